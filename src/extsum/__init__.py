@@ -1,0 +1,31 @@
+"""Extractive summarisation research: ROUGE, oracle labels and trained summarisers.
+
+The names in `__all__` are the public interface. Everything else may change between releases.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from extsum.common.errors import InputError
+    from extsum.metrics.scoring import Scores, score
+    from extsum.oracles.labelling import Label, label
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "Label", "Scores", "label", "score"]
+
+# Imported on first use, so that the Snakefile and `extsum --help` start quickly.
+_HOMES = {
+    "InputError": "extsum.common.errors",
+    "Label": "extsum.oracles.labelling",
+    "Scores": "extsum.metrics.scoring",
+    "label": "extsum.oracles.labelling",
+    "score": "extsum.metrics.scoring",
+}
+
+
+def __getattr__(name: str) -> Any:
+    from importlib import import_module
+
+    if name not in _HOMES:
+        raise AttributeError(f"module 'extsum' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

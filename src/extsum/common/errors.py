@@ -1,0 +1,16 @@
+"""The one error that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A file, setting or argument cannot be used. The message says which, and why."""
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """Return the second half of a message about an unknown name."""
+    known = sorted(known)
+    if close := get_close_matches(name, known, n=1):
+        return f"did you mean {close[0]!r}?"
+    return f"choose from {', '.join(known)}"

@@ -1,0 +1,28 @@
+"""The files of a user's folder: one list for reading them and for noticing that they changed."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from extsum.common.errors import InputError
+
+
+def is_clutter(name: str) -> bool:
+    """Tell what Finder, Office and version control leave beside data."""
+    return (name.startswith((".", "~$")) and name != "..") or name == "__MACOSX"
+
+
+def files_in(path: Path, _above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Yield a file itself, or all that are below a folder, in order of name."""
+    if not path.is_dir():
+        yield path
+        return
+    if (real := path.resolve()) in _above:
+        raise InputError(f"{path} is a link to a folder that contains it")
+    for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
+        if is_clutter(entry.name):
+            continue
+        if entry.is_dir():
+            yield from files_in(path / entry.name, (*_above, real))
+        else:
+            yield path / entry.name

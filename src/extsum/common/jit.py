@@ -1,0 +1,40 @@
+"""Compilation with numba, cached on disk."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from filelock import FileLock  # a dependency of torch, so bare GPU images have it
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@cache
+def _digest_of_kernels() -> str:
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
+    return hashlib.sha256(b"".join(s for s in sources if b"\n@kernel\n" in s)).hexdigest()[:10]
+
+
+@cache
+def _lock(folder: str) -> FileLock:
+    return FileLock(Path(folder) / "kernels.lock")
+
+
+def kernel(function: F) -> F:
+    """Compile `function` on first use."""
+    # numba's cache watches only the function's own file, and would keep an inlined kernel from
+    # another file after that one changed. The cache's file name comes from this attribute.
+    function.__qualname__ += f"_{_digest_of_kernels()}"
+    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    compile_unlocked = dispatcher.compile
+
+    def compile_alone(signature: Any) -> Any:
+        # Two jobs that save different signatures at once can pair one's index with the other's code.
+        with _lock(dispatcher.stats.cache_path):
+            return compile_unlocked(signature)
+
+    dispatcher.compile = compile_alone
+    return dispatcher

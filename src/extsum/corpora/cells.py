@@ -1,0 +1,87 @@
+"""One row of a user's table, and its cells as ids, texts and references."""
+
+import ast
+import json
+import re
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+from extsum.common.errors import InputError
+
+_STRING = re.compile(r"""('(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")\s*,?""")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    file: str
+    place: str  # such as "line 7"
+    cells: dict[str, Any]  # by the names that were asked for; an absent column has no entry
+    flat: bool = False  # the format has no lists, so a cell may spell one
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}, {self.place}"
+
+    def name(self, column: str | None) -> str | None:
+        """Return an id or a label as text, or None if there is none."""
+        value = self.cells.get(column or "")
+        if isinstance(value, list | dict):
+            raise InputError(f"{self.where}: {column!r} must be text or a number")
+        if _is_null(value):
+            return None
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        return self._string(value, column).strip() or None
+
+    def text(self, column: str) -> str | list[str]:
+        """Return a string, or a list of sentences."""
+        return self._text(self._value(column), column)
+
+    def references(self, column: str) -> list[str | list[str]]:
+        value = self._value(column)
+        if _is_null(value):
+            return []
+        return [self._text(item, column) for item in (value if isinstance(value, list) else [value])]
+
+    def _value(self, column: str) -> Any:
+        value = self.cells.get(column)
+        return _spelt_list(value) if self.flat and isinstance(value, str) else value
+
+    def _text(self, value: Any, column: str) -> str | list[str]:
+        if isinstance(value, list):
+            return [self._string(item, column) for item in value]
+        return self._string(value, column)
+
+    def _string(self, value: Any, column: str | None) -> str:
+        if isinstance(value, list | dict | bytes):
+            raise InputError(
+                f"{self.where}: {column!r} must be text or a list of sentences, but holds "
+                f"{str(value)[:60]}"
+            )
+        text = "" if _is_null(value) else str(value)
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            raise InputError(f"{self.where}: {column!r} holds half of a surrogate pair") from None
+        return text
+
+
+def _is_null(value: Any) -> bool:
+    return value is None or value != value  # pandas writes NaN for a missing cell
+
+
+def _spelt_list(cell: str) -> Any:
+    """Read a list of strings as JSON, Python or NumPy prints it. Any other cell stays text."""
+    if not re.fullmatch(r"""\[[\[\s]*(["'].*)?\]""", cell.strip(), re.DOTALL):
+        return cell
+    try:
+        return json.loads(cell)
+    except (ValueError, RecursionError):
+        pass
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            # NumPy prints no commas, and Python would join the strings.
+            return ast.literal_eval(_STRING.sub(r"\1,", cell.strip()))
+    except (ValueError, SyntaxError, RecursionError, MemoryError):
+        return cell

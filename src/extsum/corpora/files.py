@@ -1,0 +1,165 @@
+"""Files from folders and archives, as streams. Nothing is unpacked, so no name becomes a path."""
+
+import bz2
+import gzip
+import io
+import lzma
+import shutil
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+import pyarrow as pa
+
+from extsum.common.errors import InputError
+from extsum.common.folders import files_in, is_clutter
+
+MAX_RECORD_BYTES = 128 * 2**20
+MAX_ARCHIVE_DEPTH = 3
+
+DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": lambda stream: io.BufferedReader(pa.CompressedInputStream(stream, "zstd")),
+}
+DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An open file. Its stream is valid until the next entry is asked for."""
+
+    where: str  # for messages
+    path: PurePosixPath  # below the folder or archive that was given, without `.gz` and the like
+    stream: IO[bytes]
+    on_disk: bool
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.path)
+
+    def read(self, limit: int = MAX_RECORD_BYTES) -> bytes:
+        with reading(self.where):
+            content = self.stream.read(limit + 1)
+        if len(content) > limit:
+            raise too_large(self.where, limit)
+        return content
+
+    def text(self, encoding: str = "utf-8") -> str:
+        with reading(self.where):
+            return checked_text(self.read().decode(codec(encoding)), self.where)
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        if self.on_disk:
+            yield self.stream
+            return
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(self.stream, copy)
+            copy.seek(0)
+            yield copy
+
+
+def suffix_of(path: PurePosixPath) -> str:
+    return path.suffix.strip().lower()
+
+
+def codec(encoding: str) -> str:
+    return "utf-8-sig" if encoding.lower().replace("_", "-") in ("utf-8", "utf8") else encoding
+
+
+def checked_text(text: str, where: str) -> str:
+    if "\0" in text:
+        raise InputError(f"{where} has NUL bytes: it is not text, or it needs the encoding utf-16")
+    return text
+
+
+def too_large(where: str, limit: int = MAX_RECORD_BYTES) -> InputError:
+    return InputError(f"{where} is larger than the limit of {limit >> 20:,} MB")
+
+
+@contextmanager
+def reading(where: str) -> Iterator[None]:
+    """Name the file in the errors of the libraries that read it."""
+    try:
+        yield
+    except UnicodeError as error:
+        raise InputError(
+            f"{where} cannot be decoded ({error}). Save it as UTF-8, or give its encoding, such as "
+            "cp1252 or utf-16."
+        ) from None
+    except DAMAGE as error:
+        cause = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
+        raise InputError(f"{where} cannot be read: {cause}") from None
+
+
+Wanted = Callable[[PurePosixPath], object]
+
+
+def walk(paths: Sequence[Path], wanted: Wanted) -> Iterator[Entry]:
+    """Yield the wanted files among `paths`, the folders in them and the archives in those."""
+    for root in paths:
+        for file in files_in(root):
+            name = file.relative_to(root.parent if file == root else root).as_posix()
+            if _may_hold_wanted(PurePosixPath(name), wanted):
+                with reading(str(file)), file.open("rb") as stream:
+                    yield from _open(Entry(str(file), PurePosixPath(name), stream, True), wanted, 0)
+
+
+def _may_hold_wanted(path: PurePosixPath, wanted: Wanted) -> bool:
+    if suffix_of(path) in DECOMPRESSORS:
+        path = path.with_suffix("")
+    return suffix_of(path) in (".tar", ".tgz", ".zip", ".whl") or bool(wanted(path))
+
+
+def _open(entry: Entry, wanted: Wanted, depth: int) -> Iterator[Entry]:
+    if entry.suffix == ".tgz":
+        entry = replace(entry, path=entry.path.with_suffix(".tar.gz"))
+    if decompress := DECOMPRESSORS.get(entry.suffix):
+        entry = Entry(entry.where, entry.path.with_suffix(""), decompress(entry.stream), False)
+    with reading(entry.where):
+        if not entry.stream.peek(1):  # type: ignore[attr-defined]
+            raise InputError(f"{entry.where} is empty")
+        if entry.suffix not in (".tar", ".zip", ".whl"):
+            yield entry
+            return
+        if depth == MAX_ARCHIVE_DEPTH:
+            raise InputError(f"{entry.where}: archives may be nested {MAX_ARCHIVE_DEPTH} deep at most")
+        for name, stream in (_tar_members if entry.suffix == ".tar" else _zip_members)(entry):
+            path = PurePosixPath(name.replace("\\", "/").lstrip("/"))
+            if not any(map(is_clutter, path.parts)) and _may_hold_wanted(path, wanted):
+                member = Entry(f"{entry.where}/{path}", entry.path.parent / path, stream, False)
+                yield from _open(member, wanted, depth + 1)
+
+
+def _tar_members(entry: Entry) -> Iterator[tuple[str, IO[bytes]]]:
+    with tarfile.open(fileobj=entry.stream, mode="r|") as archive:
+        while member := archive.next():
+            archive.members.clear()  # type: ignore[attr-defined]  # or memory grows with the archive
+            if member.isfile() and (stream := archive.extractfile(member)):
+                yield member.name, stream
+        # tarfile takes a missing header for the end. A whole archive ends in two blocks of zeros.
+        if archive.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+            raise EOFError("the archive has no end marker")
+    while entry.stream.read(2**20):  # a compressor's checksum comes last
+        pass
+
+
+def _zip_members(entry: Entry) -> Iterator[tuple[str, IO[bytes]]]:
+    with entry.seekable() as file, zipfile.ZipFile(file) as archive:
+        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+            if member.is_dir():
+                continue
+            try:
+                stream = archive.open(member)
+            except RuntimeError as error:  # a password, or a method that Python lacks
+                raise InputError(f"{entry.where} cannot be read: {error}") from None
+            with stream:
+                yield member.filename, stream

@@ -1,0 +1,208 @@
+"""Rows from users' tables, as spreadsheets and scripts really save them."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from extsum.common.errors import InputError
+from extsum.corpora.cells import Row
+from extsum.corpora.files import (
+    MAX_RECORD_BYTES,
+    Entry,
+    checked_text,
+    codec,
+    reading,
+    suffix_of,
+    too_large,
+    walk,
+)
+
+HEADER_SEARCH_ROWS = 30
+DELIMITERS = ",\t;|"
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that a caller wants. Letter case and stray spaces do not count."""
+
+    required: Sequence[str]
+    optional: Sequence[str] = ()
+
+    def all_in(self, header: Iterable[Any]) -> bool:
+        return set(map(_plain, self.required)) <= set(map(_plain, header))
+
+    def find(self, header: Sequence[Any], where: str) -> dict[str, int]:
+        """Return the position of each wanted column that the header has."""
+        positions = {}
+        for name in (*self.required, *self.optional):
+            found = [i for i, own in enumerate(header) if own == name]
+            found = found or [i for i, own in enumerate(header) if _plain(own) == _plain(name)]
+            if len(found) > 1:
+                raise InputError(f"{where} has {len(found)} columns named {name!r}")
+            if found:
+                positions[name] = found[0]
+            elif name in self.required:
+                has = ", ".join(repr(str(own)[:40]) for own in header[:20] if own not in ("", None))
+                raise InputError(f"{where} has no column {name!r}. Its columns are: {has}")
+        return positions
+
+
+def _plain(name: Any) -> str:
+    return " ".join(str(name).replace("\ufeff", "").split()).casefold()
+
+
+def _lines(entry: Entry, encoding: str) -> Iterator[str]:
+    text = io.TextIOWrapper(entry.stream, codec(encoding), newline="")
+    while line := text.readline(MAX_RECORD_BYTES + 1):
+        if len(line) > MAX_RECORD_BYTES:
+            raise too_large(f"a line of {entry.where}")
+        yield checked_text(line, entry.where)
+
+
+def _grid_rows(
+    where: str, header: Sequence[Any], grid: Iterable[tuple[str, Sequence[Any]]], columns: Columns
+) -> Iterator[Row]:
+    positions = columns.find(header, where)
+    needed = max(positions.values()) + 1
+    for place, cells in grid:
+        if all(cell is None or not str(cell).strip() for cell in cells):
+            continue
+        if len(cells) < needed or any(str(cell or "").strip() for cell in cells[len(header) :]):
+            raise InputError(
+                f"{where}, {place} has {len(cells)} cell(s) where the header has {len(header)}. The "
+                "file is cut off, or a cell with a separator or a line break lacks its quotes."
+            )
+        own = {name: cells[position] for name, position in positions.items()}
+        # Files that were joined end to end repeat their header.
+        if not all(_plain(str(cell)[:200]) == _plain(name) for name, cell in own.items()):
+            yield Row(where, place, own, flat=True)
+
+
+def _delimited(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
+    csv.field_size_limit(MAX_RECORD_BYTES)
+    lines = _lines(entry, encoding)
+    top = list(islice(lines, HEADER_SEARCH_ROWS))
+    guesses = [
+        (next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []), i, delimiter)
+        for i, line in enumerate(top)
+        for delimiter in DELIMITERS
+    ]
+    if not guesses:
+        return
+    wanted = set(map(_plain, columns.required))
+    # The first line that has the most of the wanted names; failing any, the first that has cells.
+    header, skip, delimiter = max(
+        guesses, key=lambda guess: (len(wanted & set(map(_plain, guess[0]))), len(guess[0]) > 1)
+    )
+    reader = csv.reader(
+        chain(top[skip + 1 :], lines), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+
+    def grid() -> Iterator[tuple[str, list[str]]]:
+        while True:
+            place = f"line {skip + reader.line_num + 2}"
+            try:
+                yield place, next(reader)
+            except StopIteration:
+                return
+            except csv.Error as error:
+                raise InputError(
+                    f"{entry.where}, {place}: {error}. The file is cut off, or a quote inside a "
+                    "cell is not doubled."
+                ) from None
+
+    yield from _grid_rows(entry.where, header, grid(), columns)
+
+
+def _parse_json(text: str, where: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{where} is not valid JSON, or is cut off: {error}") from None
+
+
+def _object_rows(where: str, objects: Iterator[tuple[str, Any]], columns: Columns) -> Iterator[Row]:
+    def checked() -> Iterator[tuple[str, dict[str, Any]]]:
+        for place, item in objects:
+            if not isinstance(item, dict):
+                raise InputError(f"{where}, {place}: expected a JSON object with named fields")
+            if item:
+                yield place, item
+
+    items = checked()
+    top = list(islice(items, HEADER_SEARCH_ROWS))
+    header = list(dict.fromkeys(name for _, item in top for name in item))
+    if top and not columns.all_in(header):
+        columns.find(header, where)
+    # An object may leave out a field that others have, or spell it in its own way.
+    lenient = Columns((), (*columns.required, *columns.optional))
+    keys: list[str] = []
+    for place, item in chain(top, items):
+        if (own := list(item)) != keys:
+            keys, positions = own, lenient.find(own, f"{where}, {place}")
+        yield Row(where, place, {name: item[keys[i]] for name, i in positions.items()})
+
+
+def _json_lines(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
+    objects = (
+        (f"line {number}", _parse_json(line.lstrip("\ufeff"), f"{entry.where}, line {number}"))
+        for number, line in enumerate(_lines(entry, encoding), 1)
+        if not line.isspace()
+    )
+    return _object_rows(entry.where, objects, columns)
+
+
+def _parquet(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
+    with entry.seekable() as stream:
+        try:
+            file = pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+            header = file.schema_arrow.names
+            names = {name: header[i] for name, i in columns.find(header, entry.where).items()}
+            batches = file.iter_batches(256, columns=sorted({*names.values()}), use_threads=False)
+            for number, item in enumerate(chain.from_iterable(b.to_pylist() for b in batches), 1):
+                cells = {name: item[own] for name, own in names.items()}
+                yield Row(entry.where, f"row {number}", cells)
+        except pa.ArrowException as error:
+            raise InputError(f"{entry.where} is not Parquet, or is cut off: {error}") from None
+
+
+FORMATS: dict[str, Callable[[Entry, Columns, str], Iterator[Row]]] = {
+    ".csv": _delimited,
+    ".tsv": _delimited,
+    ".jsonl": _json_lines,
+    ".ndjson": _json_lines,
+    ".parquet": _parquet,
+}
+
+
+def entry_rows(entry: Entry, columns: Columns, encoding: str = "utf-8") -> Iterator[Row]:
+    row = None
+    with reading(entry.where):
+        for row in FORMATS[entry.suffix](entry, columns, encoding):
+            yield row
+    if row is None:
+        raise InputError(f"{entry.where} has no rows")
+
+
+def table_files(paths: Sequence[Path]) -> Iterator[Entry]:
+    for path in paths:
+        entry = None
+        for entry in walk([path], lambda name: suffix_of(name) in FORMATS):
+            yield entry
+        if entry is None:
+            raise InputError(f"{path} is not a table and holds none. Tables end in {', '.join(FORMATS)}")
+
+
+def read_rows(path: Path, columns: Columns, encoding: str = "utf-8") -> Iterator[Row]:
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    for entry in table_files([path]):
+        yield from entry_rows(entry, columns, encoding)

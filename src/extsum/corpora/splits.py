@@ -1,0 +1,68 @@
+"""Splits for the documents that come without one."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from extsum.common.errors import InputError
+from extsum.common.seeds import stable_hash
+
+
+@dataclass(slots=True)
+class Stub:
+    """What `ingest` remembers of a document, while its text waits on disk."""
+
+    id: str | int
+    split: str | None
+    digest: int  # of the text
+    group: str | None
+    offset: int
+
+
+def assign_splits(stubs: Sequence[Stub], shares: Mapping[str, float], seed: int) -> None:
+    """Split a corpus that has no splits, or cut a missing validation split from training."""
+    given = {stub.split for stub in stubs}
+    if None in given and len(given) > 1:
+        example = next(stub.id for stub in stubs if stub.split is None)
+        raise InputError(
+            f"some documents have a split, by a column or their file's name, and others, such as "
+            f"{example!r}, have none. Give `path` as {{train: ..., valid: ..., test: ...}}."
+        )
+    if given == {None}:
+        _cut(stubs, {"test": shares["test"], "valid": shares["valid"]}, seed)
+    elif "valid" not in given:
+        _cut([stub for stub in stubs if stub.split == "train"], {"valid": shares["valid"]}, seed)
+
+
+def _cut(stubs: Sequence[Stub], shares: Mapping[str, float], seed: int) -> None:
+    """Fill each split to its share in the order of a seeded hash. Training gets the rest."""
+    for stub in stubs:
+        stub.split = "train"
+    waiting = sorted(
+        _inseparable(stubs), key=lambda part: stable_hash(seed, min(stub.digest for stub in part))
+    )
+    for split, share in shares.items():
+        missing = max(1, round(share * len(stubs))) if share else 0
+        while missing > 0 and len(waiting) > (share < 1):
+            for stub in waiting.pop():
+                stub.split = split
+                missing -= 1
+
+
+def _inseparable(stubs: Sequence[Stub]) -> list[list[Stub]]:
+    """Gather the documents that share a text or a group, directly or through others."""
+    parent: dict[int | str, int | str] = {}
+
+    def root(node: int | str) -> int | str:
+        while (above := parent.get(node, node)) != node:
+            parent[node] = parent.get(above, above)
+            node = above
+        return node
+
+    for stub in stubs:
+        if stub.group is not None:
+            parent[root(stub.digest)] = root(stub.group)
+    parts = defaultdict(list)
+    for stub in stubs:
+        parts[root(stub.digest)].append(stub)
+    return list(parts.values())

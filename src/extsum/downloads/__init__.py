@@ -1,0 +1,1 @@
+"""What can be fetched by name, and the cache that studies share."""

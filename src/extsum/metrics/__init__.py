@@ -1,0 +1,1 @@
+"""ROUGE, METEOR and the protocols that fix their settings."""

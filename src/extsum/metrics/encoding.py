@@ -1,0 +1,91 @@
+"""From text to ROUGE's token ids."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+
+from extsum.common.arrays import offsets
+from extsum.common.jit import kernel
+from extsum.metrics import stemmer
+from extsum.metrics.kernel import Encoded
+from extsum.metrics.lexicon import stopwords
+
+Lines = Sequence[str]
+
+_stem = lru_cache(maxsize=500_000)(stemmer.stem)
+
+
+@kernel
+def _split(text: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Find the runs of ASCII letters and digits in UTF-8 lines, and the word that each is in."""
+    lines = len(bounds) - 1
+    most = (len(text) + lines) // 2 + 1
+    letters = np.empty(len(text), np.uint8)
+    token_bounds = np.empty(most + 1, np.int64)
+    word = np.empty(most, np.int32)
+    line_bounds = np.zeros(lines + 1, np.int64)
+    line_words = np.zeros(lines, np.int32)
+    size = tokens = 0
+    for line in range(lines):
+        words, in_word, in_token = 0, False, False
+        for position in range(bounds[line], bounds[line + 1]):
+            byte = text[position]
+            if byte == 32 or 9 <= byte <= 13:
+                in_word = in_token = False
+                continue
+            if not in_word:
+                # Perl's split() counts an empty word before leading whitespace.
+                words += 2 if words == 0 and position > bounds[line] else 1
+                in_word = True
+            if 97 <= byte | 32 <= 122 or 48 <= byte <= 57:
+                if not in_token:
+                    token_bounds[tokens], word[tokens] = size, words - 1
+                    tokens += 1
+                    in_token = True
+                letters[size] = byte | 32
+                size += 1
+            else:
+                in_token = False
+        line_bounds[line + 1], line_words[line] = tokens, words
+    token_bounds[tokens] = size
+    return letters, token_bounds[: tokens + 1], word[:tokens], line_bounds, line_words
+
+
+def encode(
+    documents: Sequence[Lines],
+    references: Sequence[Sequence[Lines]],
+    *,
+    stem: bool,
+    drop_stopwords: bool,
+) -> Encoded:
+    """Encode each document's sentences with its references. Ids mean nothing outside one call."""
+    texts = [text for own, others in zip(documents, references, strict=True) for text in (own, *others)]
+    lines = pa.array([line for text in texts for line in text], pa.large_string())
+    _, bounds, data = lines.buffers()
+    letters, token_bounds, word, line_bounds, line_words = _split(
+        np.frombuffer(data, np.uint8), np.frombuffer(bounds, np.int64, len(lines) + 1)
+    )
+    surface = pa.LargeStringArray.from_buffers(
+        len(word), pa.py_buffer(token_bounds), pa.py_buffer(letters)
+    ).dictionary_encode()
+
+    dropped = stopwords() if drop_stopwords else frozenset()
+    ids: dict[str, int] = {}
+    id_of_type = [
+        -1 if token in dropped else ids.setdefault(_stem(token) if stem else token, len(ids))
+        for token in surface.dictionary.to_pylist()
+    ]
+    tokens = np.array(id_of_type, np.int32)[surface.indices.to_numpy()]
+    if drop_stopwords:
+        kept = np.flatnonzero(tokens >= 0)
+        tokens, word, line_bounds = tokens[kept], word[kept], np.searchsorted(kept, line_bounds)
+    return Encoded.read_only(
+        tokens,
+        word,
+        line_words,
+        line_bounds,
+        offsets([len(text) for text in texts]),
+        offsets([1 + len(others) for others in references]),
+    )

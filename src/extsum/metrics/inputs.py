@@ -1,0 +1,75 @@
+"""Texts as callers give them, and warnings about those that ROUGE cannot see."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from extsum.common.errors import InputError
+from extsum.metrics.encoding import Lines
+from extsum.metrics.kernel import Encoded
+
+log = logging.getLogger(__name__)
+
+Text = str | Sequence[str]
+BATCH = 2_000  # documents encoded at once
+
+
+def as_lines(text: Text) -> list[str]:
+    """A text is a list of sentences, or a string in which a newline ends a sentence."""
+    return (text if isinstance(text, str) else "\n".join(text)).split("\n")
+
+
+def as_references(references: str | Sequence[Text]) -> list[list[str]]:
+    return [as_lines(text) for text in ([references] if isinstance(references, str) else references)]
+
+
+def check_pairs(texts: Sequence[object], references: Sequence[object]) -> None:
+    if isinstance(texts, str) or isinstance(references, str):
+        raise InputError("expected lists with one entry for each document, not a single string")
+    if len(texts) != len(references):
+        raise InputError(f"there are {len(texts)} texts, but references for {len(references)}")
+
+
+def _mostly_invisible(lines: Lines) -> bool:
+    if all(map(str.isascii, lines)):
+        return False
+    text = "".join(lines)
+    if len(text.encode("ascii", "ignore")) > 0.9 * len(text):  # spares English the slow count
+        return False
+    letters = [letter for letter in text if letter.isalpha()]
+    return 2 * sum(map(str.isascii, letters)) < len(letters)
+
+
+class Warnings:
+    """Collects the documents whose score says nothing about their content."""
+
+    def __init__(self, noun: str) -> None:
+        self.noun = noun
+        self.found: dict[str, list[str]] = defaultdict(list)
+
+    def inspect(
+        self,
+        ids: Sequence[object],
+        texts: Sequence[Lines],
+        references: Sequence[Sequence[Lines]],
+        encoded: Encoded,
+    ) -> None:
+        sizes = np.diff(encoded.line_bounds[encoded.text_bounds]).tolist()
+        firsts = encoded.document_bounds.tolist()
+        for name, text, others, first in zip(ids, texts, references, firsts, strict=False):
+            if _mostly_invisible(text) or any(map(_mostly_invisible, others)):
+                cause = "ROUGE's tokeniser keeps only a-z and 0-9, and leaves little or nothing"
+            elif not sizes[first]:
+                cause = f"the {self.noun} is empty or has no tokens, and scores 0"
+            elif not others or not all(sizes[first + 1 : first + 1 + len(others)]):
+                cause = "a reference is missing or has no tokens, and matches nothing"
+            else:
+                continue
+            self.found[cause].append(str(name))
+
+    def report(self) -> None:
+        for cause, ids in self.found.items():
+            shown = ", ".join(ids[:5]) + (", ..." if len(ids) > 5 else "")
+            log.warning("in %s document(s), %s (id %s)", f"{len(ids):,}", cause, shown)

@@ -1,0 +1,100 @@
+"""ROUGE-1.5.5's stemmer: WordNet's irregular forms, then Porter (1980) with its own step 4.
+
+No library has this variant: NLTK's Porter stemmer differs on about 4% of word types.
+"""
+
+from extsum.metrics.lexicon import irregular_forms
+
+SHORTEST_STEMMED = 4
+
+# fmt: off
+STEP_2 = {
+    "ational": "ate", "ization": "ize", "iveness": "ive", "fulness": "ful", "ousness": "ous",
+    "tional": "tion", "biliti": "ble", "entli": "ent", "ousli": "ous", "ation": "ate",
+    "alism": "al", "aliti": "al", "iviti": "ive", "enci": "ence", "anci": "ance", "izer": "ize",
+    "alli": "al", "ator": "ate", "logi": "log", "bli": "ble", "eli": "e",
+}
+STEP_3 = {
+    "icate": "ic", "ative": "", "alize": "al", "iciti": "ic", "ical": "ic", "ness": "", "ful": "",
+}
+STEP_4 = dict.fromkeys([
+    "ement", "ance", "ence", "able", "ible", "ant", "ism", "ate", "iti", "ous", "ive", "ize",
+    "al", "er", "ic", "ou",
+], "")
+# fmt: on
+
+
+def stem(token: str) -> str:
+    if len(token) < SHORTEST_STEMMED:
+        return token
+    if base := irregular_forms().get(token):
+        return base
+    word = _replace_suffix(_step_1(token), STEP_2, measure_above=0)
+    word = _replace_suffix(word, STEP_3, measure_above=0)
+    return _step_5(_step_4(word))
+
+
+def _shape(word: str) -> str:
+    """Spell a word as consonants and vowels. A `y` is a vowel only after a consonant."""
+    shape = ""
+    for letter in word:
+        shape += "v" if letter in "aeiou" or (letter == "y" and shape[-1:] == "c") else "c"
+    return shape
+
+
+def _measure(word: str) -> int:
+    return _shape(word).count("vc")
+
+
+def _is_short(word: str) -> bool:
+    shape = _shape(word)
+    return shape.endswith("cvc") and shape.count("v") == 1 and word[-1] not in "wxy"
+
+
+def _replace_suffix(word: str, rules: dict[str, str], measure_above: int) -> str:
+    """Apply the first rule that matches, which is the longest, or none if too little remains."""
+    if word.endswith(tuple(rules)):
+        suffix = next(filter(word.endswith, rules))
+        if _measure(rest := word.removesuffix(suffix)) > measure_above:
+            return rest + rules[suffix]
+    return word
+
+
+def _step_1(word: str) -> str:
+    if word.endswith(("sses", "ies")):
+        word = word[:-2]
+    elif not word.endswith("ss"):
+        word = word.removesuffix("s")
+
+    if word.endswith("eed"):
+        word = word[:-1] if _measure(word[:-3]) > 0 else word
+    elif word.endswith(("ed", "ing")):
+        rest = word[:-2] if word.endswith("ed") else word[:-3]
+        if "v" in _shape(rest):
+            word = _restore_ending(rest)
+
+    return word[:-1] + "i" if word.endswith("y") and "v" in _shape(word[:-1]) else word
+
+
+def _restore_ending(word: str) -> str:
+    if word.endswith(("at", "bl", "iz")):
+        return word + "e"
+    if word[-1] == word[-2:-1] and word[-1] not in "aeiouylsz":
+        return word[:-1]
+    return word + "e" if _is_short(word) else word
+
+
+def _step_4(word: str) -> str:
+    """Three passes where Porter has one, so that "agreement" becomes "agreem"."""
+    word = _replace_suffix(word, STEP_4, measure_above=1)
+    word = _replace_suffix(word, {"ment": ""}, measure_above=1)
+    last = {"ion": ""} if word.endswith(("sion", "tion")) else {"ent": ""}
+    return _replace_suffix(word, last, measure_above=1)
+
+
+def _step_5(word: str) -> str:
+    if word.endswith("e"):
+        measure = _measure(word[:-1])
+        if measure > 1 or (measure == 1 and not _is_short(word[:-1])):
+            word = word[:-1]
+    return word[:-1] if word.endswith("ll") and _measure(word) > 1 else word

@@ -1,0 +1,1 @@
+"""Neural summarisers. They import only torch, numpy and numba."""

@@ -1,0 +1,8 @@
+"""Sentence encoders: the vectors of a sentence's words become one vector.
+
+Each line gives the class, and the `model` settings that its constructor takes.
+"""
+
+ENCODERS = {
+    "avg": ("extsum.models.encoders.averaging:AveragingEncoder", ()),
+}

@@ -1,0 +1,14 @@
+"""The averaging encoder (Kedzie et al., Section 3.1): h is the mean of a sentence's word vectors."""
+
+from torch import Tensor, nn
+
+from extsum.models.ragged import Ragged
+
+
+class AveragingEncoder(nn.Module):
+    def __init__(self, input_size: int, dropout: float) -> None:
+        super().__init__()
+        self.output_size = input_size
+
+    def forward(self, words: Tensor, sentences: Ragged) -> Tensor:
+        return sentences.mean(words)

@@ -1,0 +1,18 @@
+"""The RNN extractor (Kedzie et al., Equations 6-9)."""
+
+from torch import Tensor, nn
+
+from extsum.models.layers import Gru, Mlp
+from extsum.models.ragged import Ragged
+
+
+class RnnExtractor(nn.Module):
+    def __init__(self, input_size: int, dropout: float, extractor_size: int, mlp_size: int) -> None:
+        super().__init__()
+        self.gru = Gru(input_size, extractor_size, bidirectional=True)
+        self.dropout = nn.Dropout(dropout)
+        self.mlp = Mlp(2 * extractor_size, mlp_size, dropout)
+
+    def forward(self, h: Tensor, documents: Ragged, labels: Tensor | None = None) -> Tensor:
+        z, _ = self.gru(h, documents)  # Equations 6-7
+        return self.mlp(self.dropout(z))  # Equations 8-9

@@ -1,0 +1,50 @@
+"""Layers that several models share, initialised as in Kedzie et al.'s Appendix D."""
+
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import PackedSequence
+
+from extsum.models.ragged import Ragged
+
+M = TypeVar("M", bound=nn.Module)
+
+
+def xavier(module: M) -> M:
+    """Draw each matrix from Xavier's normal distribution, and set each bias to zero."""
+    for parameter in module.parameters():
+        (nn.init.xavier_normal_ if parameter.dim() > 1 else nn.init.zeros_)(parameter)
+    return module
+
+
+class Gru(nn.Module):
+    """One GRU layer over flat sequences."""
+
+    def __init__(self, input_size: int, size: int, bidirectional: bool) -> None:
+        super().__init__()
+        self.gru = xavier(nn.GRU(input_size, size, bidirectional=bidirectional))
+
+    def forward(
+        self, rows: Tensor, ragged: Ragged, initial: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """Return each row's output, and the final states as direction × sequence × size."""
+        steps = ragged.steps
+        packed = PackedSequence(
+            steps.pack(rows), torch.from_numpy(steps.sizes), steps.longest_first, steps.rank
+        )
+        outputs, final = self.gru(packed, initial)
+        return steps.unpack(outputs.data), final
+
+
+class Mlp(nn.Module):
+    """a = ReLU(U x + u), then the logit V a + v: Equations 8-9, 16-17 and 21-22."""
+
+    def __init__(self, input_size: int, size: int, dropout: float) -> None:
+        super().__init__()
+        self.U = xavier(nn.Linear(input_size, size))
+        self.V = xavier(nn.Linear(size, 1))
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.V(self.dropout(self.U(x).relu())).squeeze(-1)
