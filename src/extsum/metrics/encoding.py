@@ -61,7 +61,9 @@ def encode(
     drop_stopwords: bool,
 ) -> Encoded:
     """Encode each document's sentences with its references. Ids mean nothing outside one call."""
-    texts = [text for own, others in zip(documents, references, strict=True) for text in (own, *others)]
+    texts = [
+        text for own, others in zip(documents, references, strict=True) for text in (own, *others)
+    ]
     lines = pa.array([line for text in texts for line in text], pa.large_string())
     _, bounds, data = lines.buffers()
     letters, token_bounds, word, line_bounds, line_words = _split(

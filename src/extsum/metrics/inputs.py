@@ -22,7 +22,9 @@ def as_lines(text: Text) -> list[str]:
 
 
 def as_references(references: str | Sequence[Text]) -> list[list[str]]:
-    return [as_lines(text) for text in ([references] if isinstance(references, str) else references)]
+    return [
+        as_lines(text) for text in ([references] if isinstance(references, str) else references)
+    ]
 
 
 def check_pairs(texts: Sequence[object], references: Sequence[object]) -> None:

@@ -162,7 +162,13 @@ def matcher(text: Encoded, document: int, order: int, words: int) -> Matcher:
 @kernel
 def count_hits(text: Encoded, match: Matcher, picks: np.ndarray, words: int) -> int:
     """Fill `match.hits` with the clipped n-gram matches of distinct `picks`; return their size."""
-    keys, counts, hits, seen, summary = match.keys, match.counts, match.hits, match.seen, match.summary
+    keys, counts, hits, seen, summary = (
+        match.keys,
+        match.counts,
+        match.hits,
+        match.seen,
+        match.summary,
+    )
     size = _gather(text, match.first_sentence, picks, words, summary, match.summary_bounds)
     hits.fill(0)
     seen.fill(0)

@@ -44,7 +44,9 @@ def label(
     with block_writer(labels.noting(signature=labeller.signature()), LABELS) as writer:
         for block in read_blocks([sentences], ["index", "id", "split", "sentences", "references"]):
             columns = block.to_pydict()
-            text = labeller.encode(columns["id"], columns["sentences"], columns["references"], warnings)
+            text = labeller.encode(
+                columns["id"], columns["sentences"], columns["references"], warnings
+            )
             found = labeller.label(text)
             hidden = [max(0, len(s) - (search.window or len(s))) for s in columns["sentences"]]
             hidden_picks = [

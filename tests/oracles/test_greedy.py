@@ -1,0 +1,59 @@
+import random
+
+import pytest
+
+import extsum
+from tests.plain_rouge import random_references, random_text, rouge_n
+
+
+@pytest.mark.parametrize(
+    ("document", "reference", "words", "picks"),
+    [
+        ("red cat sleeps\nblue dog barks\nred cat sleeps", "red cat", 100, [2]),
+        ("the cats were running\nblue dog barks", "cat run", 100, [0]),
+        (
+            "red blue green pink\ngray teal cyan\nmud mud mud mud mud gold",
+            "red blue green pink gray gold",
+            6,
+            [0, 1],
+        ),
+    ],
+)
+def test_picks_of_the_authors_code(document, reference, words, picks):
+    assert extsum.label([document], [reference], words=words)[0].picks == picks
+
+
+def test_a_sentence_of_two_words_is_never_picked():
+    labels = extsum.label([["red cat", "red dog barks"]], ["red cat"])
+    assert labels == [extsum.Label([1], 0.5)]
+
+
+def test_no_overlap_gives_no_picks():
+    assert extsum.label([["blue dog barks"], []], ["red cat"] * 2) == [extsum.Label([], 0)] * 2
+
+
+def plain_greedy(document, references, words, sentences):
+    def value(picks):
+        summary = [document[i] for i in picks]
+        if words:
+            return rouge_n(summary, references, 1, stem=True, drop_stopwords=True, words=words)[0]
+        return round(sum(rouge_n(summary, references, n, stem=True)[2] for n in (1, 2)), 5)
+
+    picks, score = [], 0.0
+    free = [i for i, sentence in enumerate(document) if len(sentence.split()) > 2]
+    while free and len(picks) != sentences:
+        best_score, best = max((value([*picks, i]), i) for i in free)
+        if best_score <= score:
+            break
+        picks, score = [*picks, best], best_score
+        free.remove(best)
+    return extsum.Label(picks, score)
+
+
+@pytest.mark.parametrize(("words", "sentences"), [(100, None), (9, None), (None, 3), (15, 2)])
+def test_equals_plain_python(words, sentences):
+    rng = random.Random(3)
+    pairs = [(random_text(rng, 12), random_references(rng)) for _ in range(150)]
+    expected = [plain_greedy(*pair, words, sentences) for pair in pairs]
+    assert extsum.label(*zip(*pairs, strict=True), words=words, sentences=sentences) == expected
+    assert sum(len(label.picks) > 1 for label in expected) > 30
