@@ -9,7 +9,9 @@ from typing import Any
 
 from extsum.common.errors import InputError
 
-_STRING = re.compile(r"""('(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")\s*,?""")
+_STRING = r"""(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")"""
+_ITEM_OR_SPACE = re.compile(rf"({_STRING})\s*,?|\s+")
+_TWO_ITEMS = re.compile(rf"""\s*\[[\[\s]*{_STRING}[\]\s]*,[\[\s]*["']""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +44,21 @@ class Row:
         value = self._value(column)
         if _is_null(value):
             return []
-        return [self._text(item, column) for item in (value if isinstance(value, list) else [value])]
+        return [
+            self._text(item, column) for item in (value if isinstance(value, list) else [value])
+        ]
 
     def _value(self, column: str) -> Any:
         value = self.cells.get(column)
-        return _spelt_list(value) if self.flat and isinstance(value, str) else value
+        if not (self.flat and isinstance(value, str)):
+            return value
+        value = _spelt_list(value)
+        if isinstance(value, str) and _TWO_ITEMS.match(value):
+            raise InputError(
+                f"{self.where}: {column!r} starts as a list but is not one. It is cut off, has a "
+                "stray quote, or has text after its end."
+            )
+        return value
 
     def _text(self, value: Any, column: str) -> str | list[str]:
         if isinstance(value, list):
@@ -54,6 +66,8 @@ class Row:
         return self._string(value, column)
 
     def _string(self, value: Any, column: str | None) -> str:
+        if type(value) is str and value.isascii():  # nearly every cell, and nothing to check
+            return value
         if isinstance(value, list | dict | bytes):
             raise InputError(
                 f"{self.where}: {column!r} must be text or a list of sentences, but holds "
@@ -76,12 +90,12 @@ def _spelt_list(cell: str) -> Any:
     if not re.fullmatch(r"""\[[\[\s]*(["'].*)?\]""", cell.strip(), re.DOTALL):
         return cell
     try:
-        return json.loads(cell)
+        return json.loads(cell, strict=False)
     except (ValueError, RecursionError):
         pass
     try:
         with warnings.catch_warnings(action="ignore"):
             # NumPy prints no commas, and Python would join the strings.
-            return ast.literal_eval(_STRING.sub(r"\1,", cell.strip()))
+            return ast.literal_eval(_ITEM_OR_SPACE.sub(lambda m: f"{m[1]}," if m[1] else "", cell))
     except (ValueError, SyntaxError, RecursionError, MemoryError):
         return cell

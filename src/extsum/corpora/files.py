@@ -72,6 +72,10 @@ def suffix_of(path: PurePosixPath) -> str:
 
 
 def codec(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"unknown text encoding {encoding!r}; try cp1252 or utf-16") from None
     return "utf-8-sig" if encoding.lower().replace("_", "-") in ("utf-8", "utf8") else encoding
 
 
@@ -131,7 +135,9 @@ def _open(entry: Entry, wanted: Wanted, depth: int) -> Iterator[Entry]:
             yield entry
             return
         if depth == MAX_ARCHIVE_DEPTH:
-            raise InputError(f"{entry.where}: archives may be nested {MAX_ARCHIVE_DEPTH} deep at most")
+            raise InputError(
+                f"{entry.where}: archives may be nested {MAX_ARCHIVE_DEPTH} deep at most"
+            )
         for name, stream in (_tar_members if entry.suffix == ".tar" else _zip_members)(entry):
             path = PurePosixPath(name.replace("\\", "/").lstrip("/"))
             if not any(map(is_clutter, path.parts)) and _may_hold_wanted(path, wanted):

@@ -69,7 +69,9 @@ def ingest(
         if not stubs:
             places = ", ".join(str(file) for files in paths.values() for file in files)
             reasons = _count(skipped) or "nothing there has that format's layout"
-            raise InputError(f"the format {format!r} found no usable document in {places}: {reasons}")
+            raise InputError(
+                f"the format {format!r} found no usable document in {places}: {reasons}"
+            )
         assign_splits(stubs, split, split["seed"])
         # Archives and folders list the same files in different orders.
         stubs.sort(key=lambda stub: (SPLITS.index(str(stub.split)), stub.id if sort_by_id else 0))
@@ -142,7 +144,9 @@ def _spool(records: Iterator[Record], spool: IO[bytes]) -> tuple[list[Stub], lis
 def _claim_id(document: Document, sources: dict[str, str]) -> None:
     name = _full_id(document)
     if name in sources:
-        raise InputError(f"the id {name!r} occurs twice: in {sources[name]} and in {document.source}")
+        raise InputError(
+            f"the id {name!r} occurs twice: in {sources[name]} and in {document.source}"
+        )
     sources[name] = document.source
 
 

@@ -22,7 +22,9 @@ def parse_xml(entry: Entry) -> Element:
     try:
         return etree.fromstring(entry.read(), parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{entry.where} is not well-formed XML, or is cut off: {error.msg}") from None
+        raise InputError(
+            f"{entry.where} is not well-formed XML, or is cut off: {error.msg}"
+        ) from None
 
 
 def paragraphs_in(root: Element, without: frozenset[str] = frozenset()) -> list[str]:

@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from json import JSONDecodeError
 from pathlib import Path
 from typing import Any
 
@@ -77,8 +78,8 @@ def _grid_rows(
             continue
         if len(cells) < needed or any(str(cell or "").strip() for cell in cells[len(header) :]):
             raise InputError(
-                f"{where}, {place} has {len(cells)} cell(s) where the header has {len(header)}. The "
-                "file is cut off, or a cell with a separator or a line break lacks its quotes."
+                f"{where}, {place} has {len(cells)} cell(s) where the header has {len(header)}. "
+                "The file is cut off, or a cell with a separator or a line break lacks its quotes."
             )
         own = {name: cells[position] for name, position in positions.items()}
         # Files that were joined end to end repeat their header.
@@ -126,7 +127,11 @@ def _parse_json(text: str, where: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{where} is not valid JSON, or is cut off: {error}") from None
+        # The parser's own line number would always be that within this one line.
+        cause = f"{error.msg}: column {error.pos + 1}" if type(error) is JSONDecodeError else error
+        raise InputError(
+            f"{where} is not valid JSON, or is cut off ({cause}). Each line must hold one object."
+        ) from None
 
 
 def _object_rows(where: str, objects: Iterator[tuple[str, Any]], columns: Columns) -> Iterator[Row]:
@@ -198,7 +203,9 @@ def table_files(paths: Sequence[Path]) -> Iterator[Entry]:
         for entry in walk([path], lambda name: suffix_of(name) in FORMATS):
             yield entry
         if entry is None:
-            raise InputError(f"{path} is not a table and holds none. Tables end in {', '.join(FORMATS)}")
+            raise InputError(
+                f"{path} is not a table and holds none. Tables end in {', '.join(FORMATS)}"
+            )
 
 
 def read_rows(path: Path, columns: Columns, encoding: str = "utf-8") -> Iterator[Row]:

@@ -56,7 +56,9 @@ def read(
 
 def _id(row: Row, column: str | None) -> str | None:
     if column in row.cells and row.name(column) is None:
-        raise InputError(f"{row.where}: {column!r} is empty. To number the rows, set columns.id to null")
+        raise InputError(
+            f"{row.where}: {column!r} is empty. To number the rows, set columns.id to null"
+        )
     return row.name(column)
 
 
