@@ -54,7 +54,9 @@ class Splitter:
     def split(self, paragraphs: Sequence[str]) -> Iterator[list[Sentence]]:
         """Yield each paragraph's sentences."""
         if paragraphs:
-            for text, doc in zip(paragraphs, self._nlp.pipe(map(self._doc, paragraphs)), strict=True):
+            for text, doc in zip(
+                paragraphs, self._nlp.pipe(map(self._doc, paragraphs)), strict=True
+            ):
                 yield list(_sentences(text, doc))
 
 

@@ -1,4 +1,4 @@
-"""Pretrained word vectors, from a spaCy pipeline or from a GloVe, word2vec or fastText text file."""
+"""Pretrained word vectors, from a spaCy pipeline or a GloVe, word2vec or fastText text file."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,7 +18,7 @@ def look_up(source: Path, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]
 
 def _from_pipeline(folder: Path, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     from spacy.strings import get_string_id
-    from spacy.vectors import Vectors
+    from spacy.vectors import Vectors  # type: ignore[import-not-found]  # compiled, no stubs
 
     vectors = Vectors().from_disk(folder / "vocab", exclude=["strings"])
     if not vectors.n_keys:
@@ -38,24 +38,33 @@ def _from_text(path: Path, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray
                 if not line:
                     continue
                 if not size:
-                    size, promised = _first_line(line.split(" "), path)
+                    size, promised = _first_line(_fields(line), path)
                     if promised:
                         continue
                 seen += 1
                 where = f"{path}, line {number}"
                 if line.count(" ") < size:
                     raise InputError(f"{where} has fewer than {size} numbers; is the file cut off?")
-                # Some GloVe files have words with spaces, which no token can match.
+                if seen == 1 and len(_fields(line)) != size + 1:
+                    raise InputError(f"{where} does not have the {size} numbers of the header")
                 word = line[: line.index(" ")]
-                if word in wanted and word not in vectors and line.count(" ") == size:
-                    vectors[word] = _numbers(line.split(" ")[1:], where)
+                # Some GloVe files have words with spaces, which no token can match.
+                if word in wanted and word not in vectors and len(_fields(line)) == size + 1:
+                    vectors[word] = _numbers(_fields(line)[1:], where)
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Unpack it, or save it in text format.") from None
+        raise InputError(
+            f"{path} is not UTF-8 text. Unpack it, or save it in text format."
+        ) from None
     if not seen or seen < promised:
         raise InputError(f"{path} is empty or cut off: it holds {seen:,} vectors")
     row_of = {word: row for row, word in enumerate(vectors)}
     matrix = np.array(list(vectors.values()), np.float32).reshape(-1, size)
     return np.array([row_of.get(word, -1) for word in words], np.int64), matrix
+
+
+def _fields(line: str) -> list[str]:
+    """Split at spaces alone: a word may hold, or be, any other kind of whitespace."""
+    return [field for field in line.split(" ") if field]
 
 
 def _first_line(fields: list[str], path: Path) -> tuple[int, int]:
