@@ -32,7 +32,7 @@ def kernel(function: F) -> F:
     compile_unlocked = dispatcher.compile
 
     def compile_alone(signature: Any) -> Any:
-        # Two jobs that save different signatures at once can pair one's index with the other's code.
+        # Two jobs that save at once can pair one's index with the other's code.
         with _lock(dispatcher.stats.cache_path):
             return compile_unlocked(signature)
 

@@ -1,4 +1,4 @@
-"""The download cache: keyed by checksum, filled under a lock, and never a rule's input or output."""
+"""The download cache: keyed by checksum, filled under a lock, never a rule's input or output."""
 
 import asyncio
 import hashlib
@@ -83,7 +83,9 @@ def _from_conda_forge(download: Download, folder: Path) -> str:
 
     async def get() -> str:
         gateway = Gateway(cache_dir=folder.with_name("index"))
-        found = await gateway.query(["conda-forge"], ["noarch"], [download.address], recursive=False)
+        found = await gateway.query(
+            ["conda-forge"], ["noarch"], [download.address], recursive=False
+        )
         for record in (record for records in found for record in records):
             if record.sha256 and record.sha256.hex() == download.sha256:
                 digest, _ = await download_and_extract(Client(), record.url, folder, record.sha256)

@@ -17,7 +17,9 @@ DOWNLOADS = {
         "pip", "aclsum==0.1.2", "c75ffc48d3eabc5f37c68ea087943780a85950087957759e89746f21111f2213"
     ),
     "plos": Download(
-        "pip", "allofplos==0.11.1", "17149c52f089c561885be0eb4827edd6ee1dbaea4d17828c38d39d58b603e1f7"
+        "pip",
+        "allofplos==0.11.1",
+        "17149c52f089c561885be0eb4827edd6ee1dbaea4d17828c38d39d58b603e1f7",
     ),
     "en_core_web_md": Download(
         "conda-forge",
