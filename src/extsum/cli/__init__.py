@@ -1,0 +1,1 @@
+"""The `extsum` command, and the entry point of the workflow's jobs."""

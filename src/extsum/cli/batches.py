@@ -1,0 +1,91 @@
+"""A command's rows, read in batches, and the one row of results that each becomes."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+
+from extsum.common.csv_files import write_csv
+from extsum.common.errors import InputError
+from extsum.common.progress import Progress
+from extsum.common.storage import Output, atomic, write_table
+from extsum.corpora.cells import Row
+from extsum.corpora.rows import Columns, read_rows
+from extsum.metrics.inputs import BATCH
+
+Id = str | int | float | None
+Write = Callable[[list[Id], pa.Table], None]
+
+ENDINGS = (".jsonl", ".parquet", ".csv")
+
+
+def check_paths(file: Path, out: Path) -> None:
+    if out.suffix.lower() not in ENDINGS:
+        raise InputError(f"--out {out} must end in one of {', '.join(ENDINGS)}")
+    if out.is_dir():
+        raise InputError(f"--out {out} is a folder")
+    if not file.exists():
+        raise InputError(f"{file} does not exist")
+    if out.exists() and out.samefile(file):
+        raise InputError(f"--out {out} is the input file, and would replace it")
+    if out.resolve().is_relative_to(file.resolve()):
+        raise InputError(f"--out {out} is inside {file}, and would be read as input")
+
+
+def read_batches(file: Path, text: str, encoding: str) -> Iterator[tuple[list[Id], list[Row]]]:
+    """Yield rows that have the columns `text` and `references`, with their ids."""
+    rows = read_rows(file, Columns([text, "references"], ["id"]), encoding)
+    progress = Progress("rows")
+    named = False
+    while batch := list(islice(rows, BATCH)):
+        named = named or any("id" in row.cells for row in batch)
+        numbers = range(progress.done + 1, progress.done + len(batch) + 1)
+        yield [_id(row) for row in batch] if named else list(numbers), batch
+        progress.advance(len(batch))
+
+
+def _id(row: Row) -> Id:
+    """Return the id as it was given, so that results can be joined to the input."""
+    value, name = row.cells.get("id"), row.name("id")
+    return value if name is not None and type(value) in (str, int, float) else name
+
+
+@contextmanager
+def result_writer(out: Path, signature: str) -> Iterator[Write]:
+    """Yield a function that takes a batch's ids and results. `out` appears only at the end."""
+    ending = out.suffix.lower()
+    with atomic(out) as scratch:
+        # Opened now in every format, so that a folder that refuses it is found before the work.
+        with scratch.open("w", encoding="utf-8") as file:
+            if ending == ".jsonl":
+                yield lambda ids, results: file.writelines(_json_lines(ids, results))
+                return
+        # A column has one type, which is known only after the last id. Results are small.
+        every_id: list[Id] = []
+        blocks = []
+
+        def keep(ids: list[Id], results: pa.Table) -> None:
+            every_id.extend(ids)
+            blocks.append(results)
+
+        yield keep
+        table = pa.concat_tables(blocks).add_column(0, "id", _id_column(every_id))
+        if ending == ".csv":
+            write_csv(scratch, table)
+        else:
+            write_table(Output(scratch, {"signature": signature}), table.schema, table)
+
+
+def _json_lines(ids: list[Id], results: pa.Table) -> Iterator[str]:
+    for name, row in zip(ids, results.to_pylist(), strict=True):
+        yield json.dumps({"id": name, **row}, ensure_ascii=False) + "\n"
+
+
+def _id_column(ids: list[Id]) -> pa.Array:
+    try:
+        return pa.array(ids)
+    except (pa.ArrowException, OverflowError):  # text beside numbers, or numbers over 64 bits
+        return pa.array([None if name is None else str(name) for name in ids])

@@ -1,0 +1,59 @@
+"""Find the sentences of each document in a table that best match its references."""
+
+from argparse import ArgumentParser, Namespace
+
+from extsum.cli.arguments import add_table_arguments
+from extsum.metrics.protocols import DEFAULT_WORDS
+from extsum.oracles import ORACLES
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_table_arguments(parser, "the columns sentences, references and, if you like, id")
+    parser.add_argument(
+        "--method",
+        default="greedy",
+        metavar="M",
+        help=f"the oracle: {', '.join(ORACLES)} (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--words",
+        type=int,
+        metavar="N",
+        help=f"a budget of N words, filled for ROUGE-1 recall (default: {DEFAULT_WORDS}, "
+        "unless --sentences is given)",
+    )
+    parser.add_argument(
+        "--sentences",
+        type=int,
+        metavar="K",
+        help="pick at most K sentences; without --words, for ROUGE-1 plus ROUGE-2 F1",
+    )
+
+
+def run(arguments: Namespace) -> None:
+    import pyarrow as pa
+
+    from extsum.cli.batches import check_paths, read_batches, result_writer
+    from extsum.metrics.inputs import Warnings, as_references
+    from extsum.oracles.labelling import as_sentences, choose_labeller
+
+    check_paths(arguments.file, arguments.out)
+    labeller = choose_labeller(arguments.method, arguments.words, arguments.sentences)
+    schema = pa.schema({"picks": pa.list_(pa.int32()), "score": pa.float64()})
+    warnings = Warnings("document")
+    total, picks, count = 0.0, 0, 0
+    with result_writer(arguments.out, labeller.signature()) as write:
+        for ids, rows in read_batches(arguments.file, "sentences", arguments.encoding):
+            documents = [as_sentences(row.text("sentences")) for row in rows]
+            references = [as_references(row.references("references")) for row in rows]
+            labels = labeller.label(labeller.encode(ids, documents, references, warnings))
+            write(ids, pa.Table.from_pylist([vars(label) for label in labels], schema))
+            total += sum(label.score for label in labels)
+            picks += sum(len(label.picks) for label in labels)
+            count += len(rows)
+    warnings.report()
+
+    print(f"mean score: {total / count:.5f}")
+    print(f"mean picks: {picks / count:.2f}")
+    print(f"documents: {count:,}")
+    print(f"signature: {labeller.signature()}")

@@ -1,0 +1,57 @@
+"""The `extsum` command: the only place where an error becomes a message and an exit status."""
+
+import argparse
+import logging
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from extsum import __version__
+from extsum.common.errors import InputError
+
+# Each module has `add_arguments(parser)` and `run(arguments)`. It imports the libraries that do the
+# work inside `run`, so that `--help` answers at once.
+COMMANDS = {
+    "score": "extsum.cli.score",
+    "label": "extsum.cli.label",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    arguments = _parser().parse_args(argv)
+    log = logging.getLogger("extsum")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Formatter())
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False  # rouge-score gives the root logger a handler, which would repeat lines
+    try:
+        arguments.run(arguments)
+    except (InputError, OSError) as error:
+        log.error("%s", error)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    finally:
+        log.removeHandler(handler)
+        log.propagate = True
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        level = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
+        return f"extsum: {level}{record.getMessage()}"
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="extsum", description="Tools for extractive summarisation research."
+    )
+    parser.add_argument("--version", action="version", version=f"extsum {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, home in COMMANDS.items():
+        module = import_module(home)
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
