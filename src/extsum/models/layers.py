@@ -4,6 +4,7 @@ from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.rnn import PackedSequence
 
 from extsum.models.ragged import Ragged
@@ -36,6 +37,18 @@ class Gru(nn.Module):
         outputs, final = self.gru(packed, initial)
         return steps.unpack(outputs.data), final
 
+    def project(self, rows: Tensor) -> Tensor:
+        """Return the inputs' share of the gates, without bias, so that it scales with them."""
+        return functional.linear(rows, self.gru.get_parameter("weight_ih_l0"))
+
+    def step(self, projected: Tensor, state: Tensor) -> Tensor:
+        """Take one step forward, for inputs that depend on earlier outputs."""
+        _, weight_hh, bias_ih, bias_hh = self.gru.parameters()
+        reset, update, new = (projected + bias_ih).chunk(3, 1)
+        recurrent = functional.linear(state, weight_hh, bias_hh).chunk(3, 1)
+        new = (new + (reset + recurrent[0]).sigmoid() * recurrent[2]).tanh()
+        return new + (update + recurrent[1]).sigmoid() * (state - new)
+
 
 class Mlp(nn.Module):
     """a = ReLU(U x + u), then the logit V a + v: Equations 8-9, 16-17 and 21-22."""
@@ -47,4 +60,8 @@ class Mlp(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.V(self.dropout(self.U(x).relu())).squeeze(-1)
+        return self.finish(self.U(x))
+
+    def finish(self, hidden: Tensor) -> Tensor:
+        """Return the logit, given U x + u."""
+        return self.V(self.dropout(hidden.relu())).squeeze(-1)

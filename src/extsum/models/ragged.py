@@ -38,12 +38,31 @@ class Ragged:
 
     def mean(self, rows: Tensor) -> Tensor:
         """Return the mean row of each sequence."""
-        total = rows.new_zeros(len(self), rows.shape[1]).index_add(0, self.tensor(self.owners), rows)
+        total = rows.new_zeros(len(self), rows.shape[1]).index_add(
+            0, self.tensor(self.owners), rows
+        )
         return total / self.tensor(self.lengths)[:, None]
 
     def split(self, rows: Tensor) -> tuple[Tensor, ...]:
         """Return the rows of each sequence."""
         return rows.split(self.lengths.tolist())
+
+    @cached_property
+    def mask(self) -> Tensor:
+        """Which places of the padded form are real, as sequence × place."""
+        return self.tensor(np.arange(self.lengths.max()) < self.lengths[:, None])
+
+    @cached_property
+    def _padded_rows(self) -> Tensor:
+        return self.tensor(self.owners * self.lengths.max() + self.positions)
+
+    def pad(self, rows: Tensor) -> Tensor:
+        """Return the rows as sequence × place × size, with zeros after each sequence."""
+        padded = rows.new_zeros(self.mask.numel(), rows.shape[1])
+        return padded.index_copy_(0, self._padded_rows, rows).unflatten(0, self.mask.shape)
+
+    def unpad(self, padded: Tensor) -> Tensor:
+        return padded.flatten(0, 1).index_select(0, self._padded_rows)
 
     @cached_property
     def steps(self) -> "Steps":
@@ -68,6 +87,10 @@ class Steps:
 
     def pack(self, rows: Tensor) -> Tensor:
         return rows.index_select(0, self.rows)
+
+    def split(self, rows: Tensor) -> tuple[Tensor, ...]:
+        """Return the rows of each step. Slicing in a loop would make gradients quadratic."""
+        return self.pack(rows).split(self.sizes.tolist())
 
     def unpack(self, packed: Tensor) -> Tensor:
         return packed.index_select(0, self.places)

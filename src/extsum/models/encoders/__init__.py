@@ -5,4 +5,6 @@ Each line gives the class, and the `model` settings that its constructor takes.
 
 ENCODERS = {
     "avg": ("extsum.models.encoders.averaging:AveragingEncoder", ()),
+    "rnn": ("extsum.models.encoders.rnn:RnnEncoder", ("encoder_size",)),
+    "cnn": ("extsum.models.encoders.cnn:CnnEncoder", ("filter_maps",)),
 }

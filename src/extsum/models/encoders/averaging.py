@@ -1,4 +1,4 @@
-"""The averaging encoder (Kedzie et al., Section 3.1): h is the mean of a sentence's word vectors."""
+"""The averaging encoder (Kedzie et al., Section 3.1): the mean of a sentence's word vectors."""
 
 from torch import Tensor, nn
 
