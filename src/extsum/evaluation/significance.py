@@ -94,7 +94,7 @@ def _variance_of_mean(
     """Return it with its degrees of freedom, if score = document + seed + residual."""
     documents = len(by_document)
     from_documents = by_document.var(0, ddof=1) / documents
-    from_seeds, weights, spread = np.zeros((3, by_document.shape[1]))
+    from_seeds, spread = np.zeros((2, by_document.shape[1]))
     for values in seeded:
         seeds = len(values)
         by_seed = values.mean(1, keepdims=True)
@@ -104,13 +104,14 @@ def _variance_of_mean(
         from_documents -= residual / (seeds * documents)
         own = by_seed[:, 0].var(0, ddof=1) / seeds
         from_seeds += own
-        # A few seeds that agree by luck would earn many degrees of freedom just when the
-        # variance is too low. So they are weighed at their upper 75% confidence limit.
-        weight = own * (seeds - 1) / chdtri(seeds - 1, 0.75)
-        weights += weight
-        spread += weight**2 / (seeds - 1)
+        spread += own**2 / (seeds - 1)
     from_documents = np.maximum(from_documents, 0)
-    weights += from_documents
-    spread += from_documents**2 / (documents - 1)
-    freedom = np.divide(weights**2, spread, out=np.ones_like(spread), where=spread > 0)
-    return from_documents + from_seeds, freedom  # Satterthwaite's
+
+    # Satterthwaite's formula. A few seeds that agree by luck would earn many degrees of freedom
+    # just when the variance is too low, so here they count at their upper 75% confidence limit.
+    pooled = sum(len(values) - 1 for values in seeded)
+    caution = pooled / chdtri(pooled, 0.75) if seeded else 1
+    total = from_documents + caution * from_seeds
+    spread = from_documents**2 / (documents - 1) + caution**2 * spread
+    freedom = np.divide(total**2, spread, out=np.ones_like(spread), where=spread > 0)
+    return from_documents + from_seeds, freedom
