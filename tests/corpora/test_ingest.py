@@ -4,18 +4,18 @@ import pyarrow as pa
 import pytest
 
 from extsum.common.errors import InputError
-from extsum.common.storage import Output, count_rows, read_blocks, read_table
+from extsum.common.storage import Output, read_blocks, read_table
 from extsum.corpora import ingest as stage
 
 COLUMNS = {"text": "text", "summary": "summary", "id": "id", "split": "split"}
 
 
-def run(folder, rows, shards=1, **settings):
+def run(folder, rows, **settings):
     (source := folder / "source.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    paths = [folder / f"{shard}-of-{shards}.parquet" for shard in range(shards)]
+    paths = [folder / "documents.parquet"]
     defaults = {"min_words": 0, "min_summary_words": 0, "sort_by_id": False}
     stage.ingest(
-        documents=[Output(path) for path in paths],
+        documents=Output(paths[0]),
         notices=Output(folder / "notices.parquet"),
         paths={"all": [source]},
         format="table",
@@ -34,18 +34,13 @@ def row(name, text="One two three.", summary="One two.", split="test"):
     return {"id": name, "text": text, "summary": summary, "split": split}
 
 
-@pytest.mark.parametrize("shards", [2, 3, 32])
-def test_the_number_of_shards_does_not_change_the_order(tmp_path, monkeypatch, shards):
+def test_documents_are_ordered_by_split_across_blocks(tmp_path, monkeypatch):
     monkeypatch.setattr(stage, "BLOCK_CHARACTERS", 50)
-    rows = [{"text": f"Text number {i}.", "summary": "Short."} for i in range(40)]
-    expected = documents(run(tmp_path, rows))
-    assert [one["index"] for one in expected] == list(range(40))
-    assert [one["split"] for one in expected] == ["train"] * 28 + ["valid"] * 4 + ["test"] * 8
-
-    paths = run(tmp_path, rows, shards)
-    assert count_rows(paths[1:2]) > 0
-    assert documents(paths) == expected
-    assert documents(paths, split="test") == expected[32:]
+    paths = run(tmp_path, [{"text": f"Text number {i}.", "summary": "Short."} for i in range(40)])
+    found = documents(paths)
+    assert [one["index"] for one in found] == list(range(40))
+    assert [one["split"] for one in found] == ["train"] * 28 + ["valid"] * 4 + ["test"] * 8
+    assert documents(paths, split="test") == found[32:]
 
 
 def test_unusable_rows_are_skipped_and_counted_by_reason(tmp_path, caplog):

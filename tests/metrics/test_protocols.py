@@ -65,16 +65,3 @@ def test_objectives(name, labels, validation, leading):
 def test_the_kind_of_budget_chooses_the_protocol():
     assert default_protocol(Budget(words=100)) == "paper"
     assert default_protocol(Budget(sentences=3)) == "full"
-
-
-@pytest.mark.parametrize(
-    ("budget", "picks"),
-    [
-        (Budget(words=7), [2]),
-        (Budget(words=8), [2, 0]),
-        (Budget(words=99), [2, 0, 1]),
-        (Budget(sentences=2), [2, 0]),
-    ],
-)
-def test_a_budget_is_filled_with_whole_sentences(budget, picks):
-    assert budget.fill([2, 0, 1], [5, 6, 7]) == picks

@@ -1,7 +1,7 @@
 import pytest
 
 from extsum.common.errors import InputError
-from extsum.common.storage import Output, read_table, write_table
+from extsum.common.storage import Output, block_writer, read_blocks, read_table, write_table
 from extsum.corpora.ingest import DOCUMENTS
 from extsum.text.segment import segment
 
@@ -14,7 +14,14 @@ def run(folder, splitter, rows, tokenized=False):
     rows = [defaults | {"index": i} | row for i, row in enumerate(rows)]
     write_table(Output(documents := folder / "documents.parquet"), DOCUMENTS, rows)
     out = Output(folder / "sentences.parquet")
-    segment(documents=documents, sentences=out, splitter=splitter, tokenized=tokenized)
+    segment(
+        documents=documents,
+        sentences=out,
+        splitter=splitter,
+        tokenized=tokenized,
+        shard=0,
+        shards=1,
+    )
     return read_table(out.path).to_pylist()
 
 
@@ -53,3 +60,17 @@ def test_given_sentences_and_tokens_need_no_pipeline(tmp_path):
 def test_a_folder_without_a_pipeline_is_named(tmp_path):
     with pytest.raises(InputError, match="is not a spaCy pipeline"):
         run(tmp_path, tmp_path, [{"paragraphs": [TWO]}])
+
+
+@pytest.mark.parametrize("shards", [2, 3, 32])
+def test_the_number_of_shards_does_not_change_the_order(tmp_path, shards):
+    row = {"paragraphs": ["It is ."], "presplit": True, "references": [], "split": "test"}
+    with block_writer(Output(documents := tmp_path / "documents.parquet"), DOCUMENTS) as writer:
+        for start in range(0, 14, 2):
+            writer.write([row | {"index": start}, row | {"index": start + 1}])
+    paths = [tmp_path / f"{shard}.parquet" for shard in range(shards)]
+    for shard, path in enumerate(paths):
+        options = {"splitter": tmp_path, "tokenized": True, "shard": shard, "shards": shards}
+        segment(documents=documents, sentences=Output(path), **options)
+    assert read_table(paths[1])["index"].to_pylist()[:2] == [2, 3]
+    assert [i for block in read_blocks(paths) for i in block["index"].to_pylist()] == [*range(14)]

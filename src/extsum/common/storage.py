@@ -133,7 +133,7 @@ def read_blocks(
 ) -> Iterator[pa.Table]:
     """Yield a corpus's blocks in its own order, whatever the number of shards.
 
-    `ingest` deals blocks to the shards in turn, and each sharded stage writes one row group for
+    `segment` deals blocks to the shards in turn, and each sharded stage writes one row group for
     each that it reads, so dealing them back restores the order.
     """
     files = [open_parquet(path) for path in shards]

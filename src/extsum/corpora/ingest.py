@@ -1,12 +1,10 @@
-"""The `ingest` stage: a corpus's records become shards of documents, and a list of the rest."""
+"""The `ingest` stage: a corpus's records become blocks of documents, and a list of the rest."""
 
 import json
 import logging
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
-from itertools import cycle
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import IO, Any
@@ -46,7 +44,7 @@ MAX_DOCUMENT_CHARACTERS = 5_000_000
 
 def ingest(
     *,
-    documents: list[Output],
+    documents: Output,
     notices: Output,
     paths: Mapping[str, Sequence[Path]],
     format: str,
@@ -75,7 +73,9 @@ def ingest(
         assign_splits(stubs, split, split["seed"])
         # Archives and folders list the same files in different orders.
         stubs.sort(key=lambda stub: (SPLITS.index(str(stub.split)), stub.id if sort_by_id else 0))
-        _write_shards(documents, _blocks(stubs, spool))
+        with block_writer(documents, DOCUMENTS) as writer:
+            for block in _blocks(stubs, spool):
+                writer.write(block)
 
     rows = [
         {"id": _full_id(one), "split": one.split, "reason": one.reason, "kept": False}
@@ -160,10 +160,3 @@ def _blocks(stubs: Sequence[Stub], spool: IO[bytes]) -> Iterator[list[dict[str, 
         if size >= BLOCK_CHARACTERS or index == len(stubs) - 1:
             yield block
             block, size = [], 0
-
-
-def _write_shards(shards: Sequence[Output], blocks: Iterator[list[dict[str, Any]]]) -> None:
-    with ExitStack() as stack:
-        writers = [stack.enter_context(block_writer(shard, DOCUMENTS)) for shard in shards]
-        for writer, block in zip(cycle(writers), blocks):
-            writer.write(block)

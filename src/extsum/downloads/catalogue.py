@@ -21,6 +21,11 @@ DOWNLOADS = {
         "allofplos==0.11.1",
         "17149c52f089c561885be0eb4827edd6ee1dbaea4d17828c38d39d58b603e1f7",
     ),
+    "meteor-1.5": Download(
+        "pip",
+        "pycocoevalcap==1.2",
+        "083ed7910f1aec000b0a237ef6665f74edf19954204d0b1cbdb8399ed132228d",
+    ),
     "en_core_web_md": Download(
         "conda-forge",
         "spacy-model-en_core_web_md==3.8.0",

@@ -1,6 +1,5 @@
 """How summaries are measured: the budget, ROUGE's settings, and the three named protocols."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import NamedTuple
@@ -18,16 +17,6 @@ class Budget:
 
     words: int = 0
     sentences: int = 0
-
-    def fill(self, ranking: Sequence[int], lengths: Sequence[int]) -> list[int]:
-        """Take whole sentences in rank order until the budget is met or exceeded."""
-        picks, words = [], 0
-        for sentence in ranking:
-            picks.append(int(sentence))
-            words += int(lengths[sentence])
-            if len(picks) == self.sentences or 0 < self.words <= words:
-                break
-        return picks
 
 
 @dataclass(frozen=True)

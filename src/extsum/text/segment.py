@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from extsum.common.progress import Progress
-from extsum.common.storage import Output, block_writer, count_rows, read_blocks
+from extsum.common.storage import Output, block_writer, open_parquet
 from extsum.text.splitter import Splitter
 
 SENTENCES = pa.schema(
@@ -22,12 +22,16 @@ SENTENCES = pa.schema(
 )
 
 
-def segment(*, documents: Path, sentences: Output, splitter: Path, tokenized: bool) -> None:
+def segment(
+    *, documents: Path, sentences: Output, splitter: Path, tokenized: bool, shard: int, shards: int
+) -> None:
     tool = Splitter(splitter, tokenized)
-    progress = Progress("documents", count_rows([documents]))
+    file = open_parquet(documents)
+    groups = range(shard, file.num_row_groups, shards)
+    progress = Progress("documents", sum(file.metadata.row_group(g).num_rows for g in groups))
     with block_writer(sentences.noting(tokenized=tokenized), SENTENCES) as writer:
-        for block in read_blocks([documents]):
-            rows = block.to_pylist()
+        for group in groups:
+            rows = file.read_row_group(group, use_threads=False).to_pylist()
             _split_texts(rows, tool)
             _split_references([row for row in rows if row["split_references"]], tool)
             writer.write(rows)

@@ -1,0 +1,36 @@
+"""From a ranking of sentences to a summary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Ranking(NamedTuple):
+    scores: np.ndarray  # of every sentence
+    order: np.ndarray  # best first
+    most: int = 0  # a system's own limit on the number of sentences
+
+
+def by_score(scores: np.ndarray) -> Ranking:
+    """The earlier sentence wins a tie."""
+    return Ranking(scores, np.argsort(-scores, kind="stable"))
+
+
+@dataclass(frozen=True)
+class Selector:
+    """Zero means no limit of that kind."""
+
+    words: int = 0
+    sentences: int = 0
+
+    def select(self, ranking: Ranking, lengths: Sequence[int] | np.ndarray) -> list[int]:
+        """Take whole sentences in rank order until the budget is met or exceeded."""
+        picks, words = [], 0
+        for sentence in ranking.order:
+            picks.append(int(sentence))
+            words += int(lengths[sentence])
+            if len(picks) in (self.sentences, ranking.most) or 0 < self.words <= words:
+                break
+        return picks

@@ -1,0 +1,75 @@
+"""A whole summariser in the manner of Kedzie et al.: embedding, encoder, extractor."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+from runpy import run_path
+from typing import Any
+
+import numpy as np
+from torch import Tensor, nn
+
+from extsum.common.errors import InputError
+from extsum.common.selection import Ranking, by_score
+from extsum.models.embedding import Embedding
+from extsum.models.encoders import ENCODERS
+from extsum.models.extractors import EXTRACTORS
+from extsum.models.ragged import Ragged
+
+
+@dataclass(frozen=True)
+class Batch:
+    tokens: Tensor  # rows of the embedding table, end to end
+    sentences: Ragged  # how tokens form sentences
+    documents: Ragged  # how sentences form documents
+    indices: np.ndarray  # each document's place in the corpus
+    rows: np.ndarray  # each sentence's
+
+
+class Tagger(nn.Module):
+    """Gives each sentence the logit of p(y = 1)."""
+
+    def __init__(self, embedding: Embedding, encoder: nn.Module, extractor: nn.Module) -> None:
+        super().__init__()
+        self.embedding, self.encoder, self.extractor = embedding, encoder, extractor
+
+    def forward(self, batch: Batch, labels: Tensor | None = None) -> Tensor:
+        h = self.encoder(self.embedding(batch.tokens), batch.sentences)
+        return self.extractor(h, batch.documents, labels)
+
+    def rank(self, batch: Batch) -> list[Ranking]:
+        logits = self(batch).float().cpu()
+        if logits.shape != (len(batch.rows),) or not logits.isfinite().all():
+            raise InputError("the model did not give one finite score for each sentence")
+        cuts = batch.documents.bounds[1:-1]
+        # Ranked by logit, because probabilities near 1 round to ties.
+        parts = zip(
+            np.split(logits.numpy(), cuts), np.split(logits.sigmoid().numpy(), cuts), strict=True
+        )
+        return [Ranking(probabilities, by_score(own).order) for own, probabilities in parts]
+
+
+def build(model: Mapping[str, Any], table: Tensor, plugins: Mapping[str, Path]) -> Tagger:
+    """`model` is the description that a run stores; `plugins` holds users' files by part."""
+    dropout = model["dropout"]
+    embedding = Embedding(table, model["embeddings"]["learned"], dropout)
+    encoder = _part(model["encoder"], ENCODERS, plugins.get("encoder"), embedding.size, dropout)
+    if not isinstance(size := getattr(encoder, "output_size", None), int):
+        raise InputError(f"the encoder {model['encoder']['name']} must set `output_size`")
+    extractor = _part(model["extractor"], EXTRACTORS, plugins.get("extractor"), size, dropout)
+    return Tagger(embedding, encoder, extractor)
+
+
+def _part(
+    part: Mapping[str, Any],
+    built_in: Mapping[str, Any],
+    file: Path | None,
+    size: int,
+    dropout: float,
+) -> nn.Module:
+    if file is None:
+        kind = resolve_name(built_in[part["name"]][0])
+    elif (kind := run_path(str(file), run_name="extsum_plugin").get(part["class"])) is None:
+        raise InputError(f"{file} defines no class {part['class']!r}")
+    return kind(input_size=size, dropout=dropout, **part["options"])

@@ -1,0 +1,40 @@
+"""The `tag` stage: a part of speech for each token of one shard."""
+
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from extsum.common.progress import Progress
+from extsum.common.storage import Output, block_writer, count_rows, read_blocks
+from extsum.text.splitter import load_pipeline
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+TAGS = pa.schema({"index": pa.int64(), "split": pa.string(), "tags": pa.list_(pa.string())})
+COMPONENTS = ("tok2vec", "tagger", "attribute_ruler")  # the last maps Penn's tags to universal ones
+BATCH_SENTENCES = 128
+
+
+def tag(*, sentences: Path, tags: Output, splitter: Path) -> None:
+    progress = Progress("documents", count_rows([sentences]))
+    nlp = None
+    with block_writer(tags, TAGS) as writer:
+        for block in read_blocks([sentences], ["index", "split", "tokens"]):
+            nlp = nlp or load_pipeline(splitter, COMPONENTS)
+            writer.write(
+                block.to_pydict() | {"tags": tag_documents(nlp, block["tokens"].to_pylist())}
+            )
+            progress.advance(len(block))
+
+
+def tag_documents(nlp: "Language", documents: Sequence[Sequence[list[str]]]) -> list[list[str]]:
+    """Return each document's tags, end to end. A sentence is tagged on its own."""
+    from spacy.tokens import Doc
+
+    texts = (Doc(nlp.vocab, tokens) for document in documents for tokens in document)
+    tagged = nlp.pipe(texts, batch_size=BATCH_SENTENCES)
+    return [[t.pos_ for doc in islice(tagged, len(own)) for t in doc] for own in documents]

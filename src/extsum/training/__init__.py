@@ -1,0 +1,1 @@
+"""Token ids, training and trained runs."""

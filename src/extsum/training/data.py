@@ -1,0 +1,83 @@
+"""Batches of documents: flat token arrays with offsets, gathered where the model runs."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from extsum.common.arrays import map_arrays, offsets, spans
+from extsum.common.seeds import mix
+from extsum.common.storage import read_metadata
+from extsum.models.embedding import ZERO
+from extsum.models.network import Batch
+from extsum.models.ragged import Ragged
+
+EVALUATION_TOKENS = 50_000  # in one batch, unless a single document has more
+
+
+def as_tensor(array: np.ndarray) -> Tensor:
+    """Share a mapped array's memory. Nothing writes to it, which is all that torch warns of."""
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return torch.from_numpy(array)
+
+
+class Documents:
+    """The arrays of `embed`, with those of the `variant` stage among them."""
+
+    def __init__(
+        self, arrays: Mapping[str, np.ndarray], rows: np.ndarray, device: torch.device | str = "cpu"
+    ) -> None:
+        self.device = device
+        self.sentence_tokens, self.sentence_words = (
+            arrays["sentence_tokens"],
+            arrays["sentence_words"],
+        )
+        self.lengths = arrays["document_sentences"]
+        self.token_bounds, self.bounds = offsets(self.sentence_tokens), offsets(self.lengths)
+        self.shuffle_keys = arrays.get("shuffle_keys")
+        self._tokens = as_tensor(arrays["tokens"]).to(device)
+        self._rows = as_tensor(rows).to(device)
+        self._ablated = as_tensor(arrays["ablated"]).to(device) if "ablated" in arrays else None
+
+    def visible(self, indices: np.ndarray, limit: int) -> np.ndarray:
+        return np.minimum(self.lengths[indices], limit) if limit else self.lengths[indices]
+
+    def batch(self, indices: np.ndarray, limit: int = 0, shuffle: int | None = None) -> Batch:
+        """`shuffle` seeds a new order for each document's sentences, after the limit."""
+        documents = Ragged(self.visible(indices, limit), self.device)
+        rows = spans(self.bounds[indices], documents.lengths)
+        if shuffle is not None and self.shuffle_keys is not None:
+            keys = mix(self.shuffle_keys[indices][documents.owners], shuffle, documents.positions)
+            rows = rows[np.lexsort([keys, documents.owners])]
+        sentences = Ragged(self.sentence_tokens[rows], self.device)
+        size = int(sentences.bounds[-1])
+        shifts = sentences.tensor(self.token_bounds[rows] - sentences.bounds[:-1])
+        places = shifts.repeat_interleave(sentences.tensor(sentences.lengths), output_size=size)
+        places += torch.arange(size, device=self.device)
+        tokens = self._rows.index_select(0, self._tokens.index_select(0, places))
+        if self._ablated is not None:
+            tokens.masked_fill_(self._ablated.index_select(0, places).bool(), ZERO)
+        return Batch(tokens, sentences, documents, indices, rows)
+
+    def in_order(self, indices: np.ndarray, limit: int = 0) -> Iterator[Batch]:
+        starts = self.bounds[indices]
+        sizes = self.token_bounds[starts + self.visible(indices, limit)] - self.token_bounds[starts]
+        groups = np.cumsum(sizes) // EVALUATION_TOKENS
+        for part in np.split(indices, np.flatnonzero(np.diff(groups)) + 1):
+            yield self.batch(part, limit)
+
+    def words_of(self, index: int) -> np.ndarray:
+        return self.sentence_words[self.bounds[index] : self.bounds[index + 1]]
+
+
+def map_corpus(ids: Path, variants: list[Path]) -> dict[str, np.ndarray]:
+    return {name: array for path in [ids, *variants] for name, array in map_arrays(path).items()}
+
+
+def split_indices(ids: Path) -> tuple[np.ndarray, np.ndarray]:
+    """Return the training documents and the validation documents, which come first in a corpus."""
+    sizes = read_metadata(ids)["sizes"]
+    return np.arange(sizes["train"]), sizes["train"] + np.arange(sizes["valid"])

@@ -1,0 +1,88 @@
+"""The `embed` stage: a corpus as flat arrays of word ids, with the vectors of its words."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from extsum.common.arrays import array_writer, ragged
+from extsum.common.errors import InputError
+from extsum.common.progress import Progress
+from extsum.common.storage import Output, count_rows, read_blocks, write_table
+from extsum.corpora.records import SPLITS
+from extsum.metrics.encoding import encode
+from extsum.text.vectors import look_up
+from extsum.training.rouge_ids import write_rouge_ids
+
+VOCABULARY = pa.schema(
+    {
+        "word": pa.string(),  # in lower case; its row number is its id
+        "count": pa.int64(),  # in the training split
+        "vector": pa.int32(),  # its row among the vectors; 0 if it has none
+    }
+)
+IDS = {
+    "tokens": np.int32,
+    "sentence_tokens": np.int32,
+    "sentence_words": np.int32,
+    "document_sentences": np.int32,
+}
+
+
+def embed(
+    *,
+    sentences: list[Path],
+    ids: Output,
+    vocabulary: Output,
+    table: Output,
+    validation: list[Output],
+    vectors: Path | None,
+) -> None:
+    """`validation` takes ROUGE's ids with stopwords, then without, so any protocol can use them."""
+    sizes = Counter(s for block in read_blocks(sentences, ["split"]) for s in block[0].to_pylist())
+    if missing := [split for split in ("train", "valid") if not sizes[split]]:
+        raise InputError(
+            f"models need documents to train and validate on, and the corpus has no {missing[0]} "
+            "split. Give it one, or run only the experiment `baselines`."
+        )
+    words, counts = _write_ids(sentences, ids.noting(sizes={name: sizes[name] for name in SPLITS}))
+    rows, matrix = np.zeros(len(words), np.int32), np.zeros((1, 0), np.float32)
+    if vectors:
+        rows, matrix = look_up(vectors, words)
+        if not rows.any():
+            raise InputError(f"no word of the corpus has a vector in {vectors}")
+    write_table(vocabulary, VOCABULARY, {"word": words, "count": counts, "vector": rows})
+    with array_writer(table.noting(shape=matrix.shape), {"vectors": np.float32}) as writer:
+        writer.append(vectors=matrix)
+
+    for output, drop in zip(validation, (False, True), strict=True):
+        blocks = read_blocks(sentences, ["sentences", "references"], "valid")
+        texts = (block.to_pydict().values() for block in blocks)
+        write_rouge_ids(output, (encode(*text, stem=True, drop_stopwords=drop) for text in texts))
+
+
+def _write_ids(shards: list[Path], output: Output) -> tuple[list[str], np.ndarray]:
+    id_of: dict[str, int] = {}
+    counts = np.zeros(0, np.int64)
+    progress = Progress("documents", count_rows(shards))
+    with array_writer(output, IDS) as writer:
+        for block in read_blocks(shards, ["split", "sentences", "tokens"]):
+            texts, document_sentences = ragged(block["sentences"])
+            surface, sentence_tokens = ragged(ragged(block["tokens"])[0])
+            types = surface.dictionary_encode()
+            known = [id_of.setdefault(w.lower(), len(id_of)) for w in types.dictionary.to_pylist()]
+            tokens = np.array(known, np.int32)[types.indices.to_numpy()]
+            writer.append(
+                tokens=tokens,
+                sentence_tokens=sentence_tokens,
+                sentence_words=pc.count_substring(texts, " ").to_numpy() + 1,
+                document_sentences=document_sentences,
+            )
+            training = pc.equal(block["split"], "train").to_numpy()
+            training = training.repeat(document_sentences).repeat(sentence_tokens)
+            counts.resize(len(id_of), refcheck=False)
+            np.add.at(counts, tokens[training], 1)
+            progress.advance(len(block))
+    return list(id_of), counts

@@ -1,0 +1,26 @@
+"""The `variant` stage: what an ablation or a shuffle changes, never a second copy of the corpus."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from extsum.common.arrays import array_writer, ragged
+from extsum.common.seeds import stable_hash
+from extsum.common.storage import Output, read_blocks
+
+
+def ablate(*, shards: list[Path], variant: Output, tags: list[str]) -> None:
+    """Mark the tokens with one of `tags`, in all three splits."""
+    with array_writer(variant, {"ablated": np.uint8}) as writer:
+        for block in read_blocks(shards, ["tags"]):
+            found = pc.is_in(ragged(block["tags"])[0], pa.array(tags))
+            writer.append(ablated=found.to_numpy(zero_copy_only=False))
+
+
+def shuffle(*, shards: list[Path], variant: Output) -> None:
+    """Give each training document a key, from which a seed and an epoch make an order."""
+    with array_writer(variant, {"shuffle_keys": np.int64}) as writer:
+        for block in read_blocks(shards, ["id"], "train"):
+            writer.append(shuffle_keys=[stable_hash(name) for name in block["id"].to_pylist()])

@@ -1,0 +1,18 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from extsum.downloads.cache import locate
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not (folder := os.environ.get("EXTSUM_TEST_DATA")):
+        pytest.skip("set EXTSUM_TEST_DATA to the folder of real corpora (docs/development.md)")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def spacy_model():
+    return locate("en_core_web_md")
