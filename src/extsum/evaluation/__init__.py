@@ -1,0 +1,1 @@
+"""Predictions, their scores, tests of significance and analyses."""

@@ -1,0 +1,1 @@
+"""Tables that explain the scores."""

@@ -1,0 +1,94 @@
+"""Which sentences systems pick (Kedzie et al., Sections 5.3 and 6)."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import pyarrow.compute as pc
+
+from extsum.common.arrays import offsets, ragged
+from extsum.common.storage import Output, read_blocks, read_table
+from extsum.evaluation.frames import about, by_corpus, save_frame
+
+QUOTATION_MARK = "[\"“”„«»]|``|''"
+
+
+class Sentences:
+    """One split's sentences, end to end."""
+
+    def __init__(self, shards: Sequence[Path], split: str) -> None:
+        indices, lengths, quoted = [], [], []
+        for block in read_blocks(shards, ["index", "sentences"], split):
+            texts, counts = ragged(block["sentences"])
+            indices.append(block["index"].to_numpy())
+            lengths.append(counts)
+            quoted.append(pc.match_substring_regex(texts, QUOTATION_MARK).to_numpy(False))
+        self.indices, self.lengths, self.quoted = map(np.concatenate, (indices, lengths, quoted))
+        self.bounds = offsets(self.lengths)
+        self.owners = np.arange(len(self.lengths)).repeat(self.lengths)
+        self.positions = np.arange(self.bounds[-1]) - self.bounds[self.owners]
+        self.second_half = 2 * self.positions >= self.lengths[self.owners]
+
+    def picked(self, predictions: Path) -> tuple[np.ndarray, np.ndarray]:
+        """Return each sentence's chance of being picked, and its mean share of its summary."""
+        table = read_table(predictions, ["index", "picks"])
+        picks, counts = ragged(table["picks"])
+        documents = np.searchsorted(self.indices, table["index"].to_numpy())
+        rows = self.bounds[documents].repeat(counts) + picks.to_numpy()
+        seeds, size = len(table) // len(self.indices), len(self.owners)
+        return np.bincount(rows, minlength=size) / seeds, np.bincount(
+            rows, 1 / counts.repeat(counts), size
+        ) / seeds
+
+
+def analyse(
+    *,
+    sentences: list[Path],
+    predictions: list[Path],
+    overlap: list[Output],
+    positions: list[Output],
+    picks: list[Output],
+) -> None:
+    groups: dict[tuple[str, str], dict[str, Path]] = defaultdict(dict)
+    for path in predictions:
+        own = about(path)
+        groups[own["corpus"], own["split"]][own["system"]] = path
+    shards = by_corpus(sentences)
+    shared: list[dict[str, Any]] = []
+    places: list[dict[str, Any]] = []
+    kinds: list[dict[str, Any]] = []
+    for (corpus, split), systems in groups.items():
+        text = Sentences(shards[corpus], split)
+        picked = {name: text.picked(path) for name, path in systems.items()}
+        for name, (chance, weight) in picked.items():
+            if not (total := chance.sum()):
+                continue
+            where = {"corpus": corpus, "split": split, "system": name}
+            shared += [
+                where | {"other": other, "share": weight @ theirs / weight.sum()}
+                for other, (theirs, _) in picked.items()
+                if other != name
+            ]
+            places += [
+                where | {"position": position, "share": count / total}
+                for position, count in enumerate(np.bincount(text.positions, chance), 1)
+                if count
+            ]
+            kinds.append(
+                where
+                | {
+                    "mean_position": 1 + chance @ text.positions / total,
+                    "second_half": chance @ text.second_half / total,
+                    "quotations": chance @ text.quoted / total,
+                    "quotations_in_text": text.quoted.mean(),
+                }
+            )
+    columns = dict.fromkeys(["corpus", "split", "system", "other"], pl.String) | {
+        "share": pl.Float64
+    }
+    save_frame(overlap, pl.DataFrame(shared, columns))
+    save_frame(positions, pl.DataFrame(places))
+    save_frame(picks, pl.DataFrame(kinds))

@@ -1,0 +1,68 @@
+"""What a model can see: nouns cannot matter if they have no vectors."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from extsum.common.arrays import map_arrays, ragged
+from extsum.common.storage import Output, read_blocks, read_table
+from extsum.evaluation.frames import by_corpus, save_frame
+
+CHUNK = 2**22  # tokens
+
+
+def analyse(
+    *,
+    ids: list[Path],
+    vocabularies: list[Path],
+    tags: list[Path],
+    coverage: list[Output],
+    ablated: list[Output],
+    ablations: Mapping[str, list[str]],
+) -> None:
+    tagged = by_corpus(tags)
+    covered, removed = [], []
+    for (corpus, (path,)), vocabulary in zip(by_corpus(ids).items(), vocabularies, strict=True):
+        has_vector = read_table(vocabulary, ["vector"])[0].to_numpy() > 0
+        tokens, known = _count(map_arrays(path)["tokens"], has_vector, tagged.get(corpus, []))
+        covered += [
+            (corpus, tag, count, count / tokens["all"], known[tag] / count)
+            for tag, count in tokens.most_common()
+        ]
+        removed += [
+            (
+                corpus,
+                name,
+                " ".join(own),
+                sum(tokens[tag] for tag in own) / tokens["all"],
+                sum(known[tag] for tag in own) / max(known["all"], 1),
+            )
+            for name, own in ablations.items()
+            if corpus in tagged
+        ]
+    columns = ["corpus", "tag", "tokens", "share", "with_vector"]
+    save_frame(coverage, pl.DataFrame(covered, columns, orient="row"))
+    texts = dict.fromkeys(["corpus", "ablation", "tags"], pl.String)
+    shares = dict.fromkeys(["share", "share_of_vectors"], pl.Float64)
+    save_frame(ablated, pl.DataFrame(removed, texts | shares, orient="row"))
+
+
+def _count(
+    ids: np.ndarray, has_vector: np.ndarray, shards: Sequence[Path]
+) -> tuple[Counter[str], Counter[str]]:
+    """Count all tokens, and those with a vector, under `all` and under each tag."""
+    chunks = (ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK))
+    tokens = Counter(all=len(ids))
+    known = Counter(all=sum(int(has_vector[chunk].sum()) for chunk in chunks))
+    start = 0
+    for block in read_blocks(shards, ["tags"]) if shards else []:
+        tags = ragged(block["tags"])[0].dictionary_encode()
+        names, codes = tags.dictionary.to_pylist(), tags.indices.to_numpy()
+        found = has_vector[ids[start : start + len(codes)]]
+        tokens.update(dict(zip(names, np.bincount(codes).tolist(), strict=True)))
+        known.update(dict(zip(names, np.bincount(codes[found]).tolist(), strict=False)))
+        start += len(codes)
+    return tokens, known

@@ -1,0 +1,17 @@
+"""The `export` stage: a system's summaries and per-document scores, for other tools."""
+
+import json
+from pathlib import Path
+
+from extsum.common.csv_files import write_csv
+from extsum.common.storage import Output, atomic, read_table
+
+
+def export(*, scores: Path, file: Output) -> None:
+    table = read_table(scores).drop_columns("index")
+    if file.path.suffix == ".csv":
+        write_csv(file.path, table)
+        return
+    with atomic(file.path) as scratch, scratch.open("w", encoding="utf-8") as out:
+        for batch in table.to_batches():
+            out.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in batch.to_pylist())

@@ -1,0 +1,102 @@
+"""The `describe` stage: corpus sizes (Kedzie et al.'s Table 1), and where labels lie."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from extsum.common.storage import Output, read_blocks
+from extsum.corpora.records import SPLITS
+from extsum.evaluation.frames import by_corpus, read_frame, save_frame
+from extsum.report.grid import Cell, Grid
+from extsum.report.table import save_table
+
+_WORDS = (pl.element().str.count_matches(" ", literal=True) + 1).cast(pl.Int64)
+
+
+def describe(
+    *,
+    notices: list[Path],
+    sentences: list[Path],
+    labels: list[Path],
+    files: list[Output],
+    label_positions: list[Output],
+    skipped: list[Output],
+    corpora: list[str],
+) -> None:
+    shards, label_shards = by_corpus(sentences), by_corpus(labels)
+    documents = pl.concat(_documents(name, shards[name], label_shards[name]) for name in corpora)
+    picks = documents.select("corpus", "split", "sentences", "picks").explode("picks").drop_nulls()
+    halves = picks.group_by("corpus", "split").agg(
+        labels_in_second_half=(2 * pl.col("picks") >= pl.col("sentences")).mean()
+    )
+    sizes = (
+        documents.group_by("corpus", "split", maintain_order=True)
+        .agg(
+            pl.len().cast(pl.Int64).alias("documents"),
+            pl.col("references", "sentences", "words", "summary_words").mean(),
+            pl.col("picks").list.len().mean().alias("labels"),
+            pl.col("hidden_sentences", "hidden_picks").cast(pl.Int64).sum(),
+        )
+        .join(halves, ["corpus", "split"], "left", maintain_order="left")
+    )
+    places = (
+        picks.group_by("corpus", "split", position=pl.col("picks") + 1)
+        .len("labels")
+        .with_columns(share=pl.col("labels") / pl.col("labels").sum().over("corpus", "split"))
+        .sort("corpus", "split", "position")
+    )
+    reasons = pl.concat(
+        read_frame(path).select(pl.lit(name).alias("corpus"), pl.all())
+        for name, path in zip(corpora, notices, strict=True)
+    )
+    save_frame(label_positions, places)
+    save_frame(skipped, reasons)
+    save_table(files, sizes, corpus_grids(sizes, reasons))
+
+
+def _documents(corpus: str, sentences: Sequence[Path], labels: Sequence[Path]) -> pl.DataFrame:
+    texts = (
+        pl.DataFrame(block).select(
+            pl.lit(corpus).alias("corpus"),
+            "split",
+            pl.col("references", "sentences").list.len(),
+            words=pl.col("sentences").list.eval(_WORDS).list.sum(),
+            summary_words=pl.col("references")
+            .list.eval(pl.element().list.eval(_WORDS).list.sum())
+            .list.mean(),
+        )
+        for block in read_blocks(sentences, ["split", "sentences", "references"])
+    )
+    found = map(
+        pl.DataFrame, read_blocks(labels, ["picks", "score", "hidden_sentences", "hidden_picks"])
+    )
+    return pl.concat(texts).hstack(pl.concat(found))
+
+
+def corpus_grids(sizes: pl.DataFrame, reasons: pl.DataFrame) -> list[Grid]:
+    rows, notes = [], ["Refs, sentences and words are means over the last split."]
+    for (corpus,), own in sizes.group_by("corpus", maintain_order=True):
+        counts = dict(own.select("split", "documents").iter_rows())
+        last = own.row(-1, named=True)
+        cells = [str(corpus), *(f"{counts.get(split, 0):,}" for split in SPLITS)]
+        cells += [f"{last['references']:.3g}", f"{last['sentences']:.1f}", f"{last['words']:,.0f}"]
+        rows.append([*map(Cell, cells), Cell(f"{last['summary_words']:,.0f}")])
+        if hidden := own["hidden_sentences"].sum():
+            notes.append(
+                f"{corpus}: the limit removed {hidden:,} sentences from labelling and training. "
+                f"Without it, the oracle would pick {own['hidden_picks'].sum():,} of them."
+            )
+    names = ["Corpus", "Train", "Valid", "Test", "Refs", "Sentences", "Words", "Summary words"]
+    grids = [Grid("Corpora", [("", name) for name in names], rows, 1, notes)]
+    if len(reasons):
+        counted = reasons.group_by("corpus", "reason", "kept", maintain_order=True).len()
+        rows = [
+            [Cell(corpus), Cell(reason), Cell("kept" if kept else "skipped"), Cell(f"{count:,}")]
+            for corpus, reason, kept, count in counted.iter_rows()
+        ]
+        header = [("", name) for name in ("Corpus", "Reason", "Outcome", "Records")]
+        grids.append(
+            Grid("Skipped and suspect records", header, rows, 3, ["Ids: analyses/skipped.csv"])
+        )
+    return grids

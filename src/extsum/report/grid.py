@@ -1,0 +1,98 @@
+"""A table as it is shown, and its Markdown and LaTeX."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    bold: bool = False
+    dagger: bool = False
+    aside: str = ""  # in brackets after it
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    header: list[tuple[str, str]]  # each column's group, such as a corpus, and its own name
+    rows: list[list[Cell]]
+    stubs: int = 1  # the columns on the left that name a row
+    notes: list[str] = field(default_factory=list)
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*|<>\[\]&]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(text.split()))
+
+
+def _markdown_cell(cell: Cell) -> str:
+    text = f"**{_markdown_text(cell.text)}**" if cell.bold else _markdown_text(cell.text)
+    return text + "†" * cell.dagger + (f" ({cell.aside})" if cell.aside else "")
+
+
+def markdown(grids: Sequence[Grid]) -> str:
+    """Columns are padded, so that it reads well in a terminal too."""
+    parts = []
+    for number, grid in enumerate(grids):
+        rows = [[_markdown_text(" ".join(names)) for names in grid.header]]
+        rows += [[_markdown_cell(cell) for cell in row] for row in grid.rows]
+        widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
+        rows.insert(1, ["-" * (w - 1) + "-:"[i >= grid.stubs] for i, w in enumerate(widths)])
+        lines = [
+            " | ".join(
+                text.ljust(width) if i < grid.stubs else text.rjust(width)
+                for i, (text, width) in enumerate(zip(row, widths, strict=True))
+            )
+            for row in rows
+        ]
+        parts.append(f"{'##' if number else '#'} {_markdown_text(grid.title)}")
+        parts.append("\n".join(f"| {line} |" for line in lines))
+        if grid.notes:
+            parts.append("\n".join(f"- {_markdown_text(note)}" for note in grid.notes))
+    return "\n\n".join(parts) + "\n"
+
+
+_LATEX = str.maketrans(
+    {
+        **{character: f"\\{character}" for character in "&%$#_{}"},
+        **{character: f"${character}$" for character in "|<>"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "[": "{[}",  # or the line break before it would take it for a length
+        "†": r"$\dagger$",
+    }
+)
+
+
+def _latex_cell(cell: Cell) -> str:
+    text = cell.text.translate(_LATEX)
+    text = rf"\textbf{{{text}}}" if cell.bold else text
+    return text + r"$^\dagger$" * cell.dagger + (f" ({cell.aside})" if cell.aside else "")
+
+
+def latex(grids: Sequence[Grid]) -> str:
+    lines = [r"% Needs \usepackage{booktabs}."]
+    for grid in grids:
+        groups = [
+            rf"\multicolumn{{{len(list(columns))}}}{{c}}{{{group.translate(_LATEX)}}}"
+            for group, columns in groupby(group for group, _ in grid.header)
+        ]
+        head = [groups] if any(group for group, _ in grid.header) else []
+        head.append([name.translate(_LATEX) for _, name in grid.header])
+        lines += [
+            r"\begin{table*}",
+            r"\centering",
+            rf"\begin{{tabular}}{{{'l' * grid.stubs}{'r' * (len(grid.header) - grid.stubs)}}}",
+            r"\toprule",
+            *(" & ".join(row) + r" \\" for row in head),
+            r"\midrule",
+            *(" & ".join(map(_latex_cell, row)) + r" \\" for row in grid.rows),
+            r"\bottomrule",
+            r"\end{tabular}",
+            rf"\caption{{{' '.join([f'{grid.title}.', *grid.notes]).translate(_LATEX)}}}",
+            r"\end{table*}",
+        ]
+    return "\n".join(lines) + "\n"

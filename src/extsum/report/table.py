@@ -1,0 +1,50 @@
+"""The `table` stage: one experiment as Parquet, CSV, Markdown and LaTeX."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from extsum.common.storage import Output, write_text
+from extsum.evaluation.comparison import ROWS, Scored, compare_systems
+from extsum.evaluation.frames import save_frame
+from extsum.report.grid import Grid, latex, markdown
+from extsum.report.layouts import lay_out
+from extsum.report.results import Results
+
+
+def save_table(files: Sequence[Output], frame: pl.DataFrame, grids: Sequence[Grid]) -> None:
+    save_frame(files, frame)
+    write_text(files[2].path, markdown(grids))
+    write_text(files[3].path, latex(grids))
+
+
+def table(
+    *,
+    scores: list[Path],
+    files: list[Output],
+    title: str,
+    layout: str,
+    split: str,
+    corpora: Sequence[Mapping[str, Any]],
+    entries: Sequence[Mapping[str, str]],
+    controls: Mapping[str, str] | None,
+    trials: int,
+    level: float,
+) -> None:
+    """`entries` says whose each of `scores` is."""
+    groups = defaultdict(list)
+    for entry, path in zip(entries, scores, strict=True):
+        groups[entry["corpus"], "human"].append((path, entry["system"], entry["kind"] == "oracle"))
+    presets = {corpus["name"]: corpus["preset"] for corpus in corpora}
+    rows = [
+        row | {"corpus": corpus, "target": target, "split": split, "preset": presets[corpus]}
+        for (corpus, target), group in groups.items()
+        for row in compare_systems([Scored.read(*one) for one in group], controls, trials, level)
+    ]
+    frame = pl.DataFrame(rows, ROWS).fill_nan(None)
+    oracles = {entry["system"] for entry in entries if entry["kind"] == "oracle"}
+    results = Results(frame, corpora, level)
+    save_table(files, frame, lay_out(layout, title, results, oracles, controls is not None))
