@@ -1,0 +1,91 @@
+"""Runs one job of the workflow: `python -m extsum.cli.job KEY --log FILE --NAME PATH...`.
+
+A job gets its settings from its key and from nowhere else. This is no public interface.
+"""
+
+import json
+import logging
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, get_args, get_origin, get_type_hints
+
+from extsum.common.errors import InputError
+from extsum.config.stages import STAGES
+
+log = logging.getLogger("extsum")
+
+THREAD_VARIABLES = ("OMP_NUM", "MKL_NUM", "OPENBLAS_NUM", "NUMBA_NUM", "POLARS_MAX")
+USES_TORCH = ("train", "predict-model")
+
+
+def run(key: dict[str, Any], flags: dict[str, list[str]]) -> None:
+    from extsum.cli.provenance import describe, resolve
+    from extsum.common.storage import Output
+
+    function = resolve_name(STAGES[key["stage"]].target)
+    hints = get_type_hints(function)
+    kinds = {name: (get_args(hint) or [hint])[0] for name, hint in hints.items()}
+    inputs = [
+        Path(path) for name, paths in flags.items() if kinds.get(name) is Path for path in paths
+    ]
+    sources = {name: resolve(source, hints[name]) for name, source in key["sources"].items()}
+    metadata = describe(key, inputs)
+
+    arguments = key["settings"] | sources
+    for name in flags.keys() & hints.keys():
+        values = [
+            Output(Path(text), metadata) if kinds[name] is Output else kinds[name](text)
+            for text in flags[name]
+        ]
+        arguments[name] = values if get_origin(hints[name]) is list else next(iter(values), None)
+    function(**arguments)
+
+
+def _flags(words: Sequence[str]) -> dict[str, list[str]]:
+    flags: dict[str, list[str]] = {}
+    for word in words:
+        if word.startswith("--"):
+            values = flags[word[2:]] = []
+        else:
+            values.append(word)
+    return flags
+
+
+def _start_log(path: Path, title: str) -> None:
+    terminal, file = logging.StreamHandler(), logging.FileHandler(path, "w", "utf-8")
+    terminal.setFormatter(logging.Formatter(f"{title}: %(message)s"))
+    file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    terminal.setLevel(logging.INFO)
+    log.handlers, log.propagate = [terminal, file], False
+    log.setLevel(logging.DEBUG)
+
+
+def main(argv: Sequence[str]) -> int:
+    key, flags = json.loads(argv[0]), _flags(argv[1:])
+    os.environ.update({f"{name}_THREADS": "1" for name in THREAD_VARIABLES})
+    if key["stage"] not in USES_TORCH:
+        sys.modules["torch"] = None  # type: ignore[assignment]  # or spaCy spends seconds on it
+    path = Path(flags.pop("log")[0])
+    about = key["about"]
+    names = sorted(about, key=lambda name: (name != "corpus", name not in ("system", "labelling")))
+    _start_log(path, " ".join([key["stage"], *(about[name] for name in names)]))
+    log.debug("key %s", argv[0])
+    try:
+        run(key, flags)
+    except Exception as error:
+        log.debug("%s", traceback.format_exc())
+        expected = isinstance(error, InputError | OSError)
+        log.error("failed: %s\nIts log is %s", error if expected else repr(error), path)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    status = main(sys.argv[1:])
+    logging.shutdown()
+    sys.stdout.flush()
+    os._exit(status)  # unloading torch takes longer than many a job

@@ -1,0 +1,55 @@
+"""Finding a job's sources, and what its outputs say about how they were made."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+from extsum import __version__
+from extsum.common.folders import files_in
+from extsum.common.storage import read_metadata
+from extsum.config.code import library_version
+from extsum.config.sources import expand
+from extsum.downloads.cache import locate, sha256_of
+
+
+def _paths(source: Mapping[str, Any]) -> list[Path]:
+    if "download" in source:
+        return [locate(source["download"])]
+    return [path for pattern in source["paths"] for path in expand(pattern)]
+
+
+def resolve(source: Mapping[str, Any], hint: Any) -> Any:
+    """Turn a key's source into what a stage's argument is declared to be."""
+    if get_origin(hint) is Mapping:
+        return {name: resolve(inner, get_args(hint)[1]) for name, inner in source.items()}
+    return _paths(source) if get_origin(hint) is Sequence else _paths(source)[0]
+
+
+def checksum(paths: Sequence[Path]) -> str:
+    """Of one file, its SHA-256. Of several, the SHA-256 of theirs."""
+    digests = [sha256_of(file) for path in paths for file in files_in(path)]
+    return (
+        digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
+    )
+
+
+def _with_checksums(source: Mapping[str, Any]) -> dict[str, Any]:
+    if "download" in source:
+        return dict(source)
+    if isinstance(source.get("paths"), list):
+        return {"paths": source["paths"], "sha256": checksum(_paths(source))}
+    return {name: _with_checksums(inner) for name, inner in source.items()}
+
+
+def describe(key: Mapping[str, Any], inputs: Sequence[Path]) -> dict[str, Any]:
+    """Return an output's metadata. Reading the inputs' also refuses those of a newer format."""
+    made = [read_metadata(path) for path in inputs if path.suffix != ".safetensors"]
+    inherited = made if "corpus" in key["about"] else []
+    sources = {name: source for one in inherited for name, source in one["sources"].items()}
+    versions = {name: library_version(name) for name in [*key["versions"], "pyarrow"]}
+    return {
+        "key": key,
+        "sources": sources | _with_checksums(key["sources"]),
+        "versions": versions | {"extsum": __version__},
+    }

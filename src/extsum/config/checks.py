@@ -1,0 +1,61 @@
+"""What can be known to be wrong before any job starts."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from extsum.common.errors import InputError
+from extsum.config.code import file_hash
+from extsum.config.corpus import Corpus
+from extsum.config.sources import expand
+from extsum.config.study import Study
+from extsum.downloads.catalogue import DOWNLOADS
+
+
+def check(study: Study) -> None:
+    config = study.config
+    if set(config.results) & set("{}"):
+        raise InputError("results: Snakemake would read the braces in this path as a wildcard")
+    for name, corpus in study.corpora.items():
+        _check_corpus(f"corpora.{name}", corpus, Path(config.results).expanduser().resolve())
+    for part in ("encoders", "extractors"):
+        for name, plugin in getattr(config, part).items():
+            file_hash(_one_file(f"{part}.{name}.file", plugin.file))
+    for run, split in study.selected_runs():
+        given = run.settings.path or {"all": []}
+        needed = [split] if split == "test" else []
+        for name in needed + (["train"] if run.system.kind == "model" else []):
+            if "all" not in given and name not in given:
+                raise InputError(
+                    f"corpora.{run.corpus}.path: {run.system.name} needs a {name} split. Add one, "
+                    "or change `run.experiments` or `run.split`."
+                )
+
+
+def unused_corpora(study: Study) -> Iterator[str]:
+    """A user who defines a corpus and forgets to list it would get the default study instead."""
+    for name, corpus in study.config.corpora.items():
+        if name not in study.corpora and corpus.path:
+            yield f"corpora.{name} is defined, but `run.corpora` does not list it"
+
+
+def _check_corpus(where: str, corpus: Corpus, results: Path) -> None:
+    if not corpus.path and not corpus.download:
+        raise InputError(f"{where}.path: say where the corpus is")
+    for pattern in (pattern for paths in (corpus.path or {}).values() for pattern in paths):
+        if not (found := expand(pattern)):
+            raise InputError(f"{where}.path: nothing is at {pattern!r}, seen from {Path.cwd()}")
+        if any(path.is_dir() and results.is_relative_to(path.resolve()) for path in found):
+            raise InputError(f"{where}.path: {pattern!r} holds the results; keep the two apart")
+    tools = {"splitter": corpus.splitter, "vectors": corpus.vectors}
+    tools["meteor.wordnet"] = corpus.meteor.wordnet
+    if corpus.meteor.implementation == "1.5":
+        tools["meteor.jar"] = corpus.meteor.jar
+    for key, text in tools.items():
+        if text and text not in DOWNLOADS and len(expand(text)) != 1:
+            raise InputError(f"{key}: {text!r} is neither a path nor one of {', '.join(DOWNLOADS)}")
+
+
+def _one_file(key: str, text: str) -> Path:
+    if len(found := expand(text)) != 1 or not found[0].is_file():
+        raise InputError(f"{key}: there is no file {text!r}, seen from {Path.cwd()}")
+    return found[0]

@@ -1,0 +1,85 @@
+"""The settings of one corpus."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from extsum.config.defaults import PRESETS
+from extsum.config.fields import Encoding, Names, Section, Share, Split, Text, Whole, one_of
+from extsum.config.settings import Settings
+from extsum.corpora import READERS
+from extsum.corpora.records import SPLIT_NAMES, LineBreaks
+from extsum.downloads.catalogue import DOWNLOADS
+
+
+def _by_split(value: Any) -> Any:
+    """Bring each way to write `path` into one form: lists of paths by split."""
+    parts = value if isinstance(value, dict) else {"all": value}
+    named = {
+        SPLIT_NAMES.get(split, split): paths if isinstance(paths, list) else [paths]
+        for split, paths in parts.items()
+    }
+    if not named or len(named) < len(parts) or ("all" in named and len(named) > 1):
+        raise ValueError("give each of train, valid and test at most once")
+    return named
+
+
+Paths = Annotated[
+    dict[Literal["all"] | Split, Annotated[list[Text], Field(min_length=1)]],
+    BeforeValidator(_by_split),
+]
+
+
+class Columns(Section):
+    text: Text = "text"
+    """The document: a string, or a list of sentences."""
+    summary: Text = "summary"
+    """One reference: a list of sentences, or text in which a newline ends a sentence."""
+    references: Text | None = None
+    """A list of several references, in place of `summary`."""
+    id: Text | None = "id"
+    """Without this column, or with null, ids are the split and the row number."""
+    split: Text | None = "split"
+    """Holds train, valid or test. Used if it is there; null ignores it."""
+    group: Text | None = None
+    """Rows with the same value stay in one split."""
+
+
+class Shares(Section):
+    valid: Share = 0.1
+    """The share for validation, cut from training if the corpus has no such split."""
+    test: Share = 0.1
+    """The share for testing, if the corpus has no splits at all."""
+    seed: Whole = 0
+    """The seed of the hash that assigns documents."""
+
+    @model_validator(mode="after")
+    def _at_most_everything(self) -> Self:
+        if self.valid + self.test > 1 and {"valid", "test"} <= self.model_fields_set:
+            raise ValueError("valid and test add up to more than 1")
+        return self
+
+
+class Corpus(Settings):
+    format: Annotated[str, AfterValidator(one_of(READERS))] = "table"
+    """The reader, which also brings the paper's settings for that corpus."""
+    path: Paths | None = None
+    """A file, folder, archive or glob; a list of them; or those for `train`, `valid` and `test`."""
+    download: Annotated[str, AfterValidator(one_of(DOWNLOADS))] | None = None
+    """What to fetch if there is no `path`."""
+    columns: Columns = Columns()
+    encoding: Encoding = "utf-8"
+    """Of text files."""
+    line_breaks: LineBreaks = "paragraph"
+    """What a line break in a text ends. `paragraph` rejoins lines that break in mid-sentence."""
+    tokenized: bool = False
+    """Keep the whitespace-separated tokens. Sentences are still split."""
+    min_words: Whole = 0
+    """Skip shorter documents."""
+    min_summary_words: Whole = 0
+    """Skip documents whose references together are shorter."""
+    split: Shares = Shares()
+    preset: Annotated[str, AfterValidator(one_of(PRESETS))] | None = None
+    """`quick` makes models and training small."""
+    experiments: Annotated[Names, Field(min_length=1)] = ["baselines", "architectures"]
+    """What to run on this corpus, unless `run.experiments` is given."""

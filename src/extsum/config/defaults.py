@@ -1,0 +1,26 @@
+"""The layers of settings that lie under a user's own."""
+
+from typing import Any
+
+Layer = dict[str, Any]
+
+PRESETS: dict[str, Layer] = {
+    "quick": {
+        "seeds": [1, 2, 3],
+        "shards": 2,
+        "model": {
+            "encoder_size": 16,
+            "filter_maps": [16, 16, 16],
+            "extractor_size": 32,
+            "mlp_size": 32,
+        },
+        "training": {"epochs": 6, "learning_rate": 0.003, "batch_size": 8},
+    },
+}
+
+ABLATIONS = {
+    "nouns": ["NOUN", "PROPN"],
+    "verbs": ["AUX", "PART", "VERB"],
+    "adjectives": ["ADJ", "ADV"],
+    "function": ["ADP", "CCONJ", "CONJ", "DET", "INTJ", "SCONJ"],
+}

@@ -1,0 +1,89 @@
+"""Experiments: a list of systems, what each is tested against, and a table."""
+
+from dataclasses import dataclass, field, replace
+
+from extsum.common.errors import InputError
+from extsum.config import schema
+from extsum.config.defaults import Layer
+from extsum.config.loading import given
+from extsum.config.systems import Catalogue, System, tag_sets
+
+PAPER_ENCODERS = ("avg", "rnn", "cnn")
+PAPER_EXTRACTORS = ("rnn", "seq2seq", "cheng-lapata", "summarunner")
+RESERVED = ("all", "corpora")  # a target and a table that are no experiments
+
+
+@dataclass(frozen=True)
+class Design:
+    names: list[str]
+    paired: bool = False  # a variant is tested against its own plain system
+    task: Layer = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    layout: str
+    systems: list[System]
+    controls: dict[str, str] | None  # None: the best system that is not an oracle
+    split: str
+    task: Layer  # its own protocol and budget
+
+
+def _built_in(config: schema.Config) -> dict[str, Design]:
+    pairs = [f"{enc}-{ext}" for ext in PAPER_EXTRACTORS for enc in PAPER_ENCODERS]
+    learned = [f"avg-{ext}{variant}" for ext in PAPER_EXTRACTORS for variant in ("", "+learned")]
+    ablated = [f"avg-rnn+no-{name}" for name in tag_sets(config)]
+    return {
+        "baselines": Design(["lead", "random", "textrank", "oracle"]),
+        "architectures": Design(["lead", *pairs, "oracle"]),
+        "embeddings": Design(learned, paired=True),
+        "ablation": Design(["avg-rnn", *ablated], paired=True),
+        "shuffle": Design(["avg-seq2seq", "avg-seq2seq+shuffled"], paired=True),
+    }
+
+
+def resolve_experiments(config: schema.Config, catalogue: Catalogue) -> dict[str, Experiment]:
+    designs = _built_in(config)
+    experiments = {}
+    for name in designs | config.experiments:
+        where = f"experiments.{name}"
+        own = config.experiments.get(name, schema.Experiment())
+        if name in RESERVED:
+            raise InputError(f"{where}: that name is taken; choose another")
+        if name not in designs and not own.systems:
+            raise InputError(f"{where}.systems: list the systems of this experiment")
+        design = designs.get(name, Design([]))
+        found = [catalogue.find(one, f"{where}.systems") for one in own.systems or design.names]
+        found += [catalogue.find(one, f"{where}.also") for one in own.also]
+        control = catalogue.find(own.control, f"{where}.control") if own.control else None
+        systems = {system.name: system for system in found}
+        if control and control.name not in systems:
+            systems = {control.name: control} | systems
+        task = {key: given(own)[key] for key in ("protocol", "budget") if getattr(own, key)}
+        experiments[name] = Experiment(
+            name,
+            name if name in designs and not own.systems and not control else "systems",
+            list(systems.values()),
+            _controls(systems, control, design.paired),
+            own.split or config.run.split,
+            design.task | task,
+        )
+    return experiments
+
+
+def _controls(
+    systems: dict[str, System], chosen: System | None, paired: bool
+) -> dict[str, str] | None:
+    if not chosen and not paired:
+        return None
+    controls = {}
+    for name, system in systems.items():
+        plain = replace(system, variants=()).name
+        if chosen:
+            controls[name] = chosen.name
+        elif system.variants and plain in systems:
+            controls[name] = plain
+        elif not any(other.variants and other.head == name for other in systems.values()):
+            controls[name] = next(iter(systems))
+    return {name: control for name, control in controls.items() if name != control}

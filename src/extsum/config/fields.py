@@ -1,0 +1,83 @@
+"""The kinds of value that settings take."""
+
+import codecs
+import re
+from collections.abc import Callable, Collection
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from extsum.common.errors import suggest
+
+T = TypeVar("T")
+
+NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,59}"
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        use_attribute_docstrings=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+
+def _not_a_boolean(value: Any) -> Any:
+    # Numbers are otherwise lenient, because YAML reads 1e-4 as text.
+    if isinstance(value, bool):
+        raise ValueError("expected a number")
+    return value
+
+
+def _name(value: str) -> str:
+    if not re.fullmatch(NAME_PATTERN, value):
+        raise ValueError("a name has up to 60 letters, digits, '_', '.' and '-', as it names files")
+    return value
+
+
+def _encoding(value: str) -> str:
+    try:
+        codecs.lookup(value)
+        b" ".decode(value, "ignore")
+    except LookupError:
+        raise ValueError("expected a text encoding, such as utf-8, cp1252 or utf-16") from None
+    return value
+
+
+def distinct(values: list[T]) -> list[T]:
+    if repeated := [value for i, value in enumerate(values) if value in values[:i]]:
+        raise ValueError(f"{repeated[0]!r} is listed twice")
+    return values
+
+
+def one_of(known: Collection[str]) -> Callable[[str], str]:
+    def check(value: str) -> str:
+        if value not in known:
+            raise ValueError(f"unknown name; {suggest(value, known)}")
+        return value
+
+    return check
+
+
+_NUMBER = BeforeValidator(_not_a_boolean)
+
+Whole = Annotated[int, _NUMBER, Field(ge=0, lt=2**31)]
+Count = Annotated[int, _NUMBER, Field(ge=1, lt=2**31)]
+Positive = Annotated[float, _NUMBER, Field(gt=0)]
+Share = Annotated[float, _NUMBER, Field(ge=0, le=1)]
+Probability = Annotated[float, _NUMBER, Field(ge=0, lt=1)]
+Text = Annotated[str, Field(min_length=1)]
+Name = Annotated[str, AfterValidator(_name)]
+Encoding = Annotated[str, AfterValidator(_encoding)]
+Names = Annotated[list[Text], AfterValidator(distinct)]
+Split = Literal["train", "valid", "test"]
+ProtocolName = Literal["paper", "full", "rouge-score"]
+# fmt: off
+Tag = Literal[
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON",
+    "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
+]
+# fmt: on

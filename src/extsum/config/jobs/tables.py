@@ -1,0 +1,69 @@
+"""The jobs that gather results."""
+
+from extsum.config.jobs.job import Job, Jobs
+from extsum.config.runs import Run
+from extsum.config.systems import tag_sets
+from extsum.metrics.protocols import PROTOCOLS
+
+
+class TableJobs(Jobs):
+    def table(self, experiment: str) -> Job:
+        own = self.study.experiments[experiment]
+        corpora, entries, scores = [], [], []
+        for corpus in self.study.corpora_of(own):
+            runs = self.study.runs(own, corpus)
+            metric = PROTOCOLS[runs[0].settings.protocol_name].leading_metric
+            corpora.append({"name": corpus, "preset": runs[0].settings.preset, "leading": metric})
+            for run in runs:
+                scores.append(self.on_split(self.layout.scores, run, own.split))
+                entries.append(
+                    {"corpus": corpus, "system": run.system.name, "kind": run.system.kind}
+                )
+        settings = {
+            "title": experiment,
+            "layout": own.layout,
+            "split": own.split,
+            "corpora": corpora,
+            "entries": entries,
+            "controls": own.controls,
+            **self.study.config.significance.model_dump(),
+        }
+        return Job("table", {"scores": scores}, settings)
+
+    def describe(self) -> Job:
+        corpora = self.study.corpora
+        oracles = [self.study.find_run(corpus, "oracle") for corpus in corpora]
+        inputs: dict[str, str | list[str]] = {
+            "notices": [self.layout.notices.format(corpus=corpus) for corpus in corpora],
+            "sentences": [path for corpus in corpora for path in self.sentences(corpus)],
+            "labels": [path for run in oracles for path in self.labels(run)],
+        }
+        return Job("describe", inputs, {"corpora": list(corpora)})
+
+    def analyse_picks(self) -> Job:
+        runs = list(self.study.selected_runs())
+        # Every system is compared with Lead, whether or not a table has it.
+        runs += [(self.study.find_run(run.corpus, "lead"), split) for run, split in runs]
+        predictions = {self.on_split(self.layout.predictions, *pair): None for pair in runs}
+        sentences = [path for corpus in self.study.corpora for path in self.sentences(corpus)]
+        return Job("analyse-picks", {"sentences": sentences, "predictions": list(predictions)})
+
+    def analyse_training(self) -> Job:
+        curves = [path for run in self.models() for path in self.seeded(self.layout.curve, run)]
+        return Job("analyse-training", {"curves": curves})
+
+    def analyse_words(self) -> Job:
+        corpora = list(dict.fromkeys(run.corpus for run in self.models()))
+        ablations = {r.system.ablation: None for r in self.models() if r.system.ablation}
+        tagged = dict.fromkeys(run.corpus for run in self.models() if run.system.ablation)
+        inputs: dict[str, str | list[str]] = {
+            "ids": [self.layout.ids.format(corpus=corpus) for corpus in corpora],
+            "vocabularies": [self.layout.vocabulary.format(corpus=corpus) for corpus in corpora],
+            "tags": [path for corpus in tagged for path in self.shards(self.layout.tags, corpus)],
+        }
+        tags = tag_sets(self.study.config)
+        return Job("analyse-words", inputs, {"ablations": {name: tags[name] for name in ablations}})
+
+    def models(self) -> list[Run]:
+        runs = (run for run, _ in self.study.selected_runs() if run.system.kind == "model")
+        return list({(run.corpus, run.model_name): run for run in runs}.values())

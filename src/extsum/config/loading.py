@@ -1,0 +1,74 @@
+"""Checking a config against the models, and laying settings over each other."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from extsum.common.errors import InputError, suggest
+from extsum.config.defaults import PRESETS, Layer
+from extsum.config.formats import FORMATS
+from extsum.config.schema import Config
+from extsum.config.settings import Settings
+
+M = TypeVar("M", bound=BaseModel)
+
+REPLACED_WHOLE = ("budget", "path")
+
+
+def validate(model: type[M], values: Mapping[str, Any], where: tuple[str, ...] = ()) -> M:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        problems = dict(_explain(model, details, where) for details in error.errors())
+        raise InputError("\n".join(f"{key}: {text}" for key, text in problems.items())) from None
+
+
+def sections_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from sections_in(argument)
+
+
+def _explain(
+    model: type[BaseModel], error: ErrorDetails, where: tuple[str, ...]
+) -> tuple[str, str]:
+    # Pydantic also lists the members of a union, in brackets, and the inner form of `path`.
+    path = [str(part) for part in error["loc"] if "[" not in str(part) and part != "all"]
+    key = ".".join([*where, *path])
+    if error["type"] == "extra_forbidden":
+        for part in path[:-1]:
+            if field := model.model_fields.get(part):
+                model = next(sections_in(field.annotation), model)
+        return key, f"unknown key; {suggest(path[-1], model.model_fields)}"
+    if error["type"] == "missing":
+        return key, "this key is required"
+    if error["type"] in ("model_type", "dict_type"):
+        message = "expected keys and values below it"
+    else:
+        message = error["msg"].removeprefix("Value error, ").replace("Input should be", "expected")
+    return key, f"{message} (it is {str(error['input'])[:60]!r})"
+
+
+def given(section: BaseModel) -> Layer:
+    """Return just what the user wrote."""
+    return section.model_dump(exclude_unset=True)
+
+
+def merge(*layers: Layer) -> Layer:
+    merged: Layer = {}
+    for layer in layers:
+        for key, value in layer.items():
+            deep = isinstance(value, dict) and isinstance(merged.get(key), dict)
+            merged[key] = merge(merged[key], value) if deep and key not in REPLACED_WHOLE else value
+    return merged
+
+
+def corpus_layer(config: Config, name: str) -> Layer:
+    """The later wins: the format's settings, the preset's, the top level's, the corpus's own."""
+    corpus = config.corpora[name]
+    top = {key: value for key, value in given(config).items() if key in Settings.model_fields}
+    preset = PRESETS[corpus.preset] if corpus.preset else {}
+    return merge(FORMATS.get(corpus.format, {}), preset, top, given(corpus))

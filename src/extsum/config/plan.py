@@ -1,0 +1,116 @@
+"""All that the Snakefile asks of the package: targets, inputs and keys."""
+
+import json
+import re
+import shlex
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from extsum.config.checks import check
+from extsum.config.code import CodeRecord
+from extsum.config.jobs.job import Job
+from extsum.config.jobs.models import ModelJobs
+from extsum.config.jobs.tables import TableJobs
+from extsum.config.jobs.text import TextJobs
+from extsum.config.layout import Layout
+from extsum.config.sources import Source
+from extsum.config.stages import PART_LIBRARIES, STAGES
+from extsum.config.study import Study
+from extsum.config.systems import tag_sets
+from extsum.downloads.catalogue import DOWNLOADS
+
+Wildcards = Mapping[str, str]
+
+
+class Plan(TextJobs, ModelJobs, TableJobs):
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        study = Study(values)
+        check(study)
+        super().__init__(study, Layout(study.config.results))
+        self.record = CodeRecord(self.layout.code, study.config.freeze_code)
+        self._jobs: dict[tuple[str, ...], Job] = {}
+
+    def job(self, rule: str, wildcards: Wildcards) -> Job:
+        identity = (rule, *wildcards.values())
+        if identity not in self._jobs:
+            self._jobs[identity] = getattr(self, rule)(**wildcards)
+        return self._jobs[identity]
+
+    def inputs(self, rule: str) -> Callable[[Any], dict[str, Any]]:
+        def inputs(wildcards: Any) -> dict[str, Any]:
+            job = self.job(rule, dict(wildcards.items()))
+            receipts = [self.layout.receipt.format(download=name) for name in job.downloads()]
+            return job.inputs | {"receipts": receipts}
+
+        return inputs
+
+    def key(self, rule: str) -> Callable[[Any], str]:
+        """A function of the wildcards alone: Snakemake does not watch any other kind."""
+        return lambda wildcards: self.key_of(rule, dict(wildcards.items()))
+
+    def key_of(self, rule: str, wildcards: Wildcards) -> str:
+        job = self.job(rule, wildcards)
+        stage = STAGES[job.stage]
+        parts = {} if job.stage == "fetch" else {job.stage: stage.target} | job.parts
+        libraries = [*stage.libraries, *job.libraries]
+        libraries += [name for part in job.parts for name in PART_LIBRARIES.get(part, ())]
+        key = {
+            "stage": job.stage,
+            "about": wildcards,
+            "settings": job.settings,
+            "sources": job.sources,
+            "code": {part: self.record.code(part, target) for part, target in parts.items()},
+            "versions": {name: self.record.version(name) for name in libraries},
+        }
+        return json.dumps(key, sort_keys=True, separators=(",", ":"), default=Source.key)
+
+    def constraints(self) -> dict[str, str]:
+        def any_of(names: Iterable[str]) -> str:
+            return "|".join(map(re.escape, names))
+
+        variants = [f"no-{name}" for name in tag_sets(self.study.config)]
+        return {
+            "corpus": any_of(self.study.corpora),
+            "download": any_of(DOWNLOADS),
+            "experiment": any_of(self.study.experiments),
+            "variant": any_of([*variants, "shuffled"]),
+            "split": "valid|test",
+            "ending": "jsonl|csv",
+            **dict.fromkeys(["shard", "seed"], r"\d+"),
+            **dict.fromkeys(["system", "labelling"], "[^/]+"),
+        }
+
+    def targets(self) -> list[str]:
+        tables = [experiment.name for experiment in self.study.selected] + ["corpora"]
+        analyses = ["overlap", *(["curves", "coverage"] if self.models() else [])]
+        return [self.layout.table(name)[0] for name in tables] + [
+            self.layout.analysis(name)[0] for name in analyses
+        ]
+
+    def exports(self) -> list[str]:
+        return [
+            self.on_split(self.layout.export, run, split, ending=ending)
+            for run, split in self.study.selected_runs()
+            for ending in ("jsonl", "csv")
+        ]
+
+    def training_threads(self, wildcards: Any) -> int:
+        return self.study.find_run(wildcards.corpus, wildcards.system).settings.training.threads
+
+    def shell_prefix(self) -> str:
+        """Define the command `job`, so that no rule's text depends on where Python is."""
+        cache = self.study.config.cache
+        variables = f"EXTSUM_CACHE={shlex.quote(str(Path(cache).expanduser()))} " if cache else ""
+        command = f'{variables}{shlex.quote(sys.executable)} -P -m extsum.cli.job "$@"'
+        return f"set -euo pipefail; job() {{ {command}; }}; ".replace("{", "{{").replace("}", "}}")
+
+    def closing_words(self, made: Iterable[str]) -> str:
+        """The main table, and where everything is."""
+        names = dict.fromkeys(["architectures", *self.study.experiments])
+        tables = [self.layout.table(name) for name in names]
+        made = set(made)
+        shown = [Path(paths[2]).read_text("utf-8") for paths in tables if paths[0] in made]
+        main = shown[0].partition("\n## ")[0] + "\n" if shown else ""
+        return f"{main}The results are in {Path(self.layout.root).resolve()}"

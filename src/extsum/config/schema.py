@@ -1,0 +1,89 @@
+"""The whole config."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from extsum.config.corpus import Corpus
+from extsum.config.fields import (
+    Count,
+    Name,
+    Names,
+    Positive,
+    ProtocolName,
+    Section,
+    Tag,
+    Text,
+    distinct,
+)
+from extsum.config.settings import Budget, Model, Oracle, Settings, Training
+
+Listed = Annotated[Names, Field(min_length=1)]
+
+
+class Run(Section):
+    corpora: Names = []
+    """The corpora to run."""
+    experiments: Listed | None = None
+    """The experiments for all of them. By default each corpus's own `experiments`."""
+    split: Literal["valid", "test"] = "test"
+    """The split to score. Tune on `valid`."""
+
+
+class System(Section):
+    base: Text | None = None
+    """The built-in system to start from, such as `avg-rnn` or `cnn-seq2seq+learned`."""
+    model: Model = Model()
+    training: Training = Training()
+    oracle: Oracle = Oracle()
+
+
+class Experiment(Section):
+    systems: Listed | None = None
+    """The rows of the table. A built-in experiment has its own."""
+    also: Names = []
+    """Systems to add to those."""
+    control: Text | None = None
+    """What the others are tested against. By default the best system that is not an oracle."""
+    split: Literal["valid", "test"] | None = None
+    """In place of `run.split`."""
+    protocol: ProtocolName | None = None
+    """In place of the corpus's. Models are trained for it."""
+    budget: Budget | None = None
+    """In place of the corpus's. Models are trained for it."""
+
+
+class Plugin(Section):
+    file: Text
+    """Your Python file."""
+    name: Text
+    """The class in it."""
+    options: dict[str, Any] = {}
+    """Further arguments of its constructor."""
+
+
+class Significance(Section):
+    trials: Annotated[Count, Field(ge=100, le=10**7)] = 10_000
+    """Of approximate randomisation."""
+    level: Annotated[Positive, Field(lt=0.5)] = 0.05
+    """Of the tests, and one minus the coverage of the intervals."""
+
+
+class Config(Settings):
+    results: Text = "results"
+    """Where everything is written."""
+    cache: Text | None = None
+    """Where downloads are kept. By default `$EXTSUM_CACHE`, else `~/.cache/extsum`."""
+    run: Run = Run()
+    device: Literal["cpu", "cuda", "auto"] = "cpu"
+    """Where to train. `auto` uses CUDA if it is there, and `cuda` fails at once without it."""
+    freeze_code: bool = False
+    """Rerun nothing because extsum or a library changed."""
+    significance: Significance = Significance()
+    corpora: dict[Name, Corpus] = {}
+    systems: dict[Name, System] = {}
+    experiments: dict[Name, Experiment] = {}
+    ablations: dict[Name, Annotated[list[Tag], Field(min_length=1), AfterValidator(distinct)]] = {}
+    """Your own tag sets. `numbers: [NUM, SYM]` adds `+no-numbers` to the experiment `ablation`."""
+    encoders: dict[Name, Plugin] = {}
+    extractors: dict[Name, Plugin] = {}

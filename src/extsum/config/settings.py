@@ -1,0 +1,135 @@
+"""The settings that the top level gives to every corpus, and a corpus to itself.
+
+Defaults are the values of Kedzie et al.
+"""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from extsum.config.fields import (
+    Count,
+    Positive,
+    Probability,
+    ProtocolName,
+    Section,
+    Share,
+    Text,
+    Whole,
+    distinct,
+    one_of,
+)
+from extsum.metrics import protocols
+from extsum.oracles import ORACLES
+
+
+class Budget(Section):
+    words: Count | None = None
+    """Whitespace-separated words."""
+    sentences: Count | None = None
+    """Whole sentences."""
+
+    @model_validator(mode="after")
+    def _one_limit(self) -> Self:
+        if (self.words is None) == (self.sentences is None):
+            raise ValueError("give either words or sentences")
+        return self
+
+    def plain(self) -> protocols.Budget:
+        return protocols.Budget(self.words or 0, self.sentences or 0)
+
+
+class Model(Section):
+    dropout: Probability = 0.25
+    """On embeddings, recurrent outputs and hidden layers."""
+    encoder_size: Count = 300
+    """The word-level GRU, for each direction."""
+    filter_maps: Annotated[list[Count], Field(min_length=1)] = [25, 25, 50, 50, 50, 50]
+    """The CNN encoder's feature maps for the widths 1, 2, 3 and so on."""
+    extractor_size: Count = 300
+    """Each sentence-level GRU, for each direction."""
+    mlp_size: Count = 100
+    """The scorer's hidden layer; also SummaRunner's sentence and document vectors."""
+    position_size: Count = 16
+    """SummaRunner's position and quartile embeddings."""
+    min_count: Count = 3
+    """How often a word must occur in training to get a learned embedding."""
+    max_vocabulary: Count = 100_000
+    """The most learned embeddings."""
+    embedding_size: Count = 200
+    """The size of learned embeddings that do not start from `vectors`."""
+
+
+class Training(Section):
+    epochs: Count = 50
+    """All are run, and the one with the best validation ROUGE-2 is kept."""
+    learning_rate: Positive = 0.0001
+    """Adam's."""
+    batch_size: Count = 32
+    """Documents in a step."""
+    clip: Positive = 5.0
+    """The limit on each element of the gradient."""
+    class_weights: bool = True
+    """Weigh positive labels by the ratio of negatives to positives."""
+    teacher_forcing: Share = 0.5
+    """The share of epochs in which Cheng & Lapata's decoder reads the gold labels."""
+    threads: Count = 1
+    """CPU threads of a training job, whatever `--cores` is. They change the weights."""
+
+
+class Oracle(Section):
+    method: Annotated[str, AfterValidator(one_of(ORACLES))] = "greedy"
+    """The search that makes labels."""
+    order: Annotated[Count, Field(le=9)] | None = None
+    """The n-gram order of its objective. By default the protocol decides."""
+    measure: Literal["recall", "f1"] | None = None
+    """The measure of its objective. By default the protocol decides."""
+    window: Count | None = None
+    """How many of a document's first sentences it may pick; never more than `sentence_limit`."""
+
+
+class Meteor(Section):
+    implementation: Literal["nltk", "1.5", "none"] = "nltk"
+    """NLTK's formula, the METEOR 1.5 program (needs Java), or no METEOR."""
+    wordnet: Text | None = None
+    """A folder with WordNet, such as `~/nltk_data/corpora/wordnet`, for NLTK's synonyms."""
+    jar: Text = "meteor-1.5"
+    """The 1.5 program: a download's name, or your `meteor-1.5.jar` with `data/` beside it."""
+
+
+class Settings(Section):
+    seeds: Annotated[list[Whole], Field(min_length=1), AfterValidator(distinct)] = [
+        3423452,
+        8747842,
+        2347283,
+        7234821,
+        5247881,
+    ]
+    """Each model is trained once for each."""
+    shards: Annotated[Count, Field(le=1000)] = 32
+    """Parallel jobs for splitting, tagging and labelling. No score depends on it."""
+    budget: Budget = Budget(words=protocols.DEFAULT_WORDS)
+    """The length of a summary: one of the two."""
+    protocol: ProtocolName | None = None
+    """How to label, validate and score: by default `paper` for words and `full` for sentences."""
+    sentence_limit: Count | None = None
+    """Labels, training and validation see only this many sentences. Testing sees them all."""
+    splitter: Text = "en_core_web_md"
+    """The spaCy pipeline that splits and tags: a download's name, or a folder."""
+    vectors: Text | None = "en_core_web_md"
+    """Word vectors: a download's name, a spaCy pipeline, or a GloVe or word2vec text file."""
+    model: Model = Model()
+    training: Training = Training()
+    oracle: Oracle = Oracle()
+    meteor: Meteor = Meteor()
+
+    @field_validator("seeds", mode="before")
+    @classmethod
+    def _listed(cls, value: Any) -> Any:
+        if isinstance(value, int):
+            raise ValueError("expected a list of seeds, such as [1, 2, 3]")
+        return value
+
+    @property
+    def protocol_name(self) -> str:
+        return self.protocol or protocols.default_protocol(self.budget.plain())

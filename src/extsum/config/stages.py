@@ -1,0 +1,38 @@
+"""Each stage's function, and the libraries whose version shapes its result."""
+
+from typing import NamedTuple
+
+
+class Stage(NamedTuple):
+    target: str
+    libraries: tuple[str, ...] = ()
+
+
+STAGES = {
+    "fetch": Stage("extsum.downloads.cache:fetch"),
+    "ingest": Stage("extsum.corpora.ingest:ingest"),
+    "segment": Stage("extsum.text.segment:segment", ("spacy",)),
+    "tag": Stage("extsum.text.tag:tag", ("spacy",)),
+    "ablate": Stage("extsum.training.variant:ablate"),
+    "shuffle": Stage("extsum.training.variant:shuffle"),
+    "label": Stage("extsum.oracles.stage:label", ("rouge-metric",)),
+    "embed": Stage("extsum.training.embed:embed", ("rouge-metric",)),
+    "train": Stage("extsum.training.train:train", ("numpy", "torch")),
+    "predict-baseline": Stage("extsum.evaluation.predictions:predict_baseline"),
+    "predict-oracle": Stage("extsum.evaluation.predictions:predict_oracle"),
+    "predict-model": Stage("extsum.evaluation.predict_model:predict_model", ("torch",)),
+    "score": Stage("extsum.evaluation.score:score", ("rouge-metric",)),
+    "export": Stage("extsum.evaluation.export:export"),
+    "table": Stage("extsum.report.table:table", ("numpy", "scipy")),
+    "describe": Stage("extsum.report.corpora:describe"),
+    "analyse-picks": Stage("extsum.evaluation.analyses.picks:analyse"),
+    "analyse-training": Stage("extsum.evaluation.analyses.training:analyse"),
+    "analyse-words": Stage("extsum.evaluation.analyses.words:analyse"),
+}
+
+# Libraries that only one reader, baseline, oracle or metric needs.
+PART_LIBRARIES = {
+    "reader jats": ("lxml",),
+    "baseline random": ("numpy",),
+    "baseline textrank": ("rouge-metric",),
+}

@@ -1,0 +1,113 @@
+"""Running the real workflow on small studies."""
+
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import polars as pl
+
+from extsum.config.loading import merge
+
+ROOT = Path(__file__).parents[1]
+WORDS = [f"word{number}" for number in range(60)]
+TINY = {
+    "seeds": [1],
+    "shards": 1,
+    "meteor": {"implementation": "none"},
+    "model": {"encoder_size": 4, "filter_maps": [3, 3], "extractor_size": 6, "mlp_size": 5},
+    "training": {"epochs": 2, "learning_rate": 0.01, "batch_size": 8},
+}
+
+
+def write_rows(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def random_rows(count, seed=0, sentences=6, length=6):
+    """Documents of made-up words. Each summary is two of the sentences."""
+    rng = random.Random(seed)
+    for number in range(count):
+        text = [" ".join(rng.choices(WORDS, k=length)) for _ in range(sentences)]
+        yield {"id": f"d{seed}-{number}", "text": text, "summary": rng.sample(text, 2)}
+
+
+def write_vectors(path, words=WORDS, size=8):
+    rng = random.Random(0)
+    lines = (" ".join([word, *(f"{rng.gauss(0, 1):.3f}" for _ in range(size))]) for word in words)
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+class Study:
+    """A user's folder, with a config that is laid over the project's."""
+
+    def __init__(self, folder, config):
+        self.folder, self.config = folder, config
+        self.results = folder / config.get("results", "results")
+        folder.mkdir(parents=True, exist_ok=True)
+
+    @staticmethod
+    def small(folder, **changes):
+        """One corpus, `mine`, that needs neither spaCy nor much time."""
+        write_rows(folder / "data" / "rows.jsonl", random_rows(40))
+        write_vectors(folder / "vectors.txt")
+        config = TINY | {
+            "run": {"corpora": ["mine"], "experiments": ["small"]},
+            "experiments": {"small": {"systems": ["lead", "avg-rnn", "oracle"]}},
+            "corpora": {"mine": {"path": "data", "tokenized": True, "budget": {"words": 12}}},
+            "vectors": "vectors.txt",
+        }
+        return Study(folder, merge(config, changes))
+
+    def changed(self, **changes):
+        return Study(self.folder, merge(self.config, changes))
+
+    def command(self, *arguments, cores=2):
+        (self.folder / "study.yaml").write_text(json.dumps(self.config))
+        options = ["--snakefile", ROOT / "Snakefile", "--configfile", "study.yaml"]
+        return [sys.executable, "-m", "snakemake", *arguments, *options, "--cores", str(cores)]
+
+    def snakemake(self, *arguments, cores=2, env=None, fails=False):
+        """Return all that it printed."""
+        done = subprocess.run(
+            self.command(*arguments, cores=cores),
+            cwd=self.folder,
+            env=os.environ | (env or {}),
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        assert bool(done.returncode) == fails, done.stdout[-6000:]
+        return done.stdout
+
+    def run(self, *arguments, **options):
+        self.snakemake(*arguments, **options)
+        return self
+
+    def jobs(self, *arguments, **options):
+        """Return the jobs of a dry run by their logs' names, such as `train/mine/avg-rnn/1`."""
+        printed = self.snakemake(*arguments, "--dry-run", **options)
+        jobs = re.findall(r"^    log: .*?logs/(.*)\.log$", printed, re.MULTILINE)
+        assert len(jobs) == len(set(jobs))
+        return set(jobs)
+
+    def rules(self, *arguments, **options):
+        return Counter(job.partition("/")[0] for job in self.jobs(*arguments, **options))
+
+    def table(self, name):
+        return pl.read_parquet(self.results / "tables" / f"{name}.parquet")
+
+    def analysis(self, name):
+        return pl.read_parquet(self.results / "analyses" / f"{name}.parquet")
+
+    def row(self, experiment, system, metric="rouge2_r", target="human"):
+        rows = self.table(experiment).filter(system=system, metric=metric, target=target)
+        (row,) = rows.iter_rows(named=True)
+        return row
