@@ -19,7 +19,8 @@ from extsum.config.stages import STAGES
 log = logging.getLogger("extsum")
 
 THREAD_VARIABLES = ("OMP_NUM", "MKL_NUM", "OPENBLAS_NUM", "NUMBA_NUM", "POLARS_MAX")
-USES_TORCH = ("train", "predict-model")
+# Optional imports on which spaCy and NLTK would spend seconds in every job.
+UNNEEDED = {"segment": "torch", "tag": "torch", "embed": "torch", "score": "scipy.stats"}
 
 
 def run(key: dict[str, Any], flags: dict[str, list[str]]) -> None:
@@ -67,8 +68,8 @@ def _start_log(path: Path, title: str) -> None:
 def main(argv: Sequence[str]) -> int:
     key, flags = json.loads(argv[0]), _flags(argv[1:])
     os.environ.update({f"{name}_THREADS": "1" for name in THREAD_VARIABLES})
-    if key["stage"] not in USES_TORCH:
-        sys.modules["torch"] = None  # type: ignore[assignment]  # or spaCy spends seconds on it
+    if module := UNNEEDED.get(key["stage"]):
+        sys.modules[module] = None  # type: ignore[assignment]
     path = Path(flags.pop("log")[0])
     about = key["about"]
     names = sorted(about, key=lambda name: (name != "corpus", name not in ("system", "labelling")))

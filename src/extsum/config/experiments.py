@@ -10,7 +10,13 @@ from extsum.config.systems import Catalogue, System, tag_sets
 
 PAPER_ENCODERS = ("avg", "rnn", "cnn")
 PAPER_EXTRACTORS = ("rnn", "seq2seq", "cheng-lapata", "summarunner")
-RESERVED = ("all", "corpora")  # a target and a table that are no experiments
+# An experiment is a target and a table, and these are taken by others.
+# fmt: off
+RESERVED = (
+    "all", "fetch", "ingest", "segment", "tag", "variant", "label", "embed", "train", "predict",
+    "score", "export", "exports", "table", "describe", "report", "corpora",
+)
+# fmt: on
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,7 @@ def resolve_experiments(config: schema.Config, catalogue: Catalogue) -> dict[str
     for name in designs | config.experiments:
         where = f"experiments.{name}"
         own = config.experiments.get(name, schema.Experiment())
-        if name in RESERVED:
+        if name in RESERVED or name.startswith("analyse_"):
             raise InputError(f"{where}: that name is taken; choose another")
         if name not in designs and not own.systems:
             raise InputError(f"{where}.systems: list the systems of this experiment")

@@ -42,7 +42,8 @@ class Catalogue:
         self._variants = ["learned", *(f"no-{name}" for name in tag_sets(config)), "shuffled"]
         self._heads = {name: System(name, "baseline", name) for name in BASELINES}
         self._heads["oracle"] = System("oracle", "oracle")
-        for part, built_in in (("encoders", ENCODERS), ("extractors", EXTRACTORS)):
+        tables = {"encoders": ENCODERS, "extractors": EXTRACTORS, "ablations": ABLATIONS}
+        for part, built_in in tables.items():
             if taken := set(getattr(config, part)) & set(built_in):
                 raise InputError(f"{part}.{taken.pop()}: that name is built in; choose another")
         for encoder in [*ENCODERS, *config.encoders]:

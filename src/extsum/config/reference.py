@@ -1,0 +1,91 @@
+"""Prints docs/config.md from the config's models."""
+
+import json
+from collections.abc import Collection, Iterator
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from extsum.config.corpus import Corpus
+from extsum.config.defaults import PRESETS
+from extsum.config.formats import FORMATS
+from extsum.config.loading import sections_in
+from extsum.config.schema import Config
+from extsum.config.settings import Settings
+
+INTRODUCTION = """\
+# Config reference
+
+<!-- Generated from src/extsum/config by `make docs`. -->
+
+`snakemake --cores 8 all --configfile mine.yaml` lays your file over `config.yaml`. Mappings are
+merged and lists are replaced, so lists select what runs. An unknown key is an error. Paths count
+from the folder where you run Snakemake.
+
+Settings resolve in this order, the later winning: the defaults below, which are Kedzie et al.'s;
+the format's; the preset's; the top level; the corpus's own; an experiment's; a system's.
+"""
+
+
+def _choices(annotation: Any) -> list[str]:
+    if get_origin(annotation) is Literal:
+        return [str(choice) for choice in get_args(annotation)]
+    if get_origin(annotation) is dict:
+        return []
+    return [choice for argument in get_args(annotation) for choice in _choices(argument)]
+
+
+def _rows(model: type[BaseModel], prefix: str = "", without: Collection[str] = ()) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        section = next(sections_in(field.annotation), None)
+        if name in without:
+            continue
+        if section and get_origin(field.annotation) is dict:
+            yield from _rows(
+                section, f"{prefix}{name}.NAME.", Settings.model_fields if section is Corpus else ()
+            )
+        elif section and not field.description:
+            shared = prefix and name in Settings.model_fields
+            yield from (
+                [f"| `{prefix}{name}` | | As `{name}` above. |"]
+                if shared
+                else _rows(section, f"{prefix}{name}.")
+            )
+        else:
+            default = "required" if field.is_required() else f"`{_shown(field.default)}`"
+            choices = ", ".join(f"`{choice}`" for choice in _choices(field.annotation))
+            text = f"{field.description}{f' One of {choices}.' if choices else ''}"
+            yield f"| `{prefix}{name}` | {default} | {text} |"
+
+
+def _shown(value: Any) -> str:
+    return json.dumps(to_jsonable_python(value, exclude_none=True)).replace('"', "")
+
+
+def page() -> str:
+    head = "| Key | Default | Meaning |\n|---|---|---|"
+    layers = [
+        f"| {kind} `{name}` | `{_shown(layer)}` |"
+        for kind, table in (("format", FORMATS), ("preset", PRESETS))
+        for name, layer in table.items()
+    ]
+    return "\n".join(
+        [
+            INTRODUCTION,
+            "## Settings for all corpora, or for one\n",
+            "At the top level they hold for every corpus, and under `corpora.NAME` for that one.\n",
+            head,
+            *_rows(Settings),
+            "\n## The study\n",
+            head,
+            *_rows(Config, without=Settings.model_fields),
+            "\n## What formats and presets set\n",
+            "| Layer | Settings |\n|---|---|",
+            *layers,
+        ]
+    )
+
+
+if __name__ == "__main__":
+    print(page())

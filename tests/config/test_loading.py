@@ -1,0 +1,123 @@
+import pytest
+import yaml
+
+from extsum.common.errors import InputError
+from extsum.config.loading import merge
+from extsum.config.plan import Plan
+from extsum.config.reference import page
+from extsum.config.study import Study
+from tests.studies import ROOT
+
+DEFAULT = yaml.safe_load((ROOT / "config.yaml").read_text())
+MINE = {"run": {"corpora": ["mine"]}, "corpora": {"mine": {"path": str(ROOT / "README.md")}}}
+
+
+def mine(*layers):
+    return merge(DEFAULT, MINE, *layers)
+
+
+def test_a_users_corpus_inherits_nothing_that_makes_the_default_run_small():
+    study = Study(mine())
+    corpus = study.corpora["mine"]
+    assert corpus == Study(MINE).corpora["mine"]
+    assert (len(corpus.seeds), corpus.shards, corpus.model.extractor_size) == (5, 32, 300)
+    assert (corpus.training.epochs, corpus.training.learning_rate) == (50, 0.0001)
+    assert [experiment.name for experiment in study.selected] == ["baselines", "architectures"]
+
+
+def test_later_layers_win():
+    def batch_size(top=None, **corpus):
+        layer = {"corpora": {"mine": corpus}} | ({"training": {"batch_size": top}} if top else {})
+        return Study(mine(layer)).corpora["mine"].training.batch_size
+
+    assert batch_size() == 32
+    assert batch_size(format="jats") == 4
+    assert batch_size(format="jats", preset="quick") == 8
+    assert batch_size(5, format="jats", preset="quick") == 5
+    assert batch_size(5, preset="quick", training={"batch_size": 6}) == 6
+
+
+def test_a_budget_is_replaced_whole_and_decides_the_protocol():
+    layer = {"budget": {"sentences": 3}, "corpora": {"mine": {"format": "jats"}}}
+    corpus = Study(mine(layer)).corpora["mine"]
+    assert (corpus.budget.words, corpus.budget.sentences, corpus.protocol_name) == (None, 3, "full")
+
+
+def test_a_rate_that_yaml_reads_as_text_is_a_number():
+    config = mine(yaml.safe_load("training: {learning_rate: 1e-3}"))
+    assert Study(config).corpora["mine"].training.learning_rate == 0.001
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("trainig: {}", "trainig: unknown key; did you mean 'training'"),
+        ("corpora: {mine: {model: {dropuot: 0}}}", "mine.model.dropuot: .* did you mean 'dropout'"),
+        ("training: {epochs: 0}", "training.epochs: expected greater than or equal to 1"),
+        ("training: {epochs: yes}", "training.epochs: expected a number"),
+        ("training: {learning_rate: .nan}", "training.learning_rate: .*finite"),
+        ("training:", "training: expected keys and values"),
+        ("seeds: [1, 1]", "seeds: 1 is listed twice"),
+        ("seeds: 3", r"seeds: expected a list of seeds"),
+        ("budget: {words: 9, sentences: 3}", "budget: give either words or sentences"),
+        ("corpora: {mine: {format: tabel}}", "corpora.mine.format: .*did you mean 'table'"),
+        ("corpora: {../up: {path: x}}", r"corpora.\.\./up: a name has"),
+        ("corpora: {mine: {path: absent.csv}}", "corpora.mine.path: nothing is at 'absent.csv'"),
+        ("corpora: {mine: {path: {exam: x}}}", "corpora.mine.path.exam"),
+        ("corpora: {mine: {encoding: rot13}}", "corpora.mine.encoding: expected a text encoding"),
+        ("run: {corpora: [mien]}", "run.corpora: 'mien' is not defined; did you mean 'mine'"),
+        ("run: {experiments: [ablations]}", "run.experiments: .* did you mean 'ablation'"),
+        ("vectors: absent.txt", "vectors: 'absent.txt' is neither a path nor"),
+        ("results: 'a{b}'", "results: .*braces"),
+        ("experiments: {x: {}}", "experiments.x.systems: list the systems"),
+        ("experiments: {x: {systems: [avg-rn]}}", "x.systems: unknown system .* 'avg-rnn'"),
+        ("experiments: {x: {systems: [lead+learned]}}", "is not trained"),
+        ("experiments: {x: {systems: [avg-rnn+no-nouns+no-verbs]}}", "two ablations"),
+        ("experiments: {train: {systems: [lead]}}", "experiments.train: that name is taken"),
+        ("systems: {lead: {base: avg-rnn}}", "systems.lead: that name is built in"),
+        ("ablations: {x: [NOUNS]}", "ablations.x.0: expected 'ADJ'"),
+        ("ablations: {nouns: [NUM]}", "ablations.nouns: that name is built in"),
+        ("encoders: {x: {file: absent.py, name: X}}", "encoders.x.file: there is no file"),
+    ],
+)
+def test_a_mistake_is_one_message_that_names_the_key(text, message):
+    with pytest.raises(InputError, match=message) as error:
+        Plan(mine(yaml.safe_load(text)))
+    assert "\n" not in str(error.value)
+
+
+def test_models_need_a_training_split_and_baselines_do_not():
+    only_test = {"corpora": {"mine": {"path": {"test": str(ROOT / "README.md")}}}}
+    with pytest.raises(InputError, match="avg-rnn needs a train split"):
+        Plan(mine(only_test))
+    plan = Plan(mine(only_test, {"run": {"experiments": ["baselines"]}}))
+    assert "results/tables/baselines.parquet" in plan.targets()
+
+
+def test_a_name_follows_from_what_a_system_is():
+    systems = ["avg-rnn+shuffled+learned", "avg-rnn+learned+shuffled"]
+    study = Study(mine({"experiments": {"x": {"systems": systems, "control": "lead"}}}))
+    assert study.experiments["x"].controls == {"avg-rnn+learned+shuffled": "lead"}
+
+
+def test_variants_are_tested_against_their_own_control():
+    experiments = Study(mine({"ablations": {"numbers": ["NUM"]}})).experiments
+    assert experiments["architectures"].controls is None
+    assert experiments["shuffle"].controls == {"avg-seq2seq+shuffled": "avg-seq2seq"}
+    assert experiments["ablation"].controls["avg-rnn+no-numbers"] == "avg-rnn"
+    learned = experiments["embeddings"].controls
+    assert [f"{control}+learned" for control in learned.values()] == list(learned)
+    assert len(learned) == 4
+
+
+def test_an_experiment_with_its_own_budget_has_its_own_runs():
+    own = {"systems": ["avg-rnn"], "budget": {"sentences": 2}}
+    same = {"systems": ["avg-rnn"], "budget": {"words": 100}}
+    study = Study(mine({"experiments": {"own": own, "same": same}}))
+    names = [study.runs(study.experiments[name], "mine")[0].name for name in ("own", "same")]
+    assert names == ["avg-rnn@full-2sentences", "avg-rnn"]
+
+
+def test_the_reference_page_is_current():
+    assert (ROOT / "docs" / "config.md").read_text() == page() + "\n", "run `make docs`"
+    assert "| None" not in page(), "a setting has no docstring"

@@ -1,0 +1,101 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from extsum.common.storage import Output, write_table
+from extsum.evaluation.score import SCORES
+from extsum.metrics.protocols import ROUGE_METRICS
+from extsum.report.grid import Cell, Grid, latex, markdown
+from extsum.report.table import table
+
+BASE = np.random.default_rng(0).uniform(0.2, 0.4, 40)
+BASE += 0.3 - BASE.mean()
+NOISE = np.tile([0.02, -0.02], 20)
+
+
+def make(folder, layout, systems, controls=None):
+    """`systems` holds each one's per-document scores for each seed."""
+    for name, seeds in systems.items():
+        rows = [
+            {"seed": seed if len(seeds) > 1 else None, "index": index, "words": 9, "sentences": 1}
+            | dict.fromkeys(ROUGE_METRICS, value)
+            for seed, values in enumerate(seeds)
+            for index, value in enumerate(values)
+        ]
+        facts = {
+            "signatures": dict.fromkeys(ROUGE_METRICS, "sig"),
+            "hidden_sentences": 7 * (name == "oracle"),
+        }
+        write_table(Output(folder / f"{name}.parquet", facts), SCORES, rows)
+    files = [Output(folder / f"table.{ending}") for ending in ("parquet", "csv", "md", "tex")]
+    table(
+        scores=[folder / f"{name}.parquet" for name in systems],
+        files=files,
+        title="test",
+        layout=layout,
+        split="test",
+        corpora=[{"name": "news", "preset": "quick", "leading": "rouge2_r"}],
+        entries=[{"corpus": "news", "system": name, "kind": name} for name in systems],
+        controls=controls,
+        trials=999,
+        level=0.05,
+    )
+    frame = pl.read_parquet(files[0].path).filter(metric="rouge2_r")
+    text = " ".join(files[2].path.read_text().split())
+    return {row["system"]: row for row in frame.iter_rows(named=True)}, text
+
+
+def test_architectures_are_tested_against_the_best_that_is_no_oracle(tmp_path):
+    systems = {
+        "lead": [BASE - 0.1],
+        "avg-rnn": [BASE + 0.001, BASE + 0.003],
+        "cnn-cheng-lapata": [BASE + NOISE, BASE + NOISE],
+        "oracle": [BASE + 0.2],
+    }
+    rows, text = make(tmp_path, "architectures", systems)
+    assert [row["control"] for row in rows.values()] == ["avg-rnn", None, "avg-rnn", "avg-rnn"]
+    assert rows["lead"]["p_value"] == pytest.approx(3 / 1000)  # three comparisons
+    assert rows["lead"]["difference"] == pytest.approx(-10.2)
+    assert rows["lead"]["difference_low"] < -10.2 < rows["lead"]["difference_high"] < 0
+    assert (rows["avg-rnn"]["seeds"], rows["avg-rnn"]["documents"]) == (2, 40)
+    assert "| Lead | - | 20.0 | | RNN | Avg. | **30.2** |" in text
+    assert r"| Cheng \& Lapata | CNN | **30.0** | | Oracle | - | 50.0 |" in text
+    assert "preset quick" in text and "a limit kept 7 sentences from oracle" in text
+
+
+def test_identical_systems_get_p_of_one(tmp_path):
+    seeds = [BASE, BASE + NOISE]
+    rows, _ = make(tmp_path, "systems", {"a": seeds, "b": seeds}, {"b": "a"})
+    assert (rows["b"]["p_value"], rows["b"]["p_value_seeds"]) == (1, 1)
+
+
+def test_ablations_have_daggers_and_differences(tmp_path):
+    systems = {
+        "avg-rnn": BASE,
+        "avg-rnn+no-nouns": BASE - 0.05,
+        "avg-rnn+no-verbs": BASE + NOISE + 0.001,
+    }
+    controls = dict.fromkeys(list(systems)[1:], "avg-rnn")
+    _, text = make(tmp_path, "ablation", {name: [one] for name, one in systems.items()}, controls)
+    assert "| all words | 30.0 | | -nouns | 25.0† (5.0) | | -verbs | **30.1** (-0.1) |" in text
+    assert r"-nouns & 25.0$^\dagger$ (5.0) \\" in (tmp_path / "table.tex").read_text()
+
+
+@pytest.mark.parametrize(
+    ("shift", "cells"),
+    [
+        (-0.05, "**30.0** | | RNN | Learned | 25.0 (5.0)"),
+        (NOISE, "**30.0** | | RNN | Learned | **30.0** (0.0)"),
+        (0.05, "30.0 | | RNN | Learned | **35.0** (-5.0)"),
+    ],
+)
+def test_in_a_pair_both_are_bold_unless_they_differ(tmp_path, shift, cells):
+    systems = {"avg-rnn": [BASE], "avg-rnn+learned": [BASE + shift]}
+    _, text = make(tmp_path, "embeddings", systems, {"avg-rnn+learned": "avg-rnn"})
+    assert f"| RNN | Fixed | {cells} |" in text
+
+
+def test_names_stay_text():
+    grid = Grid("t", [("my_corpus", "R")], [[Cell("_a|<b> 5% a_b")]])
+    assert r"\_a\|\<b\> 5% a_b" in markdown([grid])
+    assert r"\_a$|$$<$b$>$ 5\% a\_b" in latex([grid])

@@ -1,0 +1,73 @@
+"""A small corpus, prepared by the stages themselves but without Snakemake."""
+
+from extsum.common.storage import Output, read_table, write_table
+from extsum.oracles.stage import label
+from extsum.text.segment import SENTENCES
+from extsum.training.embed import embed
+from extsum.training.train import train
+from tests.studies import WORDS, random_rows, write_vectors
+
+SIZES = {"extractor_size": 6, "mlp_size": 5}
+
+
+class Prepared:
+    def __init__(self, folder, rows=None, words=WORDS[:50], valid=8, window=0):
+        self.folder, self.rows = folder, list(rows or random_rows(40))
+        self.sentences, self.labels = folder / "sentences.parquet", folder / "labels.parquet"
+        documents = [
+            {
+                "index": index,
+                "id": f"d{index}",
+                "split": "train" if index < len(self.rows) - valid else "valid",
+                "sentences": row["text"],
+                "tokens": [sentence.split() for sentence in row["text"]],
+                "references": [row["summary"]],
+            }
+            for index, row in enumerate(self.rows)
+        ]
+        write_table(Output(self.sentences), SENTENCES, documents)
+        label(
+            sentences=self.sentences,
+            labels=Output(self.labels),
+            method="greedy",
+            objective={"lowest": 1, "highest": 1, "f1": False, "words": 12},
+            limits={"words": 12, "window": window},
+            drop_stopwords=True,
+        )
+        self.files = {"ids": folder / "ids.arrow", "table": folder / "table.arrow"}
+        self.files["vocabulary"] = folder / "vocabulary.parquet"
+        embed(
+            sentences=[self.sentences],
+            validation=[Output(folder / name) for name in ("all.arrow", "nostop.arrow")],
+            vectors=write_vectors(folder / "vectors.txt", words),
+            **{name: Output(path) for name, path in self.files.items()},
+        )
+
+    def train(self, out, extractor="rnn", learned=False, seed=1, device="cpu", **training):
+        embeddings = {"learned": learned, "min_count": 3, "max_vocabulary": 30, "random_size": 0}
+        defaults = {"epochs": 3, "learning_rate": 0.01, "batch_size": 8, "clip": 5, "threads": 1}
+        train(
+            **self.files,
+            validation=self.folder / "nostop.arrow",
+            labels=[self.labels],
+            variants=[],
+            weights=Output(out / "model.safetensors"),
+            settings=Output(out / "settings.json"),
+            curve=Output(out / "curve.parquet"),
+            device=device,
+            seed=seed,
+            model={
+                "dropout": 0.25,
+                "embeddings": embeddings,
+                "encoder": {"name": "avg", "options": {}},
+                "extractor": {"name": extractor, "options": SIZES},
+            },
+            training=defaults | {"class_weights": True} | training,
+            task={
+                "sentence_limit": 0,
+                "budget": {"words": 12},
+                "validation": {"lowest": 2, "highest": 2, "f1": False, "words": 12},
+            },
+            plugins={},
+        )
+        return read_table(out / "curve.parquet").to_pydict()

@@ -1,0 +1,131 @@
+"""The exact jobs that rerun after each kind of change. Every test leaves the study as it was."""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+from tests.studies import ROOT, Study, random_rows, write_rows
+
+LABEL = "label/mine/greedy-rouge1r-nostop-12words/0"
+
+
+def scored(system):
+    return {f"predict/mine/{system}/test", f"score/mine/{system}/test", "table/small"}
+
+
+AFTER_TRAINING = scored("avg-rnn") | {"analyse_picks", "analyse_training"}
+TRAINING = {"train/mine/avg-rnn/1"} | AFTER_TRAINING
+LABELLING = {LABEL, "describe"} | scored("oracle") | TRAINING
+SEGMENTING = {"segment/mine/0", "embed/mine", "analyse_words"} | scored("lead") | LABELLING
+EVERYTHING = {"ingest/mine"} | SEGMENTING
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reruns") / "a study"
+    study = Study.small(folder, results="my results", model={"extractor_size": 6, "mlp_size": 5})
+    assert study.jobs() == EVERYTHING | {"fetch/en_core_web_md"}
+    study.printed = study.snakemake()
+    return study
+
+
+@contextmanager
+def restored(path):
+    content, status = path.read_bytes(), path.stat()
+    yield status
+    path.write_bytes(content)
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def edited_package(folder, file, old, new):
+    """Return the environment in which Python finds an edited copy of the package."""
+    shutil.copytree(ROOT / "src", folder / "src", ignore=shutil.ignore_patterns("__pycache__"))
+    text = (path := folder / "src" / "extsum" / file).read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+    return {"PYTHONPATH": str(folder / "src")}
+
+
+def test_the_run_ends_with_the_table_and_the_place_of_the_results(study):
+    assert "| avg-rnn " in study.printed
+    assert f"The results are in {study.results}" in study.printed
+
+
+def test_no_change(study):
+    assert study.jobs() == set()
+
+
+def test_a_new_learning_rate(study):
+    assert study.changed(training={"learning_rate": 0.02}).jobs() == TRAINING
+
+
+def test_a_new_word_budget(study):
+    jobs = study.changed(corpora={"mine": {"budget": {"words": 13}}}).jobs()
+    assert jobs == LABELLING - {LABEL} | {LABEL.replace("12", "13")} | scored("lead")
+
+
+def test_one_more_seed(study):
+    assert study.changed(seeds=[2, 1]).jobs() == {"train/mine/avg-rnn/2"} | AFTER_TRAINING
+
+
+def test_two_settings_that_swap_values(study):
+    assert study.changed(model={"extractor_size": 5, "mlp_size": 6}).jobs() == TRAINING
+
+
+def test_a_changed_tokeniser_setting(study):
+    assert study.changed(corpora={"mine": {"tokenized": False}}).jobs() == SEGMENTING
+
+
+def test_an_input_replaced_by_an_older_file(study):
+    with restored(path := study.folder / "vectors.txt") as status:
+        path.write_text(path.read_text().replace("1", "2"))
+        os.utime(path, (status.st_mtime - 1e6,) * 2)
+        assert study.jobs() == {"embed/mine", "analyse_words"} | TRAINING
+
+
+def test_a_file_edited_inside_an_input_folder(study):
+    with restored(path := study.folder / "data" / "rows.jsonl"):
+        write_rows(path, random_rows(40, seed=1))
+        assert study.jobs() == EVERYTHING
+
+
+def test_a_change_to_the_oracles_code_and_the_same_when_frozen(study, tmp_path):
+    env = edited_package(tmp_path, "oracles/greedy.py", "SENTENCE = 3", "SENTENCE = 4")
+    assert study.jobs(env=env) == LABELLING
+    assert study.changed(freeze_code=True).jobs(env=env) == set()
+
+
+def test_a_change_to_a_comment_or_to_another_model(study, tmp_path):
+    env = edited_package(tmp_path, "oracles/greedy.py", '"""The greedy', '# New.\n"""A greedy')
+    with (tmp_path / "src/extsum/models/extractors/seq2seq.py").open("a") as file:
+        file.write("CHANGED = True\n")
+    assert study.jobs(env=env) == set()
+
+
+def test_a_new_spacy_version_and_the_same_when_frozen(study, tmp_path):
+    (record := tmp_path / "spacy-99.0.dist-info").mkdir()
+    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: spacy\nVersion: 99.0\n")
+    env = {"PYTHONPATH": str(tmp_path)}
+    assert study.jobs(env=env) == SEGMENTING
+    assert study.changed(freeze_code=True).jobs(env=env) == set()
+
+
+def test_other_cores_another_device_and_settings_that_no_model_here_reads(study):
+    unread = {"model": {"encoder_size": 9, "min_count": 9}, "training": {"teacher_forcing": 1}}
+    assert study.changed(device="auto", **unread).jobs(cores=7) == set()
+
+
+def test_another_study_that_uses_the_same_cache(study, tmp_path):
+    other = Study.small(tmp_path)
+    other.run("results/corpora/mine/sentences/0.parquet")
+    other.run("--delete-all-output")
+    assert not list(other.results.rglob("*.parquet"))
+    assert study.jobs() == set()
+
+
+def test_a_bad_config_stops_the_run_with_one_message(study):
+    printed = study.changed(training={"epoch": 3}).snakemake(fails=True)
+    assert "training.epoch: unknown key; did you mean 'epochs'?" in printed
+    assert "Traceback" not in printed
