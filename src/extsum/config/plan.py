@@ -10,6 +10,7 @@ from typing import Any
 
 from extsum.config.checks import check
 from extsum.config.code import CodeRecord
+from extsum.config.jobs.corpora import CorpusJobs
 from extsum.config.jobs.job import Job
 from extsum.config.jobs.models import ModelJobs
 from extsum.config.jobs.tables import TableJobs
@@ -24,7 +25,7 @@ from extsum.downloads.catalogue import DOWNLOADS
 Wildcards = Mapping[str, str]
 
 
-class Plan(TextJobs, ModelJobs, TableJobs):
+class Plan(CorpusJobs, TextJobs, ModelJobs, TableJobs):
     def __init__(self, values: Mapping[str, Any]) -> None:
         study = Study(values)
         check(study)

@@ -1,30 +1,14 @@
 """The jobs that prepare a corpus."""
 
-from extsum.config.formats import READER_OPTIONS
 from extsum.config.jobs.job import Job, Jobs
 from extsum.config.sources import Source
 from extsum.config.systems import tag_sets
-from extsum.corpora import READERS
 from extsum.oracles import ORACLES
 
 
 class TextJobs(Jobs):
     def fetch(self, download: str) -> Job:
         return Job("fetch", settings={"name": download})
-
-    def ingest(self, corpus: str) -> Job:
-        own = self.study.corpora[corpus]
-        values = own.model_dump()
-        paths: dict[str, Source] = {"all": Source(download=own.download or "")}
-        if own.path:
-            paths = {split: Source(paths=tuple(files)) for split, files in own.path.items()}
-        names = ("format", "min_words", "min_summary_words", "split")
-        settings = {name: values[name] for name in names} | {
-            "options": {name: values[name] for name in READER_OPTIONS.get(own.format, ())},
-            "sort_by_id": own.format != "table",
-        }
-        parts = {f"reader {own.format}": READERS[own.format]}
-        return Job("ingest", {}, settings, {"paths": paths}, parts)
 
     def segment(self, corpus: str, shard: str) -> Job:
         own = self.study.corpora[corpus]
