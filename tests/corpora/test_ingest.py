@@ -10,17 +10,20 @@ from extsum.corpora import ingest as stage
 COLUMNS = {"text": "text", "summary": "summary", "id": "id", "split": "split"}
 
 
-def run(folder, rows, **settings):
+def run(folder, rows, seed=1, **settings):
     (source := folder / "source.jsonl").write_text("\n".join(map(json.dumps, rows)))
     paths = [folder / "documents.parquet"]
     defaults = {"min_words": 0, "min_summary_words": 0, "sort_by_id": False}
+    defaults |= {"filter": {}, "sample": {}, "drop_overlap": False}
+    options = {"columns": COLUMNS, "encoding": "utf-8", "line_breaks": "paragraph"}
     stage.ingest(
         documents=Output(paths[0]),
         notices=Output(folder / "notices.parquet"),
         paths={"all": [source]},
+        downloads={},
         format="table",
-        options={"columns": COLUMNS, "encoding": "utf-8", "line_breaks": "paragraph"},
-        split={"valid": 0.1, "test": 0.2, "seed": 1},
+        options=options | {"fields": list(settings.get("filter", {}))},
+        split={"valid": 0.1, "test": 0.2, "seed": seed},
         **defaults | settings,
     )
     return paths
@@ -30,7 +33,7 @@ def documents(paths, **options):
     return pa.concat_tables(read_blocks(paths, **options)).to_pylist()
 
 
-def row(name, text="One two three.", summary="One two.", split="test"):
+def row(name, text="One two three.", summary="One, two.", split="test"):
     return {"id": name, "text": text, "summary": summary, "split": split}
 
 

@@ -1,13 +1,15 @@
 """What can be known to be wrong before any job starts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from extsum.common.errors import InputError
+from extsum.common.errors import InputError, suggest
 from extsum.config.code import file_hash
 from extsum.config.corpus import Corpus
+from extsum.config.formats import EXPECTED, READER_OPTIONS, READERS_ONLY
 from extsum.config.sources import expand
 from extsum.config.study import Study
+from extsum.corpora import SUMMARIES
 from extsum.downloads.catalogue import DOWNLOADS
 
 
@@ -15,7 +17,9 @@ def check(study: Study) -> None:
     config = study.config
     if set(config.results) & set("{}"):
         raise InputError("results: Snakemake would read the braces in this path as a wildcard")
+    _check_found(study.corpora)
     for name, corpus in study.corpora.items():
+        _check_reader(f"corpora.{name}", corpus)
         _check_corpus(f"corpora.{name}", corpus, Path(config.results).expanduser().resolve())
     for part in ("encoders", "extractors"):
         for name, plugin in getattr(config, part).items():
@@ -38,9 +42,33 @@ def unused_corpora(study: Study) -> Iterator[str]:
             yield f"corpora.{name} is defined, but `run.corpora` does not list it"
 
 
+def _check_found(corpora: Mapping[str, Corpus]) -> None:
+    """Name all that are missing at once: a licence can take weeks."""
+    missing = [
+        f"corpora.{name}.path: say where the corpus is. {EXPECTED.get(own.format, '')}".strip()
+        for name, own in corpora.items()
+        if not own.path and not own.downloads
+    ]
+    if missing:
+        raise InputError("\n".join(missing))
+
+
+def _check_reader(where: str, corpus: Corpus) -> None:
+    for key in READERS_ONLY:
+        if key in corpus.model_fields_set and key not in READER_OPTIONS.get(corpus.format, ()):
+            users = ", ".join(name for name, keys in READER_OPTIONS.items() if key in keys)
+            raise InputError(
+                f"{where}.{key}: the format {corpus.format!r} has no use for it; it is for {users}"
+            )
+    if known := SUMMARIES.get(corpus.format):
+        for kind in corpus.summaries or [""]:
+            if kind not in known:
+                raise InputError(
+                    f"{where}.summaries: unknown kind {kind!r}; {suggest(kind, known)}"
+                )
+
+
 def _check_corpus(where: str, corpus: Corpus, results: Path) -> None:
-    if not corpus.path and not corpus.download:
-        raise InputError(f"{where}.path: say where the corpus is")
     for pattern in (pattern for paths in (corpus.path or {}).values() for pattern in paths):
         if not (found := expand(pattern)):
             raise InputError(f"{where}.path: nothing is at {pattern!r}, seen from {Path.cwd()}")

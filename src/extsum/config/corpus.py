@@ -1,33 +1,49 @@
 """The settings of one corpus."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from extsum.config.defaults import PRESETS
-from extsum.config.fields import Encoding, Names, Section, Share, Split, Text, Whole, one_of
+from extsum.config.fields import (
+    Count,
+    Encoding,
+    Names,
+    Section,
+    Share,
+    Split,
+    Text,
+    Whole,
+    one_of,
+)
+from extsum.config.formats import PAPER_CORPORA
 from extsum.config.settings import Settings
 from extsum.corpora import READERS
 from extsum.corpora.records import SPLIT_NAMES, LineBreaks
 from extsum.downloads.catalogue import DOWNLOADS
 
+T = TypeVar("T")
+
 
 def _by_split(value: Any) -> Any:
-    """Bring each way to write `path` into one form: lists of paths by split."""
+    """A value that names no splits is for all of them."""
     parts = value if isinstance(value, dict) else {"all": value}
-    named = {
-        SPLIT_NAMES.get(split, split): paths if isinstance(paths, list) else [paths]
-        for split, paths in parts.items()
-    }
+    named = {SPLIT_NAMES.get(split, split): own for split, own in parts.items()}
     if not named or len(named) < len(parts) or ("all" in named and len(named) > 1):
         raise ValueError("give each of train, valid and test at most once")
     return named
 
 
-Paths = Annotated[
-    dict[Literal["all"] | Split, Annotated[list[Text], Field(min_length=1)]],
-    BeforeValidator(_by_split),
-]
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _spelt(value: Any) -> Any:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+Several = Annotated[list[T], BeforeValidator(_listed), Field(min_length=1)]
+BySplit = Annotated[dict[Literal["all"] | Split, T], BeforeValidator(_by_split)]
 
 
 class Columns(Section):
@@ -51,7 +67,7 @@ class Shares(Section):
     test: Share = 0.1
     """The share for testing, if the corpus has no splits at all."""
     seed: Whole = 0
-    """The seed of the hash that assigns documents."""
+    """The seed of the hash that assigns documents, and of `sample`."""
 
     @model_validator(mode="after")
     def _at_most_everything(self) -> Self:
@@ -63,23 +79,40 @@ class Shares(Section):
 class Corpus(Settings):
     format: Annotated[str, AfterValidator(one_of(READERS))] = "table"
     """The reader, which also brings the paper's settings for that corpus."""
-    path: Paths | None = None
+    path: BySplit[Several[Text]] | None = None
     """A file, folder, archive or glob; a list of them; or those for `train`, `valid` and `test`."""
-    download: Annotated[str, AfterValidator(one_of(DOWNLOADS))] | None = None
-    """What to fetch if there is no `path`."""
+    download: Several[Annotated[str, AfterValidator(one_of(DOWNLOADS))]] | None = None
+    """What to fetch if there is no `path`: a name, or a list of them."""
+    paper_corpus: Annotated[str, AfterValidator(one_of(PAPER_CORPORA))] | None = None
+    """Which of Kedzie et al.'s corpora this is, for their settings and their figures."""
     columns: Columns = Columns()
     encoding: Encoding = "utf-8"
     """Of text files."""
     line_breaks: LineBreaks = "paragraph"
     """What a line break in a text ends. `paragraph` rejoins lines that break in mid-sentence."""
+    summaries: Several[Text] | None = None
+    """The kinds of summary that serve as references, in `ami`, `nyt` and `reddit`."""
     tokenized: bool = False
     """Keep the whitespace-separated tokens. Sentences are still split."""
     min_words: Whole = 0
     """Skip shorter documents."""
     min_summary_words: Whole = 0
     """Skip documents whose references together are shorter."""
+    filter: dict[Text, Several[Annotated[str, BeforeValidator(_spelt)]]] = {}
+    """Keep the documents whose column has this value, or one of a list: `{density_bin: mixed}`."""
+    sample: BySplit[Count] | None = None
+    """How many documents to draw, before splitting; or from `train`, `valid` or `test`."""
     split: Shares = Shares()
+    drop_overlap: bool = False
+    """Drop from training the texts that are also in another split. They are reported anyway."""
     preset: Annotated[str, AfterValidator(one_of(PRESETS))] | None = None
     """`quick` makes models and training small."""
     experiments: Annotated[Names, Field(min_length=1)] = ["baselines", "architectures"]
     """What to run on this corpus, unless `run.experiments` is given."""
+
+    @property
+    def downloads(self) -> list[str]:
+        """What stands in for a missing `path`."""
+        if self.format == "cnndm" and not self.download:
+            return [name + "-tokenized" * self.tokenized for name in ("cnn", "dailymail")]
+        return self.download or []

@@ -8,13 +8,13 @@ from pydantic_core import ErrorDetails
 
 from extsum.common.errors import InputError, suggest
 from extsum.config.defaults import PRESETS, Layer
-from extsum.config.formats import FORMATS
+from extsum.config.formats import format_layer
 from extsum.config.schema import Config
 from extsum.config.settings import Settings
 
 M = TypeVar("M", bound=BaseModel)
 
-REPLACED_WHOLE = ("budget", "path")
+REPLACED_WHOLE = ("budget", "path", "sample")
 
 
 def validate(model: type[M], values: Mapping[str, Any], where: tuple[str, ...] = ()) -> M:
@@ -71,4 +71,4 @@ def corpus_layer(config: Config, name: str) -> Layer:
     corpus = config.corpora[name]
     top = {key: value for key, value in given(config).items() if key in Settings.model_fields}
     preset = PRESETS[corpus.preset] if corpus.preset else {}
-    return merge(FORMATS.get(corpus.format, {}), preset, top, given(corpus))
+    return merge(format_layer(corpus.format, corpus.paper_corpus), preset, top, given(corpus))

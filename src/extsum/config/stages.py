@@ -32,7 +32,8 @@ STAGES = {
 
 # Libraries that only one reader, baseline, oracle or metric needs.
 PART_LIBRARIES = {
-    "reader jats": ("lxml",),
+    **dict.fromkeys(["reader ami", "reader jats", "reader nyt"], ("lxml",)),
+    "oracle exact": ("scipy",),
     "baseline random": ("numpy",),
     "baseline textrank": ("rouge-metric",),
 }

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from extsum.common.errors import InputError
@@ -20,6 +20,7 @@ class Row:
     place: str  # such as "line 7"
     cells: dict[str, Any]  # by the names that were asked for; an absent column has no entry
     flat: bool = False  # the format has no lists, so a cell may spell one
+    part: str = ""  # the sheet or the key that it is under
 
     @property
     def where(self) -> str:
@@ -35,6 +36,12 @@ class Row:
         if isinstance(value, float) and value.is_integer():
             value = int(value)
         return self._string(value, column).strip() or None
+
+    def names(self, column: str) -> list[str]:
+        """Return a cell's labels, of which a list has several."""
+        value = self.cells.get(column)
+        items = value if isinstance(value, list) else [value]
+        return [replace(self, cells={column: item}).name(column) or "" for item in items]
 
     def text(self, column: str) -> str | list[str]:
         """Return a string, or a list of sentences."""

@@ -21,6 +21,7 @@ from extsum.common.errors import InputError
 from extsum.common.folders import files_in, is_clutter
 
 MAX_RECORD_BYTES = 128 * 2**20
+MAX_WHOLE_BYTES = 2**30  # of a JSON file or a workbook, which cannot be read in pieces
 MAX_ARCHIVE_DEPTH = 3
 
 DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -55,6 +56,13 @@ class Entry:
     def text(self, encoding: str = "utf-8") -> str:
         with reading(self.where):
             return checked_text(self.read().decode(codec(encoding)), self.where)
+
+    def lines(self, encoding: str, limit: int = MAX_RECORD_BYTES) -> Iterator[str]:
+        text = io.TextIOWrapper(self.stream, codec(encoding), newline="")
+        while line := text.readline(limit + 1):
+            if len(line) > limit:
+                raise too_large(f"a line of {self.where}", limit)
+            yield checked_text(line, self.where)
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
@@ -140,8 +148,8 @@ def _open(entry: Entry, wanted: Wanted, depth: int) -> Iterator[Entry]:
             )
         for name, stream in (_tar_members if entry.suffix == ".tar" else _zip_members)(entry):
             path = PurePosixPath(name.replace("\\", "/").lstrip("/"))
-            if not any(map(is_clutter, path.parts)) and _may_hold_wanted(path, wanted):
-                member = Entry(f"{entry.where}/{path}", entry.path.parent / path, stream, False)
+            member = Entry(f"{entry.where}/{path}", entry.path.parent / path, stream, False)
+            if not any(map(is_clutter, path.parts)) and _may_hold_wanted(member.path, wanted):
                 yield from _open(member, wanted, depth + 1)
 
 

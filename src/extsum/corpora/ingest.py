@@ -4,7 +4,8 @@ import json
 import logging
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import IO, Any
@@ -17,6 +18,7 @@ from extsum.common.seeds import stable_hash
 from extsum.common.storage import Output, block_writer, write_table
 from extsum.corpora import READERS
 from extsum.corpora.records import SPLITS, Document, Record, Skipped, squeeze
+from extsum.corpora.selection import Filter, Sample, overlaps
 from extsum.corpora.splits import Stub, assign_splits
 
 log = logging.getLogger(__name__)
@@ -40,6 +42,22 @@ NOTICES = pa.schema(
 # Large enough to be worth starting spaCy for, so a small corpus leaves most shards empty.
 BLOCK_CHARACTERS = 1_000_000
 MAX_DOCUMENT_CHARACTERS = 5_000_000
+NOT_SAMPLED = "not in the sample"
+
+
+@dataclass
+class Notices:
+    """Every record that was left out, and every document that deserves a second look."""
+
+    rows: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(self, record: Stub | Skipped, reason: str, kept: bool = False) -> None:
+        row = {"id": _full_id(record), "split": record.split, "reason": reason, "kept": kept}
+        self.rows.append(row)
+
+    def count(self, kept: bool) -> str:
+        reasons = Counter(row["reason"] for row in self.rows if row["kept"] == kept)
+        return ", ".join(f"{number:,} ({reason})" for reason, number in reasons.most_common())
 
 
 def ingest(
@@ -47,98 +65,140 @@ def ingest(
     documents: Output,
     notices: Output,
     paths: Mapping[str, Sequence[Path]],
+    downloads: Mapping[str, Path],
     format: str,
     options: Mapping[str, Any],
+    filter: Mapping[str, Sequence[str]],
     min_words: int,
     min_summary_words: int,
+    sample: Mapping[str, int],
     split: Mapping[str, Any],
+    drop_overlap: bool,
     sort_by_id: bool,
 ) -> None:
-    """`paths` holds the files of each split, or of `all` splits together."""
+    """`paths` and `sample` are by split, or for `all` together, as `downloads` always are."""
+    if downloads:
+        paths = {"all": [*paths.get("all", []), *downloads.values()]}
     reader = resolve_name(READERS[format])
     records = (
-        _screen(record, min_words, min_summary_words)
+        record
         for part, files in paths.items()
         for record in reader(files, None if part == "all" else part, **options)
     )
+    noted = Notices()
+    usable = _usable(records, Filter(filter), min_words, min_summary_words, noted)
     notices.path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryFile(dir=notices.path.parent) as spool:
-        stubs, skipped = _spool(records, spool)
+        stubs = _spool(usable, Sample(sample.get("all"), split["seed"]), spool, noted)
         if not stubs:
             places = ", ".join(str(file) for files in paths.values() for file in files)
-            reasons = _count(skipped) or "nothing there has that format's layout"
+            reasons = noted.count(False) or "nothing there has that format's layout"
             raise InputError(
                 f"the format {format!r} found no usable document in {places}: {reasons}"
             )
         assign_splits(stubs, split, split["seed"])
+        stubs = _sample_splits(stubs, sample, split["seed"], noted)
         # Archives and folders list the same files in different orders.
         stubs.sort(key=lambda stub: (SPLITS.index(str(stub.split)), stub.id if sort_by_id else 0))
+        stubs = _note_suspects(stubs, drop_overlap, noted)
         with block_writer(documents, DOCUMENTS) as writer:
             for block in _blocks(stubs, spool):
                 writer.write(block)
 
-    rows = [
-        {"id": _full_id(one), "split": one.split, "reason": one.reason, "kept": False}
-        for one in skipped
-    ]
-    write_table(notices, NOTICES, rows)
+    write_table(notices, NOTICES, noted.rows)
     sizes = Counter(stub.split for stub in stubs)
     log.info("kept %s", ", ".join(f"{sizes[name]:,} {name}" for name in SPLITS))
-    if skipped:
-        log.warning("skipped %s. Their ids are in %s", _count(skipped), notices.path)
+    for kept, outcome in ((False, "skipped"), (True, "kept, but note")):
+        if counts := noted.count(kept):
+            log.warning("%s %s. Their ids are in %s", outcome, counts, notices.path)
 
 
 def _full_id(record: Stub | Record) -> str:
     return record.id if isinstance(record.id, str) else f"{record.split or 'row'}-{record.id}"
 
 
-def _count(skipped: Sequence[Skipped]) -> str:
-    reasons = Counter(one.reason for one in skipped)
-    return ", ".join(f"{number:,} ({reason})" for reason, number in reasons.most_common())
-
-
 def _words(texts: Sequence[str]) -> int:
     return sum(text.count(" ") + 1 for text in texts)
 
 
-def _screen(record: Record, min_words: int, min_summary_words: int) -> Record:
-    """Tidy a document's whitespace, or say why it cannot be used."""
-    if isinstance(record, Skipped):
-        return record
-    if sum(map(len, record.paragraphs)) > MAX_DOCUMENT_CHARACTERS:
-        raise InputError(
-            f"{record.source}: the text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters"
-        )
-    record.paragraphs = squeeze(record.paragraphs)
-    record.references = list(filter(None, map(squeeze, record.references)))
-    if not record.paragraphs:
-        reason = "no text"
-    elif not record.references:
-        reason = "no reference"
-    elif _words(record.paragraphs) < min_words:
-        reason = f"text under {min_words} words"
-    elif sum(map(_words, record.references)) < min_summary_words:
-        reason = f"references under {min_summary_words} words"
-    else:
-        return record
-    return Skipped(record.id, reason, record.split)
-
-
-def _spool(records: Iterator[Record], spool: IO[bytes]) -> tuple[list[Stub], list[Skipped]]:
-    """Park the texts on disk: their splits and their order depend on the whole corpus."""
-    stubs, skipped = [], []
+def _usable(
+    records: Iterable[Record], chosen: Filter, min_words: int, min_summary: int, noted: Notices
+) -> Iterator[Document]:
     sources: dict[str, str] = {}
     progress = Progress("records")
     for record in records:
         progress.advance()
         if isinstance(record, Skipped):
-            skipped.append(record)
+            noted.add(record, record.reason)
             continue
         _claim_id(record, sources)
-        digest = stable_hash(" ".join(record.paragraphs))
-        stubs.append(Stub(record.id, record.split, digest, record.group, spool.tell()))
-        spool.write(json.dumps(vars(record)).encode() + b"\n")
-    return stubs, skipped
+        if reason := chosen.objection(record) or _screen(record, min_words, min_summary):
+            noted.add(Skipped(record.id, reason, record.split), reason)
+        else:
+            yield record
+    chosen.check_all_were_met()
+
+
+def _screen(document: Document, min_words: int, min_summary_words: int) -> str | None:
+    """Tidy a document's whitespace, and say why it cannot be used, if so."""
+    for texts in (document.paragraphs, *document.references):
+        if sum(map(len, texts)) > MAX_DOCUMENT_CHARACTERS:
+            raise InputError(
+                f"{document.source}: the text is over the limit of "
+                f"{MAX_DOCUMENT_CHARACTERS:,} characters"
+            )
+    document.paragraphs = squeeze(document.paragraphs)
+    document.references = [lines for lines in map(squeeze, document.references) if lines]
+    if not document.paragraphs:
+        return "no text"
+    if not document.references:
+        return "no reference"
+    if _words(document.paragraphs) < min_words:
+        return f"text under {min_words} words"
+    if sum(map(_words, document.references)) < min_summary_words:
+        return f"references under {min_summary_words} words"
+    return None
+
+
+def _spool(
+    documents: Iterable[Document], sample: Sample, spool: IO[bytes], noted: Notices
+) -> list[Stub]:
+    """Park the texts on disk: their splits and their order depend on the whole corpus."""
+    for one in documents:
+        text = " ".join(one.paragraphs)
+        stub = Stub(one.id, one.split, stable_hash(text), one.group, spool.tell())
+        if out := sample.offer(stub):
+            noted.add(out, NOT_SAMPLED)
+        if out is not stub:
+            padded = f" {text.lower()} "
+            stub.copies_reference = any(
+                f" {' '.join(lines).lower()} " in padded for lines in one.references
+            )
+            spool.write(json.dumps(vars(one)).encode() + b"\n")
+    return sample.members()
+
+
+def _sample_splits(
+    stubs: Sequence[Stub], sizes: Mapping[str, int], seed: int, noted: Notices
+) -> list[Stub]:
+    samples = {name: Sample(sizes.get(name), seed) for name in SPLITS}
+    for stub in stubs:
+        if out := samples[str(stub.split)].offer(stub):
+            noted.add(out, NOT_SAMPLED)
+    return [stub for sample in samples.values() for stub in sample.members()]
+
+
+def _note_suspects(stubs: Sequence[Stub], drop_overlap: bool, noted: Notices) -> list[Stub]:
+    dropped = set()
+    for stub, other in overlaps(stubs):
+        if drop := drop_overlap and stub.split == "train":
+            dropped.add(stub.offset)
+        noted.add(stub, f"{stub.split} text that is also in {other}", kept=not drop)
+    kept = [stub for stub in stubs if stub.offset not in dropped]
+    for stub in kept:
+        if stub.copies_reference:
+            noted.add(stub, "text contains its reference", kept=True)
+    return kept
 
 
 def _claim_id(document: Document, sources: dict[str, str]) -> None:

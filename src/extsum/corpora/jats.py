@@ -31,6 +31,7 @@ def read(paths: Sequence[Path], split: str | None) -> Iterator[Record]:
                 references=[] if abstract is None else [paragraphs_in(abstract, NOT_PROSE)],
                 split=split,
                 split_references=True,
+                fields={"article_type": [article.get("article-type", "")]},
                 source=entry.where,
             )
 

@@ -1,7 +1,7 @@
 """What a reader yields."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 SPLITS = ("train", "valid", "test")
@@ -24,6 +24,7 @@ class Document:
     presplit: bool = False  # the paragraphs are sentences already
     split_references: bool = False  # the references hold paragraphs, not sentences
     tokens: list[list[str]] | None = None  # for each sentence, where the corpus gives them
+    fields: dict[str, list[str]] = field(default_factory=dict)  # what `filter` can ask about
     source: str = ""  # where it was read, for messages
 
 

@@ -1,13 +1,11 @@
 """Rows from users' tables, as spreadsheets and scripts really save them."""
 
 import csv
-import io
-import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
-from json import JSONDecodeError
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import pyarrow as pa
@@ -15,19 +13,15 @@ import pyarrow.parquet as pq
 
 from extsum.common.errors import InputError
 from extsum.corpora.cells import Row
-from extsum.corpora.files import (
-    MAX_RECORD_BYTES,
-    Entry,
-    checked_text,
-    codec,
-    reading,
-    suffix_of,
-    too_large,
-    walk,
-)
+from extsum.corpora.files import MAX_RECORD_BYTES, Entry, reading, suffix_of, walk
+from extsum.corpora.objects import Objects, json_lines, json_parts
+from extsum.corpora.records import SPLIT_NAMES
+from extsum.corpora.workbooks import CELL_LIMIT, Grid, sheets
 
 HEADER_SEARCH_ROWS = 30
 DELIMITERS = ",\t;|"
+# What Hugging Face and Kaggle put beside a corpus.
+NOT_TABLES = re.compile(r"dataset[_-](infos?|dict|metadata)\.json|state\.json")
 
 
 @dataclass(frozen=True)
@@ -60,14 +54,6 @@ def _plain(name: Any) -> str:
     return " ".join(str(name).replace("\ufeff", "").split()).casefold()
 
 
-def _lines(entry: Entry, encoding: str) -> Iterator[str]:
-    text = io.TextIOWrapper(entry.stream, codec(encoding), newline="")
-    while line := text.readline(MAX_RECORD_BYTES + 1):
-        if len(line) > MAX_RECORD_BYTES:
-            raise too_large(f"a line of {entry.where}")
-        yield checked_text(line, entry.where)
-
-
 def _grid_rows(
     where: str, header: Sequence[Any], grid: Iterable[tuple[str, Sequence[Any]]], columns: Columns
 ) -> Iterator[Row]:
@@ -89,7 +75,7 @@ def _grid_rows(
 
 def _delimited(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
     csv.field_size_limit(MAX_RECORD_BYTES)
-    lines = _lines(entry, encoding)
+    lines = entry.lines(encoding)
     top = list(islice(lines, HEADER_SEARCH_ROWS))
     guesses = [
         (next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []), i, delimiter)
@@ -123,18 +109,7 @@ def _delimited(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
     yield from _grid_rows(entry.where, header, grid(), columns)
 
 
-def _parse_json(text: str, where: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        # The parser's own line number would always be that within this one line.
-        cause = f"{error.msg}: column {error.pos + 1}" if type(error) is JSONDecodeError else error
-        raise InputError(
-            f"{where} is not valid JSON, or is cut off ({cause}). Each line must hold one object."
-        ) from None
-
-
-def _object_rows(where: str, objects: Iterator[tuple[str, Any]], columns: Columns) -> Iterator[Row]:
+def _object_rows(where: str, objects: Objects, columns: Columns) -> Iterator[Row]:
     def checked() -> Iterator[tuple[str, dict[str, Any]]]:
         for place, item in objects:
             if not isinstance(item, dict):
@@ -157,12 +132,58 @@ def _object_rows(where: str, objects: Iterator[tuple[str, Any]], columns: Column
 
 
 def _json_lines(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
-    objects = (
-        (f"line {number}", _parse_json(line.lstrip("\ufeff"), f"{entry.where}, line {number}"))
-        for number, line in enumerate(_lines(entry, encoding), 1)
-        if not line.isspace()
-    )
-    return _object_rows(entry.where, objects, columns)
+    return _object_rows(entry.where, json_lines(entry.lines(encoding), entry.where), columns)
+
+
+def _json(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
+    parts = json_parts(entry, encoding, columns.all_in)
+    return _joined(entry.where, ((n, _object_rows(entry.where, own, columns)) for n, own in parts))
+
+
+def _joined(where: str, parts: Iterable[tuple[str, Iterator[Row]]]) -> Iterator[Row]:
+    """Several tables in one file are read only as splits: else one may be a draft or a copy."""
+    names = []
+    for name, rows in parts:
+        names.append(name)
+        if len(names) > 1 and not all(own.strip().lower() in SPLIT_NAMES for own in names):
+            raise InputError(
+                f"{where} holds several tables ({', '.join(map(repr, names))}). Keep one, or "
+                "name them train, valid and test."
+            )
+        yield from (replace(row, part=name) for row in rows)
+
+
+def _workbook(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
+    def tables() -> Iterator[tuple[str, Iterator[Row]]]:
+        found = False
+        closest: list[Any] = []
+        for name, grid in sheets(entry):
+            for _, header in islice(grid, HEADER_SEARCH_ROWS):
+                if columns.all_in(header):
+                    found = True
+                    yield name, _sheet_rows(entry.where, name, header, grid, columns)
+                    break
+                closest = max(closest, header, key=lambda row: sum(map(bool, row)))
+        if closest and not found:
+            columns.find(closest, entry.where)
+
+    return _joined(entry.where, tables())
+
+
+def _sheet_rows(
+    where: str, sheet: str, header: list[Any], grid: Grid, columns: Columns
+) -> Iterator[Row]:
+    # A sheet stores no empty cells at a row's end, and may have remarks beside the table.
+    width = len(header)
+    cut = ((f"{sheet} row {number}", (cells + [None] * width)[:width]) for number, cells in grid)
+    for row in _grid_rows(where, header, cut, columns):
+        for name, cell in row.cells.items():
+            if isinstance(cell, str) and len(cell) == CELL_LIMIT:
+                raise InputError(
+                    f"{row.where}: {name!r} is cut off at Excel's limit of {CELL_LIMIT:,} "
+                    "characters. Keep long texts in CSV, JSON Lines or Parquet."
+                )
+        yield row
 
 
 def _parquet(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
@@ -182,9 +203,13 @@ def _parquet(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
 FORMATS: dict[str, Callable[[Entry, Columns, str], Iterator[Row]]] = {
     ".csv": _delimited,
     ".tsv": _delimited,
+    ".json": _json,
     ".jsonl": _json_lines,
     ".ndjson": _json_lines,
     ".parquet": _parquet,
+    ".xlsx": _workbook,
+    ".xlsm": _workbook,
+    ".xls": _workbook,  # only to say how to save it
 }
 
 
@@ -197,10 +222,14 @@ def entry_rows(entry: Entry, columns: Columns, encoding: str = "utf-8") -> Itera
         raise InputError(f"{entry.where} has no rows")
 
 
+def _is_table(path: PurePosixPath) -> bool:
+    return suffix_of(path) in FORMATS and not NOT_TABLES.fullmatch(path.name)
+
+
 def table_files(paths: Sequence[Path]) -> Iterator[Entry]:
     for path in paths:
         entry = None
-        for entry in walk([path], lambda name: suffix_of(name) in FORMATS):
+        for entry in walk([path], _is_table):
             yield entry
         if entry is None:
             raise InputError(

@@ -17,6 +17,7 @@ class Stub:
     digest: int  # of the text
     group: str | None
     offset: int
+    copies_reference: bool = False
 
 
 def assign_splits(stubs: Sequence[Stub], shares: Mapping[str, float], seed: int) -> None:

@@ -10,7 +10,6 @@ from extsum.corpora.records import (
     SPLIT_NAMES,
     Document,
     LineBreaks,
-    Record,
     paragraphs_of,
     split_in_name,
 )
@@ -24,7 +23,9 @@ def read(
     columns: Mapping[str, str | None],
     encoding: str,
     line_breaks: LineBreaks,
-) -> Iterator[Record]:
+    fields: Sequence[str] = (),
+) -> Iterator[Document]:
+    """`fields` names the further columns that a filter needs."""
     names = {role: name for role, name in columns.items() if name}
     if "references" in names:
         del names["summary"]
@@ -32,7 +33,8 @@ def read(
         names.pop("split", None)
     # `id` and `split` are used if they are there; under another name they were asked for.
     optional = [role for role in ("id", "split") if names.get(role) == role]
-    wanted = Columns([name for role, name in names.items() if role not in optional], optional)
+    required = [name for role, name in names.items() if role not in optional]
+    wanted = Columns([*required, *fields], optional)
     one_file = len(paths) == 1 and paths[0].is_file()
     numbers: Counter[str | None] = Counter()
 
@@ -40,16 +42,18 @@ def read(
         alone = one_file and entry.where == str(paths[0])
         file_split = split or (None if alone else split_in_name(str(entry.path)))
         for row in entry_rows(entry, wanted, encoding):
-            own_split = _split(row, names.get("split")) or file_split
-            numbers[file_split] += 1
+            part_split = split or SPLIT_NAMES.get(row.part.strip().lower()) or file_split
+            own_split = _split(row, names.get("split")) or part_split
+            numbers[part_split] += 1
             text = row.text(names["text"])
             yield Document(
-                id=_id(row, names.get("id")) or numbers[file_split],
+                id=_id(row, names.get("id")) or numbers[part_split],
                 paragraphs=text if isinstance(text, list) else paragraphs_of(text, line_breaks),
                 references=_references(row, names),
                 split=own_split,
                 group=row.name(names.get("group")),
                 presplit=isinstance(text, list) or line_breaks == "sentence",
+                fields={name: row.names(name) for name in fields},
                 source=row.where,
             )
 

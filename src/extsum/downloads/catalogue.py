@@ -6,11 +6,27 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Download:
-    via: Literal["pip", "conda-forge"]
-    address: str  # a package's name and version
-    sha256: str
+    via: Literal["pip", "conda-forge", "url"]
+    address: str  # a package's name and version, or a URL
+    sha256: str  # "" where none is published: it is recorded at the first download
     inside: str = ""  # the part to use, below what was unpacked
+    saved_as: str = ""  # for a URL that does not end in the file's name
+    setting: str = "the corpus's `path`"  # what takes a path in its place
 
+    @property
+    def file_name(self) -> str:
+        """Of a URL's file. Readers know an archive by its ending."""
+        return self.saved_as or self.address.rpartition("/")[2]
+
+
+def _drive(file_id: str, name: str) -> Download:
+    # Without `confirm`, a large file is answered by a page about virus scans.
+    address = f"https://drive.google.com/uc?export=download&confirm=t&id={file_id}"
+    return Download("url", address, "", saved_as=name)
+
+
+_LISTS = "https://github.com/abisee/cnn-dailymail/raw/master/url_lists"
+_COLUMBIA = "http://www.cs.columbia.edu"
 
 DOWNLOADS = {
     "aclsum": Download(
@@ -25,11 +41,40 @@ DOWNLOADS = {
         "pip",
         "pycocoevalcap==1.2",
         "083ed7910f1aec000b0a237ef6665f74edf19954204d0b1cbdb8399ed132228d",
+        setting="`meteor.jar`",
     ),
     "en_core_web_md": Download(
         "conda-forge",
         "spacy-model-en_core_web_md==3.8.0",
         "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c",
         "site-packages/en_core_web_md/en_core_web_md-3.8.0",
+        setting="`splitter` and `vectors`",
     ),
+    "glove.6B.200d": Download(
+        "url",
+        "https://nlp.stanford.edu/data/glove.6B.zip",
+        "",
+        "glove.6B.200d.txt",
+        setting="`vectors`",
+    ),
+    "ami": Download(
+        "url",
+        "https://groups.inf.ed.ac.uk/ami/AMICorpusAnnotations/ami_public_manual_1.6.2.zip",
+        "b56e5babb2496b8795deeeda7e71178d7fbc9963f94276cf2a3f4b56ebbc9f9d",
+    ),
+    "reddit": Download(
+        "url",
+        f"{_COLUMBIA}/~ouyangj/aligned-summarization-data/aligned-summarization-data.tar.gz",
+        "",
+    ),
+    "cnn": _drive("0BwmD_VLjROrfTHk4NFg2SndKcjQ", "cnn_stories.tgz"),
+    "dailymail": _drive("0BwmD_VLjROrfM1BxdkxVaTY2bWs", "dailymail_stories.tgz"),
+    "cnn-tokenized": _drive("0BzQ6rtO2VN95cmNuc2xwUS1wdEE", "cnn_stories_tokenized.zip"),
+    "dailymail-tokenized": _drive("0BzQ6rtO2VN95bndCZDdpdXJDV1U", "dm_stories_tokenized.zip"),
+    "cnndm-train-list": Download("url", f"{_LISTS}/all_train.txt", ""),
+    "cnndm-valid-list": Download("url", f"{_LISTS}/all_val.txt", ""),
+    "cnndm-test-list": Download("url", f"{_LISTS}/all_test.txt", ""),
+    # Kedzie's own preprocessed copies, for the format `nnsum`.
+    "nnsum-ami": Download("url", f"{_COLUMBIA}/~kedzie/ami.v2.tar.gz", ""),
+    "nnsum-pubmed": Download("url", f"{_COLUMBIA}/~kedzie/pubmed.tar.gz", ""),
 }

@@ -1,0 +1,100 @@
+"""CNN/DailyMail `.story` files, raw or tokenised, with the splits of See et al."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+
+from extsum.common.errors import InputError
+from extsum.corpora.files import suffix_of, walk
+from extsum.corpora.records import Document, Record, Skipped, paragraphs_of
+
+LISTS = {"all_train.txt": "train", "all_val.txt": "valid", "all_test.txt": "test"}
+# Known to hold no lists, which spares a pass over each.
+OFFICIAL = (
+    "cnn_stories.tgz",
+    "dailymail_stories.tgz",
+    "cnn_stories_tokenized.zip",
+    "dm_stories_tokenized.zip",
+)
+ENDINGS = tuple(".!?)'\"`’”")
+CODES = {
+    **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
+    **{"``": '"', "''": '"'},
+}
+_CODE = re.compile("|".join(CODES), re.IGNORECASE)
+_HASHED = re.compile(r"[0-9a-f]{40}\.story")
+_MARKER = re.compile(r"^[^\S\n]*@highlight[^\S\n]*$", re.MULTILINE)
+
+
+def read(paths: Sequence[Path], split: str | None, *, tokenized: bool) -> Iterator[Record]:
+    splits = {} if split else _listed(paths)
+    # With no list for training, it is whatever the other two leave.
+    rest = "train" if splits and "train" not in splits.values() else None
+    for entry in walk(paths, _is_story):
+        name = entry.path.stem
+        own = split or splits.get(name, rest if _HASHED.fullmatch(entry.path.name) else None)
+        if splits and not own:
+            yield Skipped(name, "in none of the split lists")
+            continue
+        spaced = tokenized or Path(entry.where).parent.name.endswith("_tokenized")
+        article, *highlights = _MARKER.split(entry.text())
+        yield Document(
+            id=name,
+            paragraphs=_lines(article, spaced),
+            references=[[line for text in highlights for line in _lines(text, spaced)]],
+            split=own,
+            fields={"publisher": [_publisher(entry.where)]},
+            source=entry.where,
+        )
+
+
+def restore(text: str) -> str:
+    """Undo the Penn Treebank's codes for brackets and quotes."""
+    return _CODE.sub(lambda code: CODES[code[0].upper()], text)
+
+
+def _lines(text: str, spaced: bool) -> list[str]:
+    """Raw lines wrap in mid-sentence. Tokenised ones stay apart, as in the paper."""
+    lines = filter(None, map(str.strip, text.split("\n")))
+    return [
+        restore(line if line.endswith(ENDINGS) else line + (" ." if spaced else "."))
+        for line in (lines if spaced else paragraphs_of(text, "space"))
+    ]
+
+
+def _publisher(where: str) -> str:
+    found = re.findall(r"(?<![a-z])(?:cnn|dm|dailymail)(?![a-z])", where.lower())
+    return found[-1].replace("dm", "dailymail") if found else ""
+
+
+def _is_story(path: PurePosixPath) -> bool:
+    return suffix_of(path) == ".story"
+
+
+def _unofficial(paths: Sequence[Path]) -> list[Path]:
+    return [path for path in paths if path.name not in OFFICIAL]
+
+
+def _listed(paths: Sequence[Path]) -> dict[str, str]:
+    """Return the split of each story's name, which is the SHA-1 of its address."""
+    splits = {
+        hashlib.sha1(address.encode()).hexdigest(): LISTS[entry.path.name]
+        for entry in walk(_unofficial(paths), lambda path: path.name in LISTS)
+        for address in filter(None, map(str.strip, entry.text().split("\n")))
+    }
+    if splits and not {"valid", "test"} <= set(splits.values()):
+        raise InputError("CNN/DailyMail's splits need both all_val.txt and all_test.txt")
+    return splits
+
+
+def needs_lists(paths: Sequence[Path]) -> bool:
+    """Tell whether stories come under their hash names, and without the lists."""
+    hashed = len(_unofficial(paths)) < len(paths)
+
+    def wanted(path: PurePosixPath) -> bool:
+        nonlocal hashed
+        hashed = hashed or bool(_HASHED.fullmatch(path.name))
+        return path.name in LISTS
+
+    return not any(walk(_unofficial(paths), wanted)) and hashed

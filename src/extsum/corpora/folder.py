@@ -1,0 +1,73 @@
+"""A user's text files, with their summaries beside them or in a folder of their own."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+
+from extsum.corpora.files import Entry, suffix_of, walk
+from extsum.corpora.records import (
+    Document,
+    LineBreaks,
+    Record,
+    Skipped,
+    paragraphs_of,
+    split_in_name,
+)
+
+TEXT_FOLDERS = ("text", "texts", "documents", "docs", "articles", "news articles", "sources")
+SUMMARY_FOLDERS = ("summary", "summaries", "references", "abstracts")
+ENDINGS = (".txt", ".md")
+_SUMMARY = re.compile(r"(.+?)[._ -]+(?:summary|reference|ref)(?:[._ -]*\(?\d+\)?)?", re.IGNORECASE)
+
+
+def read(
+    paths: Sequence[Path], split: str | None, *, encoding: str, line_breaks: LineBreaks
+) -> Iterator[Record]:
+    references: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for name, entry in _files(paths, summaries=True):
+        references[name.casefold()][entry.where] = entry.text(encoding).splitlines()
+
+    # Files of different splits often have the same names.
+    prefix, used = f"{split}/" if split else "", set()
+    for name, entry in _files(paths, summaries=False):
+        used.add(name.casefold())
+        folder = name.rpartition("/")[0]
+        yield Document(
+            id=prefix + name,
+            paragraphs=paragraphs_of(entry.text(encoding), line_breaks),
+            references=[lines for _, lines in sorted(references[name.casefold()].items())],
+            split=split or split_in_name(folder),
+            presplit=line_breaks == "sentence",
+            fields={"folder": folder.split("/")},
+            source=entry.where,
+        )
+    for name in sorted(references.keys() - used):
+        yield Skipped(prefix + name, "summary without a document", split)
+
+
+def _files(paths: Sequence[Path], summaries: bool) -> Iterator[tuple[str, Entry]]:
+    """Yield the summaries or the texts, each with the name of its document."""
+    for root in paths:
+        # Among several folders, as a glob gives them, each one's name counts.
+        above = PurePosixPath(root.name if len(paths) > 1 and root.is_dir() else "")
+
+        def wanted(path: PurePosixPath, above: PurePosixPath = above) -> bool:
+            is_text = suffix_of(path) in ENDINGS or _SUMMARY.fullmatch(path.name)
+            return bool(is_text) and _identify(above / path)[1] == summaries
+
+        for entry in walk([root], wanted):
+            yield _identify(above / entry.path)[0], entry
+
+
+def _identify(path: PurePosixPath) -> tuple[str, bool]:
+    """Return the name of a file's document, and whether the file is a summary."""
+    stem = (path.stem if suffix_of(path) in ENDINGS else path.name).strip()
+    marked = _SUMMARY.fullmatch(stem)
+    folders = path.parent.parts
+    kept = [name for name in folders if name.lower() not in TEXT_FOLDERS + SUMMARY_FOLDERS]
+    roles = [name.lower() for name in folders if name not in kept]
+    in_summaries = bool(roles) and roles[-1] in SUMMARY_FOLDERS
+    name = marked[1] if marked else stem
+    name = PurePosixPath(name).stem if name.lower().endswith(ENDINGS) else name
+    return "/".join([*kept, name]), bool(marked) or in_summaries

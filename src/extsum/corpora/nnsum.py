@@ -1,0 +1,59 @@
+"""A corpus as Kedzie et al. preprocessed it. Its sentences and tokens are kept, not its labels."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from extsum.common.errors import InputError
+from extsum.corpora.files import Entry, walk
+from extsum.corpora.records import Document, Record, Skipped
+
+_INPUT = re.compile(r"(?:^|/)inputs/(train|valid|test)/[^/]+\.json$")
+_REFERENCE = re.compile(r"(?:^|/)human-abstracts/(train|valid|test)/[^/]+$")
+
+
+def read(paths: Sequence[Path], split: str | None) -> Iterator[Record]:
+    references: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for entry in walk(paths, lambda path: _REFERENCE.search(str(path))):
+        name = entry.path.stem
+        references[name.rpartition(".")[0] or name][entry.path.name] = entry.text().splitlines()
+
+    first = None
+    for entry in walk(paths, lambda path: _INPUT.search(str(path))):
+        corpus = entry.path.parents[2]
+        if corpus != (first := first or corpus):
+            raise InputError(f"{entry.where}: `path` holds both {first} and {corpus}; choose one")
+        document = _document(entry)
+        document.split = split or entry.path.parent.name
+        own = references.pop(str(document.id), {})
+        document.references = [lines for _, lines in sorted(own.items())]
+        yield document
+    for name in sorted(references):
+        yield Skipped(name, "summary without a document", split)
+
+
+def _document(entry: Entry) -> Document:
+    text = entry.text()
+    try:
+        content = json.loads(text)
+        sentences = [one for one in content["inputs"] if one["text"].strip()]
+        return Document(
+            id=str(content["id"]),
+            paragraphs=[one["text"] for one in sentences],
+            references=[],
+            presplit=True,
+            tokens=[_tokens(one["tokens"], one["text"]) for one in sentences],
+            source=entry.where,
+        )
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(
+            f"{entry.where} is cut off, or is not JSON with an `id` and `inputs` that each have "
+            f"`text` and `tokens` ({error})"
+        ) from None
+
+
+def _tokens(tokens: list[str], text: str) -> list[str]:
+    """spaCy made tokens of stray whitespace."""
+    return [word for token in tokens for word in token.split()] or text.split()

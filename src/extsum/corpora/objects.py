@@ -1,0 +1,76 @@
+"""The records of JSON and JSON Lines files."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from json import JSONDecodeError
+from typing import Any
+
+from extsum.common.errors import InputError
+from extsum.corpora.files import MAX_WHOLE_BYTES, Entry, too_large
+
+Objects = Iterator[tuple[str, Any]]  # each with its place
+
+
+def json_lines(lines: Iterable[str], where: str) -> Objects:
+    for number, line in enumerate(lines, 1):
+        if not (line := line.lstrip("\ufeff")).strip():
+            continue
+        try:
+            yield f"line {number}", json.loads(line)
+        except (ValueError, RecursionError) as error:
+            # The parser's own line number would always be that within this one line.
+            own = isinstance(error, JSONDecodeError) and f"{error.msg}: column {error.pos + 1}"
+            raise InputError(
+                f"{where}, line {number} is not valid JSON, or is cut off ({own or error}). "
+                "Each line must hold one object."
+            ) from None
+
+
+def json_parts(
+    entry: Entry, encoding: str, is_record: Callable[[Iterable[str]], bool]
+) -> Iterator[tuple[str, Objects]]:
+    """Yield each list of records in a `.json` file, with the key that it is under."""
+    lines = entry.lines(encoding, MAX_WHOLE_BYTES)
+    top: list[str] = []
+    while sum(not line.isspace() for line in top) < 2 and (line := next(lines, "")):
+        top.append(line)
+    filled = [line.strip() for line in top if not line.isspace()]
+    # Hugging Face and pandas give JSON Lines this ending too.
+    if len(filled) == 2 and filled[0].endswith("}") and all(s.startswith("{") for s in filled):
+        yield "", json_lines(chain(top, lines), entry.where)
+        return
+    for name, items in _lists(_whole(chain(top, lines), entry.where), is_record).items():
+        yield name, ((f"{name} record {i}".strip(), item) for i, item in enumerate(items, 1))
+
+
+def _whole(lines: Iterable[str], where: str) -> Any:
+    kept, size = [], 0
+    for line in lines:
+        if (size := size + len(line)) > MAX_WHOLE_BYTES:
+            raise too_large(where, MAX_WHOLE_BYTES)
+        kept.append(line)
+    try:
+        return json.loads("".join(kept))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{where} is not valid JSON, or is cut off ({error})") from None
+
+
+def _lists(content: Any, is_record: Callable[[Iterable[str]], bool]) -> dict[str, list[Any]]:
+    if not isinstance(content, dict):
+        return {"": content if isinstance(content, list) else [content]}
+    objects = {key: value for key, value in content.items() if isinstance(value, dict)}
+    if content and len(objects) == len(content):
+        if is_record(content):  # pandas's default: by column, then by row
+            rows = dict.fromkeys(row for column in objects.values() for row in column)
+            return {"": [{name: own.get(row) for name, own in objects.items()} for row in rows]}
+        return {"": [{"id": key} | value for key, value in objects.items()]}
+    lists = {
+        key: value
+        for key, value in content.items()
+        if isinstance(value, list) and value and isinstance(value[0], dict)
+    }
+    if is_record(content) or not lists:
+        # One record of sentences looks just like a table of columns, so neither is guessed.
+        return {"": [content]}
+    return {key: items for key, items in lists.items() if len(lists) == 1 or is_record(items[0])}

@@ -1,0 +1,74 @@
+"""Choosing among a corpus's documents: by a column, by a seeded sample, and against overlap."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from extsum.common.errors import InputError, suggest
+from extsum.common.seeds import stable_hash
+from extsum.corpora.records import SPLITS, Document
+from extsum.corpora.splits import Stub
+
+MAX_SUGGESTIONS = 50
+
+
+class Filter:
+    """Keeps the documents whose columns have the wanted values, in any letter case."""
+
+    def __init__(self, wanted: Mapping[str, Sequence[str]]) -> None:
+        self.wanted = {column: set(map(str.casefold, values)) for column, values in wanted.items()}
+        self.seen: dict[str, set[str]] = defaultdict(set)
+
+    def objection(self, document: Document) -> str | None:
+        fields = {"id": [str(document.id)]} | document.fields
+        reason = None
+        for column, wanted in self.wanted.items():
+            if column not in fields:
+                raise InputError(
+                    f"filter: this format has no {column!r}; {suggest(column, fields)}"
+                )
+            values = set(map(str.casefold, fields[column]))
+            seen = self.seen[column]
+            seen |= values if len(seen) < MAX_SUGGESTIONS else values & wanted
+            if not values & wanted:
+                reason = reason or f"filtered by {column}"
+        return reason
+
+    def check_all_were_met(self) -> None:
+        """A misspelt value would otherwise shrink the corpus without a word."""
+        for column, seen in self.seen.items():
+            for value in sorted(self.wanted[column] - seen):
+                hint = suggest(value, (text[:40] for text in seen))
+                raise InputError(f"filter.{column}: no document has the value {value!r}; {hint}")
+
+
+class Sample:
+    """The documents with the highest seeded hash of their text, whatever their order."""
+
+    def __init__(self, size: int | None, seed: int) -> None:
+        self.size, self.seed = size, seed
+        self._heap: list[tuple[int, str, int, Stub]] = []
+        self._offered = 0
+
+    def offer(self, stub: Stub) -> Stub | None:
+        """Return the document that this pushes out, which may be itself."""
+        self._offered += 1
+        item = (stable_hash(self.seed, "sample", stub.digest), str(stub.id), self._offered, stub)
+        if self.size is None or len(self._heap) < self.size:
+            heapq.heappush(self._heap, item)
+            return None
+        return heapq.heappushpop(self._heap, item)[-1]
+
+    def members(self) -> list[Stub]:
+        """In the order in which they were offered."""
+        return [item[-1] for item in sorted(self._heap, key=lambda item: item[2])]
+
+
+def overlaps(stubs: Sequence[Stub]) -> Iterator[tuple[Stub, str]]:
+    """Yield each document whose text is also in a later split, with the last such split."""
+    last: dict[int, int] = defaultdict(int)
+    for stub in stubs:
+        last[stub.digest] = max(last[stub.digest], SPLITS.index(str(stub.split)))
+    for stub in stubs:
+        if (other := SPLITS[last[stub.digest]]) != stub.split:
+            yield stub, other
