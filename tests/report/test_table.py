@@ -29,6 +29,8 @@ def make(folder, layout, systems, controls=None):
         write_table(Output(folder / f"{name}.parquet", facts), SCORES, rows)
     files = [Output(folder / f"table.{ending}") for ending in ("parquet", "csv", "md", "tex")]
     table(
+        documents=[],
+        published=[],
         scores=[folder / f"{name}.parquet" for name in systems],
         files=files,
         title="test",

@@ -10,7 +10,8 @@ rule table:
     params:
         key=plan.key("table"),
     shell:
-        "job {params.key:q} --log {log:q} --scores {input.scores:q} --files {output.files:q}"
+        "job {params.key:q} --log {log:q} --scores {input.scores:q} --files {output.files:q} "
+        "--documents {input.documents:q}"
 
 
 # Each experiment is a target: `snakemake --cores 8 ablation`.

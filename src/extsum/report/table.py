@@ -12,6 +12,7 @@ from extsum.evaluation.comparison import ROWS, Scored, compare_systems
 from extsum.evaluation.frames import save_frame
 from extsum.report.grid import Grid, latex, markdown
 from extsum.report.layouts import lay_out
+from extsum.report.published import beside_the_paper
 from extsum.report.results import Results
 
 
@@ -24,6 +25,7 @@ def save_table(files: Sequence[Output], frame: pl.DataFrame, grids: Sequence[Gri
 def table(
     *,
     scores: list[Path],
+    documents: list[Path],
     files: list[Output],
     title: str,
     layout: str,
@@ -31,6 +33,7 @@ def table(
     corpora: Sequence[Mapping[str, Any]],
     entries: Sequence[Mapping[str, str]],
     controls: Mapping[str, str] | None,
+    published: Sequence[Mapping[str, str]],
     trials: int,
     level: float,
 ) -> None:
@@ -47,4 +50,5 @@ def table(
     frame = pl.DataFrame(rows, ROWS).fill_nan(None)
     oracles = {entry["system"] for entry in entries if entry["kind"] == "oracle"}
     results = Results(frame, corpora, level)
-    save_table(files, frame, lay_out(layout, title, results, oracles, controls is not None))
+    grids = lay_out(layout, title, results, oracles, controls is not None)
+    save_table(files, frame, grids + beside_the_paper(results, published, documents))

@@ -1,5 +1,6 @@
 """The jobs that gather results."""
 
+from extsum.config.jobs.corpora import comparable
 from extsum.config.jobs.job import Job, Jobs
 from extsum.config.runs import Run
 from extsum.config.systems import tag_sets
@@ -19,7 +20,10 @@ class TableJobs(Jobs):
                 entries.append(
                     {"corpus": corpus, "system": run.system.name, "kind": run.system.kind}
                 )
+        published = comparable(self.study, own)
+        documents = [self.layout.documents.format(corpus=one["name"]) for one in published]
         settings = {
+            "published": published,
             "title": experiment,
             "layout": own.layout,
             "split": own.split,
@@ -28,7 +32,7 @@ class TableJobs(Jobs):
             "controls": own.controls,
             **self.study.config.significance.model_dump(),
         }
-        return Job("table", {"scores": scores}, settings)
+        return Job("table", {"scores": scores, "documents": documents}, settings)
 
     def describe(self) -> Job:
         corpora = self.study.corpora
