@@ -33,6 +33,15 @@ def documents(paths, **options):
     return pa.concat_tables(read_blocks(paths, **options)).to_pylist()
 
 
+def notices(folder):
+    rows = read_table(folder / "notices.parquet").to_pylist()
+    return {(one["id"], one["reason"], one["kept"]) for one in rows}
+
+
+def ids(paths):
+    return [one["id"] for one in documents(paths)]
+
+
 def row(name, text="One two three.", summary="One, two.", split="test"):
     return {"id": name, "text": text, "summary": summary, "split": split}
 
@@ -57,8 +66,7 @@ def test_unusable_rows_are_skipped_and_counted_by_reason(tmp_path, caplog):
     ]
     [kept] = documents(run(tmp_path, rows, min_words=3, min_summary_words=2))
     assert (kept["id"], kept["paragraphs"]) == ("kept", ["One two three."])
-    notices = read_table(tmp_path / "notices.parquet").to_pylist()
-    assert {one["id"]: one["reason"] for one in notices} == {
+    assert {name: reason for name, reason, _ in notices(tmp_path)} == {
         "blank": "no text",
         "null": "no reference",
         "empty": "no reference",
@@ -68,10 +76,9 @@ def test_unusable_rows_are_skipped_and_counted_by_reason(tmp_path, caplog):
     assert "skipped 2 (no reference), 1 (no text)" in caplog.text
 
 
-@pytest.mark.parametrize(("sort_by_id", "ids"), [(False, ["b", "a"]), (True, ["a", "b"])])
-def test_order_within_a_split(tmp_path, sort_by_id, ids):
-    found = documents(run(tmp_path, [row("b"), row("a")], sort_by_id=sort_by_id))
-    assert [one["id"] for one in found] == ids
+@pytest.mark.parametrize(("sort_by_id", "order"), [(False, ["b", "a"]), (True, ["a", "b"])])
+def test_order_within_a_split(tmp_path, sort_by_id, order):
+    assert ids(run(tmp_path, [row("b"), row("a")], sort_by_id=sort_by_id)) == order
 
 
 def test_the_default_id_is_the_split_and_the_row_number(tmp_path):
@@ -91,3 +98,48 @@ def test_a_failure_leaves_no_output(tmp_path, rows, message):
     with pytest.raises(InputError, match=message):
         run(tmp_path, rows)
     assert [path.name for path in tmp_path.iterdir()] == ["source.jsonl"]
+
+
+def test_a_filter_keeps_rows_by_their_columns(tmp_path):
+    topics = {"a": "News", "b": ["sport", "news"], "c": "sport", "d": None}
+    rows = [row(name) | {"topic": topic, "year": 2020} for name, topic in topics.items()]
+    assert ids(run(tmp_path, rows, filter={"topic": ["news"], "year": ["2020"]})) == ["a", "b"]
+    assert notices(tmp_path) == {(name, "filtered by topic", False) for name in "cd"}
+    with pytest.raises(InputError, match="value 'sprot'; did you mean 'sport'"):
+        run(tmp_path, rows, filter={"topic": ["news", "sprot"]})
+
+
+def test_a_sample_follows_its_seed_and_is_drawn_before_splitting(tmp_path):
+    rows = [{"id": f"d{i}", "text": f"Text {i}.", "summary": "Short."} for i in range(50)]
+    found = documents(run(tmp_path, rows, sample={"all": 10}))
+    assert [one["split"] for one in found] == ["train"] * 7 + ["valid"] + ["test"] * 2
+    assert all(one["paragraphs"] == [f"Text {one['id'][1:]}."] for one in found)
+    chosen = {one["id"] for one in found}
+    rest = {one["id"] for one in rows} - chosen
+    assert notices(tmp_path) == {(name, "not in the sample", False) for name in rest}
+    assert set(ids(run(tmp_path, rows[::-1], sample={"all": 10}))) == chosen
+    assert set(ids(run(tmp_path, rows, sample={"all": 20}))) > chosen
+    assert set(ids(run(tmp_path, rows, seed=2, sample={"all": 10}))) != chosen
+
+
+def test_a_sample_of_one_split_leaves_the_others(tmp_path):
+    rows = [{"text": f"Text {i}.", "summary": "Short."} for i in range(50)]
+    whole, sampled = ids(run(tmp_path, rows)), ids(run(tmp_path, rows, sample={"train": 3}))
+    assert (len(sampled), sampled[3:]) == (18, whole[35:])
+
+
+@pytest.mark.parametrize("drop", [False, True])
+def test_a_text_in_two_splits_is_reported_and_may_leave_training(tmp_path, drop):
+    rows = [row(name, split=name) for name in ("train", "valid", "test")]
+    rows += [row(name, "Other.", split="train") for name in ("twin", "twin too")]
+    assert ("train" in ids(run(tmp_path, rows, drop_overlap=drop))) != drop
+    assert notices(tmp_path) == {
+        ("train", "train text that is also in test", not drop),
+        ("valid", "valid text that is also in test", True),
+    }
+
+
+def test_a_text_that_contains_its_reference_is_reported(tmp_path):
+    rows = [row("copy", "So.\nOne two.", "one\ntwo."), row("own", "Someone two.", "one two.")]
+    assert ids(run(tmp_path, rows)) == ["copy", "own"]
+    assert notices(tmp_path) == {("copy", "text contains its reference", True)}

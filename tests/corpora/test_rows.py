@@ -1,3 +1,5 @@
+import json
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -9,6 +11,8 @@ COLUMNS = Columns(["text"], ["id"])
 EXPECTED = [("1", "café, please"), ("2", 'two\n"lines"')]
 CSV = 'id,text\n1,"café, please"\n2,"two\n""lines"""\n'
 JSONL = '{"id": 1, "text": "café, please"}\n{"id": 2, "text": "two\\n\\"lines\\""}\n'
+OBJECTS = [json.loads(line) for line in JSONL.splitlines()]
+BY_COLUMN = {key: {i: one[key] for i, one in enumerate(OBJECTS)} for key in ("id", "text")}
 
 
 def read(path, encoding="utf-8"):
@@ -29,6 +33,13 @@ def read(path, encoding="utf-8"):
         ("joined.csv", CSV.replace("\n2,", "\n\ufeffid,text\n2,")),
         ("plain.jsonl", JSONL),
         ("windows.ndjson", "\ufeff" + JSONL.replace("\n", "\r\n\r\n")),
+        ("lines.json", JSONL),
+        ("list.json", json.dumps(OBJECTS)),
+        ("indented.json", "\ufeff" + json.dumps(OBJECTS, indent=2)),
+        ("wrapped.json", json.dumps({"version": 1, "data": OBJECTS})),
+        ("splits.json", json.dumps({"train": OBJECTS[:1], "test": OBJECTS[1:]})),
+        ("pandas.json", json.dumps(BY_COLUMN)),
+        ("by-id.json", json.dumps({one["id"]: {"text": one["text"]} for one in OBJECTS})),
         ("capitals.jsonl", JSONL.replace('"text"', '"Text"', 1)),
     ],
 )
@@ -76,6 +87,10 @@ def test_a_cell_may_be_a_whole_book(tmp_path):
         ("a.jsonl", "[\n" + JSONL + "]", "line 1 .* Each line must hold one object"),
         ("a.jsonl", "[1, 2]\n", "line 1: expected a JSON object"),
         ("a.jsonl", '{"body": "x"}\n', "has no column 'text'"),
+        ("a.json", json.dumps(OBJECTS)[:-6], "is not valid JSON, or is cut off"),
+        ("a.json", json.dumps({"old": OBJECTS, "new": OBJECTS}), "holds several tables"),
+        ("a.json", '["One."]', "record 1: expected a JSON object"),
+        ("a.xls", "text", r"Save it as \.xlsx"),
         ("a.parquet", "text", "is not Parquet"),
         ("a.txt", "text", "is not a table"),
     ],

@@ -71,3 +71,10 @@ def test_line_breaks(tmp_path, line_breaks, paragraphs, presplit):
 def test_unusable_rows_are_named(tmp_path, extra, columns, message):
     with pytest.raises(InputError, match=message):
         documents(write(tmp_path / "a.jsonl", ROW | extra), **columns)
+
+
+def test_a_json_file_may_hold_its_splits_and_lie_beside_metadata(tmp_path):
+    write(tmp_path / "a.json", {"train": [ROW, ROW], "Dev": [ROW]})
+    write(tmp_path / "dataset_info.json", {"features": {}})
+    found = [(one.split, one.id) for one in documents(tmp_path)]
+    assert found == [("train", 1), ("train", 2), ("valid", 1)]

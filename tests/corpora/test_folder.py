@@ -1,0 +1,53 @@
+import pytest
+
+from extsum.common.errors import InputError
+from extsum.corpora.folder import read
+from extsum.corpora.records import Skipped
+from tests.corpora.archives import write_files, write_tar
+
+
+def records(*paths, split=None):
+    return list(read(paths, split, encoding="utf-8", line_breaks="paragraph"))
+
+
+@pytest.mark.parametrize(
+    ("text", "summary"),
+    [
+        ("007.txt", "007.summary.txt"),
+        ("007.txt", "007.summary"),
+        ("007.txt", "007.txt.summary"),
+        ("007.TXT", "007_Summary.TXT"),
+        ("007.md", "007 - summary (2).txt"),
+        ("texts/007.txt", "summaries/007.txt"),
+        ("News Articles/007.txt", "Summaries/007.txt"),
+        ("007.txt", "references/007.txt"),
+    ],
+)
+def test_ways_to_name_a_summary(tmp_path, text, summary):
+    files = {text: "\ufeffOne.\r\n\r\nTwo.\r\n", summary: "A.\r\nB.", ".DS_Store": "", "a.png": ""}
+    folder = write_files(tmp_path / "folder", files)
+    for path in (folder, write_tar(tmp_path / "a.tgz", files)):
+        [one] = records(path)
+        assert (one.id, one.paragraphs, one.references) == ("007", ["One.", "Two."], [["A.", "B."]])
+
+
+def test_several_references_and_those_left_over(tmp_path):
+    files = {"a.txt": "A", "a.summary.1.txt": "1", "a.summary.2.txt": "2", "b.summary.txt": "3"}
+    a, c, b = records(write_files(tmp_path, files | {"c.txt": "C"}))
+    assert (a.references, c.references) == ([["1"], ["2"]], [])
+    assert b == Skipped("b", "summary without a document")
+
+
+def test_splits_may_use_the_same_names(tmp_path):
+    names = ("1.txt", "1.summary.txt")
+    write_files(tmp_path, {f"{split}/{n}": split for split in ("dev", "test") for n in names})
+    expected = [("dev/1", "valid", [["dev"]]), ("test/1", "test", [["test"]])]
+    for paths in ([tmp_path], sorted(tmp_path.iterdir())):
+        assert [(one.id, one.split, one.references) for one in records(*paths)] == expected
+    assert records(tmp_path / "test", split="test")[0].id == "test/1"
+
+
+@pytest.mark.parametrize(("content", "message"), [(b"", "is empty"), (b"caf\xe9", "cannot be dec")])
+def test_an_unreadable_file_is_named(tmp_path, content, message):
+    with pytest.raises(InputError, match=rf"a\.txt {message}"):
+        records(write_files(tmp_path, {"a.txt": content}))

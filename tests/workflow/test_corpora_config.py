@@ -1,0 +1,86 @@
+"""What a corpus's settings schedule, and which of them are refused."""
+
+import json
+
+import pytest
+
+from extsum.common.errors import InputError
+from extsum.config import sources
+from extsum.config.plan import Plan
+from tests.corpora.archives import write_files
+
+LISTS = ["cnndm-test-list", "cnndm-train-list", "cnndm-valid-list"]
+STORY = f"stories/{'0' * 40}.story"
+
+
+@pytest.fixture(autouse=True)
+def data(tmp_path, monkeypatch):
+    names = ["a.csv", "a.xlsx", STORY, "lists/all_val.txt", "lists/all_test.txt"]
+    monkeypatch.chdir(write_files(tmp_path, dict.fromkeys(names, "text")))
+
+
+def plan(**corpus):
+    return Plan({"run": {"corpora": ["mine"]}, "corpora": {"mine": corpus}})
+
+
+def key(**corpus):
+    return json.loads(plan(**corpus).key_of("ingest", {"corpus": "mine"}))
+
+
+@pytest.mark.parametrize(
+    ("corpus", "downloads"),
+    [
+        ({"format": "ami"}, ["ami"]),
+        ({"format": "ami", "path": "stories"}, []),
+        ({"format": "jats", "download": ["plos", "aclsum"]}, ["aclsum", "plos"]),
+        ({"format": "cnndm"}, ["cnn", *LISTS, "dailymail"]),
+        ({"format": "cnndm", "tokenized": True}, ["cnn-tokenized", *LISTS, "dailymail-tokenized"]),
+        ({"format": "cnndm", "path": "stories"}, LISTS),
+        ({"format": "cnndm", "path": ["stories", "lists"]}, []),
+        ({"format": "cnndm", "path": {"train": "stories", "test": "stories"}}, []),
+    ],
+)
+def test_only_what_no_path_gives_is_downloaded(corpus, downloads):
+    assert plan(**corpus).ingest("mine").downloads() == downloads
+
+
+def test_a_users_split_lists_are_stamped(tmp_path):
+    before = key(format="cnndm", path=["stories", "lists"])
+    (tmp_path / "lists" / "all_val.txt").write_text("another address")
+    sources._stamp.cache_clear()  # as in the next run
+    assert key(format="cnndm", path=["stories", "lists"]) != before
+
+
+def test_the_excel_library_counts_only_for_workbooks():
+    assert list(key(path="a.xlsx")["versions"]) == ["openpyxl"]
+    assert key(path="a.csv")["versions"] == {}
+
+
+def test_a_filter_takes_what_yaml_makes_of_a_value():
+    settings = key(path="a.csv", filter={"open": True, "year": [2020, "x"]})["settings"]
+    assert settings["filter"] == {"open": ["true"], "year": ["2020", "x"]}
+
+
+@pytest.mark.parametrize(
+    ("corpus", "message"),
+    [
+        ({"format": "jats", "encoding": "cp1252"}, "encoding: the format 'jats' has no use for it"),
+        ({"format": "folder", "columns": {"text": "a"}}, "columns: .* it is for table"),
+        ({"format": "nyt", "summaries": "teasers"}, "summaries: .* did you mean 'teaser'"),
+        ({"sample": 0}, r"mine\.sample: expected greater"),
+        ({"paper_corpus": "cnn"}, "paper_corpus: .* did you mean 'cnndm'"),
+    ],
+)
+def test_a_setting_that_cannot_work_is_named(corpus, message):
+    with pytest.raises(InputError, match=message):
+        plan(path="a.csv", **corpus)
+
+
+@pytest.mark.parametrize(
+    ("change", "compared"),
+    [({}, True), ({"budget": {"words": 100}}, False), ({"protocol": "full"}, False)],
+)
+def test_only_the_papers_protocol_and_budget_are_held_to_the_paper(change, compared):
+    own = plan(format="nnsum", path="stories", paper_corpus="reddit", **change)
+    assert bool(own.table("baselines").settings["published"]) == compared
+    assert own.table("architectures").settings["published"] == []
