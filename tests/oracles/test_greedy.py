@@ -32,7 +32,7 @@ def test_no_overlap_gives_no_picks():
     assert extsum.label([["blue dog barks"], []], ["red cat"] * 2) == [extsum.Label([], 0)] * 2
 
 
-def plain_greedy(document, references, words, sentences):
+def plain_greedy(document, references, words, sentences, must_fit):
     def value(picks):
         summary = [document[i] for i in picks]
         if words:
@@ -41,7 +41,12 @@ def plain_greedy(document, references, words, sentences):
 
     picks, score = [], 0.0
     free = [i for i, sentence in enumerate(document) if len(sentence.split()) > 2]
-    while free and len(picks) != sentences:
+    while len(picks) != sentences:
+        if must_fit and words:
+            left = words - sum(len(document[i].split()) for i in picks)
+            free = [i for i in free if len(document[i].split()) <= left]
+        if not free:
+            break
         best_score, best = max((value([*picks, i]), i) for i in free)
         if best_score <= score:
             break
@@ -51,9 +56,11 @@ def plain_greedy(document, references, words, sentences):
 
 
 @pytest.mark.parametrize(("words", "sentences"), [(100, None), (9, None), (None, 3), (15, 2)])
-def test_equals_plain_python(words, sentences):
+@pytest.mark.parametrize("method", ["greedy", "greedy-within"])
+def test_equals_plain_python(method, words, sentences):
     rng = random.Random(3)
     pairs = [(random_text(rng, 12), random_references(rng)) for _ in range(150)]
-    expected = [plain_greedy(*pair, words, sentences) for pair in pairs]
-    assert extsum.label(*zip(*pairs, strict=True), words=words, sentences=sentences) == expected
-    assert sum(len(label.picks) > 1 for label in expected) > 30
+    expected = [plain_greedy(*pair, words, sentences, method == "greedy-within") for pair in pairs]
+    found = extsum.label(*zip(*pairs, strict=True), method=method, words=words, sentences=sentences)
+    assert found == expected
+    assert sum(len(label.picks) > 1 for label in expected) > 20

@@ -1,6 +1,7 @@
 import pytest
 
 import extsum
+from extsum.oracles import ORACLES
 from extsum.oracles.labelling import choose_labeller
 
 
@@ -26,8 +27,30 @@ def test_the_budget_chooses_the_objective(words, sentences, objective, settings)
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"method": "gredy"}, "did you mean 'greedy'"), ({"sentences": -1}, "sentences must be")],
+    [
+        ({"method": "gredy"}, "did you mean 'greedy'"),
+        ({"sentences": -1}, "sentences must be"),
+        ({"order": 10}, "order must be"),
+        ({"measure": "precision"}, "unknown measure 'precision'"),
+        ({"window": 0}, "window must be"),
+        ({"nodes": 0}, "nodes must be"),
+    ],
 )
 def test_bad_options_are_named(options, message):
     with pytest.raises(extsum.InputError, match=message):
         extsum.label(["red cat sleeps"], ["red cat"], **options)
+
+
+@pytest.mark.parametrize("method", ORACLES)
+def test_short_empty_and_unrelated_documents(method):
+    documents = [["red cat sleeps"], [], ["blue dog barks"] * 5, ["red cat sleeps"]]
+    labels = extsum.label(documents, ["red cat sleeps"] * 3 + [""], method=method, sentences=3)
+    assert [label.picks for label in labels] == [[0], [], [], []]
+    assert [label.score > 0 for label in labels] == [True, False, False, False]
+
+
+@pytest.mark.parametrize("method", ORACLES)
+def test_nothing_past_the_window_is_picked(method):
+    pair = [["red dog barks", "blue dog barks", "red cat sleeps"]], ["red cat sleeps"]
+    picks = [extsum.label(*pair, method=method, sentences=1, window=w)[0].picks for w in (2, 3)]
+    assert picks == [[0], [2]]

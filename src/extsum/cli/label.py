@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from extsum.cli.arguments import add_table_arguments
 from extsum.metrics.protocols import DEFAULT_WORDS
 from extsum.oracles import ORACLES
+from extsum.oracles.options import DEFAULT_NODES, MEASURES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,14 +20,29 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--words",
         type=int,
         metavar="N",
-        help=f"a budget of N words, filled for ROUGE-1 recall (default: {DEFAULT_WORDS}, "
-        "unless --sentences is given)",
+        help="a budget of N words, which greedy, greedy-within and exact fill for ROUGE-1 recall "
+        f"(default: {DEFAULT_WORDS}, unless --sentences is given)",
     )
     parser.add_argument(
         "--sentences",
         type=int,
         metavar="K",
-        help="pick at most K sentences; without --words, for ROUGE-1 plus ROUGE-2 F1",
+        help="pick at most K sentences; without --words, greedy and greedy-within then aim at "
+        "ROUGE-1 plus ROUGE-2 F1",
+    )
+    parser.add_argument("--order", type=int, metavar="N", help="maximise ROUGE-N")
+    parser.add_argument("--measure", choices=MEASURES, help="maximise this measure")
+    parser.add_argument(
+        "--window",
+        type=int,
+        metavar="N",
+        help="pick from the first N sentences (default: the method's own)",
+    )
+    parser.add_argument(
+        "--nodes",
+        type=int,
+        metavar="N",
+        help=f"the most solver nodes that exact spends on a document (default: {DEFAULT_NODES})",
     )
 
 
@@ -38,10 +54,13 @@ def run(arguments: Namespace) -> None:
     from extsum.oracles.labelling import as_sentences, choose_labeller
 
     check_paths(arguments.file, arguments.out)
-    labeller = choose_labeller(arguments.method, arguments.words, arguments.sentences)
+    options = {name: getattr(arguments, name) for name in ("order", "measure", "window", "nodes")}
+    labeller = choose_labeller(arguments.method, arguments.words, arguments.sentences, **options)
     schema = pa.schema({"picks": pa.list_(pa.int32()), "score": pa.float64()})
+    if labeller.search.nodes:
+        schema = schema.append(pa.field("optimal", pa.bool_()))
     warnings = Warnings("document")
-    total, picks, count = 0.0, 0, 0
+    total, picks, proved, count = 0.0, 0, 0, 0
     with result_writer(arguments.out, labeller.signature()) as write:
         for ids, rows in read_batches(arguments.file, "sentences", arguments.encoding):
             documents = [as_sentences(row.text("sentences")) for row in rows]
@@ -50,10 +69,13 @@ def run(arguments: Namespace) -> None:
             write(ids, pa.Table.from_pylist([vars(label) for label in labels], schema))
             total += sum(label.score for label in labels)
             picks += sum(len(label.picks) for label in labels)
+            proved += sum(bool(label.optimal) for label in labels)
             count += len(rows)
     warnings.report()
 
     print(f"mean score: {total / count:.5f}")
     print(f"mean picks: {picks / count:.2f}")
     print(f"documents: {count:,}")
+    if labeller.search.nodes:
+        print(f"proved optimal: {proved:,}")
     print(f"signature: {labeller.signature()}")

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from extsum.common.errors import InputError
 from extsum.config.corpus import Corpus
 from extsum.config.systems import System
 from extsum.evaluation.baselines import SEEDED
-from extsum.metrics.protocols import PROTOCOLS, Objective
+from extsum.metrics.protocols import PROTOCOLS
+from extsum.oracles.options import choose_search, drops_stopwords
+from extsum.oracles.search import Search
 
 
 @dataclass(frozen=True)
@@ -15,32 +18,30 @@ class Labelling:
     """An oracle with its settings. Its name follows from them, so systems can share labels."""
 
     method: str
-    objective: Objective
-    words: int
-    sentences: int
-    window: int
+    search: Search
     drop_stopwords: bool
 
     @property
     def name(self) -> str:
-        aim = self.objective
+        search, aim = self.search, self.search.objective
         orders = "".join(map(str, range(aim.lowest, aim.highest + 1)))
         parts = [
             self.method,
             f"rouge{orders}{'f' if aim.f1 else 'r'}",
             self.drop_stopwords and "nostop",
-            self.words and f"{self.words}words",
-            self.words and not aim.words and "uncut",
-            self.sentences and f"{self.sentences}sentences",
-            self.window and f"first{self.window}",
+            search.words and f"{search.words}words",
+            search.words and not aim.words and "uncut",
+            search.sentences and f"{search.sentences}sentences",
+            search.window and f"first{search.window}",
+            search.nodes and f"{search.nodes}nodes",
         ]
         return "-".join(str(part) for part in parts if part)
 
     def settings(self) -> dict[str, Any]:
         return {
             "method": self.method,
-            "objective": self.objective._asdict(),
-            "limits": {"words": self.words, "sentences": self.sentences, "window": self.window},
+            "objective": self.search.objective._asdict(),
+            "limits": self.search.limits(),
             "drop_stopwords": self.drop_stopwords,
         }
 
@@ -70,22 +71,17 @@ class Run:
 
     @cached_property
     def labelling(self) -> Labelling:
-        oracle, budget = self.settings.oracle, self.settings.budget.plain()
-        protocol = PROTOCOLS[self.settings.protocol_name]
-        objective = protocol.label_objective(budget)
-        if oracle.order:
-            objective = objective._replace(lowest=oracle.order, highest=oracle.order)
-        if oracle.measure:
-            objective = objective._replace(f1=oracle.measure == "f1")
-        window = min(filter(None, [oracle.window, self.settings.sentence_limit]), default=0)
-        return Labelling(
-            oracle.method,
-            objective,
-            budget.words,
-            budget.sentences,
-            window,
-            protocol.drop_stopwords,
-        )
+        own, protocol = self.settings, PROTOCOLS[self.settings.protocol_name]
+        try:
+            search = choose_search(
+                protocol=protocol,
+                budget=own.budget.plain(),
+                sentence_limit=own.sentence_limit,
+                **own.oracle.model_dump(),
+            )
+        except InputError as error:
+            raise InputError(f"oracle, for {self.system.name} on {self.corpus}: {error}") from None
+        return Labelling(own.oracle.method, search, drops_stopwords(own.oracle.method, protocol))
 
 
 def task_name(settings: Corpus) -> str:

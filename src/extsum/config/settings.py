@@ -21,6 +21,7 @@ from extsum.config.fields import (
 )
 from extsum.metrics import protocols
 from extsum.oracles import ORACLES
+from extsum.oracles.options import DEFAULT_NODES, HIGHEST_ORDER
 
 
 class Budget(Section):
@@ -79,13 +80,17 @@ class Training(Section):
 
 class Oracle(Section):
     method: Annotated[str, AfterValidator(one_of(ORACLES))] = "greedy"
-    """The search that makes labels."""
-    order: Annotated[Count, Field(le=9)] | None = None
-    """The n-gram order of its objective. By default the protocol decides."""
+    """The [search](oracles.md) that makes labels."""
+    order: Annotated[Count, Field(le=HIGHEST_ORDER)] | None = None
+    """The n-gram order of its objective. By default the method or the protocol decides."""
     measure: Literal["recall", "f1"] | None = None
-    """The measure of its objective. By default the protocol decides."""
+    """The measure of its objective. By default the method or the protocol decides."""
     window: Count | None = None
     """How many of a document's first sentences it may pick; never more than `sentence_limit`."""
+    sentences: Count | None = None
+    """The most sentences it picks. By default a sentence budget decides, else the method."""
+    nodes: Count = DEFAULT_NODES
+    """The most solver nodes that `exact` spends on a document."""
 
 
 class Meteor(Section):

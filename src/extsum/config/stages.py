@@ -33,7 +33,7 @@ STAGES = {
 # Libraries that only one reader, baseline, oracle or metric needs.
 PART_LIBRARIES = {
     **dict.fromkeys(["reader ami", "reader jats", "reader nyt"], ("lxml",)),
-    "oracle exact": ("scipy",),
+    "oracle exact": ("highspy",),
     "baseline random": ("numpy",),
     "baseline textrank": ("rouge-metric",),
 }

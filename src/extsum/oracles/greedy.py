@@ -10,7 +10,9 @@ SHORTEST_SENTENCE = 3  # words; the authors' code never picks a shorter one
 
 
 @kernel
-def _search(text: Encoded, document: int, search: Search) -> tuple[np.ndarray, float]:
+def select_greedily(
+    text: Encoded, document: int, search: Search, must_fit: bool
+) -> tuple[np.ndarray, float]:
     match = matcher(text, document, search.objective.highest, search.objective.words)
     candidates = min(match.sentences, search.window or match.sentences)
     lengths = text.line_words[match.first_sentence : match.first_sentence + candidates]
@@ -20,7 +22,7 @@ def _search(text: Encoded, document: int, search: Search) -> tuple[np.ndarray, f
     while size < (search.sentences or candidates) and not 0 < search.words <= words:
         best, best_score = -1, score
         for sentence in range(candidates - 1, -1, -1):  # so that the later sentence wins a tie
-            if free[sentence]:
+            if free[sentence] and not (must_fit and 0 < search.words < words + lengths[sentence]):
                 picks[size] = sentence
                 trial = value(text, match, picks[: size + 1], search.objective)
                 if trial > best_score:
@@ -34,5 +36,5 @@ def _search(text: Encoded, document: int, search: Search) -> tuple[np.ndarray, f
 
 def greedy(text: Encoded, document: int, search: Search) -> Label:
     """Append the sentence that raises the objective most, until none does or the budget is met."""
-    picks, score = _search(text, document, search)
+    picks, score = select_greedily(text, document, search, False)
     return Label(picks.tolist(), score)

@@ -1,11 +1,12 @@
 """Oracle labels for documents given as text."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
+from typing import Any
 
-from extsum.common.errors import InputError, suggest
 from extsum.metrics.encoding import Lines, encode
 from extsum.metrics.inputs import BATCH, Text, Warnings, as_lines, as_references, check_pairs
 from extsum.metrics.kernel import Encoded
@@ -18,7 +19,10 @@ from extsum.metrics.protocols import (
     default_protocol,
 )
 from extsum.oracles import ORACLES
-from extsum.oracles.search import Label, Oracle, Search
+from extsum.oracles.options import choose_search, drops_stopwords
+from extsum.oracles.search import Label, Search
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Labeller:
     drop_stopwords: bool
 
     @cached_property
-    def _oracle(self) -> Oracle:
+    def _oracle(self) -> Callable[[Encoded, int, Search], Label]:
         return resolve_name(ORACLES[self.method])
 
     def signature(self) -> str:
@@ -38,7 +42,10 @@ class Labeller:
         part = "f" if aim.f1 else "r"
         objective = "+".join(f"rouge{n}_{part}" for n in range(aim.lowest, aim.highest + 1))
         rouge = Rouge(True, self.drop_stopwords, aim.words)
-        return f"oracle:{self.method}|objective:{objective}|{rouge.signature()}"
+        fields = [f"oracle:{self.method}", f"objective:{objective}"]
+        if self.method != "greedy" or self.search.window:  # the default oracle's stays short
+            fields += [f"{name}:{limit}" for name, limit in self.search.limits().items() if limit]
+        return "|".join([*fields, rouge.signature()])
 
     def encode(
         self,
@@ -65,14 +72,24 @@ def label(
     method: str = "greedy",
     words: int | None = None,
     sentences: int | None = None,
+    order: int | None = None,
+    measure: str | None = None,
+    window: int | None = None,
+    nodes: int | None = None,
 ) -> list[Label]:
     """Find the sentences of each document that best match its references.
 
     Texts take the forms that `score` accepts. With a word budget (100 if no budget is given) the
     objective is that of the protocol `paper`, and with a sentence budget alone that of `full`.
+    `exact` always maximises ROUGE-1 recall, within `nodes` solver nodes. `exhaustive`, `k-best`,
+    `forward` and `forward-adaptive` count only sentences, and aim at ROUGE-1 F1.
+    `order` and `measure` ("recall" or "f1") change the objective, and only the first `window`
+    sentences can be picked.
     """
     check_pairs(documents, references)
-    labeller = choose_labeller(method, words, sentences)
+    labeller = choose_labeller(
+        method, words, sentences, order=order, measure=measure, window=window, nodes=nodes
+    )
     warnings = Warnings("document")
     labels = []
     for start in range(0, len(documents), BATCH):
@@ -92,12 +109,17 @@ def as_sentences(document: Text) -> list[str]:
     return [s.strip() for s in (as_lines(document) if isinstance(document, str) else document)]
 
 
-def choose_labeller(method: str, words: int | None, sentences: int | None) -> Labeller:
-    if method not in ORACLES:
-        raise InputError(f"unknown method {method!r}; {suggest(method, ORACLES)}")
+def choose_labeller(
+    method: str, words: int | None, sentences: int | None, **options: Any
+) -> Labeller:
+    """`options` are those of `choose_search`."""
     budget = Budget(count_or_zero("words", words), count_or_zero("sentences", sentences))
     if not budget.words and not budget.sentences:
         budget = Budget(DEFAULT_WORDS)
     protocol = PROTOCOLS[default_protocol(budget)]
-    search = Search(protocol.label_objective(budget), budget.words, budget.sentences)
-    return Labeller(method, search, protocol.drop_stopwords)
+    search = choose_search(method, protocol, budget, **options)
+    if words and not search.words:
+        log.warning("%s counts only sentences, so the word budget has no effect", method)
+    if options.get("nodes") and not search.nodes:
+        log.warning("%s uses no solver, so the limit on nodes has no effect", method)
+    return Labeller(method, search, drops_stopwords(method, protocol))

@@ -1,10 +1,8 @@
 """What every oracle is asked, and what it answers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from extsum.metrics.kernel import Encoded
 from extsum.metrics.protocols import Objective
 
 
@@ -15,6 +13,10 @@ class Search(NamedTuple):
     words: int = 0
     sentences: int = 0
     window: int = 0  # how many of a document's first sentences may be picked
+    nodes: int = 0  # of a solver's branch and bound; zero only if there is no solver
+
+    def limits(self) -> dict[str, int]:
+        return {name: getattr(self, name) for name in self._fields[1:]}
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,4 @@ class Label:
 
     picks: list[int]
     score: float
-
-
-Oracle = Callable[[Encoded, int, Search], Label]
+    optimal: bool | None = None  # whether that was proved; None if the oracle does not try

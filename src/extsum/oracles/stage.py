@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import pyarrow as pa
@@ -10,6 +11,7 @@ import pyarrow as pa
 from extsum.common.progress import Progress
 from extsum.common.storage import Output, block_writer, count_rows, read_blocks
 from extsum.metrics.inputs import Warnings
+from extsum.metrics.kernel import Encoded
 from extsum.metrics.protocols import Objective
 from extsum.oracles.labelling import Labeller
 from extsum.oracles.search import Search
@@ -21,6 +23,9 @@ LABELS = pa.schema(
         "split": pa.string(),
         "picks": pa.list_(pa.int32()),
         "score": pa.float64(),
+        "optimal": pa.bool_(),  # null unless the oracle tries to prove it
+        "words": pa.int32(),  # of the picks, uncut
+        "seconds": pa.float32(),
         "hidden_sentences": pa.int32(),  # those past the window
         "hidden_picks": pa.int32(),  # how many of them the oracle picks if it sees everything
     }
@@ -36,9 +41,9 @@ def label(
     limits: Mapping[str, int],
     drop_stopwords: bool,
 ) -> None:
-    search = Search(Objective(**objective), **limits)
-    labeller = Labeller(method, search, drop_stopwords)
-    unlimited = replace(labeller, search=search._replace(window=0))
+    labeller = Labeller(method, Search(Objective(**objective), **limits), drop_stopwords)
+    # Imports and compiles the oracle, so that no document's time includes that.
+    labeller.label(labeller.encode([0], [["red cat sleeps"]], [[["red cat"]]], Warnings("trial")))
     warnings = Warnings("document")
     progress = Progress("documents", count_rows([sentences]))
     with block_writer(labels.noting(signature=labeller.signature()), LABELS) as writer:
@@ -47,20 +52,29 @@ def label(
             text = labeller.encode(
                 columns["id"], columns["sentences"], columns["references"], warnings
             )
-            found = labeller.label(text)
-            hidden = [max(0, len(s) - (search.window or len(s))) for s in columns["sentences"]]
-            hidden_picks = [
-                number and sum(pick >= search.window for pick in unlimited.label_one(text, d).picks)
-                for d, number in enumerate(hidden)
-            ]
-            writer.write(
-                columns
-                | {
-                    "picks": [one.picks for one in found],
-                    "score": [one.score for one in found],
-                    "hidden_sentences": hidden,
-                    "hidden_picks": hidden_picks,
-                }
-            )
+            names = block.select(["index", "id", "split"]).to_pylist()
+            writer.write([name | _row(labeller, text, d) for d, name in enumerate(names)])
             progress.advance(len(block))
     warnings.report()
+
+
+def _row(labeller: Labeller, text: Encoded, document: int) -> dict[str, Any]:
+    start = perf_counter()
+    found = labeller.label_one(text, document)
+    seconds = perf_counter() - start
+    own = text.document_bounds[document]
+    lengths = text.line_words[text.text_bounds[own] : text.text_bounds[own + 1]]
+    hidden = max(0, len(lengths) - (labeller.search.window or len(lengths)))
+    return vars(found) | {
+        "words": lengths[found.picks].sum(),
+        "seconds": seconds,
+        "hidden_sentences": hidden,
+        "hidden_picks": hidden and _hidden_picks(labeller, text, document),
+    }
+
+
+def _hidden_picks(labeller: Labeller, text: Encoded, document: int) -> int | None:
+    if labeller.method == "exhaustive":  # only its window makes it affordable
+        return None
+    unlimited = replace(labeller, search=labeller.search._replace(window=0))
+    return sum(pick >= labeller.search.window for pick in unlimited.label_one(text, document).picks)
