@@ -9,6 +9,7 @@ from extsum.common.errors import InputError
 from extsum.common.storage import Output, read_metadata
 from extsum.downloads import cache
 from extsum.downloads.catalogue import DOWNLOADS, Download
+from extsum.downloads.clients import sha256_of
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def wheel(tmp_path, monkeypatch):
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", wheels.as_uri())
     monkeypatch.setenv("EXTSUM_CACHE", str(tmp_path / "the cache"))
-    monkeypatch.setitem(DOWNLOADS, "toy", Download("pip", "toy==1.0", cache.sha256_of(path)))
+    monkeypatch.setitem(DOWNLOADS, "toy", Download("pip", "toy==1.0", sha256_of(path)))
     return path
 
 

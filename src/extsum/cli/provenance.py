@@ -10,7 +10,8 @@ from extsum.common.folders import files_in
 from extsum.common.storage import read_metadata
 from extsum.config.code import library_version
 from extsum.config.sources import expand
-from extsum.downloads.cache import locate, sha256_of
+from extsum.downloads.cache import checksum_of, locate
+from extsum.downloads.clients import sha256_of
 
 
 def _paths(source: Mapping[str, Any]) -> list[Path]:
@@ -36,7 +37,7 @@ def checksum(paths: Sequence[Path]) -> str:
 
 def _with_checksums(source: Mapping[str, Any]) -> dict[str, Any]:
     if "download" in source:
-        return dict(source)
+        return {"download": source["download"], "sha256": checksum_of(source["download"])}
     if isinstance(source.get("paths"), list):
         return {"paths": source["paths"], "sha256": checksum(_paths(source))}
     return {name: _with_checksums(inner) for name, inner in source.items()}
