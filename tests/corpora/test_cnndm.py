@@ -28,8 +28,9 @@ def test_tokenised_lines_get_a_stop_and_their_brackets(tmp_path, folder, tokeniz
     assert story.references == [["One .", "Two !"]]
 
 
-def test_raw_lines_are_unwrapped(tmp_path):
-    text = "It was the\r\nQueen who won\r\n\r\nYes.\r\n\r\n@highlight\r\n\r\nShe\r\nwon"
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_raw_lines_are_unwrapped(tmp_path, end):
+    text = "It was the\nQueen who won\n\nYes.\n\n@highlight\n\nShe\nwon".replace("\n", end)
     write_files(tmp_path, {"dailymail/stories/a.story": text})
     [story] = read([tmp_path], None, tokenized=False)
     assert (story.paragraphs, story.references) == (

@@ -73,6 +73,12 @@ def test_unusable_rows_are_named(tmp_path, extra, columns, message):
         documents(write(tmp_path / "a.jsonl", ROW | extra), **columns)
 
 
+def test_a_line_may_wrap_after_a_quote_or_a_sign(tmp_path):
+    text = 'It sells "tea"\nat 5%\nless (really.)\nthe end'
+    [one] = documents(write(tmp_path / "a.jsonl", ROW | {"text": text}))
+    assert one.paragraphs == ['It sells "tea" at 5% less (really.)', "the end"]
+
+
 def test_a_json_file_may_hold_its_splits_and_lie_beside_metadata(tmp_path):
     write(tmp_path / "a.json", {"train": [ROW, ROW], "Dev": [ROW]})
     write(tmp_path / "dataset_info.json", {"features": {}})

@@ -54,8 +54,10 @@ class Entry:
         return content
 
     def text(self, encoding: str = "utf-8") -> str:
+        """Every kind of line end becomes a newline."""
         with reading(self.where):
-            return checked_text(self.read().decode(codec(encoding)), self.where)
+            text = io.TextIOWrapper(io.BytesIO(self.read()), codec(encoding)).read()
+        return checked_text(text, self.where)
 
     def lines(self, encoding: str, limit: int = MAX_RECORD_BYTES) -> Iterator[str]:
         text = io.TextIOWrapper(self.stream, codec(encoding), newline="")

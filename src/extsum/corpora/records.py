@@ -58,7 +58,7 @@ def paragraphs_of(text: str, line_breaks: LineBreaks) -> list[str]:
 
 def _continues(previous: str, line: str, line_breaks: LineBreaks) -> bool:
     if line_breaks == "paragraph":
-        return line[0].islower() and (previous[-1].isalnum() or previous[-1] in ",;")
+        return line[0].islower() and not previous.rstrip(" \"')]’”").endswith(tuple(".!?:…"))
     return line_breaks == "space"
 
 
