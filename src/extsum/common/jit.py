@@ -15,7 +15,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 @cache
 def _digest_of_kernels() -> str:
     sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
-    return hashlib.sha256(b"".join(s for s in sources if b"\n@kernel\n" in s)).hexdigest()[:10]
+    return hashlib.sha256(b"".join(s for s in sources if b"extsum.common.jit" in s)).hexdigest()[
+        :10
+    ]
 
 
 @cache
@@ -23,12 +25,12 @@ def _lock(folder: str) -> FileLock:
     return FileLock(Path(folder) / "kernels.lock")
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: Any) -> F:
     """Compile `function` on first use."""
     # numba's cache watches only the function's own file, and would keep an inlined kernel from
     # another file after that one changed. The cache's file name comes from this attribute.
     function.__qualname__ += f"_{_digest_of_kernels()}"
-    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
     compile_unlocked = dispatcher.compile
 
     def compile_alone(signature: Any) -> Any:
@@ -38,3 +40,8 @@ def kernel(function: F) -> F:
 
     dispatcher.compile = compile_alone
     return dispatcher
+
+
+def vector_kernel(function: F) -> F:
+    """For loops over floats whose last bit does not matter. NaN and infinity still propagate."""
+    return kernel(function, fastmath={"contract", "nsz"}, forceinline=True)

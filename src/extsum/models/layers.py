@@ -7,6 +7,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import PackedSequence
 
+from extsum.models.fast import gru
+from extsum.models.fast.choice import applies
+from extsum.models.fast.dropout import dropout as fast_dropout
 from extsum.models.ragged import Ragged
 
 M = TypeVar("M", bound=nn.Module)
@@ -17,6 +20,13 @@ def xavier(module: M) -> M:
     for parameter in module.parameters():
         (nn.init.xavier_normal_ if parameter.dim() > 1 else nn.init.zeros_)(parameter)
     return module
+
+
+class Dropout(nn.Dropout):
+    def forward(self, x: Tensor) -> Tensor:
+        if self.training and self.p and x.dim() == 2 and applies(x):
+            return fast_dropout(x, self.p)
+        return super().forward(x)
 
 
 class Gru(nn.Module):
@@ -31,11 +41,26 @@ class Gru(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Return each row's output, and the final states as direction × sequence × size."""
         steps = ragged.steps
+        if applies(rows):
+            outputs, final = self._fast(rows, ragged, initial)
+            return torch.cat(outputs, 1), final
         packed = PackedSequence(
             steps.pack(rows), torch.from_numpy(steps.sizes), steps.longest_first, steps.rank
         )
-        outputs, final = self.gru(packed, initial)
-        return steps.unpack(outputs.data), final
+        packed, final = self.gru(packed, initial)
+        return steps.unpack(packed.data), final
+
+    def final(self, rows: Tensor, ragged: Ragged) -> Tensor:
+        """Return only the final states, which spares joining the outputs."""
+        return (self._fast(rows, ragged, None) if applies(rows) else self(rows, ragged))[1]
+
+    def _fast(
+        self, rows: Tensor, ragged: Ragged, initial: Tensor | None
+    ) -> tuple[list[Tensor], Tensor]:
+        weights = self.gru.all_weights
+        if initial is None:
+            initial = rows.new_zeros(len(weights), len(ragged), self.gru.hidden_size)
+        return gru.gru(rows, ragged.steps, initial, weights)
 
     def project(self, rows: Tensor) -> Tensor:
         """Return the inputs' share of the gates, without bias, so that it scales with them."""
@@ -57,7 +82,7 @@ class Mlp(nn.Module):
         super().__init__()
         self.U = xavier(nn.Linear(input_size, size))
         self.V = xavier(nn.Linear(size, 1))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.finish(self.U(x))

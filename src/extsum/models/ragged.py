@@ -24,7 +24,10 @@ class Ragged:
         return len(self.lengths)
 
     def tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self.device, non_blocking=True)
+        tensor = torch.from_numpy(array)
+        if self.device.type == "cuda":
+            tensor = tensor.pin_memory()  # or the copy would wait for the GPU's queue
+        return tensor.to(self.device, non_blocking=True)
 
     @cached_property
     def owners(self) -> np.ndarray:

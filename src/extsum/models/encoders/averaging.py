@@ -6,6 +6,8 @@ from extsum.models.ragged import Ragged
 
 
 class AveragingEncoder(nn.Module):
+    only_averages = True
+
     def __init__(self, input_size: int, dropout: float) -> None:
         super().__init__()
         self.output_size = input_size

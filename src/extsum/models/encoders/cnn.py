@@ -11,6 +11,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from extsum.common.arrays import offsets, spans
+from extsum.models.fast.choice import applies
+from extsum.models.fast.convolution import convolve_and_pool
+from extsum.models.layers import Dropout
 from extsum.models.ragged import Ragged
 
 
@@ -22,9 +25,16 @@ class CnnEncoder(nn.Module):
             _filters(width, maps, input_size) for width, maps in enumerate(filter_maps, 1) if maps
         )
         self.bias = nn.Parameter(torch.zeros(self.output_size))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def forward(self, words: Tensor, sentences: Ragged) -> Tensor:
+        if applies(words):
+            pooled = convolve_and_pool(words, sentences, list(self.filters))
+        else:
+            pooled = self._convolve_and_pool(words, sentences)
+        return self.dropout((pooled + self.bias).relu())  # Equations 4-5
+
+    def _convolve_and_pool(self, words: Tensor, sentences: Ragged) -> Tensor:
         # Only short sentences are padded, and only up to the widest filter.
         bounds = offsets(np.maximum(sentences.lengths, len(self.filters[-1])))
         padded = words.new_zeros(bounds[-1], words.shape[1])
@@ -39,7 +49,7 @@ class CnnEncoder(nn.Module):
             first, *rest = (next(terms)[j : j + count] for j in range(width))
             a = sum(rest, first)  # Equation 3; the bias can wait until after the maximum
             pooled.append(_maximum(a, bounds[:-1], sentences, width))
-        return self.dropout((torch.cat(pooled, 1) + self.bias).relu())  # Equations 4-5
+        return torch.cat(pooled, 1)
 
 
 def _filters(width: int, maps: int, size: int) -> nn.Parameter:

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from extsum.models.layers import Gru
+from extsum.models.layers import Dropout, Gru
 from extsum.models.ragged import Ragged
 
 
@@ -12,8 +12,8 @@ class RnnEncoder(nn.Module):
         super().__init__()
         self.output_size = 2 * encoder_size
         self.gru = Gru(input_size, encoder_size, bidirectional=True)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def forward(self, words: Tensor, sentences: Ragged) -> Tensor:
-        _, final = self.gru(words, sentences)
+        final = self.gru.final(words, sentences)
         return self.dropout(torch.cat(final.unbind(), 1))

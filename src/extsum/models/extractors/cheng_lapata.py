@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from extsum.models.layers import Gru, Mlp
+from extsum.models.layers import Dropout, Gru, Mlp
 from extsum.models.ragged import Ragged
 
 
@@ -14,7 +14,7 @@ class ChengLapata(nn.Module):
         self.encoder = Gru(input_size, extractor_size, bidirectional=False)
         self.decoder = Gru(input_size, extractor_size, bidirectional=False)
         self.begin = nn.Parameter(torch.randn(input_size))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.mlp = Mlp(2 * extractor_size, mlp_size, dropout)
 
     def forward(self, h: Tensor, documents: Ragged, labels: Tensor | None = None) -> Tensor:

@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from extsum.models.layers import Gru, Mlp
+from extsum.models.layers import Dropout, Gru, Mlp
 from extsum.models.ragged import Ragged
 
 
@@ -10,7 +10,7 @@ class RnnExtractor(nn.Module):
     def __init__(self, input_size: int, dropout: float, extractor_size: int, mlp_size: int) -> None:
         super().__init__()
         self.gru = Gru(input_size, extractor_size, bidirectional=True)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.mlp = Mlp(2 * extractor_size, mlp_size, dropout)
 
     def forward(self, h: Tensor, documents: Ragged, labels: Tensor | None = None) -> Tensor:

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from extsum.models.layers import Gru, Mlp
+from extsum.models.layers import Dropout, Gru, Mlp
 from extsum.models.ragged import Ragged
 
 
@@ -15,7 +15,7 @@ class Seq2Seq(nn.Module):
         self.encoder = Gru(input_size, extractor_size, bidirectional=True)
         self.decoder = Gru(input_size, extractor_size, bidirectional=True)
         self.begin = nn.Parameter(torch.randn(input_size))  # serves both directions
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.mlp = Mlp(4 * extractor_size, mlp_size, dropout)
 
     def forward(self, h: Tensor, documents: Ragged, labels: Tensor | None = None) -> Tensor:

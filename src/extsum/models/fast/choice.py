@@ -1,0 +1,13 @@
+"""When the fast layers apply."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+
+def applies(tensor: Tensor) -> bool:
+    return tensor.is_cpu and tensor.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+
+
+def array(tensor: Tensor) -> np.ndarray:
+    return tensor.detach().contiguous().numpy()
