@@ -19,8 +19,9 @@ class Adam:
         self.steps = [parameter.new_zeros(()) for parameter in self.parameters]
 
     @torch.no_grad()
-    def step(self, clip: float) -> None:
+    def step(self, clip: float | None) -> None:
         """Clip each element of the gradient, update, and forget the gradient."""
+        clip = clip or torch.inf
         used = [
             (parameter, parameter.grad.contiguous().clamp_(-clip, clip), *state)
             for parameter, *state in zip(

@@ -1,5 +1,6 @@
 """The training loop: every epoch is run, and the best on validation is kept."""
 
+import logging
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,7 +15,10 @@ from extsum.common.progress import Progress
 from extsum.common.seeds import stable_hash
 from extsum.models.network import Batch
 from extsum.training.adam import Adam
+from extsum.training.checkpoint import Checkpoint
 from extsum.training.data import Documents
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -28,13 +32,19 @@ class Trainer:
     epochs: int
     learning_rate: float
     batch_size: int
-    clip: float
+    clip: float | None
     sentence_limit: int
+    precision: str = "float32"
+    checkpoint: Checkpoint | None = None
     curve: list[dict[str, float]] = field(default_factory=list)
     best_weights: dict[str, Tensor] = field(default_factory=dict)
+    done: int = 0  # documents of the current epoch
 
     def __post_init__(self) -> None:
+        self.device = torch.device(self.documents.device)
         self.optimiser = Adam(self.network.parameters(), self.learning_rate)
+        # Summed on the device and read once an epoch, so that no step waits for the host.
+        self.total_loss = torch.zeros((), dtype=torch.float64, device=self.device)
 
     @property
     def best_epoch(self) -> int:
@@ -42,8 +52,10 @@ class Trainer:
         return int(np.argmax([row["validation"] for row in self.curve])) + 1
 
     def fit(self) -> None:
-        progress = Progress("documents", self.epochs * len(self.indices))
-        for epoch in range(1, self.epochs + 1):
+        self._resume()
+        left = (self.epochs - len(self.curve)) * len(self.indices) - self.done
+        progress = Progress("documents", left)
+        for epoch in range(len(self.curve) + 1, self.epochs + 1):
             loss = self._run_epoch(epoch, progress)
             self.network.eval()
             with torch.no_grad():
@@ -53,7 +65,8 @@ class Trainer:
                 self.best_weights = {name: t.to("cpu", copy=True) for name, t in weights.items()}
 
     def step(self, batch: Batch, epoch: int) -> Tensor:
-        loss = self.loss(self.network, batch, epoch)
+        with torch.autocast(self.device.type, torch.bfloat16, self.precision == "bfloat16"):
+            loss = self.loss(self.network, batch, epoch)
         loss.backward()
         self.optimiser.step(self.clip)
         return loss.detach()
@@ -64,13 +77,45 @@ class Trainer:
         note = f"epoch {epoch} of {self.epochs}"
         if self.curve:
             note += f", best validation {100 * self.curve[self.best_epoch - 1]['validation']:.2f}"
-        # Summed on the device and read once, so that no step waits for the host.
-        total = torch.zeros((), dtype=torch.float64, device=self.documents.device)
-        for start in range(0, len(order), self.batch_size):
-            part = order[start : start + self.batch_size]
+        while len(part := order[self.done : self.done + self.batch_size]):
             batch = self.documents.batch(part, self.sentence_limit, stable_hash(self.seed, epoch))
-            total += self.step(batch, epoch) * len(part)
+            self.total_loss += self.step(batch, epoch) * len(part)
+            self.done += len(part)
             progress.advance(len(part), note)
-        if not math.isfinite(loss := total.item() / len(order)):
+            if self.checkpoint and self.checkpoint.due():
+                self._mean_loss(epoch)
+                self.checkpoint.save(self._state(), {"curve": self.curve, "done": self.done})
+        loss, self.done = self._mean_loss(epoch), 0
+        self.total_loss.zero_()
+        return loss
+
+    def _mean_loss(self, epoch: int) -> float:
+        if not math.isfinite(loss := self.total_loss.item() / self.done):
             raise InputError(f"the loss is {loss} in epoch {epoch}. Try a lower learning rate.")
         return loss
+
+    def _live(self) -> dict[str, Tensor]:
+        network = {f"network.{name}": t for name, t in self.network.state_dict().items()}
+        return network | self.optimiser.state() | {"loss": self.total_loss}
+
+    def _state(self) -> dict[str, Tensor]:
+        state = self._live() | {f"best.{name}": t for name, t in self.best_weights.items()}
+        state["random.cpu"] = torch.get_rng_state()
+        if self.device.type == "cuda":
+            state["random.cuda"] = torch.cuda.get_rng_state(self.device)
+        # Copies, because cuDNN keeps a GRU's weights in one buffer, which safetensors refuses.
+        return {name: t.to("cpu", copy=self.device.type != "cpu") for name, t in state.items()}
+
+    def _resume(self) -> None:
+        if not self.checkpoint or not (saved := self.checkpoint.load()):
+            return
+        state, facts = saved
+        self.curve, self.done = facts["curve"], facts["done"]
+        for name, tensor in self._live().items():
+            tensor.copy_(state[name])
+        best = {name: t for name, t in state.items() if name.startswith("best.")}
+        self.best_weights = {name.removeprefix("best."): t for name, t in best.items()}
+        torch.set_rng_state(state["random.cpu"])
+        if self.device.type == "cuda" and "random.cuda" in state:
+            torch.cuda.set_rng_state(state["random.cuda"], self.device)
+        log.info("resuming in epoch %d, after %d documents", len(self.curve) + 1, self.done)
