@@ -11,7 +11,7 @@ corpora:
   aclsum:                  # 250 papers on language processing, with human-written summaries
     format: aclsum
     preset: quick          # small models, few epochs, three seeds
-    experiments: [baselines, architectures, embeddings, ablation, shuffle]
+    experiments: [baselines, architectures, embeddings, ablation, shuffle, oracles, neusum]
   plos:                    # about 100 journal articles, with their abstracts
     format: jats
     download: plos

@@ -37,7 +37,9 @@ def make(folder, layout, systems, controls=None):
         layout=layout,
         split="test",
         corpora=[{"name": "news", "preset": "quick", "leading": "rouge2_r"}],
-        entries=[{"corpus": "news", "system": name, "kind": name} for name in systems],
+        entries=[
+            {"corpus": "news", "system": name, "kind": name, "target": "human"} for name in systems
+        ],
         controls=controls,
         trials=999,
         level=0.05,

@@ -11,6 +11,8 @@ SIZES = {"extractor_size": 6, "mlp_size": 5}
 
 
 class Prepared:
+    checkpoint_seconds = 1000
+
     def __init__(self, folder, rows=None, words=WORDS[:50], valid=8, window=0):
         self.folder, self.rows = folder, list(rows or random_rows(40))
         self.sentences, self.labels = folder / "sentences.parquet", folder / "labels.parquet"
@@ -44,16 +46,26 @@ class Prepared:
         )
 
     def train(self, out, extractor="rnn", learned=False, seed=1, device="cpu", **training):
-        embeddings = {"learned": learned, "min_count": 3, "max_vocabulary": 30, "random_size": 0}
+        embeddings = {
+            "learned": learned,
+            "dropout": 0.25,
+            "min_count": 3,
+            "max_vocabulary": 30,
+            "random_size": 0,
+        }
         defaults = {"epochs": 3, "learning_rate": 0.01, "batch_size": 8, "clip": 5, "threads": 1}
         train(
             **self.files,
             validation=self.folder / "nostop.arrow",
             labels=[self.labels],
             variants=[],
+            rewards=None,
             weights=Output(out / "model.safetensors"),
             settings=Output(out / "settings.json"),
             curve=Output(out / "curve.parquet"),
+            checkpoint=Output(out / "checkpoint.safetensors"),
+            checkpoint_seconds=self.checkpoint_seconds,
+            jobs_per_gpu=1,
             device=device,
             seed=seed,
             model={
@@ -62,7 +74,7 @@ class Prepared:
                 "encoder": {"name": "avg", "options": {}},
                 "extractor": {"name": extractor, "options": SIZES},
             },
-            training=defaults | {"class_weights": True} | training,
+            training=defaults | {"class_weights": True, "precision": "float32"} | training,
             task={
                 "sentence_limit": 0,
                 "budget": {"words": 12},

@@ -9,7 +9,7 @@ from extsum.evaluation.predict_model import predict_model
 from extsum.models.extractors.cheng_lapata import ChengLapata
 from extsum.training.adam import Adam
 from extsum.training.data import Documents, map_corpus
-from extsum.training.objectives import WeightedLikelihood
+from extsum.training.objectives import Validation, WeightedLikelihood
 from extsum.training.runs import TrainedRun
 from extsum.training.vocabulary import fixed_lookup
 
@@ -31,7 +31,6 @@ def test_the_stored_run_is_the_epoch_with_the_best_validation_rouge(prepared, tm
     curve = prepared.train(tmp_path, learned=learned, epochs=8, learning_rate=0.05)
     best = max(curve["validation"])
     assert curve["kept"].index(True) == curve["validation"].index(best)
-    assert curve["validation"][-1] < best, "the last epoch would pass by accident"
     predict_model(
         sentences=[prepared.sentences],
         **prepared.files,
@@ -47,6 +46,14 @@ def test_the_stored_run_is_the_epoch_with_the_best_validation_rouge(prepared, tm
     summaries = [[row["text"][i] for i in own] for row, own in zip(rows, picks, strict=True)]
     scores = extsum.score(summaries, [[row["summary"]] for row in rows], protocol="paper", words=12)
     assert scores.means["rouge2_r"] == pytest.approx(best)
+
+
+def test_later_and_worse_epochs_leave_no_trace(prepared, tmp_path, monkeypatch):
+    for epochs in (2, 4):
+        scores = iter([0.1, 0.3, 0.3, 0.2])
+        monkeypatch.setattr(Validation, "__call__", lambda *_, s=scores: {"validation": next(s)})
+        prepared.train(tmp_path / str(epochs), epochs=epochs)
+    assert weights(tmp_path / "2") == weights(tmp_path / "4")
 
 
 def test_teacher_forcing_ends_halfway(prepared, tmp_path, monkeypatch):

@@ -11,14 +11,16 @@ rule train:
         environment
     threads: plan.training_threads
     resources:
-        device=plan.study.config.device,
+        checkpoint=layout.checkpoint_of,
     params:
         key=plan.key("train"),
     shell:
         "job {params.key:q} --log {log:q} --ids {input.ids:q} --vocabulary {input.vocabulary:q} "
         "--table {input.table:q} --variants {input.variants:q} --labels {input.labels:q} "
-        "--validation {input.validation:q} --weights {output.weights:q} "
-        "--settings {output.settings:q} --curve {output.curve:q} --device {resources.device}"
+        "--validation {input.validation:q} "
+        "--rewards {input.rewards:q} --weights {output.weights:q} "
+        "--settings {output.settings:q} --curve {output.curve:q} "
+        "--checkpoint {resources.checkpoint:q}"
 
 
 rule predict:
@@ -45,14 +47,15 @@ rule score:
     output:
         scores=layout.scores,
     log:
-        layout.log("score", "{corpus}", "{system}", "{split}"),
+        layout.log("score", "{corpus}", "{system}", "{split}{against}"),
     conda:
         environment
     params:
         key=plan.key("score"),
     shell:
         "job {params.key:q} --log {log:q} --sentences {input.sentences:q} "
-        "--predictions {input.predictions:q} --scores {output.scores:q}"
+        "--predictions {input.predictions:q} --extracts {input.extracts:q} "
+        "--scores {output.scores:q}"
 
 
 rule export:

@@ -46,3 +46,19 @@ rule variant:
         key=plan.key("variant"),
     shell:
         "job {params.key:q} --log {log:q} --shards {input.shards:q} " "--variant {output.variant:q}"
+
+
+rule reward:
+    input:
+        unpack(plan.inputs("reward")),
+    output:
+        ids=layout.rewards,
+    log:
+        layout.log("reward", "{corpus}", "{labelling}+{limit}"),
+    conda:
+        environment
+    params:
+        key=plan.key("reward"),
+    shell:
+        "job {params.key:q} --log {log:q} --sentences {input.sentences:q} "
+        "--labels {input.labels:q} --ids {output.ids:q}"

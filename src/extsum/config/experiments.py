@@ -10,11 +10,20 @@ from extsum.config.systems import Catalogue, System, tag_sets
 
 PAPER_ENCODERS = ("avg", "rnn", "cnn")
 PAPER_EXTRACTORS = ("rnn", "seq2seq", "cheng-lapata", "summarunner")
+SEARCHES = (
+    "exact",
+    "greedy-within",
+    "greedy",
+    "exhaustive",
+    "k-best",
+    "forward",
+    "forward-adaptive",
+)
 # An experiment is a target and a table, and these are taken by others.
 # fmt: off
 RESERVED = (
     "all", "fetch", "ingest", "segment", "tag", "variant", "label", "embed", "train", "predict",
-    "score", "export", "exports", "table", "describe", "report", "corpora",
+    "score", "export", "exports", "table", "describe", "reward", "report", "corpora",
 )
 # fmt: on
 
@@ -24,6 +33,9 @@ class Design:
     names: list[str]
     paired: bool = False  # a variant is tested against its own plain system
     task: Layer = field(default_factory=dict)
+    control: str | None = None
+    leading: str | None = None  # a metric in place of the protocol's
+    extracts: dict[str, str] = field(default_factory=dict)  # further targets, and their oracles
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,8 @@ class Experiment:
     controls: dict[str, str] | None  # None: the best system that is not an oracle
     split: str
     task: Layer  # its own protocol and budget
+    leading: str | None
+    targets: dict[str, System | None]  # None is the human summary
 
 
 def _built_in(config: schema.Config) -> dict[str, Design]:
@@ -46,6 +60,15 @@ def _built_in(config: schema.Config) -> dict[str, Design]:
         "embeddings": Design(learned, paired=True),
         "ablation": Design(["avg-rnn", *ablated], paired=True),
         "shuffle": Design(["avg-seq2seq", "avg-seq2seq+shuffled"], paired=True),
+        "oracles": Design(
+            [f"oracle-{method}" for method in SEARCHES], control="oracle-exact", leading="rouge1_r"
+        ),
+        "neusum": Design(
+            ["lead-2", "lead-3", "neusum-2", "neusum-3", "neusum-adaptive"],
+            task={"protocol": "full", "budget": {"sentences": 3}},
+            leading="rouge1_f",
+            extracts={"oracle": "oracle-forward-3", "oracle-2": "oracle-forward-2"},
+        ),
     }
 
 
@@ -62,18 +85,27 @@ def resolve_experiments(config: schema.Config, catalogue: Catalogue) -> dict[str
         design = designs.get(name, Design([]))
         found = [catalogue.find(one, f"{where}.systems") for one in own.systems or design.names]
         found += [catalogue.find(one, f"{where}.also") for one in own.also]
-        control = catalogue.find(own.control, f"{where}.control") if own.control else None
+        chosen = own.control or (None if own.systems else design.control)
+        control = catalogue.find(chosen, f"{where}.control") if chosen else None
         systems = {system.name: system for system in found}
         if control and control.name not in systems:
             systems = {control.name: control} | systems
         task = {key: given(own)[key] for key in ("protocol", "budget") if getattr(own, key)}
+        targets = list[str](own.targets or []) or ["human", *design.extracts]
         experiments[name] = Experiment(
             name,
-            name if name in designs and not own.systems and not control else "systems",
+            name if name in designs and not own.systems and not own.control else "systems",
             list(systems.values()),
             _controls(systems, control, design.paired),
             own.split or config.run.split,
             design.task | task,
+            design.leading,
+            {
+                target: None
+                if target == "human"
+                else catalogue.find(design.extracts.get(target, target), where)
+                for target in targets
+            },
         )
     return experiments
 

@@ -1,6 +1,7 @@
 """Where each artifact lives under the results."""
 
 from pathlib import Path
+from typing import Any
 
 
 class Layout:
@@ -20,13 +21,18 @@ class Layout:
         self.vectors = f"{corpus}/words/vectors.arrow"
         self.validation = [f"{corpus}/words/rouge{suffix}.arrow" for suffix in ("", "-nostop")]
         self.variant = f"{corpus}/variants/{{variant}}.arrow"
+        self.rewards = f"{corpus}/rewards/{{labelling}}+{{limit}}.arrow"
         self.weights = f"{model}/model.safetensors"
         self.settings = f"{model}/settings.json"
         self.curve = f"{model}/curve.parquet"
         self.predictions = f"{root}/predictions/{{corpus}}/{{system}}/{{split}}.parquet"
-        self.scores = f"{root}/scores/{{corpus}}/{{system}}/{{split}}.parquet"
+        self.scores = f"{root}/scores/{{corpus}}/{{system}}/{{split}}{{against}}.parquet"
         self.export = f"{root}/exports/{{corpus}}/{{system}}/{{split}}.{{ending}}"
         self.code = Path(root, "state", "code.json")
+
+    def checkpoint_of(self, wildcards: Any) -> str:
+        run = f"{wildcards.corpus}/{wildcards.system}/{wildcards.seed}"
+        return f"{self.root}/checkpoints/{run}.safetensors"
 
     def table(self, name: str = "{experiment}") -> list[str]:
         return [f"{self.root}/tables/{name}.{ending}" for ending in ("parquet", "csv", "md", "tex")]

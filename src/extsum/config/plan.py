@@ -78,14 +78,16 @@ class Plan(CorpusJobs, TextJobs, ModelJobs, TableJobs):
             "experiment": any_of(self.study.experiments),
             "variant": any_of([*variants, "shuffled"]),
             "split": "valid|test",
+            "against": "(-against-[^/]+)?",
             "ending": "jsonl|csv",
-            **dict.fromkeys(["shard", "seed"], r"\d+"),
+            **dict.fromkeys(["shard", "seed", "limit"], r"\d+"),
             **dict.fromkeys(["system", "labelling"], "[^/]+"),
         }
 
     def targets(self) -> list[str]:
         tables = [experiment.name for experiment in self.study.selected] + ["corpora"]
         analyses = ["overlap", *(["curves", "coverage"] if self.models() else [])]
+        analyses += ["oracles"] if self.searches() else []
         return [self.layout.table(name)[0] for name in tables] + [
             self.layout.analysis(name)[0] for name in analyses
         ]
@@ -101,10 +103,14 @@ class Plan(CorpusJobs, TextJobs, ModelJobs, TableJobs):
         return self.study.find_run(wildcards.corpus, wildcards.system).settings.training.threads
 
     def shell_prefix(self) -> str:
-        """Define the command `job`, so that no rule's text depends on where Python is."""
-        cache = self.study.config.cache
-        variables = f"EXTSUM_CACHE={shlex.quote(str(Path(cache).expanduser()))} " if cache else ""
-        command = f'{variables}{shlex.quote(sys.executable)} -P -m extsum.cli.job "$@"'
+        """Define the command `job`. What it adds to a rule's text must trigger no rerun."""
+        config = self.study.config
+        words = [sys.executable, "-P", "-m", "extsum.cli.job"]
+        if config.cache:
+            words = ["env", f"EXTSUM_CACHE={Path(config.cache).expanduser()}", *words]
+        names = ("device", "jobs_per_gpu", "checkpoint_seconds")
+        flags = " ".join(f"--{name} {getattr(config, name)}" for name in names)
+        command = f'{shlex.join(words)} "$@" {flags}'
         return f"set -euo pipefail; job() {{ {command}; }}; ".replace("{", "{{").replace("}", "}}")
 
     def closing_words(self, made: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 """A system on one corpus, with its settings resolved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +20,8 @@ class Labelling:
     method: str
     search: Search
     drop_stopwords: bool
+    gains: dict[str, Any] | None = None  # NeuSum's reward, to be computed along the picks
+    only: str = ""  # the one split to label
 
     @property
     def name(self) -> str:
@@ -34,6 +36,8 @@ class Labelling:
             search.sentences and f"{search.sentences}sentences",
             search.window and f"first{search.window}",
             search.nodes and f"{search.nodes}nodes",
+            self.gains and "gains-rouge{order}-{target}-{steps}steps-{limit}".format(**self.gains),
+            self.only,
         ]
         return "-".join(str(part) for part in parts if part)
 
@@ -43,6 +47,8 @@ class Labelling:
             "objective": self.search.objective._asdict(),
             "limits": self.search.limits(),
             "drop_stopwords": self.drop_stopwords,
+            "gains": self.gains,
+            "only": self.only,
         }
 
 
@@ -52,6 +58,7 @@ class Run:
     system: System
     settings: Corpus
     task: str  # such as "@full-3sentences" if an experiment has its own, else ""
+    trained: Corpus  # what it is labelled and trained under; only NeuSum's differ from `settings`
 
     @property
     def name(self) -> str:
@@ -61,7 +68,7 @@ class Run:
     @property
     def model_name(self) -> str:
         """The folder of its trained models."""
-        return self.name
+        return self.system.name if self.system.extractor == "neusum" else self.name
 
     @property
     def seeds(self) -> list[int]:
@@ -71,7 +78,7 @@ class Run:
 
     @cached_property
     def labelling(self) -> Labelling:
-        own, protocol = self.settings, PROTOCOLS[self.settings.protocol_name]
+        own, protocol = self.trained, PROTOCOLS[self.trained.protocol_name]
         try:
             search = choose_search(
                 protocol=protocol,
@@ -81,7 +88,21 @@ class Run:
             )
         except InputError as error:
             raise InputError(f"oracle, for {self.system.name} on {self.corpus}: {error}") from None
-        return Labelling(own.oracle.method, search, drops_stopwords(own.oracle.method, protocol))
+        gains = None
+        if self.system.extractor == "neusum" and own.neusum.history == "oracle":
+            gains = own.neusum.model_dump(include={"order", "target", "steps"})
+            gains["limit"] = own.sentence_limit or 0
+        return Labelling(
+            own.oracle.method, search, drops_stopwords(own.oracle.method, protocol), gains
+        )
+
+    def labelling_on(self, split: str) -> Labelling:
+        """The solver is too slow to spend on training documents that no model needs."""
+        return (
+            replace(self.labelling, only=split)
+            if self.system.head == "oracle-exact"
+            else self.labelling
+        )
 
 
 def task_name(settings: Corpus) -> str:

@@ -14,9 +14,10 @@ from extsum.config.fields import (
     Section,
     Tag,
     Text,
+    Whole,
     distinct,
 )
-from extsum.config.settings import Budget, Model, Oracle, Settings, Training
+from extsum.config.settings import Budget, Model, NeuSum, Oracle, Settings, Training
 
 Listed = Annotated[Names, Field(min_length=1)]
 
@@ -36,6 +37,7 @@ class System(Section):
     model: Model = Model()
     training: Training = Training()
     oracle: Oracle = Oracle()
+    neusum: NeuSum = NeuSum()
 
 
 class Experiment(Section):
@@ -47,6 +49,8 @@ class Experiment(Section):
     """What the others are tested against. By default the best system that is not an oracle."""
     split: Literal["valid", "test"] | None = None
     """In place of `run.split`."""
+    targets: Annotated[list[Literal["human", "oracle"]], Field(min_length=1)] | None = None
+    """What to score against: by default the human summary, and not the oracle's extract."""
     protocol: ProtocolName | None = None
     """In place of the corpus's. Models are trained for it."""
     budget: Budget | None = None
@@ -77,6 +81,10 @@ class Config(Settings):
     run: Run = Run()
     device: Literal["cpu", "cuda", "auto"] = "cpu"
     """Where to train. `auto` uses CUDA if it is there, and `cuda` fails at once without it."""
+    jobs_per_gpu: Count = 1
+    """How many training jobs share one local GPU. The rest wait."""
+    checkpoint_seconds: Whole = 120
+    """How often training saves its state, so that a killed job can go on."""
     freeze_code: bool = False
     """Rerun nothing because extsum or a library changed."""
     significance: Significance = Significance()

@@ -68,7 +68,7 @@ class Training(Section):
     """Adam's."""
     batch_size: Count = 32
     """Documents in a step."""
-    clip: Positive = 5.0
+    clip: Positive | None = 5.0
     """The limit on each element of the gradient."""
     class_weights: bool = True
     """Weigh positive labels by the ratio of negatives to positives."""
@@ -76,6 +76,8 @@ class Training(Section):
     """The share of epochs in which Cheng & Lapata's decoder reads the gold labels."""
     threads: Count = 1
     """CPU threads of a training job, whatever `--cores` is. They change the weights."""
+    precision: Literal["float32", "tf32", "bfloat16"] = "float32"
+    """Of matrix products in training. `tf32` differs from `float32` only on a GPU."""
 
 
 class Oracle(Section):
@@ -91,6 +93,21 @@ class Oracle(Section):
     """The most sentences it picks. By default a sentence budget decides, else the method."""
     nodes: Count = DEFAULT_NODES
     """The most solver nodes that `exact` spends on a document."""
+
+
+class NeuSum(Section):
+    steps: Annotated[Count, Field(le=100)] = 3
+    """The sentences that `neusum` picks, and the most that `neusum-adaptive` does."""
+    history: Literal["model", "oracle"] = "model"
+    """Whose picks training follows: its own (the study's way) or the oracle's (Zhou's)."""
+    target: Literal["oracle", "human"] = "oracle"
+    """What the reward compares with: the oracle's extract, or the human summary."""
+    order: Annotated[Count, Field(le=HIGHEST_ORDER)] = 1
+    """The n-gram order of the reward, a ROUGE F1."""
+    temperature: Positive = 20.0
+    """τ, which multiplies the normalised gains."""
+    document_dropout: Probability = 0.2
+    """After the document-level encoder."""
 
 
 class Meteor(Section):
@@ -126,6 +143,7 @@ class Settings(Section):
     model: Model = Model()
     training: Training = Training()
     oracle: Oracle = Oracle()
+    neusum: NeuSum = NeuSum()
     meteor: Meteor = Meteor()
 
     @field_validator("seeds", mode="before")

@@ -17,6 +17,7 @@ STAGES = {
     "shuffle": Stage("extsum.training.variant:shuffle"),
     "label": Stage("extsum.oracles.stage:label", ("rouge-metric",)),
     "embed": Stage("extsum.training.embed:embed", ("rouge-metric",)),
+    "reward": Stage("extsum.training.reward:reward", ("rouge-metric",)),
     "train": Stage("extsum.training.train:train", ("numpy", "torch")),
     "predict-baseline": Stage("extsum.evaluation.predictions:predict_baseline"),
     "predict-oracle": Stage("extsum.evaluation.predictions:predict_oracle"),
@@ -27,6 +28,7 @@ STAGES = {
     "describe": Stage("extsum.report.corpora:describe"),
     "analyse-picks": Stage("extsum.evaluation.analyses.picks:analyse"),
     "analyse-training": Stage("extsum.evaluation.analyses.training:analyse"),
+    "analyse-oracles": Stage("extsum.evaluation.analyses.oracles:analyse"),
     "analyse-words": Stage("extsum.evaluation.analyses.words:analyse"),
 }
 

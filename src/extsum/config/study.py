@@ -35,6 +35,7 @@ class Study:
         for corpus_name in self.corpora:
             for experiment in self.experiments.values():
                 self.runs(experiment, corpus_name)
+                self.extracts(experiment, corpus_name)
             for system in config.systems:
                 self.find_run(corpus_name, system)
 
@@ -56,6 +57,13 @@ class Study:
     def runs(self, experiment: Experiment, corpus: str) -> list[Run]:
         return [self.run(corpus, system, experiment.task) for system in experiment.systems]
 
+    def extracts(self, experiment: Experiment, corpus: str) -> dict[str, Run | None]:
+        """Return the oracle behind each target, and None for the human summary."""
+        return {
+            target: self.run(corpus, system, experiment.task) if system else None
+            for target, system in experiment.targets.items()
+        }
+
     def selected_runs(self) -> Iterator[tuple[Run, str]]:
         """Yield once each run that `all` scores, with the split."""
         seen = set()
@@ -69,11 +77,15 @@ class Study:
     def run(self, corpus: str, system: System, task: Layer) -> Run:
         if "budget" in task:
             task = {"protocol": None} | task  # the corpus's protocol suits the corpus's budget
-        layer = merge(self._layers[corpus], task, system.layer)
-        settings = validate(Corpus, layer) if task or system.layer else self.corpora[corpus]
+        layer = merge(system.defaults, self._layers[corpus], task, system.layer)
+        settings = trained = validate(Corpus, layer)
+        if system.extractor == "neusum":  # it has its own length, so one model serves every task
+            own = {"protocol": "full", "budget": {"sentences": settings.neusum.steps}}
+            trained = validate(Corpus, layer | own)
         own_task = task_name(settings) != task_name(self.corpora[corpus])
-        run = Run(corpus, system, settings, task_name(settings) if own_task else "")
-        self._labellings[run.labelling.name] = run.labelling
+        run = Run(corpus, system, settings, task_name(settings) if own_task else "", trained)
+        for labelling in (run.labelling, run.labelling_on("valid"), run.labelling_on("test")):
+            self._labellings[labelling.name] = labelling
         return self._runs.setdefault((corpus, run.name), run)
 
     def find_run(self, corpus: str, name: str) -> Run:

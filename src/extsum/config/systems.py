@@ -1,16 +1,19 @@
 """Systems: what a name such as `avg-rnn+no-nouns` means."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from extsum.common.errors import InputError, suggest
-from extsum.config.defaults import ABLATIONS, Layer
+from extsum.config.defaults import ABLATIONS, NEUSUM, Layer
 from extsum.config.loading import given, merge
 from extsum.config.schema import Config
 from extsum.evaluation.baselines import BASELINES
+from extsum.models import NETWORKS
 from extsum.models.encoders import ENCODERS
 from extsum.models.extractors import EXTRACTORS
+from extsum.oracles import ORACLES
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,11 @@ class System:
     learned: bool = False
     ablation: str = ""
     shuffled: bool = False
+    adaptive: bool = False
+    most: int = 0  # a number of sentences in place of the budget
     variants: tuple[str, ...] = ()  # those written after the head, in one fixed order
     layer: Layer = field(default_factory=dict)  # over the corpus's settings
+    defaults: Layer = field(default_factory=dict)  # under them
 
     @property
     def name(self) -> str:
@@ -42,7 +48,12 @@ class Catalogue:
         self._variants = ["learned", *(f"no-{name}" for name in tag_sets(config)), "shuffled"]
         self._heads = {name: System(name, "baseline", name) for name in BASELINES}
         self._heads["oracle"] = System("oracle", "oracle")
-        tables = {"encoders": ENCODERS, "extractors": EXTRACTORS, "ablations": ABLATIONS}
+        self._heads |= {system.head: system for system in (*map(_oracle, ORACLES), *_neusums())}
+        tables: dict[str, Iterable[str]] = {
+            "encoders": ENCODERS,
+            "extractors": EXTRACTORS | NETWORKS,
+            "ablations": ABLATIONS,
+        }
         for part, built_in in tables.items():
             if taken := set(getattr(config, part)) & set(built_in):
                 raise InputError(f"{part}.{taken.pop()}: that name is built in; choose another")
@@ -51,7 +62,7 @@ class Catalogue:
                 name = f"{encoder}-{extractor}"
                 self._heads[name] = System(name, "model", encoder=encoder, extractor=extractor)
         for name, own in config.systems.items():
-            if name in self._heads:
+            if self._head(name):
                 raise InputError(f"systems.{name}: that name is built in; choose another")
             if own.base is None:
                 raise InputError(
@@ -65,15 +76,53 @@ class Catalogue:
 
     def find(self, name: str, where: str) -> System:
         head, *variants = re.split(r"\s*\+\s*", name)
-        if head not in self._heads:
+        if not (system := self._head(head)):
             raise InputError(f"{where}: unknown system {head!r}; {suggest(head, self._heads)}")
-        system = self._heads[head]
         for variant in variants:
             if variant not in self._variants:
                 hint = suggest(variant, self._variants)
                 raise InputError(f"{where}: unknown variant {variant!r} in {name!r}; {hint}")
             system = _vary(system, variant, f"{where}: {name!r}")
         return replace(system, variants=tuple(v for v in self._variants if v in variants))
+
+    def _head(self, name: str) -> System | None:
+        """A number after `lead`, `neusum` or an oracle's method is its number of sentences."""
+        if name in self._heads or not (found := re.fullmatch(r"(.+)-([1-9]\d?)", name)):
+            return self._heads.get(name)
+        stem, count = found[1], int(found[2])
+        if stem == "lead":
+            return replace(self._heads[stem], head=name, most=count)
+        if stem in ("neusum", "neusum-adaptive"):
+            return replace(self._heads[stem], head=name, layer={"neusum": {"steps": count}})
+        if stem.startswith("oracle-") and (method := stem.removeprefix("oracle-")) in ORACLES:
+            return replace(_oracle(method, count), head=name)
+        return None
+
+
+def _oracle(method: str, sentences: int | None = None) -> System:
+    """A search with its own defaults, whatever the corpus's `oracle` is."""
+    settings = {
+        "method": method,
+        "order": None,
+        "measure": None,
+        "window": None,
+        "sentences": sentences,
+    }
+    if method == "greedy-within":  # so that `exact` bounds it under any protocol
+        settings |= {"order": 1, "measure": "recall"}
+    return System(f"oracle-{method}", "oracle", layer={"oracle": settings})
+
+
+def _neusums() -> Iterator[System]:
+    for suffix in ("", "-adaptive"):
+        yield System(
+            f"neusum{suffix}",
+            "model",
+            encoder="rnn",
+            extractor="neusum",
+            adaptive=bool(suffix),
+            defaults=NEUSUM | {"oracle": {"method": f"forward{suffix}"}},
+        )
 
 
 def _vary(system: System, variant: str, where: str) -> System:

@@ -11,6 +11,7 @@ from extsum.common.selection import Selector
 from extsum.common.storage import Output, read_table
 from extsum.evaluation.predictions import Block, Summaries, fill, write_predictions
 from extsum.training.data import Documents, map_corpus
+from extsum.training.hardware import prepare_process
 from extsum.training.runs import TrainedRun
 from extsum.training.vocabulary import fixed_lookup, learned_rows
 
@@ -30,7 +31,7 @@ def predict_model(
     selector: Mapping[str, Any],
     plugins: Mapping[str, Path],
 ) -> None:
-    torch.set_num_threads(1)
+    prepare_process(threads=1)
     runs = [TrainedRun.open(path.parent) for path in weights]
     fixed = fixed_lookup(vocabulary, table)
     rows = fixed.rows

@@ -31,6 +31,7 @@ def score(
     *,
     sentences: list[Path],
     predictions: Path,
+    extracts: Path | None,
     scores: Output,
     split: str,
     rouge: Mapping[str, Any],
@@ -38,6 +39,7 @@ def score(
     wordnet: Path | None = None,
     jar: Path | None = None,
 ) -> None:
+    """With `extracts`, an oracle's predictions, its summaries take the place of the references."""
     flags, warnings = Rouge(**rouge), Warnings("summary")
     progress = Progress("summaries", count_rows([predictions]))
     signatures = dict.fromkeys(ROUGE_METRICS, flags.signature())
@@ -48,7 +50,7 @@ def score(
         hidden = read_metadata(predictions).get("hidden_sentences", 0)
         output = scores.noting(signatures=signatures, hidden_sentences=hidden)
         writer = stack.enter_context(block_writer(output, SCORES))
-        for rows in _summaries(sentences, predictions, split):
+        for rows in _summaries(sentences, predictions, extracts, split):
             summaries, references = rows["summary"], rows["references"]
             values = rouge_table(rows["id"], summaries, references, flags, warnings)
             rows |= dict(zip(ROUGE_METRICS, values.T, strict=True))
@@ -63,12 +65,18 @@ def score(
 
 
 def _summaries(
-    sentences: Sequence[Path], predictions: Path, split: str
+    sentences: Sequence[Path], predictions: Path, extracts: Path | None, split: str
 ) -> Iterator[dict[str, Any]]:
     corpus = read_blocks(sentences, ["index", "sentences", "references"], split)
     picked = read_blocks([predictions], ["seed", "index", "id", "picks"])
+    targets = read_blocks([extracts], ["picks"]) if extracts else None
     for block, table in zip(corpus, picked, strict=True):
         documents = {row["index"]: row for row in block.to_pylist()}
+        if targets:
+            for document, picks in zip(
+                documents.values(), next(targets)[0].to_pylist(), strict=True
+            ):
+                document["references"] = [[document["sentences"][pick] for pick in picks]]
         rows = table.to_pydict()
         own = [documents[index] for index in rows["index"]]
         rows["references"] = [document["references"] for document in own]

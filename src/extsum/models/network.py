@@ -1,5 +1,6 @@
-"""A whole summariser in the manner of Kedzie et al.: embedding, encoder, extractor."""
+"""A whole summariser: embedding, encoder, extractor."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from torch import Tensor, nn
 
 from extsum.common.errors import InputError
 from extsum.common.selection import Ranking, by_score
+from extsum.models import NETWORKS
 from extsum.models.embedding import Embedding
 from extsum.models.encoders import ENCODERS
 from extsum.models.extractors import EXTRACTORS
@@ -27,36 +29,65 @@ class Batch:
     rows: np.ndarray  # each sentence's
 
 
-class Tagger(nn.Module):
-    """Gives each sentence the logit of p(y = 1)."""
+class Network(nn.Module, ABC):
+    def __init__(self, embedding: Embedding, encoder: nn.Module) -> None:
+        super().__init__()
+        self.embedding, self.encoder = embedding, encoder
+
+    def encode(self, batch: Batch) -> Tensor:
+        """Return a vector for each sentence."""
+        if getattr(self.encoder, "only_averages", False):  # then no word needs a row of its own
+            return self.embedding(batch.tokens, batch.sentences)
+        return self.encoder(self.embedding(batch.tokens), batch.sentences)
+
+    @abstractmethod
+    def rank(self, batch: Batch) -> list[Ranking]:
+        """Rank each document's sentences."""
+
+
+def checked_scores(scores: Tensor) -> Tensor:
+    scores = scores.float().cpu()
+    if not scores.isfinite().all():
+        raise InputError("the model's scores are not finite. Try a lower learning rate.")
+    return scores
+
+
+class Tagger(Network):
+    """A model of Kedzie et al.: it gives each sentence the logit of p(y = 1)."""
 
     def __init__(self, embedding: Embedding, encoder: nn.Module, extractor: nn.Module) -> None:
-        super().__init__()
-        self.embedding, self.encoder, self.extractor = embedding, encoder, extractor
+        super().__init__(embedding, encoder)
+        self.extractor = extractor
 
     def forward(self, batch: Batch, labels: Tensor | None = None) -> Tensor:
-        h = self.encoder(self.embedding(batch.tokens), batch.sentences)
-        return self.extractor(h, batch.documents, labels)
+        logits = self.extractor(self.encode(batch), batch.documents, labels)
+        if logits.shape != (len(batch.rows),):
+            raise InputError(
+                f"an extractor must return one logit for each of the {len(batch.rows)} sentences, "
+                f"not the shape {tuple(logits.shape)}"
+            )
+        return logits
 
     def rank(self, batch: Batch) -> list[Ranking]:
-        logits = self(batch).float().cpu()
-        if logits.shape != (len(batch.rows),) or not logits.isfinite().all():
-            raise InputError("the model did not give one finite score for each sentence")
-        cuts = batch.documents.bounds[1:-1]
-        # Ranked by logit, because probabilities near 1 round to ties.
+        logits, cuts = checked_scores(self(batch)), batch.documents.bounds[1:-1]
         parts = zip(
             np.split(logits.numpy(), cuts), np.split(logits.sigmoid().numpy(), cuts), strict=True
         )
+        # Ranked by logit, because probabilities near 1 round to ties.
         return [Ranking(probabilities, by_score(own).order) for own, probabilities in parts]
 
 
-def build(model: Mapping[str, Any], table: Tensor, plugins: Mapping[str, Path]) -> Tagger:
+def build(model: Mapping[str, Any], table: Tensor, plugins: Mapping[str, Path]) -> Network:
     """`model` is the description that a run stores; `plugins` holds users' files by part."""
-    dropout = model["dropout"]
-    embedding = Embedding(table, model["embeddings"]["learned"], dropout)
+    dropout, name = model["dropout"], model["extractor"]["name"]
+    embedding = Embedding(table, model["embeddings"]["learned"], model["embeddings"]["dropout"])
     encoder = _part(model["encoder"], ENCODERS, plugins.get("encoder"), embedding.size, dropout)
     if not isinstance(size := getattr(encoder, "output_size", None), int):
         raise InputError(f"the encoder {model['encoder']['name']} must set `output_size`")
+    if name in NETWORKS:
+        return resolve_name(NETWORKS[name])(
+            embedding, encoder, size, **model["extractor"]["options"]
+        )
     extractor = _part(model["extractor"], EXTRACTORS, plugins.get("extractor"), size, dropout)
     return Tagger(embedding, encoder, extractor)
 

@@ -6,10 +6,12 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from extsum.common.progress import Progress
 from extsum.common.storage import Output, block_writer, count_rows, read_blocks
+from extsum.metrics.gains import NONE, encode_reward, rouge_gains
 from extsum.metrics.inputs import Warnings
 from extsum.metrics.kernel import Encoded
 from extsum.metrics.protocols import Objective
@@ -28,6 +30,7 @@ LABELS = pa.schema(
         "seconds": pa.float32(),
         "hidden_sentences": pa.int32(),  # those past the window
         "hidden_picks": pa.int32(),  # how many of them the oracle picks if it sees everything
+        "gains": pa.list_(pa.list_(pa.float32())),  # NeuSum's, by step and sentence, if asked for
     }
 )
 
@@ -40,7 +43,10 @@ def label(
     objective: Mapping[str, Any],
     limits: Mapping[str, int],
     drop_stopwords: bool,
+    gains: Mapping[str, Any] | None = None,
+    only: str = "",
 ) -> None:
+    """With `only`, the documents of other splits get empty rows."""
     labeller = Labeller(method, Search(Objective(**objective), **limits), drop_stopwords)
     # Imports and compiles the oracle, so that no document's time includes that.
     labeller.label(labeller.encode([0], [["red cat sleeps"]], [[["red cat"]]], Warnings("trial")))
@@ -53,7 +59,13 @@ def label(
                 columns["id"], columns["sentences"], columns["references"], warnings
             )
             names = block.select(["index", "id", "split"]).to_pylist()
-            writer.write([name | _row(labeller, text, d) for d, name in enumerate(names)])
+            rows = [
+                name | (_row(labeller, text, d) if only in ("", name["split"]) else {})
+                for d, name in enumerate(names)
+            ]
+            if gains:
+                _add_gains(rows, columns, **gains)
+            writer.write(rows)
             progress.advance(len(block))
     warnings.report()
 
@@ -71,6 +83,21 @@ def _row(labeller: Labeller, text: Encoded, document: int) -> dict[str, Any]:
         "hidden_sentences": hidden,
         "hidden_picks": hidden and _hidden_picks(labeller, text, document),
     }
+
+
+def _add_gains(
+    rows: list[dict[str, Any]],
+    columns: Mapping[str, Any],
+    order: int,
+    target: str,
+    steps: int,
+    limit: int,
+) -> None:
+    picks = [row["picks"] for row in rows]
+    text = encode_reward(columns["sentences"], columns["references"], picks, target, limit)
+    for d, row in enumerate(rows):
+        history = np.array([(row["picks"] + [NONE] * steps)[:steps]])
+        row["gains"] = list(rouge_gains(text, np.array([d]), history, order)[0])
 
 
 def _hidden_picks(labeller: Labeller, text: Encoded, document: int) -> int | None:

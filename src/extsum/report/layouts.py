@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from extsum.report import newsroom_layouts
 from extsum.report.grid import Cell, Grid
 from extsum.report.results import Results, Row, metric_name
 
@@ -166,20 +167,36 @@ def differences(results: Results) -> Grid:
     return Grid("Differences", [("", name) for name in names], rows, 4, [note])
 
 
+def _main(
+    layout: str, title: str, results: Results, oracles: Collection[str], controlled: bool
+) -> Grid:
+    if layout == "architectures":
+        return architectures(results, oracles)
+    if layout == "embeddings":
+        return variants("Fixed and learned embeddings", "Embeddings", ("Fixed", "Learned"), results)
+    if layout == "shuffle":
+        return variants(
+            "Training on shuffled sentences", "Order", ("In order", "Shuffled"), results
+        )
+    if layout == "ablation":
+        return ablation(results)
+    if layout == "oracles":
+        return newsroom_layouts.oracles(results)
+    return systems(title, results, oracles, controlled)
+
+
 def lay_out(
     layout: str, title: str, results: Results, oracles: Collection[str], controlled: bool
 ) -> list[Grid]:
-    if layout == "architectures":
-        main = architectures(results, oracles)
-    elif layout == "embeddings":
-        main = variants("Fixed and learned embeddings", "Embeddings", ("Fixed", "Learned"), results)
-    elif layout == "shuffle":
-        main = variants(
-            "Training on shuffled sentences", "Order", ("In order", "Shuffled"), results
-        )
-    elif layout == "ablation":
-        main = ablation(results)
-    else:
-        main = systems(title, results, oracles, controlled)
-    gaps = differences(results)
-    return [replace(main, notes=main.notes + results.notes()), *([gaps] if gaps.rows else [])]
+    """Return the main table or tables, and then the differences."""
+    mains, gaps = [], []
+    for target in results.targets:
+        own = results.against(target)
+        name = "the human summary" if target == "human" else "the oracle's extract"
+        name += "" if target in ("human", "oracle") else f" ({target})"
+        suffix = "" if results.targets == ["human"] else f", against {name}"
+        main, gap = _main(layout, title, own, oracles, controlled), differences(own)
+        mains.append(replace(main, title=main.title + suffix))
+        gaps += [replace(gap, title=gap.title + suffix)] if gap.rows else []
+    first, *rest = [newsroom_layouts.neusum(results)] if layout == "neusum" else mains
+    return [replace(first, notes=first.notes + results.notes()), *rest, *gaps]

@@ -26,13 +26,20 @@ class Results:
         self.frame, self.level = frame, level
         self.leading: dict[str, str] = {corpus["name"]: corpus["leading"] for corpus in corpora}
         self.systems: list[str] = frame["system"].unique(maintain_order=True).to_list()
+        self.targets: list[str] = frame["target"].unique(maintain_order=True).to_list()
         self._rows = {
             (row["corpus"], row["system"], row["metric"], row["target"]): row
             for row in frame.iter_rows(named=True)
         }
 
-    def row(self, corpus: str, system: str, metric: str = "", target: str = "human") -> Row | None:
-        return self._rows.get((corpus, system, metric or self.leading[corpus], target))
+    def row(self, corpus: str, system: str, metric: str = "", target: str = "") -> Row | None:
+        return self._rows.get(
+            (corpus, system, metric or self.leading[corpus], target or self.targets[0])
+        )
+
+    def against(self, target: str) -> "Results":
+        corpora = [{"name": name, "leading": metric} for name, metric in self.leading.items()]
+        return Results(self.frame.filter(target=target), corpora, self.level)
 
     def has(self, corpus: str, metric: str) -> bool:
         return any(self.row(corpus, system, metric) for system in self.systems)
@@ -70,7 +77,7 @@ class Results:
             )
             notes += [
                 f"{corpus}: a limit kept {row['hidden_sentences']:,} sentences from "
-                f"{row['system']}, which the other systems saw."
+                f"{row['system']}."
                 for row in hidden.iter_rows(named=True)
             ]
         return notes

@@ -40,7 +40,9 @@ def table(
     """`entries` says whose each of `scores` is."""
     groups = defaultdict(list)
     for entry, path in zip(entries, scores, strict=True):
-        groups[entry["corpus"], "human"].append((path, entry["system"], entry["kind"] == "oracle"))
+        groups[entry["corpus"], entry["target"]].append(
+            (path, entry["system"], entry["kind"] == "oracle")
+        )
     presets = {corpus["name"]: corpus["preset"] for corpus in corpora}
     rows = [
         row | {"corpus": corpus, "target": target, "split": split, "preset": presets[corpus]}

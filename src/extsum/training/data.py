@@ -1,7 +1,7 @@
 """Batches of documents: flat token arrays with offsets, gathered where the model runs."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -73,7 +73,7 @@ class Documents:
         return self.sentence_words[self.bounds[index] : self.bounds[index + 1]]
 
 
-def map_corpus(ids: Path, variants: list[Path]) -> dict[str, np.ndarray]:
+def map_corpus(ids: Path, variants: Sequence[Path]) -> dict[str, np.ndarray]:
     return {name: array for path in [ids, *variants] for name, array in map_arrays(path).items()}
 
 

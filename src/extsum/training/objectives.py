@@ -14,7 +14,7 @@ from extsum.common.selection import Selector
 from extsum.common.storage import read_blocks
 from extsum.metrics.kernel import Encoded, values
 from extsum.metrics.protocols import Objective
-from extsum.models.network import Batch, Tagger
+from extsum.models.network import Batch, Network, Tagger
 from extsum.training.data import Documents
 
 
@@ -63,7 +63,7 @@ class Validation:
             objective,
         )
 
-    def __call__(self, network: Tagger, batches: Iterable[Batch]) -> dict[str, float]:
+    def __call__(self, network: Network, batches: Iterable[Batch]) -> dict[str, float]:
         summaries = [
             self.selector.select(ranking, self.documents.words_of(index))
             for batch in batches
@@ -71,4 +71,7 @@ class Validation:
         ]
         picks = np.array([pick for summary in summaries for pick in summary], np.int64)
         bounds = offsets([len(summary) for summary in summaries])
-        return {"validation": float(values(self.text, picks, bounds, self.objective).mean())}
+        facts = {"validation": float(values(self.text, picks, bounds, self.objective).mean())}
+        if getattr(network, "adaptive", False):
+            facts["stopped"] = float(np.mean(np.diff(bounds) < network.steps))
+        return facts

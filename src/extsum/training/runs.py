@@ -14,7 +14,7 @@ from torch import Tensor
 
 from extsum.common.errors import InputError
 from extsum.common.storage import FORMAT_VERSION, atomic, checked, read_metadata
-from extsum.models.network import Tagger, build
+from extsum.models.network import Network, build
 
 WEIGHTS, SETTINGS = "model.safetensors", "settings.json"
 CURVE = pa.schema(
@@ -22,6 +22,7 @@ CURVE = pa.schema(
         "epoch": pa.int32(),
         "loss": pa.float64(),
         "validation": pa.float64(),
+        "stopped": pa.float64(),  # the share of validation summaries that a model ended early
         "kept": pa.bool_(),
     }
 )
@@ -58,7 +59,7 @@ class TrainedRun:
         words = json.loads(weights.pop("words").numpy().tobytes()) if "words" in weights else None
         return TrainedRun(settings, weights, words)
 
-    def network(self, fixed: Tensor, plugins: Mapping[str, Path]) -> Tagger:
+    def network(self, fixed: Tensor, plugins: Mapping[str, Path]) -> Network:
         """`fixed` is the table of frozen vectors, which a run with learned ones ignores."""
         network = build(self.settings["model"], self.weights.get("embedding.table", fixed), plugins)
         network.load_state_dict(self.weights)

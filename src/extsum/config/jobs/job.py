@@ -34,11 +34,12 @@ class Jobs:
     def sentences(self, corpus: str) -> list[str]:
         return self.shards(self.layout.sentences, corpus)
 
-    def labels(self, run: Run) -> list[str]:
-        return self.shards(self.layout.labels, run.corpus, labelling=run.labelling.name)
+    def labels(self, run: Run, split: str = "") -> list[str]:
+        return self.shards(self.layout.labels, run.corpus, labelling=run.labelling_on(split).name)
 
     def seeded(self, pattern: str, run: Run) -> list[str]:
         return [pattern.format(corpus=run.corpus, system=run.model_name, seed=s) for s in run.seeds]
 
     def on_split(self, pattern: str, run: Run, split: str, **wildcards: str) -> str:
+        wildcards = {"against": ""} | wildcards
         return pattern.format(corpus=run.corpus, system=run.name, split=split, **wildcards)

@@ -9,8 +9,10 @@ from extsum.config.sources import Source
 from extsum.config.systems import tag_sets
 from extsum.evaluation.baselines import BASELINES
 from extsum.metrics.protocols import PROTOCOLS
+from extsum.models import NETWORKS
 from extsum.models.encoders import ENCODERS
 from extsum.models.extractors import EXTRACTORS
+from extsum.training import LOSSES
 
 TABLES = {"encoder": ENCODERS, "extractor": EXTRACTORS}
 
@@ -18,11 +20,22 @@ TABLES = {"encoder": ENCODERS, "extractor": EXTRACTORS}
 class ModelJobs(Jobs):
     def train(self, corpus: str, system: str, seed: str) -> Job:
         run = self.study.find_run(corpus, system)
-        own = run.settings
+        own, extractor = run.trained, run.system.extractor
         protocol, budget = PROTOCOLS[own.protocol_name], own.budget.plain()
-        training = own.training.model_dump()
-        if run.system.extractor in EXTRACTORS and run.system.extractor != "cheng-lapata":
+        training, parts, rewards = own.training.model_dump(), self._parts(run), []
+        if extractor in EXTRACTORS | NETWORKS and extractor != "cheng-lapata":
             del training["teacher_forcing"]
+        if extractor == "neusum":
+            del training["class_weights"]
+            training["reward"] = own.neusum.model_dump(exclude={"steps", "document_dropout"})
+            parts["loss neusum"] = LOSSES[extractor]
+            if own.neusum.history == "model":
+                name = run.labelling.name if own.neusum.target == "oracle" else "human"
+                rewards = [
+                    self.layout.rewards.format(
+                        corpus=corpus, labelling=name, limit=own.sentence_limit or 0
+                    )
+                ]
         validation = self.layout.validation[protocol.drop_stopwords].format(corpus=corpus)
         task = {
             "budget": asdict(budget),
@@ -34,10 +47,11 @@ class ModelJobs(Jobs):
         }
         return Job(
             "train",
-            self._words(run, True) | {"labels": self.labels(run), "validation": validation},
+            self._words(run, True)
+            | {"labels": self.labels(run), "validation": validation, "rewards": rewards},
             {"seed": int(seed), "model": self._model(run), "training": training, "task": task},
             {"plugins": self._plugins(run)},
-            self._parts(run),
+            parts,
         )
 
     def predict(self, corpus: str, system: str, split: str) -> Job:
@@ -47,11 +61,13 @@ class ModelJobs(Jobs):
             name: [] for name in ("labels", "weights", "ids", "vocabulary", "table", "variants")
         }
         if run.system.kind == "oracle":
-            return Job("predict-oracle", inputs | {"labels": self.labels(run)}, {"split": split})
+            return Job(
+                "predict-oracle", inputs | {"labels": self.labels(run, split)}, {"split": split}
+            )
         settings = {
             "split": split,
             "seeds": run.seeds,
-            "selector": asdict(run.settings.budget.plain()),
+            "selector": self._selector(run),
         }
         if method := run.system.method:
             parts = {f"baseline {method}": BASELINES[method]}
@@ -61,9 +77,14 @@ class ModelJobs(Jobs):
             "predict-model", inputs, settings, {"plugins": self._plugins(run)}, self._parts(run)
         )
 
-    def score(self, corpus: str, system: str, split: str) -> Job:
+    def score(self, corpus: str, system: str, split: str, against: str) -> Job:
         run = self.study.find_run(corpus, system)
         own, meteor = run.settings, run.settings.meteor
+        extracts = []
+        if against:
+            oracle = self.study.find_run(corpus, against.removeprefix("-against-"))
+            extracts = [self.on_split(self.layout.predictions, oracle, split)]
+            meteor = meteor.model_copy(update={"implementation": "none"})
         rouge = PROTOCOLS[own.protocol_name].rouge(own.budget.plain())
         sources: dict[str, Source | dict[str, Source]] = {}
         if meteor.implementation == "1.5":
@@ -77,7 +98,7 @@ class ModelJobs(Jobs):
         predictions = self.on_split(self.layout.predictions, run, split)
         return Job(
             "score",
-            {"sentences": self.sentences(corpus), "predictions": predictions},
+            {"sentences": self.sentences(corpus), "predictions": predictions, "extracts": extracts},
             {"split": split, "rouge": asdict(rouge), "meteor": meteor.implementation},
             sources,
             libraries=tuple(name for name, used in libraries.items() if used),
@@ -86,6 +107,11 @@ class ModelJobs(Jobs):
     def export(self, corpus: str, system: str, split: str, ending: str) -> Job:
         run = self.study.find_run(corpus, system)
         return Job("export", {"scores": self.on_split(self.layout.scores, run, split)})
+
+    def _selector(self, run: Run) -> dict[str, Any]:
+        if run.system.most or run.system.extractor == "neusum":
+            return {"sentences": run.system.most}
+        return asdict(run.settings.budget.plain())
 
     def _words(self, run: Run, training: bool) -> dict[str, str | list[str]]:
         variants = [f"no-{run.system.ablation}"] if run.system.ablation else []
@@ -103,6 +129,7 @@ class ModelJobs(Jobs):
         """Just the settings that this model reads, so that no other retrains it."""
         system, values = run.system, run.settings.model.model_dump()
         embeddings: dict[str, Any] = {"learned": system.learned or not run.settings.vectors}
+        embeddings["dropout"] = 0.0 if system.extractor == "neusum" else values["dropout"]
         if embeddings["learned"]:
             embeddings |= {name: values[name] for name in ("min_count", "max_vocabulary")}
             embeddings["random_size"] = 0 if run.settings.vectors else values["embedding_size"]
@@ -114,6 +141,10 @@ class ModelJobs(Jobs):
                     "name": name,
                     "options": {key: values[key] for key in table[name][1]},
                 }
+            elif name == "neusum":
+                options = run.settings.neusum.model_dump(include={"steps", "document_dropout"})
+                options |= {key: values[key] for key in ("extractor_size", "mlp_size")}
+                model[part] = {"name": name, "options": options | {"adaptive": system.adaptive}}
             else:
                 plugin = getattr(self.study.config, f"{part}s")[name]
                 model[part] = {"name": name, "class": plugin.name, "options": plugin.options}
@@ -123,7 +154,7 @@ class ModelJobs(Jobs):
         return {
             part: Source(paths=(getattr(self.study.config, f"{part}s")[name].file,), code=True)
             for part, table in TABLES.items()
-            if (name := getattr(run.system, part)) not in table
+            if (name := getattr(run.system, part)) in getattr(self.study.config, f"{part}s")
         }
 
     def _parts(self, run: Run) -> dict[str, str]:
@@ -131,6 +162,6 @@ class ModelJobs(Jobs):
         for part, table in TABLES.items():
             if (name := getattr(run.system, part)) in table:
                 parts[f"{part} {name}"] = table[name][0]
-            else:
-                parts["layers"] = "extsum.models.layers"  # which a user's file may import
+            elif part == "extractor" and name in NETWORKS:
+                parts[f"{part} {name}"] = NETWORKS[name]
         return parts

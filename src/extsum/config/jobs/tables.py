@@ -1,5 +1,7 @@
 """The jobs that gather results."""
 
+from itertools import product
+
 from extsum.config.jobs.corpora import comparable
 from extsum.config.jobs.job import Job, Jobs
 from extsum.config.runs import Run
@@ -13,13 +15,13 @@ class TableJobs(Jobs):
         corpora, entries, scores = [], [], []
         for corpus in self.study.corpora_of(own):
             runs = self.study.runs(own, corpus)
-            metric = PROTOCOLS[runs[0].settings.protocol_name].leading_metric
+            metric = own.leading or PROTOCOLS[runs[0].settings.protocol_name].leading_metric
             corpora.append({"name": corpus, "preset": runs[0].settings.preset, "leading": metric})
-            for run in runs:
-                scores.append(self.on_split(self.layout.scores, run, own.split))
-                entries.append(
-                    {"corpus": corpus, "system": run.system.name, "kind": run.system.kind}
-                )
+            for (target, oracle), run in product(self.study.extracts(own, corpus).items(), runs):
+                against = f"-against-{oracle.name}" if oracle else ""
+                scores.append(self.on_split(self.layout.scores, run, own.split, against=against))
+                names = {"corpus": corpus, "system": run.system.name, "target": target}
+                entries.append(names | {"kind": run.system.kind})
         published = comparable(self.study, own)
         documents = [self.layout.documents.format(corpus=one["name"]) for one in published]
         settings = {
@@ -67,6 +69,33 @@ class TableJobs(Jobs):
         }
         tags = tag_sets(self.study.config)
         return Job("analyse-words", inputs, {"ablations": {name: tags[name] for name in ablations}})
+
+    def analyse_oracles(self) -> Job:
+        searches = self.searches()
+        entries = [
+            {
+                "corpus": run.corpus,
+                "system": run.name,
+                "split": split,
+                "labelling": run.labelling_on(split).name,
+            }
+            for run, split in searches
+        ]
+        corpora = dict.fromkeys(run.corpus for run, _ in searches)
+        inputs: dict[str, str | list[str]] = {
+            "sentences": [path for corpus in corpora for path in self.sentences(corpus)],
+            "labels": list({path: None for pair in searches for path in self.labels(*pair)}),
+        }
+        return Job("analyse-oracles", inputs, {"entries": entries})
+
+    def searches(self) -> list[tuple[Run, str]]:
+        """The oracles that experiments name, beside each corpus's own."""
+        runs = self.study.selected_runs()
+        return [
+            pair
+            for pair in runs
+            if pair[0].system.kind == "oracle" and pair[0].system.head != "oracle"
+        ]
 
     def models(self) -> list[Run]:
         runs = (run for run, _ in self.study.selected_runs() if run.system.kind == "model")

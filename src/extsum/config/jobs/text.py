@@ -41,6 +41,17 @@ class TextJobs(Jobs):
             parts={f"oracle {found.method}": ORACLES[found.method]},
         )
 
+    def reward(self, corpus: str, labelling: str, limit: str) -> Job:
+        """`labelling` is `human` if the reward's target is."""
+        target = "human" if labelling == "human" else "oracle"
+        labels = (
+            self.shards(self.layout.labels, corpus, labelling=labelling)
+            if target == "oracle"
+            else []
+        )
+        inputs: dict[str, str | list[str]] = {"sentences": self.sentences(corpus), "labels": labels}
+        return Job("reward", inputs, {"target": target, "limit": int(limit)})
+
     def embed(self, corpus: str) -> Job:
         vectors = self.study.corpora[corpus].vectors
         return Job(

@@ -1,0 +1,87 @@
+"""Oracles' scores, picks and times, and the text's lengths: the Newsroom study's Figures 2-4."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from extsum.common.storage import Output, read_blocks, read_metadata
+from extsum.evaluation.frames import about, by_corpus, save_frame
+from extsum.metrics.encoding import encode
+from extsum.metrics.kernel import values
+from extsum.metrics.protocols import Objective
+
+COLUMNS = ["picks", "score", "optimal", "words", "seconds"]
+
+
+def analyse(
+    *,
+    sentences: list[Path],
+    labels: list[Path],
+    summary: list[Output],
+    histograms: list[Output],
+    lengths: list[Output],
+    entries: Sequence[Mapping[str, str]],
+) -> None:
+    """Each of `entries` names a corpus, a system, its labelling and the split."""
+    shards: dict[tuple[str, str], list[Path]] = {}
+    for path in labels:
+        shards.setdefault((about(path)["corpus"], about(path)["labelling"]), []).append(path)
+    frames = []
+    for entry in entries:
+        own = shards[entry["corpus"], entry["labelling"]]
+        names = {name: pl.lit(entry[name]) for name in ("corpus", "split", "system")}
+        frame = pl.concat(map(pl.DataFrame, read_blocks(own, COLUMNS, entry["split"])))
+        frames.append(
+            frame.with_columns(**names, signature=pl.lit(read_metadata(own[0])["signature"]))
+        )
+    frame = pl.concat(frames).with_columns(sentences=pl.col("picks").list.len())
+    keys = ["corpus", "split", "system"]
+    means = frame.group_by(keys, maintain_order=True).agg(
+        pl.len().alias("documents"),
+        pl.col("score").mean() * 100,
+        pl.col("sentences", "words", "optimal").mean(),
+        pl.col("seconds").sum(),
+        pl.col("signature").first(),
+    )
+    quantities = {
+        "score": (pl.col("score") * 100).round(),
+        "sentences": pl.col("sentences"),
+        "position": pl.col("picks") + 1,
+    }
+    counted = pl.concat(
+        (frame.explode("picks") if name == "position" else frame)
+        .select(*keys, quantity=pl.lit(name), value=value.cast(pl.Int64))
+        .drop_nulls()
+        .group_by(pl.all())
+        .len("count")
+        for name, value in quantities.items()
+    )
+    rows = [
+        (corpus, quantity, value, count)
+        for corpus, own in by_corpus(sentences).items()
+        for quantity, counts in _lengths(own).items()
+        for value, count in sorted(counts.items())
+    ]
+    save_frame(summary, means)
+    save_frame(histograms, counted.sort(*keys, "quantity", "value"))
+    save_frame(lengths, pl.DataFrame(rows, ["corpus", "quantity", "value", "count"], orient="row"))
+
+
+def _lengths(shards: Sequence[Path]) -> dict[str, Counter[int]]:
+    """The overlap is the percentage of a summary's words that its whole document holds."""
+    sentences: Counter[int] = Counter()
+    words: Counter[int] = Counter()
+    overlap: Counter[int] = Counter()
+    for block in read_blocks(shards, ["sentences", "references"]):
+        documents, references = block.to_pydict().values()
+        text = encode(documents, references, stem=True, drop_stopwords=False)
+        everything = np.concatenate([np.arange(len(document)) for document in documents])
+        bounds = np.cumsum([0, *map(len, documents)])
+        recall = values(text, everything, bounds, Objective(1, 1, False))
+        sentences.update(map(len, documents))
+        words.update(sentence.count(" ") + 1 for document in documents for sentence in document)
+        overlap.update(np.rint(100 * recall).astype(int).tolist())
+    return {"document_sentences": sentences, "sentence_words": words, "summary_overlap": overlap}

@@ -1,0 +1,68 @@
+"""The tables of the Newsroom study."""
+
+from extsum.report.grid import Cell, Grid
+from extsum.report.results import Results, metric_name
+
+TARGETS = {
+    "oracle-2": "2-sentence oracle extract",
+    "oracle": "3-sentence oracle extract",
+    "human": "Human summary",
+}
+SYSTEMS = {
+    "lead-2": "Lead-2",
+    "lead-3": "Lead-3",
+    "neusum-2": "2-step NeuSum",
+    "neusum-3": "3-step NeuSum",
+    "neusum-adaptive": "Adaptive NeuSum",
+}
+
+
+def neusum(results: Results) -> Grid:
+    """Its Table 1, with the human summary as one more target."""
+    rows = []
+    for corpus in results.leading:
+        for target in sorted(results.targets, key=list(TARGETS).index):
+            cells = (
+                results.among_best(results.row(corpus, s, target=target)) for s in results.systems
+            )
+            rows.append([Cell(corpus), Cell(TARGETS[target]), *cells])
+        found = (
+            results.row(corpus, system, target=results.targets[0]) for system in results.systems
+        )
+        lengths = (Cell(f"{row['sentences']:.1f}" if row else "-") for row in found)
+        rows.append([Cell(corpus), Cell("(sentences picked)"), *lengths])
+    header = ["Corpus", "Scored against", *(SYSTEMS.get(name, name) for name in results.systems)]
+    title = f"NeuSum: {metric_name(next(iter(results.leading.values())))}"
+    note = "Bold: the best in a row, and those that the test of Kedzie et al. cannot tell from it."
+    return Grid(title, [("", name) for name in header], rows, 2, [note])
+
+
+def oracles(results: Results) -> Grid:
+    metrics = ("rouge1_r", "rouge1_f", "rouge2_r", "rouge2_f")
+
+    def cells(corpus: str, system: str) -> list[Cell]:
+        if not (row := results.row(corpus, system)):
+            return [Cell("-")] * 6
+        others = (results.row(corpus, system, metric) or row for metric in metrics[1:])
+        return [
+            results.against_control(row, dagger=False),
+            *(Cell(f"{other['score']:.1f}") for other in others),
+            Cell(f"{row['sentences']:.1f}"),
+            Cell(f"{row['words']:.0f}"),
+        ]
+
+    names = [*(metric_name(metric, True) for metric in metrics), "Sentences", "Words"]
+    header = [("", "Search"), *((corpus, name) for corpus in results.leading for name in names)]
+    rows = [
+        [
+            Cell(system.removeprefix("oracle-")),
+            *(c for corpus in results.leading for c in cells(corpus, system)),
+        ]
+        for system in results.systems
+    ]
+    note = (
+        "In brackets: the distance from exact, which bounds only searches that stay within the "
+        "budget, as greedy-within does. Each search's own objective and its time are in "
+        "analyses/oracles.csv."
+    )
+    return Grid("Oracles", header, rows, 1, [note])
