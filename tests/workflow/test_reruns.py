@@ -8,7 +8,10 @@ import pytest
 
 from tests.studies import ROOT, Study, random_rows, write_rows
 
-LABEL = "label/mine/greedy-rouge1r-nostop-12words/0"
+
+def labelled(words):
+    name = f"mine/greedy-rouge1r-nostop-{words}words"
+    return {f"label/{name}/0", f"gather_labels/{name}", "describe"} | scored("oracle") | TRAINING
 
 
 def scored(system):
@@ -17,8 +20,9 @@ def scored(system):
 
 AFTER_TRAINING = scored("avg-rnn") | {"analyse_picks", "analyse_training"}
 TRAINING = {"train/mine/avg-rnn/1"} | AFTER_TRAINING
-LABELLING = {LABEL, "describe"} | scored("oracle") | TRAINING
-SEGMENTING = {"segment/mine/0", "embed/mine", "analyse_words"} | scored("lead") | LABELLING
+LABELLING = labelled(12)
+SEGMENTING = {"segment/mine/0", "gather_split/mine/test", "embed/mine", "analyse_words"}
+SEGMENTING |= scored("lead") | LABELLING
 EVERYTHING = {"ingest/mine"} | SEGMENTING
 
 
@@ -63,7 +67,7 @@ def test_a_new_learning_rate(study):
 
 def test_a_new_word_budget(study):
     jobs = study.changed(corpora={"mine": {"budget": {"words": 13}}}).jobs()
-    assert jobs == LABELLING - {LABEL} | {LABEL.replace("12", "13")} | scored("lead")
+    assert jobs == labelled(13) | scored("lead")
 
 
 def test_one_more_seed(study):

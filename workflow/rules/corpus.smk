@@ -59,3 +59,33 @@ rule label:
     shell:
         "job {params.key:q} --log {log:q} --sentences {input.sentences:q} "
         "--labels {output.labels:q}"
+
+
+rule gather_labels:
+    input:
+        unpack(plan.inputs("gather_labels")),
+    output:
+        whole=layout.all_labels,
+    log:
+        layout.log("gather_labels", "{corpus}", "{labelling}"),
+    conda:
+        environment
+    params:
+        key=plan.key("gather_labels"),
+    shell:
+        "job {params.key:q} --log {log:q} --shards {input.shards:q} --whole {output.whole:q}"
+
+
+rule gather_split:
+    input:
+        unpack(plan.inputs("gather_split")),
+    output:
+        whole=layout.split,
+    log:
+        layout.log("gather_split", "{corpus}", "{split}"),
+    conda:
+        environment
+    params:
+        key=plan.key("gather_split"),
+    shell:
+        "job {params.key:q} --log {log:q} --shards {input.shards:q} --whole {output.whole:q}"

@@ -1,6 +1,7 @@
 """The `extsum` command: the only place where an error becomes a message and an exit status."""
 
 import argparse
+import gc
 import logging
 import sys
 from collections.abc import Sequence
@@ -25,6 +26,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     log.propagate = False  # rouge-score gives the root logger a handler, which would repeat lines
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)  # rows hold no cycles, and collecting would take a tenth of the time
     try:
         arguments.run(arguments)
     except (InputError, OSError) as error:
@@ -33,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     finally:
+        gc.set_threshold(*thresholds)
         log.removeHandler(handler)
         log.propagate = True
 

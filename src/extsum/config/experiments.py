@@ -78,7 +78,7 @@ def resolve_experiments(config: schema.Config, catalogue: Catalogue) -> dict[str
     for name in designs | config.experiments:
         where = f"experiments.{name}"
         own = config.experiments.get(name, schema.Experiment())
-        if name in RESERVED or name.startswith("analyse_"):
+        if name in RESERVED or name.startswith(("analyse_", "gather_")):
             raise InputError(f"{where}: that name is taken; choose another")
         if name not in designs and not own.systems:
             raise InputError(f"{where}.systems: list the systems of this experiment")

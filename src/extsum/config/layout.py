@@ -16,6 +16,8 @@ class Layout:
         self.sentences = f"{corpus}/sentences/{{shard}}.parquet"
         self.tags = f"{corpus}/tags/{{shard}}.parquet"
         self.labels = f"{corpus}/labels/{{labelling}}/{{shard}}.parquet"
+        self.all_labels = f"{corpus}/labels/{{labelling}}.parquet"
+        self.split = f"{corpus}/{{split}}.parquet"
         self.ids = f"{corpus}/words/ids.arrow"
         self.vocabulary = f"{corpus}/words/vocabulary.parquet"
         self.vectors = f"{corpus}/words/vectors.arrow"

@@ -16,6 +16,7 @@ STAGES = {
     "ablate": Stage("extsum.training.variant:ablate"),
     "shuffle": Stage("extsum.training.variant:shuffle"),
     "label": Stage("extsum.oracles.stage:label", ("rouge-metric",)),
+    "gather": Stage("extsum.common.gather:gather"),
     "embed": Stage("extsum.training.embed:embed", ("rouge-metric",)),
     "reward": Stage("extsum.training.reward:reward", ("rouge-metric",)),
     "train": Stage("extsum.training.train:train", ("numpy", "torch")),

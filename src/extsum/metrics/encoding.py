@@ -74,10 +74,11 @@ def encode(
     ).dictionary_encode()
 
     dropped = stopwords() if drop_stopwords else frozenset()
+    types = surface.dictionary.to_pylist()
     ids: dict[str, int] = {}
     id_of_type = [
-        -1 if token in dropped else ids.setdefault(_stem(token) if stem else token, len(ids))
-        for token in surface.dictionary.to_pylist()
+        -1 if token in dropped else ids.setdefault(form, len(ids))
+        for token, form in zip(types, map(_stem, types) if stem else types, strict=True)
     ]
     tokens = np.array(id_of_type, np.int32)[surface.indices.to_numpy()]
     if drop_stopwords:

@@ -13,7 +13,7 @@ from extsum.metrics.kernel import Encoded
 log = logging.getLogger(__name__)
 
 Text = str | Sequence[str]
-BATCH = 2_000  # documents encoded at once
+BATCH = 4_000  # documents encoded at once
 
 
 def as_lines(text: Text) -> list[str]:

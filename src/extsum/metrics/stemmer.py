@@ -3,25 +3,38 @@
 No library has this variant: NLTK's Porter stemmer differs on about 4% of word types.
 """
 
+from string import ascii_lowercase, digits
+
 from extsum.metrics.lexicon import irregular_forms
 
 SHORTEST_STEMMED = 4
 
+
+class Rules:
+    def __init__(self, replacements: dict[str, str]) -> None:
+        self.replacements, self.suffixes = replacements, tuple(replacements)
+
+
 # fmt: off
-STEP_2 = {
+STEP_2 = Rules({
     "ational": "ate", "ization": "ize", "iveness": "ive", "fulness": "ful", "ousness": "ous",
     "tional": "tion", "biliti": "ble", "entli": "ent", "ousli": "ous", "ation": "ate",
     "alism": "al", "aliti": "al", "iviti": "ive", "enci": "ence", "anci": "ance", "izer": "ize",
     "alli": "al", "ator": "ate", "logi": "log", "bli": "ble", "eli": "e",
-}
-STEP_3 = {
+})
+STEP_3 = Rules({
     "icate": "ic", "ative": "", "alize": "al", "iciti": "ic", "ical": "ic", "ness": "", "ful": "",
-}
-STEP_4 = dict.fromkeys([
+})
+STEP_4 = Rules(dict.fromkeys([
     "ement", "ance", "ence", "able", "ible", "ant", "ism", "ate", "iti", "ous", "ive", "ize",
     "al", "er", "ic", "ou",
-], "")
+], ""))
 # fmt: on
+MENT, ION, ENT = Rules({"ment": ""}), Rules({"ion": ""}), Rules({"ent": ""})
+_LATER_SUFFIXES = (*STEP_2.suffixes, *STEP_3.suffixes, *STEP_4.suffixes, "ent", "ion")
+_SHAPES = str.maketrans(
+    {c: "v" if c in "aeiou" else "c" for c in ascii_lowercase + digits if c != "y"}
+)
 
 
 def stem(token: str) -> str:
@@ -29,16 +42,19 @@ def stem(token: str) -> str:
         return token
     if base := irregular_forms().get(token):
         return base
-    word = _replace_suffix(_step_1(token), STEP_2, measure_above=0)
+    word = _step_1(token) if token[-1] in "sdgy" else token
+    if not word.endswith(_LATER_SUFFIXES):  # most words, and worth knowing early
+        return _step_5(word)
+    word = _replace_suffix(word, STEP_2, measure_above=0)
     word = _replace_suffix(word, STEP_3, measure_above=0)
     return _step_5(_step_4(word))
 
 
 def _shape(word: str) -> str:
     """Spell a word as consonants and vowels. A `y` is a vowel only after a consonant."""
-    shape = ""
-    for letter in word:
-        shape += "v" if letter in "aeiou" or (letter == "y" and shape[-1:] == "c") else "c"
+    shape = word.translate(_SHAPES)
+    while (y := shape.find("y")) >= 0:
+        shape = shape.replace("y", "v" if y and shape[y - 1] == "c" else "c", 1)
     return shape
 
 
@@ -51,12 +67,12 @@ def _is_short(word: str) -> bool:
     return shape.endswith("cvc") and shape.count("v") == 1 and word[-1] not in "wxy"
 
 
-def _replace_suffix(word: str, rules: dict[str, str], measure_above: int) -> str:
+def _replace_suffix(word: str, rules: Rules, measure_above: int) -> str:
     """Apply the first rule that matches, which is the longest, or none if too little remains."""
-    if word.endswith(tuple(rules)):
-        suffix = next(filter(word.endswith, rules))
+    if word.endswith(rules.suffixes):
+        suffix = next(filter(word.endswith, rules.suffixes))
         if _measure(rest := word.removesuffix(suffix)) > measure_above:
-            return rest + rules[suffix]
+            return rest + rules.replacements[suffix]
     return word
 
 
@@ -87,8 +103,8 @@ def _restore_ending(word: str) -> str:
 def _step_4(word: str) -> str:
     """Three passes where Porter has one, so that "agreement" becomes "agreem"."""
     word = _replace_suffix(word, STEP_4, measure_above=1)
-    word = _replace_suffix(word, {"ment": ""}, measure_above=1)
-    last = {"ion": ""} if word.endswith(("sion", "tion")) else {"ent": ""}
+    word = _replace_suffix(word, MENT, measure_above=1)
+    last = ION if word.endswith(("sion", "tion")) else ENT
     return _replace_suffix(word, last, measure_above=1)
 
 

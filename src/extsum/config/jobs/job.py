@@ -35,7 +35,12 @@ class Jobs:
         return self.shards(self.layout.sentences, corpus)
 
     def labels(self, run: Run, split: str = "") -> list[str]:
-        return self.shards(self.layout.labels, run.corpus, labelling=run.labelling_on(split).name)
+        return [
+            self.layout.all_labels.format(corpus=run.corpus, labelling=run.labelling_on(split).name)
+        ]
+
+    def split(self, corpus: str, split: str) -> list[str]:
+        return [self.layout.split.format(corpus=corpus, split=split)]
 
     def seeded(self, pattern: str, run: Run) -> list[str]:
         return [pattern.format(corpus=run.corpus, system=run.model_name, seed=s) for s in run.seeds]

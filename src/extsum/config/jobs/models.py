@@ -56,7 +56,7 @@ class ModelJobs(Jobs):
 
     def predict(self, corpus: str, system: str, split: str) -> Job:
         run = self.study.find_run(corpus, system)
-        inputs: dict[str, str | list[str]] = {"sentences": self.sentences(corpus)}
+        inputs: dict[str, str | list[str]] = {"sentences": self.split(corpus, split)}
         inputs |= {
             name: [] for name in ("labels", "weights", "ids", "vocabulary", "table", "variants")
         }
@@ -98,7 +98,11 @@ class ModelJobs(Jobs):
         predictions = self.on_split(self.layout.predictions, run, split)
         return Job(
             "score",
-            {"sentences": self.sentences(corpus), "predictions": predictions, "extracts": extracts},
+            {
+                "sentences": self.split(corpus, split),
+                "predictions": predictions,
+                "extracts": extracts,
+            },
             {"split": split, "rouge": asdict(rouge), "meteor": meteor.implementation},
             sources,
             libraries=tuple(name for name, used in libraries.items() if used),

@@ -41,6 +41,13 @@ class TextJobs(Jobs):
             parts={f"oracle {found.method}": ORACLES[found.method]},
         )
 
+    def gather_labels(self, corpus: str, labelling: str) -> Job:
+        shards = self.shards(self.layout.labels, corpus, labelling=labelling)
+        return Job("gather", {"shards": shards}, {"split": None})
+
+    def gather_split(self, corpus: str, split: str) -> Job:
+        return Job("gather", {"shards": self.sentences(corpus)}, {"split": split})
+
     def reward(self, corpus: str, labelling: str, limit: str) -> Job:
         """`labelling` is `human` if the reward's target is."""
         target = "human" if labelling == "human" else "oracle"

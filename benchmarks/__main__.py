@@ -1,0 +1,16 @@
+"""`python -m benchmarks [NAME...]` prints Markdown tables."""
+
+import os
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+NAMES = ("training", "rouge", "text", "scale", "planning")
+
+os.environ.update({f"{name}_THREADS": "1" for name in ("OMP_NUM", "OPENBLAS_NUM", "RAYON_NUM")})
+if unknown := set(sys.argv[1:]) - set(NAMES):
+    sys.exit(f"unknown benchmark {unknown.pop()}; choose from {', '.join(NAMES)}")
+for name in sys.argv[1:] or NAMES:
+    with tempfile.TemporaryDirectory() as folder:
+        import_module(f"benchmarks.{name}").main(Path(folder))

@@ -1,0 +1,165 @@
+"""Training at the paper's sizes, against the product bound and a plain padded model."""
+
+import os
+from pathlib import Path
+from statistics import geometric_mean
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+import torch
+
+from benchmarks import news, padded
+from extsum.config.experiments import PAPER_ENCODERS, PAPER_EXTRACTORS
+from extsum.config.plan import Plan
+from extsum.models.network import Batch
+from extsum.models.neusum import NeuSum
+from extsum.training.loop import Trainer
+from extsum.training.train import Inputs, set_up
+
+DEVICE = torch.device(os.environ.get("DEVICE", "cpu"))
+THREADS = int(os.environ.get("THREADS", "1"))
+DOCUMENTS, LIMIT, SECONDS = 960, 50, 4
+
+
+def now() -> float:
+    if DEVICE.type == "cuda":
+        torch.cuda.synchronize()
+    return perf_counter()
+
+
+def product_rate() -> float:
+    """Operations a second in a float32 product of two 2048-square matrices."""
+    a, b = torch.randn(2, 2048, 2048, device=DEVICE)
+    now()
+    return 2 * 2048**3 / news.seconds(lambda: (a @ b, now()), 5)
+
+
+def arithmetic(trainer: Trainer, batch: Batch) -> int:
+    """Six operations for each weight and each token or sentence that it is applied to.
+
+    Four where the weight reads frozen embeddings, which need no gradient.
+    """
+    total = 0
+    for name, weight in trainer.network.named_parameters():
+        if name.startswith("encoder."):
+            frozen = "weight_ih" in name or "filters" in name
+            total += (4 if frozen else 6) * weight.numel() * len(batch.tokens)
+        elif isinstance(trainer.network, NeuSum) and name.startswith(("cell", "W_q", "W_m")):
+            total += (
+                6
+                * weight.numel()
+                * len(batch.indices)
+                * (1 if "W_m" in name else trainer.network.steps)
+            )
+        else:
+            total += 6 * weight.numel() * len(batch.rows)
+    return total
+
+
+def measure(trainer: Trainer) -> tuple[float, float]:
+    """Return documents and operations a second, gathering batches included."""
+    parts = trainer.indices.reshape(-1, trainer.batch_size)
+    trainer.network.train()
+    for epoch in (1, trainer.epochs):  # compiles, and gets memory
+        trainer.step(trainer.documents.batch(parts[-1], LIMIT), epoch)
+    start, batches = now(), []
+    while now() - start < SECONDS or len(batches) % 2:
+        batches.append(trainer.documents.batch(parts[len(batches) % len(parts)], LIMIT))
+        # Half of the steps have teacher forcing, as half of the epochs do.
+        trainer.step(batches[-1], trainer.epochs if len(batches) % 2 else 1)
+    elapsed = now() - start
+    operations = sum(arithmetic(trainer, batch) for batch in batches)
+    return len(batches) * trainer.batch_size / elapsed, operations / elapsed
+
+
+def measure_padded(trainer: Trainer, encoder: str, extractor: str) -> float:
+    model = padded.Padded(trainer.network.embedding.table, encoder, extractor).to(DEVICE)
+    optimiser = torch.optim.Adam(model.parameters(), 1e-4)
+    parts = trainer.indices.reshape(-1, trainer.batch_size)
+    times: list[float] = []
+    for part in [parts[-1][:2], *parts]:  # the first warms up
+        batch = trainer.documents.batch(part, LIMIT)
+        flat = batch.sentences.pad(batch.tokens[:, None])[..., 0]
+        tokens = batch.documents.pad(flat)
+        words = batch.documents.pad(batch.sentences.tensor(batch.sentences.lengths)[:, None])[
+            ..., 0
+        ]
+        labels = batch.documents.tensor(trainer.loss.y[batch.rows])
+        start = now()
+        padded.step(model, optimiser, tokens, words.cpu(), labels)
+        times.append(now() - start)
+        if sum(times[1:]) > SECONDS / 2:
+            break
+    return trainer.batch_size / float(np.mean(times[1:]))
+
+
+def prepare(folder: Path) -> Plan:
+    rows = news.rows()[: DOCUMENTS + 64]
+    splits = {"train": rows[:DOCUMENTS], "valid": rows[DOCUMENTS:], "test": rows[:1]}
+    values = news.config(
+        folder,
+        path={
+            name: str(news.write_rows(folder / f"{name}.jsonl", own))
+            for name, own in splits.items()
+        },
+        vectors=str(news.write_vectors(folder / "vectors.txt", rows)),
+        sentence_limit=LIMIT,
+        training={"threads": THREADS, "batch_size": 32},
+    )
+    plan = Plan(values)
+    jobs = [plan.train("news", system, "1") for system in ("avg-rnn", "neusum")]
+    news.snakemake(
+        folder,
+        values,
+        *(job.inputs["labels"][0] for job in jobs),
+        jobs[0].inputs["ids"],
+        *jobs[1].inputs["rewards"],
+    )
+    return plan
+
+
+def trainer_of(plan: Plan, system: str) -> Trainer:
+    job = plan.train("news", system, "1")
+    paths: dict[str, Any] = {
+        name: [*map(Path, own)] if isinstance(own, list) else Path(own)
+        for name, own in job.inputs.items()
+    }
+    paths["rewards"] = next(iter(paths["rewards"]), None)
+    return set_up(Inputs(**paths), DEVICE, plugins={}, **job.settings)[0]
+
+
+def share_of_gains(trainer: Trainer) -> float:
+    batch = trainer.documents.batch(trainer.indices[: trainer.batch_size], LIMIT)
+    picks = trainer.network(batch).picks.cpu().numpy()
+    return news.seconds(lambda: trainer.loss.gains(batch, picks)) / news.seconds(
+        lambda: (trainer.step(batch, 1), now()), 1
+    )
+
+
+def main(folder: Path) -> None:
+    plan = prepare(folder)
+    news.heading(
+        f"Training ({DEVICE}, threads: {THREADS})",
+        "Model",
+        "Documents/s",
+        "Share of the product bound",
+        "Times the padded model",
+    )
+    shares, rates = [], []
+    for encoder in PAPER_ENCODERS:
+        for extractor in PAPER_EXTRACTORS:
+            trainer = trainer_of(plan, f"{encoder}-{extractor}")
+            rates.append(product_rate())
+            documents, operations = measure(trainer)
+            shares.append(operations / max(rates[-1], product_rate()))
+            ratio = documents / measure_padded(trainer, encoder, extractor)
+            news.show(
+                f"`{encoder}-{extractor}`", f"{documents:.1f}", f"{shares[-1]:.0%}", f"{ratio:.1f}"
+            )
+    news.show("Geometric mean", "", f"{geometric_mean(shares):.0%}", "")
+    trainer = trainer_of(plan, "neusum")
+    documents, operations = measure(trainer)
+    news.show("`neusum`", f"{documents:.1f}", f"{operations / product_rate():.0%}", "")
+    print(f"\nThe product rate is {np.median(rates) / 1e9:.0f} GFLOP/s.", end=" ")
+    print(f"Gains take {share_of_gains(trainer):.2%} of a NeuSum step.")
