@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import json
+from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -18,13 +19,21 @@ def _file(module: str) -> Path:
     return SOURCE.joinpath(*module.split(".")).with_suffix(".py")
 
 
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk`, but it skips expressions, which are most of a tree."""
+    yield node
+    for name in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for child in getattr(node, name, []):
+            yield from _statements(child)
+
+
 def _bare(path: Path) -> ast.Module:
     """Parse a file, and drop its docstrings."""
     try:
         tree = ast.parse(path.read_bytes(), str(path))
     except (SyntaxError, ValueError) as error:
         raise InputError(f"{path} is not valid Python: {error}") from None
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         if (
             isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
             and ast.get_docstring(node, clean=False) is not None
@@ -47,7 +56,7 @@ def file_hash(path: Path) -> str:
 def _module(module: str) -> tuple[str, list[str]]:
     """Return a module's hash, and the package's modules that it imports."""
     tree, names = _bare(_file(module)), []
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):

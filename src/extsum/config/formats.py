@@ -3,13 +3,13 @@
 from extsum.config.defaults import Layer
 from extsum.corpora import SUMMARIES
 
-# How Kedzie et al. trained and scored on each of their corpora.
+# How Kedzie et al. trained and scored on each of their corpora. The small ones fill few shards.
 PAPER_CORPORA: dict[str, Layer] = {
     "cnndm": {"sentence_limit": 50},
     "nyt": {"sentence_limit": 50},
-    "duc": {},
-    "reddit": {"budget": {"words": 75}},
-    "ami": {"budget": {"words": 290}, "training": {"batch_size": 2}},
+    "duc": {"shards": 6},
+    "reddit": {"budget": {"words": 75}, "shards": 2},
+    "ami": {"budget": {"words": 290}, "training": {"batch_size": 2}, "shards": 6},
     "pubmed": {"budget": {"words": 200}, "training": {"batch_size": 4}},
 }
 
@@ -19,7 +19,7 @@ FORMATS: dict[str, Layer] = {
     "ami": PAPER_CORPORA["ami"]
     | {"download": "ami", "tokenized": True, "summaries": list(SUMMARIES["ami"])},
     "cnndm": PAPER_CORPORA["cnndm"],
-    "duc": {"encoding": "latin-1"},
+    "duc": PAPER_CORPORA["duc"] | {"encoding": "latin-1"},
     "jats": PAPER_CORPORA["pubmed"]
     | {"min_words": 1000, "min_summary_words": 50, "split": {"valid": 0.05, "test": 0.1}},
     "newsroom": {"budget": {"sentences": 3}, "sentence_limit": 20, "training": {"batch_size": 8}},
