@@ -1,31 +1,39 @@
 PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint envs/constraints.txt --editable
 
-.PHONY: run test lint format docs
+.PHONY: run test lint format bench docs
 
 run: .venv/installed
 	$(BIN)/snakemake --cores $(CORES) all --quiet rules $(if $(CONFIG),--configfile "$(CONFIG)")
 
-test: .venv/installed
+test: .venv/dev
 	$(BIN)/pytest --numprocesses auto --dist loadscope
 
-lint: .venv/installed
+lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 	$(BIN)/mypy
 
-format: .venv/installed
+format: .venv/dev
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 	$(BIN)/snakefmt Snakefile workflow
 
-docs: .venv/installed
+bench: .venv/dev
+	$(BIN)/python -m benchmarks $(ONLY)
+
+docs: .venv/dev
 	$(BIN)/python -m extsum.config.reference > docs/config.md
 
 .venv/installed: pyproject.toml envs/constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint envs/constraints.txt --editable '.[dev]'
+	$(INSTALL) .
+	touch $@
+
+.venv/dev: .venv/installed
+	$(INSTALL) '.[dev]'
 	touch $@

@@ -7,17 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from extsum.common.errors import InputError
+    from extsum.inference.summarizer import Summarizer, Summary
     from extsum.metrics.scoring import Scores, score
     from extsum.oracles.labelling import Label, label
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Label", "Scores", "label", "score"]
+__all__ = ["InputError", "Label", "Scores", "Summarizer", "Summary", "label", "score"]
 
 # Imported on first use, so that the Snakefile and `extsum --help` start quickly.
 _HOMES = {
     "InputError": "extsum.common.errors",
     "Label": "extsum.oracles.labelling",
     "Scores": "extsum.metrics.scoring",
+    "Summarizer": "extsum.inference.summarizer",
+    "Summary": "extsum.inference.summarizer",
     "label": "extsum.oracles.labelling",
     "score": "extsum.metrics.scoring",
 }

@@ -19,6 +19,7 @@ MAY_IMPORT = {
     "oracles": {"metrics"},
     "training": {"models", "metrics", "text", "corpora"},
     "evaluation": {"training", "oracles", "metrics", "corpora", "text", "models"},
+    "inference": {"evaluation", "training", "text", "corpora", "downloads", "metrics"},
     "report": {"evaluation", "metrics", "corpora"},
 }
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from extsum.common.checksums import sha256_of
 from extsum.common.errors import InputError
 from extsum.common.storage import Output, read_metadata
 from extsum.downloads import cache
 from extsum.downloads.catalogue import DOWNLOADS, Download
-from extsum.downloads.clients import sha256_of
 
 
 @pytest.fixture

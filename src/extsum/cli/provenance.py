@@ -1,17 +1,15 @@
 """Finding a job's sources, and what its outputs say about how they were made."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from extsum import __version__
-from extsum.common.folders import files_in
+from extsum.common.checksums import checksum
 from extsum.common.storage import read_metadata
 from extsum.config.code import library_version
 from extsum.config.sources import expand
 from extsum.downloads.cache import checksum_of, locate
-from extsum.downloads.clients import sha256_of
 
 
 def _paths(source: Mapping[str, Any]) -> list[Path]:
@@ -25,14 +23,6 @@ def resolve(source: Mapping[str, Any], hint: Any) -> Any:
     if get_origin(hint) is Mapping:
         return {name: resolve(inner, get_args(hint)[1]) for name, inner in source.items()}
     return _paths(source) if get_origin(hint) is Sequence else _paths(source)[0]
-
-
-def checksum(paths: Sequence[Path]) -> str:
-    """Of one file, its SHA-256. Of several, the SHA-256 of theirs."""
-    digests = [sha256_of(file) for path in paths for file in files_in(path)]
-    return (
-        digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
-    )
 
 
 def _with_checksums(source: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """From a ranking of sentences to a summary."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,13 +24,26 @@ class Selector:
 
     words: int = 0
     sentences: int = 0
+    blocking: bool = False  # skip a sentence that shares a trigram with one already picked
 
-    def select(self, ranking: Ranking, lengths: Sequence[int] | np.ndarray) -> list[int]:
+    def select(
+        self, ranking: Ranking, lengths: Sequence[int] | np.ndarray, texts: Sequence[str] = ()
+    ) -> list[int]:
         """Take whole sentences in rank order until the budget is met or exceeded."""
         picks, words = [], 0
-        for sentence in ranking.order:
+        for sentence in _unblocked(ranking.order, texts) if self.blocking else ranking.order:
             picks.append(int(sentence))
             words += int(lengths[sentence])
             if len(picks) in (self.sentences, ranking.most) or 0 < self.words <= words:
                 break
         return picks
+
+
+def _unblocked(order: np.ndarray, texts: Sequence[str]) -> Iterator[int]:
+    seen: set[tuple[str, ...]] = set()
+    for sentence in order:
+        words = texts[sentence].lower().split()
+        trigrams = set(zip(words, words[1:], words[2:], strict=False))
+        if seen.isdisjoint(trigrams):
+            seen |= trigrams
+            yield sentence

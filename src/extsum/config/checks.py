@@ -1,6 +1,7 @@
 """What can be known to be wrong before any job starts."""
 
 from collections.abc import Iterator, Mapping
+from importlib.util import find_spec
 from pathlib import Path
 
 from extsum.common.errors import InputError, suggest
@@ -24,7 +25,10 @@ def check(study: Study) -> None:
     for part in ("encoders", "extractors"):
         for name, plugin in getattr(config, part).items():
             file_hash(_one_file(f"{part}.{name}.file", plugin.file))
+    _check_outside(study)
     for run, split in study.selected_runs():
+        if run.system.encoder == "pretrained" and not find_spec("sentence_transformers"):
+            raise InputError(f"{run.system.name} needs `pip install 'extsum[pretrained]'`")
         given = run.settings.path or {"all": []}
         needed = [split] if split == "test" else []
         for name in needed + (["train"] if run.system.kind == "model" else []):
@@ -40,6 +44,25 @@ def unused_corpora(study: Study) -> Iterator[str]:
     for name, corpus in study.config.corpora.items():
         if name not in study.corpora and corpus.path:
             yield f"corpora.{name} is defined, but `run.corpora` does not list it"
+
+
+def _check_outside(study: Study) -> None:
+    for name, own in study.config.systems.items():
+        for corpus in own.summaries if isinstance(own.summaries, dict) else ():
+            if corpus not in study.config.corpora:
+                hint = suggest(corpus, study.config.corpora)
+                raise InputError(f"systems.{name}.summaries: unknown corpus {corpus!r}; {hint}")
+    for corpus in study.corpora:
+        for experiment in study.experiments_of(corpus):
+            runs = study.runs(experiment, corpus)
+            needed = set((experiment.controls or {}).values()) or {experiment.systems[0].name}
+            if absent := needed - {run.system.name for run in runs}:
+                raise InputError(
+                    f"systems.{absent.pop()}.summaries: {experiment.name} needs a file for {corpus}"
+                )
+            for run in runs:
+                if file := run.system.summaries_of(corpus):
+                    _one_file(f"systems.{run.system.name}.summaries", file)
 
 
 def _check_found(corpora: Mapping[str, Corpus]) -> None:

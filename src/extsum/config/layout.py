@@ -23,6 +23,10 @@ class Layout:
         self.vectors = f"{corpus}/words/vectors.arrow"
         self.validation = [f"{corpus}/words/rouge{suffix}.arrow" for suffix in ("", "-nostop")]
         self.variant = f"{corpus}/variants/{{variant}}.arrow"
+        self.encoder = f"{corpus}/encodings/model.json"
+        self.encodings = f"{corpus}/encodings/{{words}}/{{shard}}.parquet"
+        self.sentence_vectors = f"{corpus}/encodings/{{words}}.arrow"
+        self.sentence_rows = f"{corpus}/encodings/{{words}}.parquet"
         self.rewards = f"{corpus}/rewards/{{labelling}}+{{limit}}.arrow"
         self.weights = f"{model}/model.safetensors"
         self.settings = f"{model}/settings.json"

@@ -68,7 +68,8 @@ class Run:
     @property
     def model_name(self) -> str:
         """The folder of its trained models."""
-        return self.system.name if self.system.extractor == "neusum" else self.name
+        name = self.system.name.removesuffix("+blocking")
+        return name if self.system.extractor == "neusum" else name + self.task
 
     @property
     def seeds(self) -> list[int]:

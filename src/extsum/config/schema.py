@@ -34,6 +34,8 @@ class Run(Section):
 class System(Section):
     base: Text | None = None
     """The built-in system to start from, such as `avg-rnn` or `cnn-seq2seq+learned`."""
+    summaries: Text | dict[Name, Text] | None = None
+    """Or an outside system's table of `id` and `summary`; or one for each corpus, by name."""
     model: Model = Model()
     training: Training = Training()
     oracle: Oracle = Oracle()

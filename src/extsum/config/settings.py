@@ -140,6 +140,10 @@ class Settings(Section):
     """The spaCy pipeline that splits and tags: a download's name, or a folder."""
     vectors: Text | None = "en_core_web_md"
     """Word vectors: a download's name, a spaCy pipeline, or a GloVe or word2vec text file."""
+    pretrained: Text = "sentence-transformers/all-MiniLM-L6-v2"
+    """The encoder `pretrained`: a sentence-transformers model on Hugging Face, or its folder."""
+    trigram_blocking: bool = False
+    """Skip a sentence that shares three words in a row with one already picked."""
     model: Model = Model()
     training: Training = Training()
     oracle: Oracle = Oracle()

@@ -55,7 +55,9 @@ class Study:
         return listing or list(self.corpora)
 
     def runs(self, experiment: Experiment, corpus: str) -> list[Run]:
-        return [self.run(corpus, system, experiment.task) for system in experiment.systems]
+        """An outside system with no file for this corpus is left out."""
+        present = (s for s in experiment.systems if s.summaries_of(corpus) is not None)
+        return [self.run(corpus, system, experiment.task) for system in present]
 
     def extracts(self, experiment: Experiment, corpus: str) -> dict[str, Run | None]:
         """Return the oracle behind each target, and None for the human summary."""
@@ -86,6 +88,10 @@ class Study:
         run = Run(corpus, system, settings, task_name(settings) if own_task else "", trained)
         for labelling in (run.labelling, run.labelling_on("valid"), run.labelling_on("test")):
             self._labellings[labelling.name] = labelling
+        if "blocking" in system.variants:  # its models are those of the system without it
+            self.run(
+                corpus, self.catalogue.find(system.name.removesuffix("+blocking"), "target"), task
+            )
         return self._runs.setdefault((corpus, run.name), run)
 
     def find_run(self, corpus: str, name: str) -> Run:

@@ -19,13 +19,14 @@ from extsum.oracles import ORACLES
 @dataclass(frozen=True)
 class System:
     head: str  # the name without variants
-    kind: Literal["baseline", "oracle", "model"]
+    kind: Literal["baseline", "oracle", "model", "outside"]
     method: str = ""  # a baseline's
     encoder: str = ""
     extractor: str = ""
     learned: bool = False
     ablation: str = ""
     shuffled: bool = False
+    summaries: str | dict[str, str] = ""  # an outside system's file, or one for each corpus
     adaptive: bool = False
     most: int = 0  # a number of sentences in place of the budget
     variants: tuple[str, ...] = ()  # those written after the head, in one fixed order
@@ -36,6 +37,9 @@ class System:
     def name(self) -> str:
         return "+".join([self.head, *self.variants])
 
+    def summaries_of(self, corpus: str) -> str | None:
+        return self.summaries.get(corpus) if isinstance(self.summaries, dict) else self.summaries
+
 
 def tag_sets(config: Config) -> dict[str, list[str]]:
     return ABLATIONS | {name: sorted(tags) for name, tags in config.ablations.items()}
@@ -45,7 +49,12 @@ class Catalogue:
     """The built-in systems and the user's."""
 
     def __init__(self, config: Config) -> None:
-        self._variants = ["learned", *(f"no-{name}" for name in tag_sets(config)), "shuffled"]
+        self._variants = [
+            "learned",
+            *(f"no-{name}" for name in tag_sets(config)),
+            "shuffled",
+            "blocking",
+        ]
         self._heads = {name: System(name, "baseline", name) for name in BASELINES}
         self._heads["oracle"] = System("oracle", "oracle")
         self._heads |= {system.head: system for system in (*map(_oracle, ORACLES), *_neusums())}
@@ -64,9 +73,15 @@ class Catalogue:
         for name, own in config.systems.items():
             if self._head(name):
                 raise InputError(f"systems.{name}: that name is built in; choose another")
+            if own.summaries:
+                if own.model_fields_set != {"summaries"}:
+                    raise InputError(f"systems.{name}: an outside system has only `summaries`")
+                self._heads[name] = System(name, "outside", summaries=own.summaries)
+                continue
             if own.base is None:
                 raise InputError(
-                    f"systems.{name}.base: name the system to start from, as in avg-rnn"
+                    f"systems.{name}.base: name the system to start from, as in avg-rnn, "
+                    "or give `summaries`"
                 )
             base = self.find(own.base, f"systems.{name}.base")
             layer = {key: value for key, value in given(own).items() if key != "base"}
@@ -126,9 +141,15 @@ def _neusums() -> Iterator[System]:
 
 
 def _vary(system: System, variant: str, where: str) -> System:
+    if variant == "blocking":
+        if system.kind not in ("model", "baseline"):
+            raise InputError(f"{where} ranks no sentences, so it cannot be +blocking")
+        return replace(system, layer=system.layer | {"trigram_blocking": True})
     if system.kind != "model":
         raise InputError(f"{where} is not trained, so it cannot be +{variant}")
     if variant == "learned":
+        if system.encoder == "pretrained":
+            raise InputError(f"{where} has a frozen encoder, so it cannot be +learned")
         return replace(system, learned=True)
     if variant == "shuffled":
         return replace(system, shuffled=True)

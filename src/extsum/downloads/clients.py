@@ -1,12 +1,12 @@
 """Getting one download into an empty folder. Each client returns the SHA-256 of what it got."""
 
 import asyncio
-import hashlib
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
+from extsum.common.checksums import sha256_of
 from extsum.common.errors import InputError
 from extsum.common.progress import Progress
 from extsum.downloads.catalogue import Download
@@ -16,11 +16,6 @@ TIMEOUT_SECONDS = 60  # of silence
 
 class Refused(InputError):
     """Trying again would give the same answer."""
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def from_url(download: Download, folder: Path) -> str:

@@ -84,6 +84,7 @@ def compare_systems(
         for name, control in (
             _against_best(systems, metric) if controls is None else controls
         ).items()
+        if name in by_name
     }
     comparisons = len(pairs) // len(systems[0].signatures)
     differences = [

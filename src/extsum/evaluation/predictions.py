@@ -60,7 +60,7 @@ def write_predictions(
 def fill(selector: Selector, rankings: Iterable[Ranking], block: Block) -> Summaries:
     for ranking, sentences in zip(rankings, block["sentences"], strict=True):
         lengths = [sentence.count(" ") + 1 for sentence in sentences]
-        yield ranking.scores.astype(np.float32), selector.select(ranking, lengths)
+        yield ranking.scores.astype(np.float32), selector.select(ranking, lengths, sentences)
 
 
 def predict_baseline(

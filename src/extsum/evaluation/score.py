@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from extsum.common.progress import Progress
 from extsum.common.storage import Output, block_writer, count_rows, read_blocks, read_metadata
+from extsum.evaluation.outside import read_summaries
 from extsum.metrics.inputs import Warnings
 from extsum.metrics.meteor import open_meteor
 from extsum.metrics.protocols import ROUGE_METRICS, Rouge
@@ -30,7 +31,7 @@ SCORES = pa.schema(
 def score(
     *,
     sentences: list[Path],
-    predictions: Path,
+    predictions: Path | None,
     extracts: Path | None,
     scores: Output,
     split: str,
@@ -38,19 +39,24 @@ def score(
     meteor: str,
     wordnet: Path | None = None,
     jar: Path | None = None,
+    outside: Path | None = None,
 ) -> None:
-    """With `extracts`, an oracle's predictions, its summaries take the place of the references."""
+    """Score `predictions`, or the table `outside`.
+
+    With `extracts`, an oracle's predictions, its summaries take the place of the references.
+    """
+    written = read_summaries(outside, sentences, split) if outside else {}
     flags, warnings = Rouge(**rouge), Warnings("summary")
-    progress = Progress("summaries", count_rows([predictions]))
+    progress = Progress("summaries", count_rows([predictions] if predictions else sentences))
     signatures = dict.fromkeys(ROUGE_METRICS, flags.signature())
     with ExitStack() as stack:
         tool = None if meteor == "none" else stack.enter_context(open_meteor(meteor, wordnet, jar))
         if tool:
             signatures["meteor"] = f"{tool.signature}|limit:{flags.words or 'none'}"
-        hidden = read_metadata(predictions).get("hidden_sentences", 0)
+        hidden = read_metadata(predictions).get("hidden_sentences", 0) if predictions else 0
         output = scores.noting(signatures=signatures, hidden_sentences=hidden)
         writer = stack.enter_context(block_writer(output, SCORES))
-        for rows in _summaries(sentences, predictions, extracts, split):
+        for rows in _summaries(sentences, predictions, written, extracts, split):
             summaries, references = rows["summary"], rows["references"]
             values = rouge_table(rows["id"], summaries, references, flags, warnings)
             rows |= dict(zip(ROUGE_METRICS, values.T, strict=True))
@@ -65,23 +71,29 @@ def score(
 
 
 def _summaries(
-    sentences: Sequence[Path], predictions: Path, extracts: Path | None, split: str
+    sentences: Sequence[Path],
+    predictions: Path | None,
+    written: Mapping[str, list[str]],
+    extracts: Path | None,
+    split: str,
 ) -> Iterator[dict[str, Any]]:
-    corpus = read_blocks(sentences, ["index", "sentences", "references"], split)
-    picked = read_blocks([predictions], ["seed", "index", "id", "picks"])
+    picked = read_blocks([predictions], ["seed", "index", "id", "picks"]) if predictions else None
     targets = read_blocks([extracts], ["picks"]) if extracts else None
-    for block, table in zip(corpus, picked, strict=True):
+    for block in read_blocks(sentences, ["index", "id", "sentences", "references"], split):
         documents = {row["index"]: row for row in block.to_pylist()}
         if targets:
             for document, picks in zip(
                 documents.values(), next(targets)[0].to_pylist(), strict=True
             ):
                 document["references"] = [[document["sentences"][pick] for pick in picks]]
-        rows = table.to_pydict()
-        own = [documents[index] for index in rows["index"]]
-        rows["references"] = [document["references"] for document in own]
-        rows["summary"] = [
-            [document["sentences"][pick] for pick in picks]
-            for document, picks in zip(own, rows["picks"], strict=True)
-        ]
+        if picked:
+            rows = next(picked).to_pydict()
+            rows["summary"] = [
+                [documents[index]["sentences"][pick] for pick in picks]
+                for index, picks in zip(rows["index"], rows["picks"], strict=True)
+            ]
+        else:
+            rows = block.select(["index", "id"]).to_pydict() | {"seed": [None] * len(block)}
+            rows["summary"] = [written[name] for name in rows["id"]]
+        rows["references"] = [documents[index]["references"] for index in rows["index"]]
         yield rows

@@ -1,6 +1,7 @@
 """One experiment's rows, as layouts look them up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from statistics import median
 from typing import Any
 
 import polars as pl
@@ -8,6 +9,7 @@ import polars as pl
 from extsum.report.grid import Cell
 
 Row = dict[str, Any]
+MARKED = 0.2  # a difference in length, as a share
 
 
 def metric_name(metric: str, short: bool = False) -> str:
@@ -60,6 +62,20 @@ class Results:
             return Cell("-")
         aside = f"{round(-row['difference'], 1) + 0.0:.1f}" if row["control"] else ""
         return Cell(f"{row['score']:.1f}", bold, dagger and self.differs(row), aside)
+
+    def length_notes(self, outside: Collection[str], oracles: Collection[str]) -> list[str]:
+        """Flag an outside system whose summaries are much longer or shorter than the others'."""
+        notes = []
+        for corpus in self.leading:
+            words = {s: row["words"] for s in self.systems if (row := self.row(corpus, s))}
+            for system in (name for name in words if name in outside):
+                others = [n for s, n in words.items() if s != system and s not in oracles]
+                if others and abs(words[system] - (usual := median(others))) > MARKED * usual:
+                    notes.append(
+                        f"{corpus}: the summaries of {system} have {words[system]:.0f} words, "
+                        f"and the others' {usual:.0f}. Length moves recall and precision."
+                    )
+        return notes
 
     def notes(self) -> list[str]:
         notes = []

@@ -1,7 +1,9 @@
 """The `table` stage: one experiment as Parquet, CSV, Markdown and LaTeX."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,8 @@ from extsum.report.grid import Grid, latex, markdown
 from extsum.report.layouts import lay_out
 from extsum.report.published import beside_the_paper
 from extsum.report.results import Results
+
+log = logging.getLogger(__name__)
 
 
 def save_table(files: Sequence[Output], frame: pl.DataFrame, grids: Sequence[Grid]) -> None:
@@ -53,4 +57,8 @@ def table(
     oracles = {entry["system"] for entry in entries if entry["kind"] == "oracle"}
     results = Results(frame, corpora, level)
     grids = lay_out(layout, title, results, oracles, controls is not None)
+    outside = {entry["system"] for entry in entries if entry["kind"] == "outside"}
+    if notes := results.length_notes(outside, oracles):
+        log.warning("%s", " ".join(notes))
+        grids[0] = replace(grids[0], notes=grids[0].notes + notes)
     save_table(files, frame, grids + beside_the_paper(results, published, documents))

@@ -1,7 +1,9 @@
 """Pretrained word vectors, from a spaCy pipeline or a GloVe, word2vec or fastText text file."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,13 +18,20 @@ def look_up(source: Path, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]
     return rows, np.vstack([np.zeros((1, matrix.shape[1])), matrix[used]], dtype=np.float32)
 
 
-def _from_pipeline(folder: Path, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    from spacy.strings import get_string_id
+@lru_cache(maxsize=1)  # a summariser looks up one text after another
+def _pipeline_vectors(folder: Path) -> Any:
     from spacy.vectors import Vectors  # type: ignore[import-not-found]  # compiled, no stubs
 
     vectors = Vectors().from_disk(folder / "vocab", exclude=["strings"])
     if not vectors.n_keys:
         raise InputError(f"{folder} is not a spaCy pipeline with word vectors")
+    return vectors
+
+
+def _from_pipeline(folder: Path, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    from spacy.strings import get_string_id
+
+    vectors = _pipeline_vectors(folder)
     found = [vectors.key2row.get(get_string_id(word), -1) for word in words]
     return np.array(found, np.int64), np.asarray(vectors.data)
 

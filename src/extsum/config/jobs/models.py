@@ -95,7 +95,9 @@ class ModelJobs(Jobs):
             "nltk": rouge.google or meteor.implementation == "nltk",
             "rouge-score": rouge.google,
         }
-        predictions = self.on_split(self.layout.predictions, run, split)
+        predictions = [self.on_split(self.layout.predictions, run, split)]
+        if file := run.system.summaries_of(corpus):
+            predictions, sources["outside"] = [], Source(paths=(file,))
         return Job(
             "score",
             {
@@ -113,26 +115,33 @@ class ModelJobs(Jobs):
         return Job("export", {"scores": self.on_split(self.layout.scores, run, split)})
 
     def _selector(self, run: Run) -> dict[str, Any]:
-        if run.system.most or run.system.extractor == "neusum":
-            return {"sentences": run.system.most}
-        return asdict(run.settings.budget.plain())
+        own_length = run.system.most or run.system.extractor == "neusum"
+        budget = (
+            {"sentences": run.system.most} if own_length else asdict(run.settings.budget.plain())
+        )
+        return budget | {"blocking": run.settings.trigram_blocking}
 
     def _words(self, run: Run, training: bool) -> dict[str, str | list[str]]:
-        variants = [f"no-{run.system.ablation}"] if run.system.ablation else []
-        variants += ["shuffled"] if training and run.system.shuffled else []
+        corpus, words = run.corpus, f"no-{run.system.ablation}" if run.system.ablation else "all"
+        vocabulary, table = self.layout.vocabulary, self.layout.vectors
+        variants = [self.layout.variant.format(corpus=corpus, variant=words)] * (words != "all")
+        if run.system.encoder == "pretrained":  # its words were masked before encoding
+            vocabulary, table = self.layout.sentence_rows, self.layout.sentence_vectors
+            variants = [table.format(corpus=corpus, words=words)]
+        if training and run.system.shuffled:
+            variants.append(self.layout.variant.format(corpus=corpus, variant="shuffled"))
         return {
-            "ids": self.layout.ids.format(corpus=run.corpus),
-            "vocabulary": self.layout.vocabulary.format(corpus=run.corpus),
-            "table": self.layout.vectors.format(corpus=run.corpus),
-            "variants": [
-                self.layout.variant.format(corpus=run.corpus, variant=v) for v in variants
-            ],
+            "ids": self.layout.ids.format(corpus=corpus),
+            "vocabulary": vocabulary.format(corpus=corpus, words=words),
+            "table": table.format(corpus=corpus, words=words),
+            "variants": variants,
         }
 
     def _model(self, run: Run) -> dict[str, Any]:
         """Just the settings that this model reads, so that no other retrains it."""
         system, values = run.system, run.settings.model.model_dump()
-        embeddings: dict[str, Any] = {"learned": system.learned or not run.settings.vectors}
+        embeddings: dict[str, Any] = {"learned": system.learned}
+        embeddings["learned"] |= not run.settings.vectors and system.encoder != "pretrained"
         embeddings["dropout"] = 0.0 if system.extractor == "neusum" else values["dropout"]
         if embeddings["learned"]:
             embeddings |= {name: values[name] for name in ("min_count", "max_vocabulary")}

@@ -47,9 +47,12 @@ class TableJobs(Jobs):
         return Job("describe", inputs, {"corpora": list(corpora)})
 
     def analyse_picks(self) -> Job:
-        runs = list(self.study.selected_runs())
+        runs = [pair for pair in self.study.selected_runs() if pair[0].system.kind != "outside"]
         # Every system is compared with Lead, whether or not a table has it.
-        runs += [(self.study.find_run(run.corpus, "lead"), split) for run, split in runs]
+        runs += [
+            (self.study.find_run(run.corpus, "lead"), split)
+            for run, split in self.study.selected_runs()
+        ]
         predictions = {self.on_split(self.layout.predictions, *pair): None for pair in runs}
         sentences = [path for corpus in self.study.corpora for path in self.sentences(corpus)]
         return Job("analyse-picks", {"sentences": sentences, "predictions": list(predictions)})

@@ -7,4 +7,6 @@ ENCODERS = {
     "avg": ("extsum.models.encoders.averaging:AveragingEncoder", ()),
     "rnn": ("extsum.models.encoders.rnn:RnnEncoder", ("encoder_size",)),
     "cnn": ("extsum.models.encoders.cnn:CnnEncoder", ("filter_maps",)),
+    # It gets each sentence as one word, whose vector the stage `encode` has made.
+    "pretrained": ("extsum.models.encoders.averaging:AveragingEncoder", ()),
 }

@@ -1,0 +1,70 @@
+"""Summarise plain text with a trained run, lead or textrank."""
+
+import json
+import logging
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path, PurePosixPath
+
+from extsum.common.errors import InputError
+
+log = logging.getLogger(__name__)
+
+OPTIONS = (
+    "words",
+    "sentences",
+    "trigram_blocking",
+    "tokenized",
+    "splitter",
+    "vectors",
+    "pretrained",
+    "code",
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="text files; none or - reads standard input")
+    add("--model", required=True, metavar="RUN", help="a trained run's folder, lead or textrank")
+    budget = parser.add_mutually_exclusive_group()
+    budget.add_argument("--words", type=int, metavar="N", help="default: the run's budget, or 100")
+    budget.add_argument("--sentences", type=int, metavar="K")
+    add("--json", action="store_true", help="print a JSON line a file, with every sentence's score")
+    add("--trigram-blocking", action="store_true", help="skip sentences that repeat three words")
+    add("--tokenized", action="store_true", help="keep the whitespace-separated tokens")
+    add("--encoding", default="utf-8", help="of the text (default: %(default)s)")
+    for name in ("splitter", "vectors", "pretrained"):
+        add(
+            f"--{name}", metavar="PATH", help=f"where the run's setting `{name}` is on this machine"
+        )
+    add("--code", action="append", default=[], metavar="FILE", help="your own encoder or extractor")
+
+
+def _read(name: str, encoding: str) -> str:
+    from extsum.corpora.files import Entry
+
+    if name == "-":
+        return Entry("standard input", PurePosixPath(name), sys.stdin.buffer, False).text(encoding)
+    with Path(name).open("rb") as stream:
+        return Entry(name, PurePosixPath(name), stream, True).text(encoding)
+
+
+def run(arguments: Namespace) -> None:
+    from extsum.inference.summarizer import Summarizer
+
+    # All are read first, so that a wrong name costs no work and leaves no partial output.
+    texts = [(name, _read(name, arguments.encoding)) for name in arguments.files or ["-"]]
+    summarizer = Summarizer(arguments.model, **{name: getattr(arguments, name) for name in OPTIONS})
+    for name, text in texts:
+        try:
+            summary = summarizer.summarize(text)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+        if not summary.sentences:
+            log.warning("%s has no text", name)
+        if arguments.json:
+            print(json.dumps({"file": name, "summary": summary.text, **vars(summary)}))
+        elif len(texts) > 1:
+            print(f"==> {name} <==\n{summary.text}\n")
+        elif summary.text:
+            print(summary.text)

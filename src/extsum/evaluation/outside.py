@@ -1,0 +1,30 @@
+"""Summaries that another system wrote, from a table of ids and summaries."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from extsum.common.errors import InputError
+from extsum.common.storage import read_blocks
+from extsum.corpora.records import squeeze
+from extsum.corpora.rows import Columns, read_rows
+from extsum.metrics.inputs import as_lines
+
+
+def read_summaries(path: Path, sentences: Sequence[Path], split: str) -> dict[str, list[str]]:
+    """Rows for other documents are ignored, so one file can serve every split."""
+    wanted = [
+        name for block in read_blocks(sentences, ["id"], split) for name in block[0].to_pylist()
+    ]
+    summaries: dict[str, list[str]] = {}
+    for row in read_rows(path, Columns(["id", "summary"])):
+        if (name := row.name("id")) is None:
+            raise InputError(f"{row.where} has no id")
+        if name in summaries:
+            raise InputError(f"{row.where}: the id {name!r} occurs twice")
+        summaries[name] = squeeze(as_lines(row.text("summary")))
+    if missing := [name for name in wanted if name not in summaries]:
+        raise InputError(
+            f"{path} lacks {len(missing):,} of the {len(wanted):,} {split} documents, such as "
+            f"{', '.join(map(repr, missing[:5]))}"
+        )
+    return summaries

@@ -1,0 +1,103 @@
+"""Frozen sentence vectors from a Hugging Face model: the stages `fetch_encoder` and `encode`."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from extsum.common.arrays import ragged
+from extsum.common.errors import InputError
+from extsum.common.progress import Progress
+from extsum.common.storage import (
+    Output,
+    block_writer,
+    count_rows,
+    read_blocks,
+    read_metadata,
+    write_json,
+)
+
+ENCODINGS = pa.schema({"vector": pa.list_(pa.float32())})  # a row for each sentence
+
+
+class SentenceEncoder:
+    """`model` is a folder, or a model's name on the hub with its revision."""
+
+    def __init__(self, model: Path | Mapping[str, str], device: str = "cpu") -> None:
+        try:
+            from sentence_transformers import SentenceTransformer
+        except ModuleNotFoundError:
+            raise InputError(
+                "the pretrained encoder needs `pip install 'extsum[pretrained]'`"
+            ) from None
+        if isinstance(model, Path):
+            self.model = SentenceTransformer(str(model), device=device, local_files_only=True)
+        else:
+            self.model = SentenceTransformer(
+                model["name"], device=device, revision=model["revision"]
+            )
+
+    def encode(self, sentences: Sequence[Sequence[str]], ablated: np.ndarray | None) -> np.ndarray:
+        """Words are masked before encoding. Elements have unit variance, whatever the model."""
+        if ablated is not None and ablated.any():
+            tokenizer, flags = self.model.tokenizer, iter(ablated.tolist())
+            if not (mask := tokenizer.mask_token or tokenizer.unk_token):
+                raise InputError("this model has no mask or unknown token to ablate words with")
+            sentences = [
+                [
+                    mask if gone else word
+                    for word, gone in zip(own, islice(flags, len(own)), strict=True)
+                ]
+                for own in sentences
+            ]
+        texts = [" ".join(sentence) for sentence in sentences]
+        vectors = self.model.encode(texts, normalize_embeddings=True, show_progress_bar=False)
+        return np.asarray(vectors * vectors.shape[1] ** 0.5, np.float32)
+
+
+def fetch_encoder(*, receipt: Output, name: str, pretrained: Path | None = None) -> None:
+    """Pin and download the hub's current revision, unless the model is the folder `pretrained`."""
+    if pretrained:
+        write_json(receipt, folder=str(pretrained))
+        return
+    from huggingface_hub import hf_hub_download
+
+    try:
+        source = {"name": name, "revision": Path(hf_hub_download(name, "config.json")).parent.name}
+        SentenceEncoder(source)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"could not fetch {name}: {error}\nDownload the model by hand, "
+            "and give its folder as `pretrained`."
+        ) from error
+    write_json(receipt, sources={"pretrained": source})
+
+
+def encode(
+    *,
+    receipt: Path,
+    sentences: Path,
+    tags: Path | None,
+    encodings: Output,
+    ablated_tags: list[str],
+    device: str,
+) -> None:
+    import torch
+
+    model, encoder = read_metadata(receipt), None
+    where = "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
+    tagged = read_blocks([tags], ["tags"]) if tags else None
+    progress = Progress("documents", count_rows([sentences]))
+    with block_writer(encodings, ENCODINGS) as writer:
+        for block in read_blocks([sentences], ["tokens"]):
+            encoder = encoder or SentenceEncoder(
+                Path(model["folder"]) if "folder" in model else model["sources"]["pretrained"],
+                where,
+            )
+            ablated = (
+                np.isin(ragged(next(tagged)[0])[0].to_pylist(), ablated_tags) if tagged else None
+            )
+            writer.write({"vector": list(encoder.encode(ragged(block[0])[0].to_pylist(), ablated))})
+            progress.advance(len(block))

@@ -1,0 +1,47 @@
+import io
+
+import numpy as np
+import pytest
+
+import extsum
+from extsum.cli.main import main
+from extsum.text.pretrained import SentenceEncoder
+
+
+def test_standard_input_gives_a_summary_in_the_texts_order(monkeypatch, capsys):
+    text = "Rain fell.\r\n\r\nThe red cat saw a dog and\r\na fox. A red cat saw the dog. A fox ran."
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    main(["summarize", "--model", "textrank", "--sentences", "2"])
+    assert capsys.readouterr().out == "The red cat saw a dog and a fox.\nA red cat saw the dog.\n"
+
+
+def test_a_list_keeps_its_sentences():
+    summary = extsum.Summarizer("lead", words=3).summarize(["One. Two.", "Three", "Four"])
+    assert (summary.picks, summary.text) == ([0, 1], "One. Two.\nThree")
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "message"),
+    [
+        ({"model": "leed"}, "", "leed is not a trained run"),
+        ({"model": "lead", "words": 0}, "", "words must be a whole number"),
+        ({"model": "lead", "words": 9, "sentences": 1}, "", "either words or sentences"),
+        ({"model": "lead"}, "a " * 2_500_001, "limit of 5,000,000 characters"),
+        ({"model": "lead", "tokenized": True}, ["a"] * 10_001, "limit of 10,000 sentences"),
+    ],
+    ids=range(5),
+)
+def test_bad_input_is_refused(options, text, message):
+    with pytest.raises(extsum.InputError, match=message):
+        extsum.Summarizer(**options).summarize(text)
+
+
+def test_words_are_masked_before_the_pretrained_encoder_sees_them():
+    encoder = SentenceEncoder(
+        {"name": "sentence-transformers/all-MiniLM-L6-v2", "revision": "main"}
+    )
+    sentences = [["the", "cat", "sleeps"], ["the", "lawyer", "sleeps"]]
+    plain = encoder.encode(sentences, None)
+    masked = encoder.encode(sentences, np.array([False, True, False] * 2))
+    assert np.abs(plain[0] - plain[1]).mean() > 0.3
+    np.testing.assert_allclose(masked[0], masked[1], atol=1e-5)
