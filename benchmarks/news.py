@@ -69,11 +69,15 @@ def config(folder: Path, **corpus: Any) -> dict[str, Any]:
     }
 
 
-def snakemake(folder: Path, values: dict[str, Any], *arguments: str, cores: int = 1) -> float:
-    """Return the seconds that it took."""
+def command(folder: Path, values: dict[str, Any], *arguments: str, cores: int = 1) -> list[str]:
     (folder / "study.yaml").write_text(json.dumps(values))
     options = ["--snakefile", str(ROOT / "Snakefile"), "--configfile", "study.yaml"]
-    return run(folder, "-m", "snakemake", *arguments, *options, "--cores", str(cores))
+    return [sys.executable, "-m", "snakemake", *arguments, *options, "--cores", str(cores)]
+
+
+def snakemake(folder: Path, values: dict[str, Any], *arguments: str, cores: int = 1) -> float:
+    """Return the seconds that it took."""
+    return run(folder, *command(folder, values, *arguments, cores=cores)[1:])
 
 
 def run(folder: Path, *arguments: object) -> float:

@@ -1,0 +1,46 @@
+"""How each stage's time grows with ten times the documents, and with ten times their length."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks import news
+from benchmarks.watch import watch
+
+SMALL_MODEL = {"model": {"extractor_size": 32, "mlp_size": 32}, "training": {"epochs": 1}}
+RESOLUTION = 0.2  # seconds; less than this is lost in the start-up
+
+
+def documents(count: int, length: int = 1, presplit: bool = True) -> Iterator[news.Row]:
+    """A longer document joins several, and keeps the first's summary."""
+    rows = news.rows()
+    for number in range(count):
+        own = [rows[(length * number + i) % len(rows)] for i in range(length)]
+        text = [*(line for row in own for line in row["text"]), f"story {number} ."]
+        yield {"text": text if presplit else "\n\n".join(text), "summary": own[0]["summary"]}
+
+
+def _seconds(folder: Path, count: int, length: int, spacy: bool) -> Counter[str]:
+    folder = folder / f"{count}-{length}-{spacy}"
+    path = news.write_rows(folder / "news.jsonl", documents(count, length, not spacy))
+    values = news.config(folder, path=str(path), **SMALL_MODEL)
+    values["run"]["experiments"] = ["scale"]
+    values["experiments"] = {"scale": {"systems": ["lead", "avg-rnn+shuffled", "oracle"]}}
+    target = str(folder / "results/corpora/news/variants/no-nouns.arrow") if spacy else "all"
+    return watch(news.command(folder, values, target), folder)[0]
+
+
+def main(folder: Path) -> None:
+    news.heading("Growth", "Stage", "Ten times the documents", "Ten times their length")
+    for count, spacy in ((2000, False), (50, True)):
+        _seconds(folder / "compiles", 10, 1, spacy)
+        start, base, more, longer = (
+            _seconds(folder, *size, spacy)
+            for size in ((10, 1), (count, 1), (10 * count, 1), (count, 10))
+        )
+        for stage in ("segment", "tag") if spacy else sorted(set(base) - {"segment", "fetch"}):
+            ratios = [f"{own[stage] / base[stage]:.1f}" for own in (more, longer)]
+            if (work := base[stage] - start[stage]) > RESOLUTION:
+                net = [(own[stage] - start[stage]) / work for own in (more, longer)]
+                ratios = [f"{gross} ({one:.1f})" for gross, one in zip(ratios, net, strict=True)]
+            news.show(f"`{stage}`", *ratios)
