@@ -3,7 +3,6 @@ rule fetch:
         receipt=layout.receipt,
     log:
         layout.log("fetch", "{download}"),
-    localrule: True
     conda:
         environment
     params:

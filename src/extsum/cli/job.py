@@ -3,16 +3,21 @@
 A job gets its settings from its key and from nowhere else. This is no public interface.
 """
 
+import glob
 import json
 import logging
 import os
 import sys
+import time
 import traceback
 from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, get_args, get_origin, get_type_hints
 
+from extsum.cli.supervision.claims import part_of_run
+from extsum.cli.supervision.records import Record, Records
 from extsum.common.errors import InputError
 from extsum.config.stages import STAGES
 
@@ -23,16 +28,21 @@ THREAD_VARIABLES = ("OMP_NUM", "MKL_NUM", "OPENBLAS_NUM", "NUMBA_NUM", "POLARS_M
 UNNEEDED = {"segment": "torch", "tag": "torch", "embed": "torch", "score": "scipy.stats"}
 
 
-def run(key: dict[str, Any], flags: dict[str, list[str]]) -> None:
+def run(key: dict[str, Any], flags: dict[str, list[str]]) -> tuple[list[Path], dict[str, Any]]:
+    """Return the outputs, and the job's own sources with their checksums."""
     from extsum.cli.provenance import describe, resolve
     from extsum.common.storage import Output
 
     function = resolve_name(STAGES[key["stage"]].target)
     hints = get_type_hints(function)
     kinds = {name: (get_args(hint) or [hint])[0] for name, hint in hints.items()}
-    inputs = [
-        Path(path) for name, paths in flags.items() if kinds.get(name) is Path for path in paths
-    ]
+    inputs, outputs = (
+        [Path(path) for name, paths in flags.items() if kinds.get(name) is kind for path in paths]
+        for kind in (Path, Output)
+    )
+    for output in outputs:
+        for scratch in output.parent.glob(f".{glob.escape(output.name)}.*.part"):
+            scratch.unlink(missing_ok=True)  # left by a killed attempt
     sources = {name: resolve(source, hints[name]) for name, source in key["sources"].items()}
     metadata = describe(key, inputs)
 
@@ -44,6 +54,7 @@ def run(key: dict[str, Any], flags: dict[str, list[str]]) -> None:
         ]
         arguments[name] = values if get_origin(hints[name]) is list else next(iter(values), None)
     function(**arguments)
+    return outputs, {name: metadata["sources"][name] for name in key["sources"]}
 
 
 def _flags(words: Sequence[str]) -> dict[str, list[str]]:
@@ -73,15 +84,30 @@ def main(argv: Sequence[str]) -> int:
     path = Path(flags.pop("log")[0])
     about = key["about"]
     names = sorted(about, key=lambda name: (name != "corpus", name not in ("system", "labelling")))
-    _start_log(path, " ".join([key["stage"], *(about[name] for name in names)]))
-    log.debug("key %s", argv[0])
-    try:
-        run(key, flags)
-    except Exception as error:
-        log.debug("%s", traceback.format_exc())
-        expected = isinstance(error, InputError | OSError)
-        log.error("failed: %s\nIts log is %s", error if expected else repr(error), path)
-        return 1
+    records, record = Records(flags.pop("results_root")[0]), Record(argv[0])
+    started = time.monotonic()
+    with ExitStack() as stack:
+        for claim in flags.pop("run_claim", []):
+            try:
+                stack.enter_context(part_of_run(Path(claim)))
+            except (InputError, OSError) as error:
+                print(f"{key['stage']}: not started: {error}", file=sys.stderr)
+                return 1
+        _start_log(path, " ".join([key["stage"], *(about[name] for name in names)]))
+        log.debug("key %s", argv[0])
+        try:
+            records.write(path, record)
+            outputs, record.sources = run(key, flags)
+            record.finish(outputs, started)
+            records.write(path, record)
+        except Exception as error:
+            log.debug("%s", traceback.format_exc())
+            cause = str(error) if isinstance(error, InputError | OSError) else repr(error)
+            log.error("failed: %s\nIts log is %s", cause, path)
+            with suppress(OSError):  # the disk may be full
+                seconds = time.monotonic() - started
+                records.write(path, Record(argv[0], error=cause, seconds=seconds))
+            return 1
     return 0
 
 

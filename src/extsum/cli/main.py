@@ -13,6 +13,7 @@ from extsum.common.errors import InputError
 # Each module has `add_arguments(parser)` and `run(arguments)`. It imports the libraries that do the
 # work inside `run`, so that `--help` answers at once.
 COMMANDS = {
+    "init": "extsum.cli.init",
     "score": "extsum.cli.score",
     "label": "extsum.cli.label",
 }

@@ -23,7 +23,7 @@ SEARCHES = (
 # fmt: off
 RESERVED = (
     "all", "fetch", "ingest", "segment", "tag", "variant", "label", "embed", "train", "predict",
-    "score", "export", "exports", "table", "describe", "reward", "report", "corpora",
+    "score", "export", "exports", "table", "describe", "reward", "report", "corpora", "check_gpu",
 )
 # fmt: on
 

@@ -1,5 +1,6 @@
 """All that the Snakefile asks of the package: targets, inputs and keys."""
 
+import hashlib
 import json
 import re
 import shlex
@@ -60,12 +61,22 @@ class Plan(CorpusJobs, TextJobs, ModelJobs, TableJobs):
         key = {
             "stage": job.stage,
             "about": wildcards,
+            "inputs": self._inputs_digest(job),
             "settings": job.settings,
             "sources": job.sources,
             "code": {part: self.record.code(part, target) for part, target in parts.items()},
             "versions": {name: self.record.version(name) for name in libraries},
         }
         return json.dumps(key, sort_keys=True, separators=(",", ":"), default=Source.key)
+
+    def _inputs_digest(self, job: Job) -> str:
+        """So that a copy of the results notices a dropped input, wherever the copy is."""
+        groups = ([paths] if isinstance(paths, str) else paths for paths in job.inputs.values())
+        names = sorted(path.removeprefix(self.layout.root) for paths in groups for path in paths)
+        return hashlib.sha256(json.dumps(names).encode()).hexdigest()[:16]
+
+    def check_gpu(self) -> Job:
+        return Job("check-gpu")
 
     def constraints(self) -> dict[str, str]:
         def any_of(names: Iterable[str]) -> str:
@@ -102,7 +113,7 @@ class Plan(CorpusJobs, TextJobs, ModelJobs, TableJobs):
     def training_threads(self, wildcards: Any) -> int:
         return self.study.find_run(wildcards.corpus, wildcards.system).settings.training.threads
 
-    def shell_prefix(self) -> str:
+    def shell_prefix(self, *more: str) -> str:
         """Define the command `job`. What it adds to a rule's text must trigger no rerun."""
         config = self.study.config
         words = [sys.executable, "-P", "-m", "extsum.cli.job"]
@@ -110,6 +121,7 @@ class Plan(CorpusJobs, TextJobs, ModelJobs, TableJobs):
             words = ["env", f"EXTSUM_CACHE={Path(config.cache).expanduser()}", *words]
         names = ("device", "jobs_per_gpu", "checkpoint_seconds")
         flags = " ".join(f"--{name} {getattr(config, name)}" for name in names)
+        flags += " " + shlex.join(["--results_root", self.layout.root, *more])
         command = f'{shlex.join(words)} "$@" {flags}'
         return f"set -euo pipefail; job() {{ {command}; }}; ".replace("{", "{{").replace("}", "}}")
 

@@ -10,6 +10,7 @@ class Stage(NamedTuple):
 
 STAGES = {
     "fetch": Stage("extsum.downloads.cache:fetch"),
+    "check-gpu": Stage("extsum.cli.check_gpu:check_gpu"),
     "ingest": Stage("extsum.corpora.ingest:ingest"),
     "segment": Stage("extsum.text.segment:segment", ("spacy",)),
     "tag": Stage("extsum.text.tag:tag", ("spacy",)),

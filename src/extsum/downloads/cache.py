@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from extsum.common.errors import InputError
+from extsum.common.folders import files_in
 from extsum.common.storage import Output, write_json, write_text
 from extsum.downloads.catalogue import DOWNLOADS, Download
 from extsum.downloads.clients import CLIENTS, Refused
@@ -39,7 +40,8 @@ def checksum_of(name: str) -> str:
 
 def fetch(*, receipt: Output, name: str) -> None:
     """The `fetch` stage."""
-    locate(name)
+    size = sum(file.stat().st_size for file in files_in(locate(name)))
+    receipt = receipt.noting(bytes=size)
     write_json(receipt, name=name, address=DOWNLOADS[name].address, sha256=checksum_of(name))
 
 

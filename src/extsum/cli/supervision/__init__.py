@@ -1,0 +1,1 @@
+"""What happens around a run of the workflow: locks, records, limits and the manifest."""

@@ -1,0 +1,77 @@
+"""Saying which changed setting replaces how many trained models."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from extsum.cli.supervision.records import Record
+
+# Levels of a key that the config does not have.
+INNER = {"task", "options", "encoder", "extractor", "embeddings"}
+# A key's names for what the config calls otherwise.
+RENAMED = {"training.reward": "neusum", "paths": "path", "downloads": "download"}
+# They follow from other settings, and are named only if nothing else explains a change.
+DERIVED = {
+    "labels": "the oracle",
+    "validation": "the protocol",
+    "drop_stopwords": "the protocol",
+    "objective": "the oracle",
+    "limits": "the oracle",
+}
+UNEXPLAINED = "A job is forced, or an input is made again"
+
+
+def _differences(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[Any, ...]]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in sorted(old.keys() | new.keys()):
+            yield from _differences(old.get(name), new.get(name), (*path, name))
+    elif old != new:
+        yield path, old, new
+
+
+def _spelt(path: list[str]) -> str:
+    name = ".".join([part for part in path[:-1] if part not in INNER] + path[-1:])
+    for ours, theirs in RENAMED.items():
+        if name == ours or name.startswith(f"{ours}."):
+            return theirs + name.removeprefix(ours)
+    return name
+
+
+def causes(old_key: str, new_key: str) -> frozenset[str]:
+    """Tell in the config's words how two keys of a job differ."""
+    old, new = json.loads(old_key), json.loads(new_key)
+    named, derived = set(), set()
+    for (section, *path), before, after in _differences(old, new) if old else ():
+        values = f"from {json.dumps(before)} to {json.dumps(after)}"
+        if section == "settings":
+            name = _spelt(path)
+            if (first := name.partition(".")[0]) in DERIVED:
+                derived.add(f"The settings of {DERIVED[first]} changed")
+            else:
+                named.add(f"`{name}` changed {values}")
+        elif section == "sources":
+            named.add(f"The files of `{_spelt(path[:1])}` changed")
+        elif section == "code":
+            (named if before and after else derived).add(f"extsum's code for {path[0]} changed")
+        elif section == "versions" and before and after:
+            named.add(f"{path[0]} changed from {before} to {after}")
+    return frozenset(named or derived)
+
+
+def replaced_models(dag: Any, records: Mapping[Any, Record]) -> Iterator[str]:
+    @cache
+    def reasons(job: Any) -> frozenset[str]:
+        own = causes(records[job].key, job.params.key) if job in records else frozenset()
+        return own.union(*(reasons(one) for one in dag.job_dependencies(job) if dag.needrun(one)))
+
+    counts = Counter(
+        reason
+        for job in dag.needrun_jobs()
+        if job.rule.name == "train" and Path(job.output.weights).exists()
+        for reason in reasons(job) or [UNEXPLAINED]
+    )
+    for reason, count in sorted(counts.items()):
+        yield f"{reason}, which replaces {count} trained model{'s' * (count != 1)}."
