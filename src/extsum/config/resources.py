@@ -27,8 +27,8 @@ class Needs(NamedTuple):
 NEEDS = {
     "fetch": Needs(500, 0, 60, 0),
     "ingest": Needs(500, 1, 15, 0.05),
-    "segment": Needs(900, 0.2, 10, 0.3),
-    "tag": Needs(1500, 2, 10, 1),
+    "segment": Needs(1800, 0.2, 10, 0.3),
+    "tag": Needs(3000, 2, 10, 1),
     "label": Needs(500, 2, 10, 0.1),
     "gather_labels": Needs(400, 1, 10, 0.02),
     "gather_split": Needs(400, 0.2, 10, 0.02),

@@ -1,0 +1,75 @@
+"""The profile on a real SLURM, which `.ci/slurm` starts."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from tests.studies import ROOT, Study
+from tests.workflow import gated
+from tests.workflow.gated import arrivals, started, wait_until
+
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("EXTSUM_TEST_SLURM"), reason="run it through .ci/slurm (docs/cluster.md)"
+)
+
+POLLING = ["--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "1"]
+
+
+def profile(study, *edits):
+    """Edit the profile as a user would. This cluster has no accounts."""
+    text = (ROOT / "workflow/profiles/slurm/profile.yaml").read_text()
+    for old, new in [("partition: null  #", "partition: gpus  #"), *edits]:
+        assert text.count(old) == 1
+        text = text.replace(old, new)
+    (study.folder / "profile.yaml").write_text(text)
+    return ["--profile", "profile.yaml", *POLLING, "--seconds-between-status-checks", "1"]
+
+
+def submitted(study):
+    """Return what SLURM says of each of a study's jobs."""
+    lines = subprocess.check_output(["scontrol", "--oneliner", "show", "jobs"], text=True)
+    own = [line for line in lines.splitlines() if f"WorkDir={study.folder} " in line]
+    return [dict(re.findall(r"(\w+)=(\S*)", line)) for line in own]
+
+
+def test_a_study_whose_snakemake_is_killed_during_training(tmp_path):
+    local, study = (
+        Study.small(tmp_path / name, **gated.SETTINGS, seeds=[1, 2], device="auto")
+        for name in ("local", "on the cluster")
+    )
+    arguments = ["small", *profile(study)]
+    (closed := study.folder / "closed").touch()
+    with started(study, *arguments) as first:
+        wait_until(lambda: arrivals(study), first)
+        first.kill()
+        first.wait()
+        # There is one GPU, so one training runs and the other is queued.
+        with started(study, *arguments, name="second") as second:
+            wait_until(lambda: "of an earlier run (2 left)" in second.printed(), second)
+            closed.unlink()
+            assert second.wait() == 0, second.printed()
+
+    jobs = submitted(study)
+    assert arrivals(study) == [1, 2]
+    assert len({job["Comment"] for job in jobs}) == len(jobs) > 6
+    for job in jobs:
+        training = job["Comment"].startswith("rule_train_")
+        assert any("gpu:" in value for value in job.values()) == training
+        assert (job["Partition"], job["JobState"]) == ("gpus" if training else "cpus", "COMPLETED")
+        assert job["TimeLimit"] != "UNLIMITED"
+        assert not job["Comment"].startswith(("rule_fetch", "rule_table"))
+    assert study.table("small").equals(local.run("small").table("small"))
+    assert local.changed().jobs("small") == study.jobs("small") == set()
+
+
+def test_one_short_job_with_the_other_form_of_request(tmp_path):
+    study = Study.small(tmp_path, device="auto")
+    arguments = profile(study, ("gpu: 1 ", 'gres: "gpu:1" '))
+    assert "trains on the CPU" in study.snakemake("check_gpu", *arguments)
+    (job,) = submitted(study)
+    assert job["TresPerNode"].endswith("gpu:1")
+    assert "TresPerJob" not in job
+    printed = study.changed(device="cuda").snakemake("check_gpu", *arguments, fails=True)
+    assert "check_gpu failed: `device` is cuda, but torch finds no GPU" in printed

@@ -1,0 +1,97 @@
+import hashlib
+import json
+import shutil
+from importlib.metadata import version
+
+import pytest
+
+from extsum.cli.supervision.changes import causes
+from extsum.config.plan import Plan
+from tests.studies import Study
+
+TARGET = "results/analyses/curves.parquet"
+TRAINING = {"train/mine/avg-rnn/1", "train/mine/avg-rnn/2", "analyse_training"}
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    study = Study.small(tmp_path_factory.mktemp("provenance"), seeds=[1, 2])
+    study.printed = study.snakemake(TARGET, cores=1000)
+    return study
+
+
+@pytest.fixture
+def copy(study, tmp_path):
+    """Without `.snakemake`, and with each result older than what it was made from."""
+    ignored = shutil.ignore_patterns(".snakemake", "results")
+    shutil.copytree(study.folder, tmp_path / "copy", ignore=ignored)
+    files = [path for path in study.results.rglob("*") if path.is_file()]
+    for path in sorted(files, key=lambda path: -path.stat().st_mtime):
+        (new := tmp_path / "copy" / path.relative_to(study.folder)).parent.mkdir(0o777, True, True)
+        shutil.copyfile(path, new)
+    return Study(tmp_path / "copy", study.config)
+
+
+def test_a_run_takes_no_more_than_the_machine_has(study):
+    assert "that this machine gives, and no more" in study.printed
+    assert "Provided cores: 1000" not in study.printed
+    assert "Provided resources: mem_mb=" in study.printed
+
+
+def test_the_manifest(study):
+    (path,) = (study.results / "manifests").iterdir()
+    manifest = json.loads(path.read_text())
+    assert manifest["status"] == "finished"
+    assert manifest["config"]["corpora"]["mine"]["training"]["learning_rate"] == 0.01
+    assert manifest["versions"]["torch"] == version("torch")
+    digest = hashlib.sha256((study.folder / "vectors.txt").read_bytes()).hexdigest()
+    assert {"paths": ["vectors.txt"], "sha256": digest} in manifest["inputs"]
+    train = manifest["rules"]["train"]
+    assert train["jobs"] == train["jobs_of_this_run"] == 2
+    assert train["seconds"] > train["longest_seconds"] > 0
+    assert 50 < train["peak_memory_mb"] < 5000
+
+
+def test_a_change_upstream_is_announced(study):
+    printed = study.changed(corpora={"mine": {"min_words": 2}}).snakemake(TARGET, "--dry-run")
+    assert "`min_words` changed from 0 to 2, which replaces 2 trained models." in printed
+    assert "replaces" not in study.printed
+
+
+def test_a_copy_reruns_nothing(copy):
+    assert copy.jobs(TARGET) == set()
+
+
+def test_a_copy_notices_a_changed_setting(copy):
+    printed = copy.changed(training={"epochs": 3}).snakemake(TARGET, "--dry-run")
+    assert "`training.epochs` changed from 2 to 3, which replaces 2 trained models." in printed
+
+
+def test_a_copy_notices_a_dropped_input(copy):
+    assert copy.changed(seeds=[2]).jobs(TARGET) == {"analyse_training"}
+
+
+def test_a_copy_without_any_record_asks_the_files(study, tmp_path):
+    ignored = shutil.ignore_patterns(".snakemake", "state")
+    copy = Study(shutil.copytree(study.folder, tmp_path / "copy", ignore=ignored), study.config)
+    assert copy.changed(training={"epochs": 3}).jobs(TARGET) == TRAINING
+    settings = copy.results / "models/mine/avg-rnn/1/settings.json"
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | {"format_version": 99}))
+    printed = copy.snakemake(TARGET, "--dry-run", fails=True)
+    assert "has format version 99" in printed
+    assert "Traceback" not in printed
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"model": {"mlp_size": 7}}, "`model.mlp_size` changed from 5 to 7"),
+        ({"corpora": {"mine": {"budget": {"words": 13}}}}, "`budget.words` changed from 12 to 13"),
+        ({"oracle": {"order": 2}}, "The settings of the oracle changed"),
+    ],
+)
+def test_changes_are_named_as_the_config_names_them(study, monkeypatch, change, said):
+    monkeypatch.chdir(study.folder)
+    wildcards = {"corpus": "mine", "system": "avg-rnn", "seed": "1"}
+    keys = [Plan(one.config).key_of("train", wildcards) for one in (study, study.changed(**change))]
+    assert causes(*keys) == {said}
