@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def save_table(files: Sequence[Output], frame: pl.DataFrame, grids: Sequence[Grid]) -> None:
-    save_frame(files, frame)
+    save_frame(files, frame, grids=[asdict(grid) for grid in grids])  # for the report
     write_text(files[2].path, markdown(grids))
     write_text(files[3].path, latex(grids))
 
