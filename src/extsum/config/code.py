@@ -9,6 +9,7 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from extsum.common.errors import InputError
+from extsum.common.folders import files_in
 
 SOURCE = Path(__file__).parents[2]
 # They shape no result. Nor do packages' __init__ files, which hold only tables of names.
@@ -75,6 +76,8 @@ def modules_of(target: str) -> list[str]:
 
 @cache
 def code_hash(target: str) -> str:
+    if (folder := SOURCE.joinpath(*target.split("."))).is_dir():  # templates, which count in full
+        return _digest(repr([(path.name, path.read_bytes()) for path in files_in(folder)]))
     return _digest(" ".join([target, *(_module(module)[0] for module in modules_of(target))]))
 
 

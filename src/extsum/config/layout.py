@@ -34,6 +34,8 @@ class Layout:
         self.predictions = f"{root}/predictions/{{corpus}}/{{system}}/{{split}}.parquet"
         self.scores = f"{root}/scores/{{corpus}}/{{system}}/{{split}}{{against}}.parquet"
         self.export = f"{root}/exports/{{corpus}}/{{system}}/{{split}}.{{ending}}"
+        self.report = f"{root}/report.html"
+        self.plots = f"{root}/report-plots"
         self.code = Path(root, "state", "code.json")
 
     def checkpoint_of(self, wildcards: Any) -> str:

@@ -13,8 +13,8 @@ from extsum.config.checks import check
 from extsum.config.code import CodeRecord
 from extsum.config.jobs.corpora import CorpusJobs
 from extsum.config.jobs.job import Job
-from extsum.config.jobs.models import ModelJobs
-from extsum.config.jobs.tables import TableJobs
+from extsum.config.jobs.pretrained import PretrainedJobs
+from extsum.config.jobs.report import ReportJobs
 from extsum.config.jobs.text import TextJobs
 from extsum.config.layout import Layout
 from extsum.config.sources import Source
@@ -26,7 +26,7 @@ from extsum.downloads.catalogue import DOWNLOADS
 Wildcards = Mapping[str, str]
 
 
-class Plan(CorpusJobs, TextJobs, ModelJobs, TableJobs):
+class Plan(CorpusJobs, TextJobs, PretrainedJobs, ReportJobs):
     def __init__(self, values: Mapping[str, Any]) -> None:
         study = Study(values)
         check(study)
@@ -55,7 +55,7 @@ class Plan(CorpusJobs, TextJobs, ModelJobs, TableJobs):
     def key_of(self, rule: str, wildcards: Wildcards) -> str:
         job = self.job(rule, wildcards)
         stage = STAGES[job.stage]
-        parts = {} if job.stage == "fetch" else {job.stage: stage.target} | job.parts
+        parts = {} if job.stage.startswith("fetch") else {job.stage: stage.target} | job.parts
         libraries = [*stage.libraries, *job.libraries]
         libraries += [name for part in job.parts for name in PART_LIBRARIES.get(part, ())]
         key = {
@@ -88,6 +88,7 @@ class Plan(CorpusJobs, TextJobs, ModelJobs, TableJobs):
             "download": any_of(DOWNLOADS),
             "experiment": any_of(self.study.experiments),
             "variant": any_of([*variants, "shuffled"]),
+            "words": any_of([*variants, "all"]),
             "split": "valid|test",
             "against": "(-against-[^/]+)?",
             "ending": "jsonl|csv",
@@ -99,8 +100,11 @@ class Plan(CorpusJobs, TextJobs, ModelJobs, TableJobs):
         tables = [experiment.name for experiment in self.study.selected] + ["corpora"]
         analyses = ["overlap", *(["curves", "coverage"] if self.models() else [])]
         analyses += ["oracles"] if self.searches() else []
-        return [self.layout.table(name)[0] for name in tables] + [
-            self.layout.analysis(name)[0] for name in analyses
+        return [
+            *(self.layout.table(name)[0] for name in tables),
+            *(self.layout.analysis(name)[0] for name in analyses),
+            self.layout.report,
+            self.layout.plots,
         ]
 
     def exports(self) -> list[str]:
@@ -132,4 +136,5 @@ class Plan(CorpusJobs, TextJobs, ModelJobs, TableJobs):
         made = set(made)
         shown = [Path(paths[2]).read_text("utf-8") for paths in tables if paths[0] in made]
         main = shown[0].partition("\n## ")[0] + "\n" if shown else ""
-        return f"{main}The results are in {Path(self.layout.root).resolve()}"
+        page = f"\nOpen {Path(self.layout.report).resolve()}" if self.layout.report in made else ""
+        return f"{main}The results are in {Path(self.layout.root).resolve()}{page}"

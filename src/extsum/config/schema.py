@@ -56,7 +56,7 @@ class Experiment(Section):
     protocol: ProtocolName | None = None
     """In place of the corpus's. Models are trained for it."""
     budget: Budget | None = None
-    """In place of the corpus's. Models are trained for it."""
+    """In place of the corpus's. Models are trained for it, and an unset protocol follows it."""
 
 
 class Plugin(Section):
@@ -75,6 +75,11 @@ class Significance(Section):
     """Of the tests, and one minus the coverage of the intervals."""
 
 
+class Report(Section):
+    margin: Positive = 0.5
+    """In points. Something "does not matter" only if its whole interval is this close to 0."""
+
+
 class Config(Settings):
     results: Text = "results"
     """Where everything is written."""
@@ -90,6 +95,7 @@ class Config(Settings):
     freeze_code: bool = False
     """Rerun nothing because extsum or a library changed."""
     significance: Significance = Significance()
+    report: Report = Report()
     corpora: dict[Name, Corpus] = {}
     systems: dict[Name, System] = {}
     experiments: dict[Name, Experiment] = {}

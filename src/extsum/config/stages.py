@@ -19,6 +19,11 @@ STAGES = {
     "label": Stage("extsum.oracles.stage:label", ("rouge-metric",)),
     "gather": Stage("extsum.common.gather:gather"),
     "embed": Stage("extsum.training.embed:embed", ("rouge-metric",)),
+    "fetch-encoder": Stage("extsum.text.pretrained:fetch_encoder"),
+    "encode": Stage(
+        "extsum.text.pretrained:encode", ("sentence-transformers", "torch", "transformers")
+    ),
+    "gather-encodings": Stage("extsum.training.encodings:gather_encodings"),
     "reward": Stage("extsum.training.reward:reward", ("rouge-metric",)),
     "train": Stage("extsum.training.train:train", ("numpy", "torch")),
     "predict-baseline": Stage("extsum.evaluation.predictions:predict_baseline"),
@@ -27,10 +32,11 @@ STAGES = {
     "score": Stage("extsum.evaluation.score:score", ("rouge-metric",)),
     "export": Stage("extsum.evaluation.export:export"),
     "table": Stage("extsum.report.table:table", ("numpy", "scipy")),
+    "report": Stage("extsum.report.page:report", ("jinja2", "matplotlib", "numpy", "scipy")),
     "describe": Stage("extsum.report.corpora:describe"),
     "analyse-picks": Stage("extsum.evaluation.analyses.picks:analyse"),
     "analyse-training": Stage("extsum.evaluation.analyses.training:analyse"),
-    "analyse-oracles": Stage("extsum.evaluation.analyses.oracles:analyse"),
+    "analyse-oracles": Stage("extsum.evaluation.analyses.oracles:analyse", ("rouge-metric",)),
     "analyse-words": Stage("extsum.evaluation.analyses.words:analyse"),
 }
 
@@ -39,5 +45,5 @@ PART_LIBRARIES = {
     **dict.fromkeys(["reader ami", "reader jats", "reader nyt"], ("lxml",)),
     "oracle exact": ("highspy",),
     "baseline random": ("numpy",),
-    "baseline textrank": ("rouge-metric",),
+    "baseline textrank": ("rouge-metric", "scipy"),
 }

@@ -50,12 +50,17 @@ def comparable(study: Study, experiment: Experiment) -> list[dict[str, str]]:
     found = []
     for name in study.corpora_of(experiment):
         own = study.runs(experiment, name)[0].settings
-        if own.paper_corpus and own.protocol_name == "paper":
-            theirs = Settings.model_validate(PAPER_CORPORA[own.paper_corpus])
-            if own.budget == theirs.budget:
-                meteor = own.meteor.implementation
-                found.append({"name": name, "paper": own.paper_corpus, "meteor": meteor})
+        if paper := as_in_the_paper(own):
+            found.append({"name": name, "paper": paper, "meteor": own.meteor.implementation})
     return found
+
+
+def as_in_the_paper(own: Corpus) -> str | None:
+    """Return which of the paper's corpora this is, if the protocol and budget are its too."""
+    if not own.paper_corpus or own.protocol_name != "paper":
+        return None
+    theirs = Settings.model_validate(PAPER_CORPORA[own.paper_corpus])
+    return own.paper_corpus if own.budget == theirs.budget else None
 
 
 def _found(corpus: Corpus) -> list[Path]:

@@ -1,0 +1,127 @@
+"""The kinds of plot, drawn about one column of a paper wide."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+WIDTH = 4.8  # inches
+# Okabe and Ito's, which colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
+DASHES = ("-", "--", ":", "-.")
+STYLE: Any = {
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e5e5e5",
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "text.parse_math": False,
+    "pdf.fonttype": 42,  # many publishers refuse Type 3 fonts
+    "svg.hashsalt": "extsum",  # else ids are random, and equal runs give unequal files
+}
+
+
+class Point(NamedTuple):
+    name: str
+    value: float
+    low: float | None
+    high: float | None
+    colour: str = COLOURS[0]
+
+
+class Panel(NamedTuple):
+    x: str
+    y: str
+    lines: Mapping[str, tuple[Sequence[float], Sequence[float]]]
+
+
+def _figure(height: float, panels: int = 1) -> tuple[Figure, list[Axes]]:
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    return figure, list(figure.subplots(panels, squeeze=False)[:, 0])
+
+
+def _short(name: str) -> str:
+    """A long name would leave no room for the plot."""
+    return name if len(name) <= 32 else f"{name[:15]}…{name[-16:]}"
+
+
+def intervals(points: Sequence[Point], label: str, margin: float = 0) -> Figure:
+    figure, (axes,) = _figure(0.65 + 0.21 * len(points))
+    names, values, lows, highs, colours = zip(*points, strict=True)
+    rows = np.arange(len(points))
+    if margin:
+        axes.axvspan(-margin, margin, color="#e8e8e8", linewidth=0)
+        axes.axvline(0, color="#555555", linewidth=0.8)
+    axes.hlines(rows, np.array(lows, float), np.array(highs, float), colors=colours)
+    axes.scatter(values, rows, s=18, c=colours, zorder=3)
+    axes.set_yticks(rows, map(_short, names))
+    axes.set(xlabel=label, ylim=(len(points) - 0.5, -0.5))
+    axes.xaxis.set_major_locator(MaxNLocator(5))
+    axes.grid(axis="x")
+    return figure
+
+
+def lines(panels: Sequence[Panel]) -> Figure:
+    """A name keeps its look in every panel."""
+    names = list({name: None for panel in panels for name in panel.lines})
+    legend = 0.18 * -(-len(names) // 2) if len(names) > 1 or names[0] else 0
+    figure, all_axes = _figure(0.6 + 1.6 * len(panels) + legend, len(panels))
+    handles = {}
+    for axes, panel in zip(all_axes, panels, strict=True):
+        for name, (x, y) in panel.lines.items():
+            dash, colour = divmod(names.index(name), len(COLOURS))
+            (handles[name],) = axes.plot(
+                x,
+                y,
+                color=COLOURS[colour],
+                linestyle=DASHES[dash % len(DASHES)],
+                linewidth=1.2,
+                marker="." if len(x) <= 20 else "",
+            )
+        axes.set(xlabel=panel.x, ylabel=panel.y)
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+        axes.yaxis.set_major_locator(MaxNLocator(4))
+        axes.grid(axis="y")
+    if legend:
+        figure.legend(handles.values(), map(_short, handles), loc="outside lower center", ncols=2)
+    return figure
+
+
+def heatmap(
+    values: np.ndarray, rows: Sequence[str], label: str, columns: Sequence[str] = (), step: int = 1
+) -> Figure:
+    """Without `columns`, each column is `step` positions."""
+    figure, (axes,) = _figure((1.9 if columns else 0.9) + 0.17 * len(rows))
+    right = values.shape[1] * step
+    image = axes.imshow(
+        values,
+        cmap="Blues",
+        norm=PowerNorm(1 if columns else 0.5, vmin=0),  # or Lead's peak would wash out the rest
+        aspect="auto",
+        interpolation="none",
+        extent=(0.5, right + 0.5, len(rows) - 0.5, -0.5),
+    )
+    axes.set_yticks(range(len(rows)), map(_short, rows), fontsize=8)
+    if columns:
+        axes.set_facecolor("#cccccc")  # a system beside itself
+        axes.set_xticks(range(1, right + 1), map(_short, columns), rotation=90, fontsize=8)
+    else:
+        axes.set_xlabel("Position of the sentence")
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+    figure.colorbar(image, label=label, ticks=MaxNLocator(4), aspect=10 + len(rows))
+    return figure
+
+
+def save(figure: Figure, folder: Path, name: str) -> bytes:
+    """Write it as SVG and PDF, without dates, and return the SVG."""
+    figure.savefig(svg := folder / f"{name}.svg", metadata={"Date": None, "Creator": None})
+    figure.set_layout_engine(None)  # laying it out again would double the time
+    figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
+    return svg.read_bytes()
