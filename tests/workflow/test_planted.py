@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 from tests.planted import planted_study
+from tests.report.pages import findings, headline
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +26,16 @@ def test_where_only_position_matters_only_shuffling_costs(study):
 
 def test_where_only_nouns_matter_only_removing_them_costs(study):
     assert costs(study, "nouns") == ["avg-rnn+no-nouns"]
+
+
+@pytest.mark.parametrize(
+    ("cause", "claim"), [("position", "Position matters"), ("nouns", "Nouns matter")]
+)
+def test_the_report_names_the_planted_cause_and_no_other(study, cause, claim):
+    page = study.results / "report.html"
+    assert headline(page, cause) == f"The models rely on {cause}."
+    effects = [text for verdict, text in findings(page, cause) if verdict in ("lower", "higher")]
+    assert [text.partition(".")[0] for text in effects] == [claim]
 
 
 def test_the_analyses_show_the_planted_position(study):

@@ -18,7 +18,7 @@ def scored(system):
     return {f"predict/mine/{system}/test", f"score/mine/{system}/test", "table/small"}
 
 
-AFTER_TRAINING = scored("avg-rnn") | {"analyse_picks", "analyse_training"}
+AFTER_TRAINING = scored("avg-rnn") | {"analyse_picks", "analyse_training", "report"}
 TRAINING = {"train/mine/avg-rnn/1"} | AFTER_TRAINING
 LABELLING = labelled(12)
 SEGMENTING = {"segment/mine/0", "gather_split/mine/test", "embed/mine", "analyse_words"}
@@ -98,6 +98,13 @@ def test_a_file_edited_inside_an_input_folder(study):
 def test_a_change_to_the_oracles_code_and_the_same_when_frozen(study, tmp_path):
     env = edited_package(tmp_path, "oracles/greedy.py", "SENTENCE = 3", "SENTENCE = 4")
     assert study.jobs(env=env) == LABELLING
+    assert study.changed(freeze_code=True).jobs(env=env) == set()
+
+
+def test_a_new_margin_or_template_and_the_same_when_frozen(study, tmp_path):
+    assert study.changed(report={"margin": 1}).jobs() == {"report"}
+    env = edited_package(tmp_path, "report/templates/viewer.js", "The darker", "The bluer")
+    assert study.jobs(env=env) == {"report"}
     assert study.changed(freeze_code=True).jobs(env=env) == set()
 
 

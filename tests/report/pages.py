@@ -1,0 +1,17 @@
+"""Reading a report without a browser."""
+
+from lxml import html
+
+
+def _text(node):
+    return " ".join(node.text_content().split())
+
+
+def headline(page, corpus):
+    return _text(html.parse(page).find(f".//*[@id='corpus-{corpus}']//*[@class='headline']"))
+
+
+def findings(page, corpus):
+    """Return each finding's verdict and sentences."""
+    items = html.parse(page).findall(f".//*[@id='corpus-{corpus}']//li")
+    return [(item.get("class"), _text(item)) for item in items]

@@ -1,0 +1,152 @@
+"""What the findings claim, on scores whose truth is known."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from extsum.common.storage import Output, write_table
+from extsum.evaluation.comparison import ROWS, Scored, compare_systems
+from extsum.evaluation.score import SCORES
+from extsum.report.evidence import Evidence
+from extsum.report.findings import answer
+from extsum.report.page import beside_the_paper
+
+CONTROL, NOUNS, SHUFFLED = "avg-rnn", "avg-rnn+no-nouns", "avg-rnn+shuffled"
+
+
+def scores(mean, documents=400, seeds=3, noise=0.5, by_seed=0.0):
+    """Seeds × documents, in points. The means of the seeds are exactly as asked."""
+    rng = np.random.default_rng(int(100 * mean))
+    values = rng.normal(0, noise, (seeds, documents))
+    values -= values.mean(1, keepdims=True)
+    return mean + values + by_seed * (np.arange(seeds)[:, None] - (seeds - 1) / 2)
+
+
+def save(path, frame):
+    table = frame.to_arrow()
+    write_table(Output(path), table.schema, table)
+    return path
+
+
+@pytest.fixture
+def evidence(tmp_path):
+    def evidence(systems, chance=5, covered=(1, 1), best=False, preset=None, paper=None):
+        """`covered` is the share with a vector of all tokens, and of nouns."""
+        seeds, documents = next(iter(systems.values())).shape
+        paths = {}
+        for name, values in (systems | {"random": scores(chance, documents, seeds)}).items():
+            rows = [
+                {"seed": seed, "index": index, "rouge2_r": value / 100, "words": 9, "sentences": 1}
+                for (seed, index), value in np.ndenumerate(values)
+            ]
+            key = {"about": {"corpus": "news", "split": "test", "system": name}}
+            facts = {"key": key, "signatures": {"rouge2_r": ""}, "hidden_sentences": 0}
+            paths[name] = tmp_path / f"{name}.parquet"
+            write_table(Output(paths[name], facts), SCORES, rows)
+        controls = None if best else {name: CONTROL for name in systems if name != CONTROL}
+        scored = [Scored.read(paths[name], name, False) for name in systems]
+        where = {"corpus": "news", "target": "human", "split": "test", "preset": preset}
+        table = pl.DataFrame([r | where for r in compare_systems(scored, controls, 99, 0.05)], ROWS)
+        analyses = {
+            "coverage": {"tag": "all", "with_vector": covered[0]},
+            "ablated": {
+                "ablation": "nouns",
+                "share": 0.25,
+                "share_of_vectors": 0.25 * covered[1] / covered[0],
+            },
+        }
+        trial = {"experiment": "test", "corpus": "news", "split": "test", "task": ""}
+        trial |= {"metric": "rouge2_r", "paper": paper, "controls": controls, "systems": [*systems]}
+        parts = {name: name.partition("+")[0].split("-") for name in systems}
+        return Evidence(
+            [save(tmp_path / "test.parquet", table)],
+            [
+                save(tmp_path / f"{name}.parquet", pl.DataFrame([row | {"corpus": "news"}]))
+                for name, row in analyses.items()
+            ],
+            list(paths.values()),
+            [trial],
+            {
+                name: {"kind": "model", "encoder": own[0], "extractor": own[1], "vectors": True}
+                for name, own in parts.items()
+            },
+            0.05,
+        )
+
+    return evidence
+
+
+def only(evidence, margin=0.5):
+    (finding,) = answer(evidence, "news", margin, True).findings
+    return finding
+
+
+def test_a_loss_is_stated_with_the_tables_size_and_interval(evidence):
+    own = evidence({CONTROL: scores(20), NOUNS: scores(17, by_seed=0.2), SHUFFLED: scores(15)})
+    found = answer(own, "news", 0.5, True)
+    assert found.headline == "The models rely on position and nouns."
+    row = own.rows(own.trials[0]).filter(system=NOUNS).row(0, named=True)
+    size = f"-3.00 points ({row['difference_low']:+.2f} to {row['difference_high']:+.2f})"
+    assert found.findings[0].claim == "Nouns matter."
+    assert size in found.findings[0].detail
+
+
+def test_a_gain_is_no_reliance(evidence):
+    found = answer(evidence({CONTROL: scores(20), SHUFFLED: scores(23)}), "news", 0.5, True)
+    assert found.findings[0].claim == "Shuffling helps."
+    assert "rely" not in found.headline
+
+
+def test_does_not_matter_needs_the_interval_inside_the_margin(evidence):
+    own = evidence({CONTROL: scores(20), NOUNS: scores(20.01, by_seed=0.1)})
+    assert only(own).claim == "Nouns do not matter."
+    assert only(own, margin=0.1).claim == "Cannot tell whether nouns matter."
+
+
+@pytest.mark.parametrize(
+    ("loss", "shape", "options", "reason"),
+    [
+        (3, {"seeds": 1}, {}, "Too few seeds: one"),
+        (3, {"documents": 5}, {}, "Too few documents: 5"),
+        (3, {"documents": 1}, {}, "(no interval)"),
+        (1, {"by_seed": 2}, {}, "Too few seeds (3)"),
+        (0.1, {"documents": 12, "noise": 5}, {}, "Too few documents (12)"),
+        (0.01, {}, {"chance": 20.5}, "does not beat random"),
+        (3, {}, {"chance": 20.5}, "does not beat random"),
+        (0.01, {}, {"covered": (0.4, 1)}, "cover only 40% of the text"),
+        (0.01, {}, {"covered": (0.85, 0.4)}, "cover only 40% of the nouns"),
+    ],
+)
+def test_it_says_why_it_cannot_tell(evidence, loss, shape, options, reason):
+    own = evidence({CONTROL: scores(20, **shape), NOUNS: scores(20 - loss, **shape)}, **options)
+    assert only(own).claim == "Cannot tell whether nouns matter."
+    assert reason in only(own).detail
+
+
+@pytest.mark.parametrize("best", [False, True])
+def test_identical_systems_claim_nothing(evidence, best):
+    same = dict.fromkeys([CONTROL, NOUNS, SHUFFLED, "cnn-rnn"], scores(20))
+    found = answer(evidence(same, best=best), "news", 0.5, True)
+    assert {one.claim for one in found.findings} == {"Nothing to compare."}
+    assert not found.headline.startswith("The models")
+
+
+def test_a_part_is_judged_over_all_the_models_that_have_it(evidence):
+    means = {"avg-rnn": 20, "cnn-rnn": 18, "avg-seq2seq": 21, "cnn-seq2seq": 17}
+    own = evidence({name: scores(mean) for name, mean in means.items()}, best=True, preset="quick")
+    found = answer(own, "news", 0.5, True)
+    assert {one.claim: round(one.contrast.gap.mean, 6) for one in found.findings} == {
+        "avg-seq2seq beats avg-rnn.": 1,
+        "Averaging beats the CNN encoder.": -3,
+        "The Seq2Seq extractor does about as well as the RNN extractor.": 0,
+    }
+    assert "preset quick" in found.notes[-1]
+
+
+def test_the_papers_figures_need_its_corpus_and_its_whole_test_split(evidence):
+    def shown(documents, paper):
+        grids = beside_the_paper(evidence({CONTROL: scores(7, documents)}, best=True, paper=paper))
+        return [[cell.text for cell in row] for _, grid in grids for row in grid.rows]
+
+    assert shown(20, "ami") == [[CONTROL, "7.0", "5.5"]]
+    assert shown(19, "ami") == shown(20, None) == []
