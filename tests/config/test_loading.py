@@ -77,6 +77,13 @@ def test_a_rate_that_yaml_reads_as_text_is_a_number():
         ("systems: {lead: {base: avg-rnn}}", "systems.lead: that name is built in"),
         ("ablations: {x: [NOUNS]}", "ablations.x.0: expected 'ADJ'"),
         ("ablations: {nouns: [NUM]}", "ablations.nouns: that name is built in"),
+        ("systems: {x: {base: lead, training: {epochs: 1}}}", "x.training: lead has no use"),
+        ("systems: {x: {base: avg-rnn, neusum: {steps: 1}}}", "x.neusum: avg-rnn has no use"),
+        ("systems: {x: {summaries: {mien: a.csv}}}", "x.summaries: unknown corpus 'mien'"),
+        ("meteor: {jar: meteor.jar}", "meteor.jar: it needs `meteor.implementation"),
+        ("{vectors: null, run: {experiments: [embeddings]}}", "no fixed ones to compare"),
+        ("extractors: {x: {file: tests/studies.py, name: Absent}}", "x.name: .* has no 'Absent'"),
+        ("{run: {split: valid}, corpora: {mine: {path: {test: LICENSE}}}}", "needs a valid split"),
         ("encoders: {x: {file: absent.py, name: X}}", "encoders.x.file: there is no file"),
     ],
 )
@@ -116,6 +123,17 @@ def test_an_experiment_with_its_own_budget_has_its_own_runs():
     study = Study(mine({"experiments": {"own": own, "same": same}}))
     names = [study.runs(study.experiments[name], "mine")[0].name for name in ("own", "same")]
     assert names == ["avg-rnn@full-2sentences", "avg-rnn"]
+
+
+def test_an_experiments_budget_keeps_the_users_protocol():
+    own = {"systems": ["lead"], "budget": {"words": 50}}
+    study = Study(mine({"protocol": "rouge-score", "experiments": {"own": own}}))
+    assert study.runs(study.experiments["own"], "mine")[0].name == "lead@rouge-score-50words"
+
+
+def test_a_variant_added_to_a_paired_experiment_brings_its_control():
+    study = Study(mine({"experiments": {"shuffle": {"also": ["cnn-rnn+shuffled"]}}}))
+    assert study.experiments["shuffle"].controls["cnn-rnn+shuffled"] == "cnn-rnn"
 
 
 def test_the_reference_page_is_current():

@@ -103,3 +103,12 @@ def test_names_stay_text():
     grid = Grid("t", [("my_corpus", "R")], [[Cell("_a|<b> 5% a_b")]])
     assert r"\_a\|\<b\> 5% a_b" in markdown([grid])
     assert r"\_a$|$$<$b$>$ 5\% a\_b" in latex([grid])
+
+
+def test_an_added_oracle_changes_no_mark_and_a_p_of_zero_is_bold(tmp_path):
+    systems = {"avg-seq2seq": [BASE], "avg-seq2seq+shuffled": [BASE - 0.05], "oracle": [BASE + 0.2]}
+    _, text = make(tmp_path, "shuffle", systems, dict.fromkeys(list(systems)[1:], "avg-seq2seq"))
+    assert (
+        "| In order | **30.0** | | Seq2Seq | Shuffled | 25.0 (5.0) | | oracle | - | 50.0† " in text
+    )
+    assert text.count(r"**\<0.001**") == 2

@@ -22,6 +22,7 @@ for experiment in plan.study.experiments:
             experiment
         input:
             layout.table(experiment),
+            layout.table("corpora"),
 
 
 rule describe:

@@ -8,6 +8,7 @@ from extsum.common.errors import InputError, suggest
 from extsum.config.code import file_hash
 from extsum.config.corpus import Corpus
 from extsum.config.formats import EXPECTED, READER_OPTIONS, READERS_ONLY
+from extsum.config.runs import Run
 from extsum.config.sources import expand
 from extsum.config.study import Study
 from extsum.corpora import SUMMARIES
@@ -24,19 +25,30 @@ def check(study: Study) -> None:
         _check_corpus(f"corpora.{name}", corpus, Path(config.results).expanduser().resolve())
     for part in ("encoders", "extractors"):
         for name, plugin in getattr(config, part).items():
-            file_hash(_one_file(f"{part}.{name}.file", plugin.file))
+            file_hash(file := _one_file(f"{part}.{name}.file", plugin.file))
+            if plugin.name.encode() not in file.read_bytes():
+                raise InputError(f"{part}.{name}.name: {file} has no {plugin.name!r}")
     _check_outside(study)
     for run, split in study.selected_runs():
         if run.system.encoder == "pretrained" and not find_spec("sentence_transformers"):
             raise InputError(f"{run.system.name} needs `pip install 'extsum[pretrained]'`")
-        given = run.settings.path or {"all": []}
-        needed = [split] if split == "test" else []
-        for name in needed + (["train"] if run.system.kind == "model" else []):
-            if "all" not in given and name not in given:
-                raise InputError(
-                    f"corpora.{run.corpus}.path: {run.system.name} needs a {name} split. Add one, "
-                    "or change `run.experiments` or `run.split`."
-                )
+        _check_splits(run, split)
+    for name, corpus in study.corpora.items():
+        if not corpus.vectors and study.experiments["embeddings"] in study.experiments_of(name):
+            raise InputError(
+                f"vectors: {name} has none, so `embeddings` has no fixed ones to compare"
+            )
+
+
+def _check_splits(run: Run, scored: str) -> None:
+    given, shares = run.settings.path or {"all": []}, run.settings.split
+    for split in [scored, *(["train", "valid"] if run.system.kind == "model" else [])]:
+        can_be_cut = split == "valid" and "train" in given and shares.valid
+        if "all" not in given and split not in given and not can_be_cut:
+            raise InputError(
+                f"corpora.{run.corpus}.path: {run.system.name} needs a {split} split. Add one, "
+                "or change `run.experiments` or `run.split`."
+            )
 
 
 def unused_corpora(study: Study) -> Iterator[str]:
@@ -97,6 +109,10 @@ def _check_corpus(where: str, corpus: Corpus, results: Path) -> None:
             raise InputError(f"{where}.path: nothing is at {pattern!r}, seen from {Path.cwd()}")
         if any(path.is_dir() and results.is_relative_to(path.resolve()) for path in found):
             raise InputError(f"{where}.path: {pattern!r} holds the results; keep the two apart")
+    for key, implementation in (("jar", "1.5"), ("wordnet", "nltk")):
+        given = key in corpus.meteor.model_fields_set and getattr(corpus.meteor, key)
+        if given and corpus.meteor.implementation not in (implementation, "none"):
+            raise InputError(f'meteor.{key}: it needs `meteor.implementation: "{implementation}"`')
     tools = {"splitter": corpus.splitter, "vectors": corpus.vectors}
     tools["meteor.wordnet"] = corpus.meteor.wordnet
     if corpus.meteor.implementation == "1.5":

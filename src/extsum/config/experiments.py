@@ -23,7 +23,8 @@ SEARCHES = (
 # fmt: off
 RESERVED = (
     "all", "fetch", "ingest", "segment", "tag", "variant", "label", "embed", "train", "predict",
-    "score", "export", "exports", "table", "describe", "reward", "report", "corpora", "check_gpu",
+    "score", "export", "exports", "table", "describe", "encode", "reward", "report", "corpora",
+    "check_gpu",
 )
 # fmt: on
 
@@ -78,13 +79,14 @@ def resolve_experiments(config: schema.Config, catalogue: Catalogue) -> dict[str
     for name in designs | config.experiments:
         where = f"experiments.{name}"
         own = config.experiments.get(name, schema.Experiment())
-        if name in RESERVED or name.startswith(("analyse_", "gather_")):
+        if name in RESERVED or name.startswith(("analyse_", "gather_", "fetch_")):
             raise InputError(f"{where}: that name is taken; choose another")
         if name not in designs and not own.systems:
             raise InputError(f"{where}.systems: list the systems of this experiment")
         design = designs.get(name, Design([]))
         found = [catalogue.find(one, f"{where}.systems") for one in own.systems or design.names]
-        found += [catalogue.find(one, f"{where}.also") for one in own.also]
+        for added in (catalogue.find(one, f"{where}.also") for one in own.also):
+            found += [catalogue.find(added.head, where)] * design.paired + [added]
         chosen = own.control or (None if own.systems else design.control)
         control = catalogue.find(chosen, f"{where}.control") if chosen else None
         systems = {system.name: system for system in found}

@@ -101,7 +101,9 @@ class Run:
         """The solver is too slow to spend on training documents that no model needs."""
         return (
             replace(self.labelling, only=split)
-            if self.system.head == "oracle-exact"
+            if self.system.kind == "oracle"
+            and self.labelling.method == "exact"
+            and self.system.head != "oracle"
             else self.labelling
         )
 

@@ -77,8 +77,6 @@ class Study:
                         yield run, experiment.split
 
     def run(self, corpus: str, system: System, task: Layer) -> Run:
-        if "budget" in task:
-            task = {"protocol": None} | task  # the corpus's protocol suits the corpus's budget
         layer = merge(system.defaults, self._layers[corpus], task, system.layer)
         settings = trained = validate(Corpus, layer)
         if system.extractor == "neusum":  # it has its own length, so one model serves every task

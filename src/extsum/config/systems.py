@@ -13,7 +13,7 @@ from extsum.evaluation.baselines import BASELINES
 from extsum.models import NETWORKS
 from extsum.models.encoders import ENCODERS
 from extsum.models.extractors import EXTRACTORS
-from extsum.oracles import ORACLES
+from extsum.oracles import NEWSROOM_SEARCHES, ORACLES
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,8 @@ class Catalogue:
                 )
             base = self.find(own.base, f"systems.{name}.base")
             layer = {key: value for key, value in given(own).items() if key != "base"}
+            if unread := layer.keys() - _sections(base):
+                raise InputError(f"systems.{name}.{unread.pop()}: {own.base} has no use for it")
             self._heads[name] = replace(
                 base, head=name, variants=(), layer=merge(base.layer, layer)
             )
@@ -114,6 +116,13 @@ class Catalogue:
         return None
 
 
+def _sections(system: System) -> set[str]:
+    """The settings that a system reads."""
+    if system.kind != "model":
+        return {"oracle"} if system.kind == "oracle" else set()
+    return {"model", "training", "oracle"} | ({"neusum"} & {system.extractor})
+
+
 def _oracle(method: str, sentences: int | None = None) -> System:
     """A search with its own defaults, whatever the corpus's `oracle` is."""
     settings = {
@@ -121,7 +130,7 @@ def _oracle(method: str, sentences: int | None = None) -> System:
         "order": None,
         "measure": None,
         "window": None,
-        "sentences": sentences,
+        "sentences": sentences or NEWSROOM_SEARCHES.get(method, {}).get("sentences"),
     }
     if method == "greedy-within":  # so that `exact` bounds it under any protocol
         settings |= {"order": 1, "measure": "recall"}

@@ -19,7 +19,7 @@ class Row:
     file: str
     place: str  # such as "line 7"
     cells: dict[str, Any]  # by the names that were asked for; an absent column has no entry
-    flat: bool = False  # the format has no lists, so a cell may spell one
+    flat: bool = False  # the format has no lists, so a cell that starts like one is meant as one
     part: str = ""  # the sheet or the key that it is under
 
     @property
@@ -57,10 +57,11 @@ class Row:
 
     def _value(self, column: str) -> Any:
         value = self.cells.get(column)
-        if not (self.flat and isinstance(value, str)):
+        # Also JSON and Parquet spell lists as text, if they were converted from CSV.
+        if not (isinstance(value, str) and "[" in value[:20]):
             return value
         value = _spelt_list(value)
-        if isinstance(value, str) and _TWO_ITEMS.match(value):
+        if self.flat and isinstance(value, str) and _TWO_ITEMS.match(value):
             raise InputError(
                 f"{self.where}: {column!r} starts as a list but is not one. It is cut off, has a "
                 "stray quote, or has text after its end."

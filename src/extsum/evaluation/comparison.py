@@ -26,7 +26,9 @@ ROWS = pl.Schema(
         "control": pl.String(),
         **dict.fromkeys(["difference", "difference_low", "difference_high"], pl.Float64()),
         **dict.fromkeys(["p_value", "p_value_seeds"], pl.Float64()),
-        **dict.fromkeys(["comparisons", "documents", "seeds", "hidden_sentences"], pl.Int64()),
+        **dict.fromkeys(
+            ["comparisons", "documents", "seeds", "hidden_sentences", "warnings"], pl.Int64()
+        ),
         **dict.fromkeys(["words", "sentences"], pl.Float64()),
         **dict.fromkeys(["preset", "signature"], pl.String()),
     }
@@ -45,7 +47,7 @@ class Scored:
     def read(path: Path, name: str, oracle: bool) -> "Scored":
         metadata = read_metadata(path)
         metrics = sorted(metadata["signatures"])
-        frame = read_frame(path, ["seed", "index", "words", "sentences", *metrics])
+        frame = read_frame(path, ["seed", "index", "warning", "words", "sentences", *metrics])
         seeds, documents = frame["seed"].n_unique(), frame["index"].n_unique()
         if len(frame) != seeds * documents:
             raise InputError(f"{path} lacks some documents for some seeds")
@@ -55,6 +57,7 @@ class Scored:
         facts = {
             "documents": documents,
             "seeds": seeds,
+            "warnings": frame.drop_nulls("warning")["index"].n_unique(),
             "hidden_sentences": metadata["hidden_sentences"],
             **{column: frame[column].mean() for column in ("words", "sentences")},
         }

@@ -21,6 +21,7 @@ SCORES = pa.schema(
         "index": pa.int64(),
         "id": pa.string(),
         "summary": pa.list_(pa.string()),  # before any cut
+        "warning": pa.string(),  # why the scores may say nothing about the content
         "words": pa.int32(),
         "sentences": pa.int32(),
         **dict.fromkeys([*ROUGE_METRICS, "meteor"], pa.float64()),
@@ -63,6 +64,8 @@ def score(
             rows["meteor"] = (
                 tool.score(summaries, references, flags.words) if tool else [None] * len(values)
             )
+            causes = {name: cause for cause, ids in warnings.found.items() for name in ids}
+            rows["warning"] = [causes.get(name) for name in rows["id"]]
             rows["words"] = [sum(len(line.split()) for line in summary) for summary in summaries]
             rows["sentences"] = [len(summary) for summary in summaries]
             writer.write(rows)

@@ -86,12 +86,16 @@ def variants(title: str, column: str, names: tuple[str, str], results: Results) 
     def cell(corpus: str, system: str) -> Cell:
         if (row := results.row(corpus, system)) is None:
             return Cell("-")
-        if row["control"]:
+        if "+" in system and row["control"]:
             bold = not (results.differs(row) and row["difference"] < 0)
             return results.against_control(row, bold, dagger=False)
         rivals = [
-            r for s in results.systems if (r := results.row(corpus, s)) and r["control"] == system
+            r
+            for s in results.systems
+            if s.startswith(f"{system}+") and (r := results.row(corpus, s))
         ]
+        if not rivals:  # a row that the user added
+            return results.against_control(row)
         beaten = any(results.differs(rival) and rival["difference"] > 0 for rival in rivals)
         return results.against_control(row, not beaten)
 
@@ -102,14 +106,18 @@ def variants(title: str, column: str, names: tuple[str, str], results: Results) 
         stub = (_pair(plain)[0], names[bool(variant)]) if own else (system, "-")
         rows.append([*map(Cell, stub), *(cell(corpus, system) for corpus in results.leading)])
     marks = "Bold: the better of a pair, or both if they cannot be told apart."
-    notes = [f"All use the averaging encoder. {marks} {BRACKETS} {PAPER_TEST}"]
+    notes = [f"Extractors named alone use the averaging encoder. {marks} {BRACKETS} {PAPER_TEST}"]
     return Grid(title, [("", "Extractor"), ("", column), *_leading(results)], rows, 2, notes)
 
 
-def ablation(results: Results) -> Grid:
+def ablation(results: Results, oracles: Collection[str]) -> Grid:
     def cell(corpus: str, system: str) -> Cell:
         row = results.row(corpus, system)
-        scores = [r["score"] for s in results.systems if (r := results.row(corpus, s))]
+        scores = [
+            r["score"]
+            for s in results.systems
+            if s not in oracles and (r := results.row(corpus, s))
+        ]
         return results.against_control(row, bold=row is not None and row["score"] == max(scores))
 
     def name(system: str) -> str:
@@ -143,7 +151,7 @@ def differences(results: Results) -> Grid:
         [
             *map(Cell, [corpus, metric_name(metric, True), system, row["control"]]),
             *map(Cell, [f"{row['difference']:+.2f}", interval(row), _p(row["p_value"])]),
-            Cell(_p(row["p_value_seeds"]), bold=(row["p_value_seeds"] or 1) < results.level),
+            Cell(_p(row["p_value_seeds"]), bold=results.differs(row, "p_value_seeds")),
         ]
         for corpus, metric in results.leading.items()
         for system in results.systems
@@ -179,7 +187,7 @@ def _main(
             "Training on shuffled sentences", "Order", ("In order", "Shuffled"), results
         )
     if layout == "ablation":
-        return ablation(results)
+        return ablation(results, oracles)
     if layout == "oracles":
         return newsroom_layouts.oracles(results)
     return systems(title, results, oracles, controlled)

@@ -34,7 +34,8 @@ def neusum(results: Results) -> Grid:
     header = ["Corpus", "Scored against", *(SYSTEMS.get(name, name) for name in results.systems)]
     title = f"NeuSum: {metric_name(next(iter(results.leading.values())))}"
     note = "Bold: the best in a row, and those that the test of Kedzie et al. cannot tell from it."
-    return Grid(title, [("", name) for name in header], rows, 2, [note])
+    extracts = "Extracts are the forward oracle's, from a document's first 20 sentences at most."
+    return Grid(title, [("", name) for name in header], rows, 2, [note, extracts])
 
 
 def oracles(results: Results) -> Grid:

@@ -46,9 +46,8 @@ class Results:
     def has(self, corpus: str, metric: str) -> bool:
         return any(self.row(corpus, system, metric) for system in self.systems)
 
-    def differs(self, row: Row) -> bool:
-        """By the paper's test."""
-        return row["p_value"] is not None and row["p_value"] < self.level
+    def differs(self, row: Row, test: str = "p_value") -> bool:
+        return row[test] is not None and row[test] < self.level
 
     def among_best(self, row: Row | None, oracle: bool = False) -> Cell:
         """Bold if it is the best system, or cannot be told from it."""
@@ -81,13 +80,19 @@ class Results:
         notes = []
         for (corpus,), rows in self.frame.group_by("corpus", maintain_order=True):
             first, seeds = rows.row(0, named=True), rows["seeds"].max()
-            text = f"{corpus}: {first['documents']:,} {first['split']} documents"
+            text = f"{corpus}: {first['documents']:,} {first['split']} document"
+            text += "s" * (first["documents"] > 1)
             text += f", {seeds!s} seeds" if seeds != 1 else ""
             text += f", preset {first['preset']}" if first["preset"] else ""
             signatures = rows.sort("metric", descending=True)["signature"].unique(
                 maintain_order=True
             )
             notes.append(f"{text}; {'; '.join(signatures)}.")
+            if warned := rows["warnings"].max():
+                notes.append(
+                    f"{corpus}: in up to {warned!s} of them a summary or reference is empty, or is "
+                    "mostly outside a-z and 0-9, which is all that ROUGE sees."
+                )
             hidden = rows.filter(pl.col("hidden_sentences") > 0).unique(
                 "system", maintain_order=True
             )

@@ -38,7 +38,7 @@ def embed(
     vocabulary: Output,
     table: Output,
     validation: list[Output],
-    vectors: Path | None,
+    vectors: Path | None = None,
 ) -> None:
     """`validation` takes ROUGE's ids with stopwords, then without, so any protocol can use them."""
     sizes = Counter(s for block in read_blocks(sentences, ["split"]) for s in block[0].to_pylist())
