@@ -15,8 +15,17 @@ from extsum.config.runs import Run
 from extsum.config.study import Study
 from extsum.metrics.protocols import PROTOCOLS
 
-SHOWN = ("format", "path", "download", "preset", "tokenized", "splitter", "filter", "sample")
-SHOWN_OF_RUNS = ("budget", "sentence_limit", "trigram_blocking", "oracle", "meteor")
+SHOWN = {"format", "path", "download", "preset", "tokenized", "splitter", "budget"}
+# Their defaults often do not apply, as the shares of a corpus that has its own splits.
+SHOWN_IF_SET = {
+    "filter",
+    "sample",
+    "split",
+    "sentence_limit",
+    "trigram_blocking",
+    "oracle",
+    "meteor",
+}
 
 
 class ReportJobs(ModelJobs, TableJobs):
@@ -94,14 +103,15 @@ class ReportJobs(ModelJobs, TableJobs):
         """Only settings that shaped a result, so that no other reruns the report."""
         own = self.study.corpora[corpus]
         values = {"experiments": [one.name for one in self.study.experiments_of(corpus)]}
-        values |= own.model_dump(include={*SHOWN, *SHOWN_OF_RUNS, "split"})
+        values |= own.model_dump(include=SHOWN)
+        values |= own.model_dump(include=SHOWN_IF_SET, exclude_defaults=True)
         shown = [(name, _text(value)) for name, value in _leaves(values) if value is not None]
         shown.append(("protocol", own.protocol_name))
         users: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for run in self.models():
             for name, value in self._read_by(run) if run.corpus == corpus else ():
                 users[name][_text(value)].append(run.model_name)
-        for name, by_value in users.items():
+        for name, by_value in sorted(users.items()):
             usual, *others = sorted(by_value, key=lambda value: -len(by_value[value]))
             exceptions = [f"{value} for {', '.join(by_value[value])}" for value in others]
             shown.append((name, "; ".join([usual, *exceptions])))
