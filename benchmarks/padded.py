@@ -12,7 +12,7 @@ MAPS = (25, 25, 50, 50, 50, 50)
 def _recur(
     gru: nn.GRU, x: Tensor, lengths: Tensor, initial: Tensor | None = None
 ) -> tuple[Tensor, Tensor]:
-    packed, final = gru(pack_padded_sequence(x, lengths, True, enforce_sorted=False), initial)
+    packed, final = gru(pack_padded_sequence(x, lengths.cpu(), True, enforce_sorted=False), initial)
     return pad_packed_sequence(packed, True)[0], final
 
 
@@ -55,7 +55,7 @@ class Padded(nn.Module):
             return x.sum(1) / lengths[:, None]
         if self.encoder == "cnn":
             return self.drop(torch.cat([f(x.mT).amax(2).relu() for f in self.filters], 1))
-        _, final = self.word_gru(pack_padded_sequence(x, lengths, True, enforce_sorted=False))
+        _, final = self.word_gru(pack_padded_sequence(x, lengths.cpu(), True, enforce_sorted=False))
         return self.drop(torch.cat(final.unbind(), 1))
 
     def _mlp(self, x: Tensor) -> Tensor:

@@ -78,7 +78,7 @@ def measure_padded(trainer: Trainer, encoder: str, extractor: str) -> float:
     optimiser = torch.optim.Adam(model.parameters(), 1e-4)
     parts = trainer.indices.reshape(-1, trainer.batch_size)
     times: list[float] = []
-    for part in [parts[-1][:2], *parts]:  # the first warms up
+    for part in [parts[-1], *parts]:  # the first warms up
         batch = trainer.documents.batch(part, LIMIT)
         flat = batch.sentences.pad(batch.tokens[:, None])[..., 0]
         tokens = batch.documents.pad(flat)
@@ -87,7 +87,7 @@ def measure_padded(trainer: Trainer, encoder: str, extractor: str) -> float:
         ]
         labels = batch.documents.tensor(trainer.loss.y[batch.rows])
         start = now()
-        padded.step(model, optimiser, tokens, words.cpu(), labels)
+        padded.step(model, optimiser, tokens, words, labels)
         times.append(now() - start)
         if sum(times[1:]) > SECONDS / 2:
             break

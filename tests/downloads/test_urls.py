@@ -85,3 +85,9 @@ def test_only_the_wanted_file_of_an_archive_is_kept(serve):
         archive.writestr("200d.txt", "large")
     serve(content.getvalue(), sha256="", inside="200d.txt")
     assert [path.read_text() for path in cache.locate("toy").parent.iterdir()] == ["large"]
+
+
+def test_a_purged_download_is_fetched_again(serve):
+    serve(BODY, BODY)
+    cache.locate("toy").unlink()
+    assert cache.locate("toy").read_bytes() == BODY

@@ -24,6 +24,15 @@ SIZES = {
 NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 
 
+def described(encoder, extractor, learned):
+    def part(name, table):
+        return {"name": name, "options": {key: SIZES[key] for key in table[name][1]}}
+
+    model = {"encoder": part(encoder, ENCODERS), "extractor": part(extractor, EXTRACTORS)}
+    model |= {"dropout": 0.0, "embeddings": {"learned": learned, "dropout": 0.0}}
+    return model
+
+
 def batch(device):
     rng = np.random.default_rng(0)
     documents = Ragged(np.array([60, 1, 9]), device)
@@ -37,14 +46,9 @@ def batch(device):
 @pytest.mark.parametrize("extractor", EXTRACTORS)
 @pytest.mark.parametrize("encoder", ENCODERS)
 def test_values_and_gradients_equal_the_plain_ones(encoder, extractor, learned, device):
-    def part(name, table):
-        return {"name": name, "options": {key: SIZES[key] for key in table[name][1]}}
-
     torch.manual_seed(0)
-    torch.backends.cudnn.allow_tf32 = False
-    model = {"encoder": part(encoder, ENCODERS), "extractor": part(extractor, EXTRACTORS)}
-    model |= {"dropout": 0.0, "embeddings": {"learned": learned, "dropout": 0.0}}
-    fast = build(model, torch.randn(500, 11), {})
+    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
+    fast = build(described(encoder, extractor, learned), torch.randn(500, 11), {})
     for parameter in fast.parameters():
         parameter.data += 0.1 * torch.randn_like(parameter)
     results = []
@@ -53,6 +57,19 @@ def test_values_and_gradients_equal_the_plain_ones(encoder, extractor, learned, 
         logits.sin().sum().backward()
         results.append([t.cpu().float() for t in (logits, *(p.grad for p in network.parameters()))])
     torch.testing.assert_close(*results, atol=2e-4, rtol=2e-4)
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_GPU)])
+@pytest.mark.parametrize("extractor", EXTRACTORS)
+@pytest.mark.parametrize("encoder", ENCODERS)
+def test_bfloat16_gives_nearly_the_same_scores_and_finite_gradients(encoder, extractor, device):
+    torch.manual_seed(0)
+    network = build(described(encoder, extractor, True), torch.randn(500, 11), {}).to(device)
+    with torch.autocast(device, torch.bfloat16):
+        logits = network(batch(device)).float()
+    logits.sum().backward()
+    torch.testing.assert_close(logits, network(batch(device)), atol=0.15, rtol=0.05)
+    assert all(parameter.grad.isfinite().all() for parameter in network.parameters())
 
 
 def test_tanh_is_as_exact_as_float32_and_keeps_nan():

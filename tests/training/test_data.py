@@ -71,3 +71,11 @@ def test_rouge_ids_of_several_blocks_score_as_their_text_does(tmp_path):
     rouge_ids.write_rouge_ids(Output(path := tmp_path / "ids.arrow"), blocks)
     expected = np.vstack([rouge_12l(block, 0, False) for block in blocks])
     np.testing.assert_array_equal(rouge_12l(rouge_ids.map_rouge_ids(path), 0, False), expected)
+
+
+def test_a_long_document_is_not_padded_beside_many_short_ones():
+    lengths = np.array([5000] + [30] * 70)
+    ones = np.ones(lengths.sum(), np.int32)
+    arrays = dict.fromkeys(["tokens", "sentence_tokens", "sentence_words"], ones)
+    batches = Documents(arrays | {"document_sentences": lengths}, ROWS).in_order(np.arange(71))
+    assert [len(batch.indices) for batch in batches] == [2, 69]

@@ -78,6 +78,13 @@ def test_two_settings_that_swap_values(study):
     assert study.changed(model={"extractor_size": 5, "mlp_size": 6}).jobs() == TRAINING
 
 
+def test_an_output_that_was_cut_off(study):
+    with restored(path := study.results / "models/mine/avg-rnn/1/model.safetensors") as status:
+        path.write_bytes(path.read_bytes()[:-1])
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+        assert study.jobs() == TRAINING
+
+
 def test_a_changed_tokeniser_setting(study):
     assert study.changed(corpora={"mine": {"tokenized": False}}).jobs() == SEGMENTING
 

@@ -23,9 +23,11 @@ from extsum.config.stages import STAGES
 
 log = logging.getLogger("extsum")
 
-THREAD_VARIABLES = ("OMP_NUM", "MKL_NUM", "OPENBLAS_NUM", "NUMBA_NUM", "POLARS_MAX")
+THREAD_VARIABLES = ("OMP_NUM", "MKL_NUM", "OPENBLAS_NUM", "NUMBA_NUM", "RAYON_NUM", "POLARS_MAX")
 # Optional imports on which spaCy and NLTK would spend seconds in every job.
-UNNEEDED = {"segment": "torch", "tag": "torch", "embed": "torch", "score": "scipy.stats"}
+UNNEEDED = dict.fromkeys(["segment", "tag", "embed"], ("torch",)) | {
+    "score": ("scipy.stats", "sklearn")
+}
 
 
 def run(key: dict[str, Any], flags: dict[str, list[str]]) -> tuple[list[Path], dict[str, Any]]:
@@ -79,7 +81,7 @@ def _start_log(path: Path, title: str) -> None:
 def main(argv: Sequence[str]) -> int:
     key, flags = json.loads(argv[0]), _flags(argv[1:])
     os.environ.update({f"{name}_THREADS": "1" for name in THREAD_VARIABLES})
-    if module := UNNEEDED.get(key["stage"]):
+    for module in UNNEEDED.get(key["stage"], ()):
         sys.modules[module] = None  # type: ignore[assignment]
     path = Path(flags.pop("log")[0])
     about = key["about"]

@@ -16,6 +16,7 @@ COMMANDS = {
     "init": "extsum.cli.init",
     "score": "extsum.cli.score",
     "label": "extsum.cli.label",
+    "summarize": "extsum.cli.summarize",
 }
 
 

@@ -42,6 +42,9 @@ def atomic(path: Path) -> Iterator[Path]:
     scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         yield scratch
+        if scratch.is_file():
+            with scratch.open("rb") as file:
+                os.fsync(file)  # or a crash of the machine could leave the name without the content
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

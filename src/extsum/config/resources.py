@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -33,11 +34,9 @@ NEEDS = {
     "gather_labels": Needs(400, 1, 10, 0.02),
     "gather_split": Needs(400, 0.2, 10, 0.02),
     "embed": Needs(1200, 1, 15, 0.02),
-    "encode": Needs(2000, 2, 15, 3),
-    "gather_encodings": Needs(500, 0.01, 10, 0.01),
     "fetch_encoder": Needs(1500, 0, 60, 0),
     "encode": Needs(2500, 5, 20, 15),
-    "gather_encodings": Needs(500, 2, 10, 0.01),
+    "gather_encodings": Needs(500, 0.05, 10, 0.01),
     "variant": Needs(400, 2, 10, 0.02),
     "reward": Needs(500, 2, 10, 0.05),
     "train": Needs(700, 1.5, 15, 0),
@@ -57,7 +56,7 @@ LOCAL_RULES = ("fetch", "fetch_encoder", "table", "export", "analyse_training", 
 
 # For an encoder at the paper's sizes: the MB of a batch, and the CPU minutes of an epoch for each
 # MB of word ids. Your own encoder counts as the dearest.
-ENCODERS = {"avg": (700, 0.08), "pretrained": (700, 0.1), "cnn": (1200, 0.2), "rnn": (3000, 0.8)}
+ENCODERS = {"avg": (700, 0.08), "cnn": (1200, 0.2), "rnn": (3000, 0.8)}
 ENCODERS["pretrained"] = ENCODERS["avg"]  # its vectors are made before training
 PAPER_LAYER_SIZE = 300
 GPU_SPEED_UP = 5
@@ -101,8 +100,10 @@ class Estimator:
         return _grown(needs.minutes + needs.minutes_per_mb * size, attempt)
 
     def _size(self, rule: str, wildcards: Mapping[str, str], inputs: Iterable[str]) -> float:
-        if rule != "ingest":
-            return _megabytes(inputs)
+        if rule != "ingest":  # sentence vectors are huge, but mapped and read a batch at a time
+            return _megabytes(
+                path for path in inputs if not re.search(r"/encodings/[^/]+\.arrow$", path)
+            )
         paths = self.plan.job(rule, wildcards).sources["paths"]
         size = sum(map(_source_megabytes, paths.values() if isinstance(paths, dict) else [paths]))
         for receipt in inputs:

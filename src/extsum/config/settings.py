@@ -77,7 +77,7 @@ class Training(Section):
     threads: Count = 1
     """CPU threads of a training job, whatever `--cores` is. They change the weights."""
     precision: Literal["float32", "tf32", "bfloat16"] = "float32"
-    """Of matrix products in training. `tf32` differs from `float32` only on a GPU."""
+    """Of matrix products in training. `tf32` needs a GPU, and `bfloat16` spares the GRUs."""
 
 
 class Oracle(Section):

@@ -21,14 +21,14 @@ STAGES = {
     "embed": Stage("extsum.training.embed:embed", ("rouge-metric",)),
     "fetch-encoder": Stage("extsum.text.pretrained:fetch_encoder"),
     "encode": Stage(
-        "extsum.text.pretrained:encode", ("sentence-transformers", "torch", "transformers")
+        "extsum.training.encode:encode", ("sentence-transformers", "torch", "transformers")
     ),
     "gather-encodings": Stage("extsum.training.encodings:gather_encodings"),
     "reward": Stage("extsum.training.reward:reward", ("rouge-metric",)),
-    "train": Stage("extsum.training.train:train", ("numpy", "torch")),
+    "train": Stage("extsum.training.train:train", ("numba", "numpy", "torch")),
     "predict-baseline": Stage("extsum.evaluation.predictions:predict_baseline"),
     "predict-oracle": Stage("extsum.evaluation.predictions:predict_oracle"),
-    "predict-model": Stage("extsum.evaluation.predict_model:predict_model", ("torch",)),
+    "predict-model": Stage("extsum.evaluation.predict_model:predict_model", ("numba", "torch")),
     "score": Stage("extsum.evaluation.score:score", ("rouge-metric",)),
     "export": Stage("extsum.evaluation.export:export"),
     "table": Stage("extsum.report.table:table", ("numpy", "scipy")),

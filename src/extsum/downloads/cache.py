@@ -49,12 +49,18 @@ def locate(name: str) -> Path:
     """Return where a download is, after fetching it if the cache lacks it."""
     download = DOWNLOADS[name]
     home = _home(download)
-    if not home.is_dir():
+    if not _filled(home):
         home.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(home.with_suffix(".lock")):
-            if not home.is_dir():
+            if not _filled(home):
+                shutil.rmtree(home, ignore_errors=True)
                 _fill(name, download, home)
     return home / download.inside if download.inside else next(home.iterdir())
+
+
+def _filled(home: Path) -> bool:
+    """A cluster's purge of old files leaves their folders."""
+    return any(path.is_file() for path in home.rglob("*"))
 
 
 def _fill(name: str, download: Download, home: Path) -> None:
@@ -83,7 +89,8 @@ def _attempt(download: Download, expected: str, home: Path) -> None:
     try:
         digest = CLIENTS[download.via](download, content)
         if expected and digest != expected:
-            raise Refused(f"its SHA-256 is {digest}, and should be {expected}")
+            record = "" if download.sha256 else f", as {home.with_suffix('.sha256')} records"
+            raise Refused(f"its SHA-256 is {digest}, and should be {expected}{record}")
         if not expected:
             write_text(home.with_suffix(".sha256"), digest)
         content.rename(home)

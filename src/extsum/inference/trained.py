@@ -1,5 +1,6 @@
 """A trained run outside its study: finding what it was trained with, and ranking one text."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -20,11 +21,14 @@ from extsum.training.data import Documents
 from extsum.training.runs import TrainedRun
 from extsum.training.vocabulary import learned_rows
 
+log = logging.getLogger(__name__)
+
 
 def _find(role: str, source: Mapping[str, Any], given: Path | None) -> Path:
     """A file must be the one that the run was trained with, or its scores would mean nothing."""
     if "download" in source:
         if given:  # unpacked by hand, so the archive's checksum says nothing
+            log.warning("cannot check that %s is %s, the run's %s", given, source["download"], role)
             return given
         if (name := source["download"]) not in DOWNLOADS:
             raise InputError(f"the run needs {name!r} as its {role}; give its path with --{role}")

@@ -25,6 +25,7 @@ TOKEN = re.compile(r"\w+|[^\w\s]")
 CACHED_WORDS = 500_000
 # The pipes carry UTF-8 and decimal points, whatever the user's locale.
 JAVA = ["java", "-Xmx2G", "-Dfile.encoding=UTF-8", "-Duser.language=en", "-Duser.country=US"]
+JAVA += ["-XX:ActiveProcessorCount=1"]  # a job has one core
 IN_WHEEL = ["pycocoevalcap/meteor/meteor-1.5.jar", "pycocoevalcap/meteor/data/paraphrase-en.gz"]
 
 

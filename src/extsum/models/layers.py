@@ -44,10 +44,16 @@ class Gru(nn.Module):
         if applies(rows):
             outputs, final = self._fast(rows, ragged, initial)
             return torch.cat(outputs, 1), final
+        # Autocast may give cuDNN float16, whose small gradients vanish, so recurrences do without.
+        dtype = self.gru.all_weights[0][0].dtype
         packed = PackedSequence(
-            steps.pack(rows), torch.from_numpy(steps.sizes), steps.longest_first, steps.rank
+            steps.pack(rows).to(dtype),
+            torch.from_numpy(steps.sizes),
+            steps.longest_first,
+            steps.rank,
         )
-        packed, final = self.gru(packed, initial)
+        with torch.autocast("cuda", enabled=False), torch.autocast("cpu", enabled=False):
+            packed, final = self.gru(packed, None if initial is None else initial.to(dtype))
         return steps.unpack(packed.data), final
 
     def final(self, rows: Tensor, ragged: Ragged) -> Tensor:

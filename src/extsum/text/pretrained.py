@@ -1,25 +1,16 @@
-"""Frozen sentence vectors from a Hugging Face model: the stages `fetch_encoder` and `encode`."""
+"""Frozen sentence vectors from a Hugging Face model, and the stage `fetch_encoder`."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
-from extsum.common.arrays import ragged
 from extsum.common.errors import InputError
-from extsum.common.progress import Progress
 from extsum.common.storage import (
     Output,
-    block_writer,
-    count_rows,
-    read_blocks,
-    read_metadata,
     write_json,
 )
-
-ENCODINGS = pa.schema({"vector": pa.list_(pa.float32())})  # a row for each sentence
 
 
 class SentenceEncoder:
@@ -73,31 +64,3 @@ def fetch_encoder(*, receipt: Output, name: str, pretrained: Path | None = None)
             "and give its folder as `pretrained`."
         ) from error
     write_json(receipt, sources={"pretrained": source})
-
-
-def encode(
-    *,
-    receipt: Path,
-    sentences: Path,
-    tags: Path | None,
-    encodings: Output,
-    ablated_tags: list[str],
-    device: str,
-) -> None:
-    import torch
-
-    model, encoder = read_metadata(receipt), None
-    where = "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
-    tagged = read_blocks([tags], ["tags"]) if tags else None
-    progress = Progress("documents", count_rows([sentences]))
-    with block_writer(encodings, ENCODINGS) as writer:
-        for block in read_blocks([sentences], ["tokens"]):
-            encoder = encoder or SentenceEncoder(
-                Path(model["folder"]) if "folder" in model else model["sources"]["pretrained"],
-                where,
-            )
-            ablated = (
-                np.isin(ragged(next(tagged)[0])[0].to_pylist(), ablated_tags) if tagged else None
-            )
-            writer.write({"vector": list(encoder.encode(ragged(block[0])[0].to_pylist(), ablated))})
-            progress.advance(len(block))

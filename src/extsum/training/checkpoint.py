@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor
 
 from extsum.common.storage import atomic
@@ -31,8 +31,8 @@ class Checkpoint:
     def save(self, tensors: dict[str, Tensor], facts: dict[str, Any]) -> None:
         metadata = {"fingerprint": self.fingerprint, "facts": json.dumps(facts)}
         with atomic(self.path) as scratch:
-            save_file(
-                {name: t.detach().contiguous() for name, t in tensors.items()}, scratch, metadata
+            scratch.write_bytes(
+                save({k: t.detach().contiguous() for k, t in tensors.items()}, metadata)
             )
         self._saved = monotonic()
 

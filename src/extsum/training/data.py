@@ -16,6 +16,7 @@ from extsum.models.network import Batch
 from extsum.models.ragged import Ragged
 
 EVALUATION_TOKENS = 50_000  # in one batch, unless a single document has more
+PADDED_SENTENCES = 10_000  # the same, for attention, which pads to the longest document
 
 
 def as_tensor(array: np.ndarray) -> Tensor:
@@ -65,9 +66,15 @@ class Documents:
     def in_order(self, indices: np.ndarray, limit: int = 0) -> Iterator[Batch]:
         starts = self.bounds[indices]
         sizes = self.token_bounds[starts + self.visible(indices, limit)] - self.token_bounds[starts]
-        groups = np.cumsum(sizes) // EVALUATION_TOKENS
-        for part in np.split(indices, np.flatnonzero(np.diff(groups)) + 1):
-            yield self.batch(part, limit)
+        first = tokens = longest = 0
+        for i, (size, length) in enumerate(zip(sizes, self.visible(indices, limit), strict=True)):
+            tokens, longest = tokens + size, max(longest, length)
+            if i > first and (
+                tokens > EVALUATION_TOKENS or longest * (i + 1 - first) > PADDED_SENTENCES
+            ):
+                yield self.batch(indices[first:i], limit)
+                first, tokens, longest = i, size, length
+        yield self.batch(indices[first:], limit)
 
     def words_of(self, index: int) -> np.ndarray:
         return self.sentence_words[self.bounds[index] : self.bounds[index + 1]]

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor
 
 from extsum.common.errors import InputError
@@ -36,7 +36,8 @@ def save_weights(path: Path, weights: Mapping[str, Tensor], words: list[str] | N
         )
     with atomic(path) as scratch:
         # One entry, because several are written in a random order and equal runs would differ.
-        save_file(tensors, scratch, {"extsum": json.dumps({"format_version": FORMAT_VERSION})})
+        metadata = {"extsum": json.dumps({"format_version": FORMAT_VERSION})}
+        scratch.write_bytes(save(tensors, metadata))  # `save_file` would make it private
 
 
 @dataclass(frozen=True)

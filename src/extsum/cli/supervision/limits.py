@@ -9,7 +9,7 @@ from extsum.config.resources import LOCAL_RULES, Estimator
 
 GPU_RESOURCES = ("gpu", "gpu_model", "gres")
 # They use `device`, and ask for whatever GPU the profile gives to `train`.
-GPU_RULES = ("train", "check_gpu")
+GPU_RULES = ("train", "encode", "check_gpu")
 SNAKEMAKE_MB = 500  # a cluster job runs two Snakemakes around its command
 
 

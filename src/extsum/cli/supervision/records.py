@@ -37,6 +37,11 @@ class Record:
         )
         self.memory_mb = round(peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
+    def contradicts(self, outputs: Iterable[str]) -> bool:
+        """Tell whether one of these files is there with another size than the job gave it."""
+        present = [path for path in map(Path, outputs) if path.name in self.sizes and path.exists()]
+        return not self.describes(map(str, present))
+
     def describes(self, outputs: Iterable[str]) -> bool:
         """Tell whether these files are what the job left."""
         try:

@@ -17,6 +17,8 @@ LONGEST_PAUSE = 60
 
 def _unfinished(name: str) -> int:
     command = ["squeue", "--all", "--noheader", "--states=all", "--format=%T", f"--name={name}"]
+    if not shutil.which("squeue"):
+        raise InputError("there is no squeue here to ask.")
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         raise InputError(f"squeue failed: {done.stderr.strip()}")
@@ -25,8 +27,7 @@ def _unfinished(name: str) -> int:
 
 def wait_for_jobs(note: Path, say: Callable[[str], None]) -> None:
     """`note` holds the name under which the last run submitted all its jobs."""
-    # Without squeue, the results were copied away from the cluster.
-    if note.exists() and shutil.which("squeue") and (name := note.read_text().strip()):
+    if note.exists() and (name := note.read_text().strip()):
         pause, before = 1.0, 0
         try:
             while count := _unfinished(name):

@@ -38,6 +38,8 @@ def apply_records(workflow: Any, records: Mapping[Any, Record]) -> None:
             # Snakemake records a failed job like any other, and would keep what followed from
             # its earlier outputs.
             dag.forcefiles.update(job.output)
+        elif record.contradicts(job.output):  # cut off by a crash or an interrupted copy
+            dag.forcefiles.update(job.output)
         elif watch_keys and record.key != job.params.key:
             # Where Snakemake sees the change itself, it gives a better reason than "forced".
             if not (persistence.has_metadata(job) and persistence.params_changed(job)):

@@ -62,4 +62,5 @@ def _maximum(a: Tensor, starts: np.ndarray, sentences: Ragged, width: int) -> Te
     """Pool each sentence's own windows, leaving out those that run past its end."""
     counts = np.maximum(sentences.lengths - width + 1, 1)
     windows, bags = sentences.tensor(spans(starts, counts)), sentences.tensor(offsets(counts)[:-1])
+    a = a.to(torch.promote_types(a.dtype, torch.float32))  # CUDA has no bfloat16 gradient here
     return functional.embedding_bag(windows, a, bags, mode="max")
