@@ -6,7 +6,7 @@ and never in a dry run. So this wraps three of Snakemake's methods, and all such
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from extsum.cli.supervision.records import Record, Records
 from extsum.common.errors import InputError
 from extsum.config.plan import Plan
 
-KILLED = "it was killed or never started; it may have run out of memory or time"
+KILLED = "it could not say why. It may have run out of memory, time or disk, or never started."
 
 
 @contextmanager
@@ -122,7 +122,7 @@ class Supervisor:
         self.slurm_note.unlink(missing_ok=True)
         self.manifest.write("finished", self.workflow.dag, self._read_records())
         for job in self.workflow.dag.jobs:
-            if job.rule.name == "check_gpu":  # on a cluster, its words are only in its log
+            if job.rule.name == "check_gpu" and not job.is_local:  # its words are only in its log
                 print(Path(job.log[0]).read_text("utf-8").rpartition(" INFO ")[2], end="")
 
     def fail(self) -> None:
@@ -141,4 +141,5 @@ class Supervisor:
             cause = record.error if record and new and record.error else KILLED
             logger.error(f"{name} failed: {cause}\nIts log is {job.log[0]}")
         logger.error("The same command goes on from here, and keeps all that was finished.")
-        self.manifest.write("failed", self.workflow.dag, records)
+        with suppress(OSError):  # a full disk is among the causes above
+            self.manifest.write("failed", self.workflow.dag, records)
