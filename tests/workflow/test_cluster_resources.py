@@ -21,12 +21,12 @@ def test_needs_follow_the_input_and_double_with_each_attempt(tmp_path, monkeypat
     estimator = Estimator(Plan(Study.small(tmp_path, training={"epochs": 50}).config))
     (ids := tmp_path / "results/corpora/mine/words/ids.arrow").parent.mkdir(parents=True)
     estimates = (estimator.memory_mb, estimator.minutes)
-    small = [estimate(rule, TRAIN, [ids], 1) for estimate in estimates]
+    small = [estimate(rule, TRAIN, [str(ids)], 1) for estimate in estimates]
     with ids.open("wb") as file:
         file.truncate(10**9)
     for estimate, before in zip(estimates, small, strict=True):
-        assert estimate(rule, TRAIN, [ids], 1) > 2 * before
-        assert estimate(rule, TRAIN, [ids], 3) == 4 * estimate(rule, TRAIN, [ids], 1)
+        assert estimate(rule, TRAIN, [str(ids)], 1) > 2 * before
+        assert estimate(rule, TRAIN, [str(ids)], 3) == 4 * estimate(rule, TRAIN, [str(ids)], 1)
 
 
 @pytest.mark.parametrize(("device", "on_gpus"), [("cpu", set()), ("auto", {"train", "check_gpu"})])
