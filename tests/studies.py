@@ -91,6 +91,18 @@ class Study:
         self.snakemake(*arguments, **options)
         return self
 
+    def run_quickly(self, *targets):
+        """The same jobs as `run`, for tests of results and not of scheduling."""
+        printed = self.snakemake(*targets, "--dry-run", "--printshellcmds")
+        flags = ["--device", "cpu", "--jobs_per_gpu", "1", "--checkpoint_seconds", "999"]
+        flags += ["--results_root", self.config.get("results", "results")]
+        command = [sys.executable, "-P", ROOT / "tests" / "forked.py", *flags]
+        done = subprocess.run(
+            command, input=printed, cwd=self.folder, text=True, capture_output=True
+        )
+        assert not done.returncode, done.stderr[-6000:]
+        return self
+
     def jobs(self, *arguments, **options):
         """Return the jobs of a dry run by their logs' names, such as `train/mine/avg-rnn/1`."""
         printed = self.snakemake(*arguments, "--dry-run", **options)

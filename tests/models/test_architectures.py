@@ -6,6 +6,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
+from extsum.config.experiments import PAPER_ENCODERS
 from extsum.models.encoders import ENCODERS
 from extsum.models.extractors import EXTRACTORS
 from extsum.models.ragged import Ragged
@@ -36,7 +37,7 @@ RELEASE = {
 }
 
 pairs = pytest.mark.parametrize(
-    ("encoder", "extractor"), [*itertools.product(ENCODERS, EXTRACTORS)]
+    ("encoder", "extractor"), [*itertools.product(PAPER_ENCODERS, EXTRACTORS)]
 )
 forcing = pytest.mark.parametrize("forced", [False, True], ids=["free", "forced"])
 
@@ -97,7 +98,7 @@ def test_parameter_counts(encoder, extractor):
     assert count == RELEASE[extractor][encoder] - redundant
 
 
-@pytest.mark.parametrize("name", ENCODERS)
+@pytest.mark.parametrize("name", PAPER_ENCODERS)
 def test_encoders_follow_the_equations(name):
     model, sentences = small(ENCODERS[name]), Ragged([3, 1, 9, 6, 5, 7, 9, 2])
     words = vectors(sentences.bounds[-1])

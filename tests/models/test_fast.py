@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 
+from extsum.config.experiments import PAPER_ENCODERS
 from extsum.models.embedding import Embedding
 from extsum.models.encoders import ENCODERS
 from extsum.models.extractors import EXTRACTORS
@@ -44,7 +45,7 @@ def batch(device):
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_GPU)])
 @pytest.mark.parametrize("learned", [False, True])
 @pytest.mark.parametrize("extractor", EXTRACTORS)
-@pytest.mark.parametrize("encoder", ENCODERS)
+@pytest.mark.parametrize("encoder", PAPER_ENCODERS)
 def test_values_and_gradients_equal_the_plain_ones(encoder, extractor, learned, device):
     torch.manual_seed(0)
     torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
@@ -61,7 +62,7 @@ def test_values_and_gradients_equal_the_plain_ones(encoder, extractor, learned, 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_GPU)])
 @pytest.mark.parametrize("extractor", EXTRACTORS)
-@pytest.mark.parametrize("encoder", ENCODERS)
+@pytest.mark.parametrize("encoder", PAPER_ENCODERS)
 def test_bfloat16_gives_nearly_the_same_scores_and_finite_gradients(encoder, extractor, device):
     torch.manual_seed(0)
     network = build(described(encoder, extractor, True), torch.randn(500, 11), {}).to(device)

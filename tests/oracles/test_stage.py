@@ -42,6 +42,7 @@ def test_what_a_sentence_limit_hides_is_counted(
         "words": [3 * len(picks), 3],
         "hidden_sentences": [hidden_sentences, 0],
         "hidden_picks": [hidden_picks, 0],
+        "gains": [None, None],
     }
 
 

@@ -35,7 +35,7 @@ def own(tmp_path_factory):
     shutil.copytree(ROOT / "docs" / "examples", folder / "docs" / "examples")
     example = yaml.safe_load((ROOT / "docs/examples/own_experiment.yaml").read_text())
     study = Study.small(folder, meteor={"implementation": "nltk"}, **example)
-    return study.run("all", "exports")
+    return study.run_quickly("all", "exports")
 
 
 def test_a_users_experiment_is_scored_on_validation_against_its_control(own):

@@ -37,7 +37,7 @@ def study(tmp_path_factory):
     padding = " unrelated" * 20
     outside = [{"id": row["id"], "summary": row["summary"] + padding} for row in ROWS]
     write_rows(study.folder / "llm.jsonl", random.Random(0).sample(outside, len(outside)))
-    return study.run("small")
+    return study.run_quickly("small")
 
 
 def test_an_outside_system_gets_the_same_cut_and_tests_and_its_length_is_flagged(study):

@@ -3,6 +3,7 @@
 A job gets its settings from its key and from nowhere else. This is no public interface.
 """
 
+import gc
 import glob
 import json
 import logging
@@ -35,7 +36,10 @@ def run(key: dict[str, Any], flags: dict[str, list[str]]) -> tuple[list[Path], d
     from extsum.cli.provenance import describe, resolve
     from extsum.common.storage import Output
 
+    gc.disable()  # collecting would take a good part of the time of the imports
     function = resolve_name(STAGES[key["stage"]].target)
+    gc.freeze()
+    gc.enable()
     hints = get_type_hints(function)
     kinds = {name: (get_args(hint) or [hint])[0] for name, hint in hints.items()}
     inputs, outputs = (

@@ -1,6 +1,7 @@
 """Compilation with numba, cached on disk."""
 
 import hashlib
+import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -21,7 +22,8 @@ def _digest_of_kernels() -> str:
 
 
 @cache
-def _lock(folder: str) -> FileLock:
+def _lock(folder: str, process: int) -> FileLock:
+    """A forked process cannot use its parent's."""
     return FileLock(Path(folder) / "kernels.lock")
 
 
@@ -35,7 +37,7 @@ def kernel(function: F, **options: Any) -> F:
 
     def compile_alone(signature: Any) -> Any:
         # Two jobs that save at once can pair one's index with the other's code.
-        with _lock(dispatcher.stats.cache_path):
+        with _lock(dispatcher.stats.cache_path, os.getpid()):
             return compile_unlocked(signature)
 
     dispatcher.compile = compile_alone

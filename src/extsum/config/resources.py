@@ -102,7 +102,7 @@ class Estimator:
     def _size(self, rule: str, wildcards: Mapping[str, str], inputs: Iterable[str]) -> float:
         if rule != "ingest":  # sentence vectors are huge, but mapped and read a batch at a time
             return _megabytes(
-                path for path in inputs if not re.search(r"/encodings/[^/]+\.arrow$", path)
+                path for path in inputs if not re.search(r"/encodings/[^/]+\.arrow$", str(path))
             )
         paths = self.plan.job(rule, wildcards).sources["paths"]
         size = sum(map(_source_megabytes, paths.values() if isinstance(paths, dict) else [paths]))
