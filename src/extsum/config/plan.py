@@ -1,13 +1,14 @@
 """All that the Snakefile asks of the package: targets, inputs and keys."""
 
 import hashlib
+import inspect
 import json
 import re
 import shlex
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from extsum.config.checks import check
 from extsum.config.code import CodeRecord
@@ -24,6 +25,13 @@ from extsum.config.systems import tag_sets
 from extsum.downloads.catalogue import DOWNLOADS
 
 Wildcards = Mapping[str, str]
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def signed(function: F) -> F:
+    """Snakemake inspects a function twice for each job, which a stored signature makes cheap."""
+    function.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+    return function
 
 
 class Plan(CorpusJobs, TextJobs, PretrainedJobs, ReportJobs):
@@ -46,11 +54,11 @@ class Plan(CorpusJobs, TextJobs, PretrainedJobs, ReportJobs):
             receipts = [self.layout.receipt.format(download=name) for name in job.downloads()]
             return job.inputs | {"receipts": receipts}
 
-        return inputs
+        return signed(inputs)
 
     def key(self, rule: str) -> Callable[[Any], str]:
         """A function of the wildcards alone: Snakemake does not watch any other kind."""
-        return lambda wildcards: self.key_of(rule, dict(wildcards.items()))
+        return signed(lambda wildcards: self.key_of(rule, dict(wildcards.items())))
 
     def key_of(self, rule: str, wildcards: Wildcards) -> str:
         job = self.job(rule, wildcards)

@@ -31,6 +31,7 @@ class Study:
 
         # Any experiment can be a target, and a cluster job is asked for by its wildcards alone.
         self._runs: dict[tuple[str, str], Run] = {}
+        self._asked: dict[tuple[str, str, str], Run] = {}
         self._labellings: dict[str, Labelling] = {}
         for corpus_name in self.corpora:
             for experiment in self.experiments.values():
@@ -77,8 +78,14 @@ class Study:
                         yield run, experiment.split
 
     def run(self, corpus: str, system: System, task: Layer) -> Run:
+        if (asked := (corpus, system.name, repr(task))) not in self._asked:
+            self._asked[asked] = self._resolve(corpus, system, task)
+        return self._asked[asked]
+
+    def _resolve(self, corpus: str, system: System, task: Layer) -> Run:
         layer = merge(system.defaults, self._layers[corpus], task, system.layer)
-        settings = trained = validate(Corpus, layer)
+        plain = layer == self._layers[corpus]
+        settings = trained = self.corpora[corpus] if plain else validate(Corpus, layer)
         if system.extractor == "neusum":  # it has its own length, so one model serves every task
             own = {"protocol": "full", "budget": {"sentences": settings.neusum.steps}}
             trained = validate(Corpus, layer | own)

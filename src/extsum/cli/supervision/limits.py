@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from extsum.config.machine import usable_cpus, usable_memory_mb
-from extsum.config.plan import Plan
+from extsum.config.plan import Plan, signed
 from extsum.config.resources import LOCAL_RULES, Estimator
 
 GPU_RESOURCES = ("gpu", "gpu_model", "gres")
@@ -18,9 +18,11 @@ def assign_resources(workflow: Any, plan: Plan) -> None:
     estimator = Estimator(plan)
     extra = 0 if workflow.resource_settings.nodes is None else SNAKEMAKE_MB
 
+    @signed
     def mem_mb(wildcards: Any, input: Any, attempt: int, rulename: str) -> int:
         return extra + estimator.memory_mb(rulename, dict(wildcards.items()), input, attempt)
 
+    @signed
     def runtime(wildcards: Any, input: Any, attempt: int, rulename: str) -> int:
         return estimator.minutes(rulename, dict(wildcards.items()), input, attempt)
 
