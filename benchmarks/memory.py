@@ -15,7 +15,7 @@ STEPS = 12
 
 
 def _training_peak(plan: Plan) -> float:
-    """Some steps and one validation: every epoch needs the same."""
+    """Some training steps, and the scores of as many validation documents."""
     from benchmarks.training import trainer_of
 
     def work() -> None:

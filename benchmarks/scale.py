@@ -20,27 +20,31 @@ def documents(count: int, length: int = 1, presplit: bool = True) -> Iterator[ne
         yield {"text": text if presplit else "\n\n".join(text), "summary": own[0]["summary"]}
 
 
-def _seconds(folder: Path, count: int, length: int, spacy: bool) -> Counter[str]:
+def _measure(
+    folder: Path, count: int, length: int, spacy: bool
+) -> tuple[Counter[str], dict[str, float]]:
     folder = folder / f"{count}-{length}-{spacy}"
     path = news.write_rows(folder / "news.jsonl", documents(count, length, not spacy))
     values = news.config(folder, path=str(path), **SMALL_MODEL)
     values["run"]["experiments"] = ["scale"]
     values["experiments"] = {"scale": {"systems": ["lead", "avg-rnn+shuffled", "oracle"]}}
     target = str(folder / "results/corpora/news/variants/no-nouns.arrow") if spacy else "all"
-    return watch(news.command(folder, values, target), folder)[0]
+    return watch(news.command(folder, values, target), folder)
 
 
 def main(folder: Path) -> None:
-    news.heading("Growth", "Stage", "Ten times the documents", "Ten times their length")
+    news.heading("Growth", "Stage", "Ten times the documents", "Ten times their length", "Peak MB")
     for count, spacy in ((2000, False), (50, True)):
-        _seconds(folder / "compiles", 10, 1, spacy)
-        start, base, more, longer = (
-            _seconds(folder, *size, spacy)
+        _measure(folder / "compiles", 10, 1, spacy)
+        (start, _), (base, _), (more, peaks), (longer, _) = (
+            _measure(folder, *size, spacy)
             for size in ((10, 1), (count, 1), (10 * count, 1), (count, 10))
         )
-        for stage in ("segment", "tag") if spacy else sorted(set(base) - {"segment", "fetch"}):
+        for stage in (
+            ("segment", "tag", "ablate") if spacy else sorted(set(base) - {"segment", "fetch"})
+        ):
             ratios = [f"{own[stage] / base[stage]:.1f}" for own in (more, longer)]
             if (work := base[stage] - start[stage]) > RESOLUTION:
                 net = [(own[stage] - start[stage]) / work for own in (more, longer)]
                 ratios = [f"{gross} ({one:.1f})" for gross, one in zip(ratios, net, strict=True)]
-            news.show(f"`{stage}`", *ratios)
+            news.show(f"`{stage}`", *ratios, f"{peaks[stage]:,.0f}")
