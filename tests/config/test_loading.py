@@ -93,6 +93,11 @@ def test_a_mistake_is_one_message_that_names_the_key(text, message):
     assert "\n" not in str(error.value)
 
 
+def test_a_version_that_yaml_reads_as_a_number_is_text():
+    config = mine(yaml.safe_load("meteor: {implementation: 1.5}"))
+    assert Study(config).corpora["mine"].meteor.implementation == "1.5"
+
+
 def test_models_need_a_training_split_and_baselines_do_not():
     only_test = {"corpora": {"mine": {"path": {"test": str(ROOT / "README.md")}}}}
     with pytest.raises(InputError, match="avg-rnn needs a train split"):

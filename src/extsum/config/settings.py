@@ -118,6 +118,12 @@ class Meteor(Section):
     jar: Text = "meteor-1.5"
     """The 1.5 program: a download's name, or your `meteor-1.5.jar` with `data/` beside it."""
 
+    @field_validator("implementation", mode="before")
+    @classmethod
+    def _as_text(cls, value: Any) -> Any:
+        """YAML reads an unquoted 1.5 as a number."""
+        return str(value) if isinstance(value, float) else value
+
 
 class Settings(Section):
     seeds: Annotated[list[Whole], Field(min_length=1), AfterValidator(distinct)] = [
