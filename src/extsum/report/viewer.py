@@ -54,7 +54,8 @@ def collections(
     oracles = {about(path)["corpus"]: path for path in labels}
     found: list[Mapping[str, Any]] = []
     for path in splits:
-        corpus, split = about(path)["corpus"], about(path)["split"]
+        own = about(path)
+        corpus, split = own["corpus"], own["split"]
         indices = _sample(path)
         texts = _rows(path, indices, ["id", "sentences", "references"])
         picks = _rows(oracles[corpus], indices, ["picks"])

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from extsum.config.experiments import Experiment
 from extsum.config.layout import Layout
 from extsum.config.runs import Run
 from extsum.config.sources import Source
 from extsum.config.study import Study
+from extsum.metrics.protocols import PROTOCOLS
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,10 @@ class Job:
     def downloads(self) -> list[str]:
         groups = (s.values() if isinstance(s, dict) else [s] for s in self.sources.values())
         return sorted({source.download for group in groups for source in group if source.download})
+
+
+def leading_metric(experiment: Experiment, run: Run) -> str:
+    return experiment.leading or PROTOCOLS[run.settings.protocol_name].leading_metric
 
 
 class Jobs:

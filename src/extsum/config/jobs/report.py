@@ -7,13 +7,12 @@ from typing import Any
 
 from extsum.config.experiments import Experiment
 from extsum.config.jobs.corpora import as_in_the_paper
-from extsum.config.jobs.job import Job
+from extsum.config.jobs.job import Job, leading_metric
 from extsum.config.jobs.models import ModelJobs
 from extsum.config.jobs.tables import TableJobs
 from extsum.config.layout import Layout
 from extsum.config.runs import Run
 from extsum.config.study import Study
-from extsum.metrics.protocols import PROTOCOLS
 
 SHOWN = {"format", "path", "download", "preset", "tokenized", "splitter", "budget"}
 # Their defaults often do not apply, as the shares of a corpus that has its own splits.
@@ -90,7 +89,7 @@ class ReportJobs(ModelJobs, TableJobs):
             "corpus": corpus,
             "split": experiment.split,
             "task": run.task,
-            "metric": experiment.leading or PROTOCOLS[run.settings.protocol_name].leading_metric,
+            "metric": leading_metric(experiment, run),
             "paper": as_in_the_paper(run.settings) if experiment.split == "test" else None,
             "controls": experiment.controls,
             "systems": [system.name for system in experiment.systems],

@@ -3,10 +3,9 @@
 from itertools import product
 
 from extsum.config.jobs.corpora import comparable
-from extsum.config.jobs.job import Job, Jobs
+from extsum.config.jobs.job import Job, Jobs, leading_metric
 from extsum.config.runs import Run
 from extsum.config.systems import tag_sets
-from extsum.metrics.protocols import PROTOCOLS
 
 
 class TableJobs(Jobs):
@@ -15,7 +14,7 @@ class TableJobs(Jobs):
         corpora, entries, scores = [], [], []
         for corpus in self.study.corpora_of(own):
             runs = self.study.runs(own, corpus)
-            metric = own.leading or PROTOCOLS[runs[0].settings.protocol_name].leading_metric
+            metric = leading_metric(own, runs[0])
             corpora.append({"name": corpus, "preset": runs[0].settings.preset, "leading": metric})
             for (target, oracle), run in product(self.study.extracts(own, corpus).items(), runs):
                 against = f"-against-{oracle.name}" if oracle else ""

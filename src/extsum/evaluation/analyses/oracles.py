@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from extsum.common.arrays import offsets
 from extsum.common.storage import Output, read_blocks, read_metadata
 from extsum.evaluation.frames import about, by_corpus, save_frame
 from extsum.metrics.encoding import encode
@@ -26,16 +27,17 @@ def analyse(
     entries: Sequence[Mapping[str, str]],
 ) -> None:
     """Each of `entries` names a corpus, a system, its labelling and the split."""
-    shards: dict[tuple[str, str], list[Path]] = {}
-    for path in labels:
-        shards.setdefault((about(path)["corpus"], about(path)["labelling"]), []).append(path)
+    files = {
+        (own["corpus"], own["labelling"]): path
+        for path, own in zip(labels, map(about, labels), strict=True)
+    }
     frames = []
     for entry in entries:
-        own = shards[entry["corpus"], entry["labelling"]]
+        path = files[entry["corpus"], entry["labelling"]]
         names = {name: pl.lit(entry[name]) for name in ("corpus", "split", "system")}
-        frame = pl.concat(map(pl.DataFrame, read_blocks(own, COLUMNS, entry["split"])))
+        frame = pl.concat(map(pl.DataFrame, read_blocks([path], COLUMNS, entry["split"])))
         frames.append(
-            frame.with_columns(**names, signature=pl.lit(read_metadata(own[0])["signature"]))
+            frame.with_columns(**names, signature=pl.lit(read_metadata(path)["signature"]))
         )
     frame = pl.concat(frames).with_columns(sentences=pl.col("picks").list.len())
     keys = ["corpus", "split", "system"]
@@ -79,7 +81,7 @@ def _lengths(shards: Sequence[Path]) -> dict[str, Counter[int]]:
         documents, references = block.to_pydict().values()
         text = encode(documents, references, stem=True, drop_stopwords=False)
         everything = np.concatenate([np.arange(len(document)) for document in documents])
-        bounds = np.cumsum([0, *map(len, documents)])
+        bounds = offsets([len(document) for document in documents])
         recall = values(text, everything, bounds, Objective(1, 1, False))
         sentences.update(map(len, documents))
         words.update(sentence.count(" ") + 1 for document in documents for sentence in document)
