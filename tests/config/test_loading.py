@@ -84,6 +84,7 @@ def test_a_rate_that_yaml_reads_as_text_is_a_number():
         ("{vectors: null, run: {experiments: [embeddings]}}", "no fixed ones to compare"),
         ("extractors: {x: {file: tests/studies.py, name: Absent}}", "x.name: .* has no 'Absent'"),
         ("{run: {split: valid}, corpora: {mine: {path: {test: LICENSE}}}}", "needs a valid split"),
+        ("corpora: {mine: {split: {redraw: true, test: 0}}}", "split.test: lead needs a share"),
         ("encoders: {x: {file: absent.py, name: X}}", "encoders.x.file: there is no file"),
     ],
 )

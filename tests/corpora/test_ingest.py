@@ -10,7 +10,7 @@ from extsum.corpora import ingest as stage
 COLUMNS = {"text": "text", "summary": "summary", "id": "id", "split": "split"}
 
 
-def run(folder, rows, seed=1, **settings):
+def run(folder, rows, seed=1, redraw=False, **settings):
     (source := folder / "source.jsonl").write_text("\n".join(map(json.dumps, rows)))
     paths = [folder / "documents.parquet"]
     defaults = {"min_words": 0, "min_summary_words": 0, "sort_by_id": False}
@@ -23,7 +23,7 @@ def run(folder, rows, seed=1, **settings):
         downloads={},
         format="table",
         options=options | {"fields": list(settings.get("filter", {}))},
-        split={"valid": 0.1, "test": 0.2, "seed": seed},
+        split={"valid": 0.1, "test": 0.2, "seed": seed, "redraw": redraw},
         **defaults | settings,
     )
     return paths
@@ -53,6 +53,19 @@ def test_documents_are_ordered_by_split_across_blocks(tmp_path, monkeypatch):
     assert [one["index"] for one in found] == list(range(40))
     assert [one["split"] for one in found] == ["train"] * 28 + ["valid"] * 4 + ["test"] * 8
     assert documents(paths, split="test") == found[32:]
+
+
+def test_redrawn_splits_follow_the_shares_and_keep_the_ids(tmp_path):
+    rows = [
+        {"text": f"Text number {i}.", "summary": "Short.", "split": "train" if i else "test"}
+        for i in range(40)
+    ]
+    before = {one["id"]: one["paragraphs"] for one in documents(run(tmp_path, rows))}
+    found = documents(run(tmp_path, rows, redraw=True))
+    assert [one["split"] for one in found] == ["train"] * 28 + ["valid"] * 4 + ["test"] * 8
+    kept = {one["id"]: one["paragraphs"] for one in found}
+    assert sorted(kept.values()) == sorted(before.values())
+    assert kept["test-1"] == before["test-1"]
 
 
 def test_unusable_rows_are_skipped_and_counted_by_reason(tmp_path, caplog):

@@ -44,7 +44,12 @@ def _check_splits(run: Run, scored: str) -> None:
     given, shares = run.settings.path or {"all": []}, run.settings.split
     for split in [scored, *(["train", "valid"] if run.system.kind == "model" else [])]:
         can_be_cut = split == "valid" and "train" in given and shares.valid
-        if "all" not in given and split not in given and not can_be_cut:
+        if shares.redraw:
+            if split != "train" and not getattr(shares, split):
+                raise InputError(
+                    f"corpora.{run.corpus}.split.{split}: {run.system.name} needs a share above 0"
+                )
+        elif "all" not in given and split not in given and not can_be_cut:
             raise InputError(
                 f"corpora.{run.corpus}.path: {run.system.name} needs a {split} split. Add one, "
                 "or change `run.experiments` or `run.split`."

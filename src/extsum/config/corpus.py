@@ -68,6 +68,8 @@ class Shares(Section):
     """The share for testing, if the corpus has no splits at all."""
     seed: Whole = 0
     """The seed of the hash that assigns documents, and of `sample`."""
+    redraw: bool = False
+    """Ignore the corpus's own splits, and draw all three. For a part of a corpus."""
 
     @model_validator(mode="after")
     def _at_most_everything(self) -> Self:

@@ -96,6 +96,9 @@ def ingest(
             raise InputError(
                 f"the format {format!r} found no usable document in {places}: {reasons}"
             )
+        if split["redraw"]:
+            for stub in stubs:  # row numbers are unique only with the split that they came in
+                stub.id, stub.split = _full_id(stub), None
         assign_splits(stubs, split, split["seed"])
         stubs = _sample_splits(stubs, sample, split["seed"], noted)
         # Archives and folders list the same files in different orders.
