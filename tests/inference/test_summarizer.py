@@ -15,6 +15,16 @@ def test_standard_input_gives_a_summary_in_the_texts_order(monkeypatch, capsys):
     assert capsys.readouterr().out == "The red cat saw a dog and a fox.\nA red cat saw the dog.\n"
 
 
+def test_hard_wrapped_text_can_be_rejoined_before_a_capital():
+    summary = extsum.Summarizer("lead", line_breaks="space").summarize("It is in\nFrance now.")
+    assert summary.sentences == ["It is in France now."]
+
+
+def test_a_folder_without_a_pretrained_model_is_named(tmp_path):
+    with pytest.raises(extsum.InputError, match="not the folder of a sentence-transformers"):
+        SentenceEncoder(tmp_path)
+
+
 def test_a_list_keeps_its_sentences():
     summary = extsum.Summarizer("lead", words=3).summarize(["One. Two.", "Three", "Four"])
     assert (summary.picks, summary.text) == ([0, 1], "One. Two.\nThree")
@@ -26,10 +36,11 @@ def test_a_list_keeps_its_sentences():
         ({"model": "leed"}, "", "leed is not a trained run"),
         ({"model": "lead", "words": 0}, "", "words must be a whole number"),
         ({"model": "lead", "words": 9, "sentences": 1}, "", "either words or sentences"),
+        ({"model": "lead", "line_breaks": "none"}, "", "line_breaks must be one of paragraph"),
         ({"model": "lead"}, "a " * 2_500_001, "limit of 5,000,000 characters"),
         ({"model": "lead", "tokenized": True}, ["a"] * 10_001, "limit of 10,000 sentences"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_bad_input_is_refused(options, text, message):
     with pytest.raises(extsum.InputError, match=message):

@@ -30,20 +30,30 @@ def save(path, frame):
 
 @pytest.fixture
 def evidence(tmp_path):
-    def evidence(systems, chance=5, covered=(1, 1), best=False, preset=None, paper=None):
-        """`covered` is the share with a vector of all tokens, and of nouns."""
+    def evidence(
+        systems, chance=5, covered=(1, 1), best=False, preset=None, paper=None, controls=None
+    ):
+        """`covered` is the share with a vector of all tokens, and of nouns.
+
+        A system whose name starts with `llm` is outside, has 30 words, and is empty where it is 0.
+        """
         seeds, documents = next(iter(systems.values())).shape
         paths = {}
         for name, values in (systems | {"random": scores(chance, documents, seeds)}).items():
             rows = [
-                {"seed": seed, "index": index, "rouge2_r": value / 100, "words": 9, "sentences": 1}
+                {"seed": seed, "index": index, "rouge2_r": value / 100, "sentences": 1}
+                | {
+                    "words": 30 if name.startswith("llm") else 9,
+                    "warning": None if value else "empty",
+                }
                 for (seed, index), value in np.ndenumerate(values)
             ]
             key = {"about": {"corpus": "news", "split": "test", "system": name}}
             facts = {"key": key, "signatures": {"rouge2_r": ""}, "hidden_sentences": 0}
             paths[name] = tmp_path / f"{name}.parquet"
             write_table(Output(paths[name], facts), SCORES, rows)
-        controls = None if best else {name: CONTROL for name in systems if name != CONTROL}
+        if not best:
+            controls = controls or {name: CONTROL for name in systems if name != CONTROL}
         scored = [Scored.read(paths[name], name, False) for name in systems]
         where = {"corpus": "news", "target": "human", "split": "test", "preset": preset}
         table = pl.DataFrame([r | where for r in compare_systems(scored, controls, 99, 0.05)], ROWS)
@@ -57,7 +67,7 @@ def evidence(tmp_path):
         }
         trial = {"experiment": "test", "corpus": "news", "split": "test", "task": ""}
         trial |= {"metric": "rouge2_r", "paper": paper, "controls": controls, "systems": [*systems]}
-        parts = {name: name.partition("+")[0].split("-") for name in systems}
+        parts = {name: name.partition("+")[0].partition("-")[::2] for name in systems}
         return Evidence(
             [save(tmp_path / "test.parquet", table)],
             [
@@ -67,7 +77,8 @@ def evidence(tmp_path):
             list(paths.values()),
             [trial],
             {
-                name: {"kind": "model", "encoder": own[0], "extractor": own[1], "vectors": True}
+                name: {"kind": "outside" if own[0] == "llm" else "model", "vectors": True}
+                | {"encoder": own[0], "extractor": own[1]}
                 for name, own in parts.items()
             },
             0.05,
@@ -141,6 +152,52 @@ def test_a_part_is_judged_over_all_the_models_that_have_it(evidence):
         "The Seq2Seq extractor does about as well as the RNN extractor.": 0,
     }
     assert "preset quick" in found.notes[-1]
+
+
+def test_a_pair_gets_one_finding_with_the_tables_interval(evidence):
+    means = {CONTROL: 20, "pretrained-rnn": 22, "avg-seq2seq": 21}
+    own = evidence({name: scores(mean, by_seed=0.1) for name, mean in means.items()})
+    encoder, extractor = answer(own, "news", 0.5, True).findings
+    assert encoder.claim == "The pretrained encoder beats averaging."
+    assert extractor.claim == "The Seq2Seq extractor beats the RNN extractor."
+    row = own.rows(own.trials[0]).filter(system="pretrained-rnn").row(0, named=True)
+    assert encoder.contrast.gap.low == pytest.approx(row["difference_low"])
+
+
+def test_two_encoders_get_their_own_answers(evidence):
+    means = {CONTROL: 20, SHUFFLED: 15, "pretrained-rnn": 21, "pretrained-rnn+shuffled": 21.01}
+    own = evidence(
+        {name: scores(mean) for name, mean in means.items()},
+        controls={SHUFFLED: CONTROL, "pretrained-rnn+shuffled": "pretrained-rnn"},
+    )
+    found = answer(own, "news", 0.5, True)
+    assert [one.claim for one in found.groups()["Position or content?"]] == [
+        "Position matters for avg-rnn.",
+        "Position does not matter for pretrained-rnn.",
+    ]
+    assert found.headline == "The models rely on position (shown for avg-rnn)."
+
+
+def test_blocking_is_judged_seed_by_seed(evidence):
+    plain = scores(20, by_seed=3)
+    blocked = plain + scores(1, noise=0.1)
+    finding = only(evidence({CONTROL: plain, f"{CONTROL}+blocking": blocked}))
+    assert finding.claim == "avg-rnn+blocking beats avg-rnn."
+    assert finding.contrast.gap.low == pytest.approx(1, abs=0.05)
+
+
+def test_an_outside_systems_length_and_empty_summaries_are_in_its_finding(evidence):
+    written = scores(30)
+    written[:, :4] = 0
+    finding = only(evidence({CONTROL: scores(20), "llm": written}))
+    assert "llm has 4 summaries that are empty" in finding.detail
+    assert "differ in length: 30 and 9 words" in finding.detail
+
+
+def test_lead_with_blocking_is_no_rival_of_lead(evidence):
+    means = {"lead+blocking": 22, "lead": 21, CONTROL: 19}
+    finding = only(evidence({name: scores(mean) for name, mean in means.items()}, best=True))
+    assert finding.claim == "lead+blocking beats avg-rnn."
 
 
 def test_the_papers_figures_need_its_corpus_and_its_whole_test_split(evidence):

@@ -6,6 +6,7 @@ from extsum.common.storage import Output, write_table
 from extsum.evaluation.score import SCORES
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.report.grid import Cell, Grid, latex, markdown
+from extsum.report.results import Results
 from extsum.report.table import table
 
 BASE = np.random.default_rng(0).uniform(0.2, 0.4, 40)
@@ -97,6 +98,27 @@ def test_in_a_pair_both_are_bold_unless_they_differ(tmp_path, shift, cells):
     systems = {"avg-rnn": [BASE], "avg-rnn+learned": [BASE + shift]}
     _, text = make(tmp_path, "embeddings", systems, {"avg-rnn+learned": "avg-rnn"})
     assert f"| RNN | Fixed | {cells} |" in text
+
+
+def test_added_rows_are_named_in_full(tmp_path):
+    names = ["pretrained-rnn", "pretrained-rnn+shuffled", "avg-rnn", "avg-rnn+learned"]
+    controls = dict(zip(names[1::2], names[::2], strict=True))
+    _, text = make(tmp_path, "shuffle", dict.fromkeys(names, (BASE,)), controls)
+    for stub in ("pretrained-rnn | In order", "pretrained-rnn | Shuffled", "avg-rnn+learned | -"):
+        assert f"| {stub} |" in text
+    names = ["pretrained-rnn", "pretrained-rnn+no-nouns"]
+    _, text = make(tmp_path, "ablation", dict.fromkeys(names, (BASE,)), {names[1]: names[0]})
+    assert "| pretrained-rnn+no-nouns | **30.0** (0.0) |" in text
+
+
+def test_long_outside_systems_do_not_excuse_each_other():
+    words = {"lead": 12, "a": 36, "b": 36, "c": 36}
+    rows = [{"system": name, "words": count} for name, count in words.items()]
+    frame = pl.DataFrame(
+        [row | {"corpus": "news", "metric": "m", "target": "human"} for row in rows]
+    )
+    results = Results(frame, [{"name": "news", "leading": "m"}], 0.05)
+    assert len(results.length_notes({"a", "b", "c"}, ())) == 3
 
 
 def test_names_stay_text():

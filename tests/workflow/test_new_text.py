@@ -47,10 +47,36 @@ def test_an_outside_system_gets_the_same_cut_and_tests_and_its_length_is_flagged
 
 
 def test_missing_ids_of_an_outside_system_are_an_error(study):
-    write_rows(study.folder / "short.jsonl", [{"id": "000", "summary": "One."}])
+    nulls = [{"id": row["id"], "summary": None} for row in ROWS[1:50]]
+    write_rows(study.folder / "short.jsonl", [{"id": "000", "summary": "One."}, *nulls])
     short = study.changed(systems={"short": {"summaries": {"mine": "short.jsonl"}}})
     printed = short.snakemake("results/scores/mine/short/test.parquet", fails=True)
-    assert "short.jsonl lacks 10 of the 10 test documents, such as '" in printed
+    assert "short.jsonl lacks a summary for 10 of the 10 test documents, such as '" in printed
+
+
+def test_a_report_leaves_an_outside_system_out_where_it_has_no_file(study):
+    other = study.config["corpora"]["mine"]
+    both = study.changed(
+        results="both",
+        run={"corpora": ["mine", "other"], "experiments": ["small"]},
+        corpora={"other": other},
+        systems={"llm": {"summaries": {"mine": "llm.jsonl"}}},
+        experiments={"small": {"systems": ["lead", "random", "llm"]}},
+    ).run_quickly()
+    assert (both.results / "report.html").read_text().count("llm beats lead.") == 1
+
+
+def test_a_run_remembers_how_its_text_was_read(study, tmp_path, caplog):
+    run = shutil.copytree(study.results / "models/mine/cnn-seq2seq+learned/1", tmp_path / "run")
+    settings = json.loads((run / "settings.json").read_text())
+    assert settings["text"] == {"tokenized": False, "line_breaks": "paragraph"}
+    settings["text"] = {"tokenized": True, "line_breaks": "sentence"}
+    (run / "settings.json").write_text(json.dumps(settings))
+    summary = extsum.Summarizer(run, tokenized=True).summarize("A dog ran . It fell\nand slept .")
+    assert summary.sentences == ["A dog ran . It fell", "and slept ."]
+    assert not caplog.text
+    extsum.Summarizer(run)
+    assert "trained on tokenised text" in caplog.text
 
 
 def test_trigram_blocking_retrains_nothing(study):

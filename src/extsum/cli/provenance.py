@@ -38,9 +38,14 @@ def describe(key: Mapping[str, Any], inputs: Sequence[Path]) -> dict[str, Any]:
     made = [read_metadata(path) for path in inputs if path.suffix != ".safetensors"]
     inherited = made if "corpus" in key["about"] else []
     sources = {name: source for one in inherited for name, source in one["sources"].items()}
+    # How the corpus's text was read. A trained run needs it to read new text alike.
+    own = key["settings"] | key["settings"].get("options", {})
+    text = {name: value for one in inherited for name, value in one.get("text", {}).items()}
+    text |= {name: own[name] for name in ("tokenized", "line_breaks") if name in own}
     versions = {name: library_version(name) for name in [*key["versions"], "pyarrow"]}
     return {
         "key": key,
         "sources": sources | _with_checksums(key["sources"]),
+        "text": text,
         "versions": versions | {"extsum": __version__},
     }

@@ -3,10 +3,12 @@
 import json
 import logging
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path, PurePosixPath
+from typing import get_args
 
 from extsum.common.errors import InputError
+from extsum.corpora.records import LineBreaks
 
 log = logging.getLogger(__name__)
 
@@ -15,6 +17,7 @@ OPTIONS = (
     "sentences",
     "trigram_blocking",
     "tokenized",
+    "line_breaks",
     "splitter",
     "vectors",
     "pretrained",
@@ -31,7 +34,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     budget.add_argument("--sentences", type=int, metavar="K")
     add("--json", action="store_true", help="print a JSON line a file, with every sentence's score")
     add("--trigram-blocking", action="store_true", help="skip sentences that repeat three words")
-    add("--tokenized", action="store_true", help="keep the whitespace-separated tokens")
+    add("--tokenized", action=BooleanOptionalAction, help="keep the whitespace-separated tokens")
+    add(
+        "--line-breaks", choices=get_args(LineBreaks), help="what one ends (default: as in the run)"
+    )
     add("--encoding", default="utf-8", help="of the text (default: %(default)s)")
     for name in ("splitter", "vectors", "pretrained"):
         add(

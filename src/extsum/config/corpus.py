@@ -91,7 +91,7 @@ class Corpus(Settings):
     encoding: Encoding = "utf-8"
     """Of text files."""
     line_breaks: LineBreaks = "paragraph"
-    """What a line break in a text ends. `paragraph` rejoins lines that break in mid-sentence."""
+    """What a line break in a text ends. Use `space` for hard-wrapped text."""
     summaries: Several[Text] | None = None
     """The kinds of summary that serve as references, in `ami`, `nyt` and `reddit`."""
     tokenized: bool = False

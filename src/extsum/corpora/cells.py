@@ -26,6 +26,9 @@ class Row:
     def where(self) -> str:
         return f"{self.file}, {self.place}"
 
+    def has(self, column: str) -> bool:
+        return not _is_null(self.cells.get(column))
+
     def name(self, column: str | None) -> str | None:
         """Return an id or a label as text, or None if there is none."""
         value = self.cells.get(column or "")

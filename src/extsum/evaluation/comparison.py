@@ -61,13 +61,12 @@ class Scored:
             "hidden_sentences": metadata["hidden_sentences"],
             **{column: frame[column].mean() for column in ("words", "sentences")},
         }
-        sample = Sample(100 * values, random=frame["seed"][0] is not None)
+        sample = Sample(100 * values, frame["seed"][0] is not None, name.removesuffix("+blocking"))
         return Scored(name, oracle, sample, {m: metadata["signatures"][m] for m in metrics}, facts)
 
     def on(self, metric: str) -> Sample:
-        return Sample(
-            self.sample.values[..., [[*self.signatures].index(metric)]], self.sample.random
-        )
+        column = [*self.signatures].index(metric)
+        return self.sample._replace(values=self.sample.values[..., [column]])
 
 
 def _against_best(systems: Sequence[Scored], metric: str) -> dict[str, str]:

@@ -16,15 +16,18 @@ def read_summaries(path: Path, sentences: Sequence[Path], split: str) -> dict[st
         name for block in read_blocks(sentences, ["id"], split) for name in block[0].to_pylist()
     ]
     summaries: dict[str, list[str]] = {}
+    seen = set()
     for row in read_rows(path, Columns(["id", "summary"])):
         if (name := row.name("id")) is None:
             raise InputError(f"{row.where} has no id")
-        if name in summaries:
+        if name in seen:
             raise InputError(f"{row.where}: the id {name!r} occurs twice")
-        summaries[name] = squeeze(as_lines(row.text("summary")))
+        seen.add(name)
+        if row.has("summary"):
+            summaries[name] = squeeze(as_lines(row.text("summary")))
     if missing := [name for name in wanted if name not in summaries]:
         raise InputError(
-            f"{path} lacks {len(missing):,} of the {len(wanted):,} {split} documents, such as "
-            f"{', '.join(map(repr, missing[:5]))}"
+            f"{path} lacks a summary for {len(missing):,} of the {len(wanted):,} {split} "
+            f"documents, such as {', '.join(map(repr, missing[:5]))}"
         )
     return summaries

@@ -17,6 +17,7 @@ TOLERANCE = 1e-9  # far above rounding error, far below any difference between s
 class Sample(NamedTuple):
     values: np.ndarray  # seeds × documents × metrics
     random: bool  # whether another seed would give other scores
+    draws: str = ""  # samples with the same name for them share their trained models
 
 
 class Estimate(NamedTuple):
@@ -72,8 +73,15 @@ def compare(system: Sample, control: Sample, level: float) -> Estimate:
     differences = system.values.mean(0, dtype=np.float64) - control.values.mean(0, dtype=np.float64)
     # The mean of equal scores need not equal them to the last bit.
     differences[np.abs(differences) < TOLERANCE] = 0
-    estimate = _estimate(differences, [system, control], level)
+    estimate = _estimate(differences, independent(system, control), level)
     return estimate._replace(p=np.where(differences.any(0), estimate.p, 1.0))
+
+
+def independent(system: Sample, control: Sample) -> list[Sample]:
+    """Return the samples whose seeds vary apart. A shared model's luck is in both, and cancels."""
+    if system.draws and system.draws == control.draws:
+        return [Sample(system.values - control.values, system.random)]
+    return [system, control]
 
 
 def _estimate(by_document: np.ndarray, samples: Sequence[Sample], level: float) -> Estimate:

@@ -1,19 +1,23 @@
 """Summarising plain text, by the same steps as the workflow."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import get_args
 
 from extsum.common.errors import InputError
 from extsum.common.selection import Ranking, Selector, by_score
-from extsum.corpora.records import paragraphs_of, squeeze
+from extsum.corpora.records import LineBreaks, paragraphs_of, squeeze
 from extsum.downloads.cache import locate
 from extsum.downloads.catalogue import DOWNLOADS
 from extsum.evaluation.baselines import BASELINES, SEEDED
 from extsum.metrics.protocols import DEFAULT_WORDS, count_or_zero
 from extsum.text.splitter import Sentence, Splitter
+
+log = logging.getLogger(__name__)
 
 MAX_CHARACTERS = 5_000_000
 MAX_SENTENCES = 10_000  # attention and TextRank need memory for each pair
@@ -38,8 +42,9 @@ class Summarizer:
     """Summarises with a trained run's folder, or with "lead" or "textrank".
 
     The budget is `words` or `sentences`, and by default the run's own or else 100 words.
-    `tokenized` keeps whitespace-separated tokens. `splitter`, `vectors` and `pretrained` say where
-    the run's own are on this machine. `code` is the file of your own encoder or extractor.
+    `tokenized` and `line_breaks` describe the text, as the corpus settings do. `splitter`,
+    `vectors` and `pretrained` say where the run's own are on this machine. `code` is the file of
+    your own encoder or extractor.
     """
 
     def __init__(
@@ -49,7 +54,8 @@ class Summarizer:
         words: int | None = None,
         sentences: int | None = None,
         trigram_blocking: bool = False,
-        tokenized: bool = False,
+        tokenized: bool | None = None,
+        line_breaks: LineBreaks | None = None,
         splitter: Place | None = None,
         vectors: Place | None = None,
         pretrained: Place | None = None,
@@ -57,6 +63,8 @@ class Summarizer:
     ) -> None:
         if words is not None and sentences is not None:
             raise InputError("give either words or sentences")
+        if line_breaks not in (None, *get_args(LineBreaks)):
+            raise InputError(f"line_breaks must be one of {', '.join(get_args(LineBreaks))}")
         budget = {
             "words": count_or_zero("words", words),
             "sentences": count_or_zero("sentences", sentences),
@@ -75,7 +83,15 @@ class Summarizer:
                 Path(model), {k: Path(v) for k, v in places.items() if v}, [*map(Path, code)]
             )
             folder, default = self._run.splitter, self._run.budget
-        self._splitter = Splitter(folder, tokenized)
+        corpus = self._run.text if self._run else {}
+        # Not the default, because it would glue punctuation to the words of raw text.
+        if tokenized is None and corpus.get("tokenized"):
+            log.warning(
+                "the run was trained on tokenised text, and yours is taken as raw. "
+                "Say which it is with --tokenized or --no-tokenized."
+            )
+        self._line_breaks = line_breaks or corpus.get("line_breaks", "paragraph")
+        self._splitter = Splitter(folder, bool(tokenized))
         self._selector = Selector(
             **(budget if any(budget.values()) else default), blocking=trigram_blocking
         )
@@ -93,11 +109,13 @@ class Summarizer:
     def _split(self, text: str | Sequence[str]) -> list[Sentence]:
         if (len(text) if isinstance(text, str) else sum(map(len, text))) > MAX_CHARACTERS:
             raise InputError(f"the text is over the limit of {MAX_CHARACTERS:,} characters")
-        if isinstance(text, str):
-            paragraphs = self._splitter.split(squeeze(paragraphs_of(text, "paragraph")))
-            found = [sentence for paragraph in paragraphs for sentence in paragraph]
+        parts = squeeze(
+            paragraphs_of(text, self._line_breaks) if isinstance(text, str) else [*text]
+        )
+        if isinstance(text, str) and self._line_breaks != "sentence":
+            found = [sentence for part in self._splitter.split(parts) for sentence in part]
         else:
-            found = [Sentence(one, self._splitter.tokens(one)) for one in squeeze(list(text))]
+            found = [Sentence(one, self._splitter.tokens(one)) for one in parts]
         if len(found) > MAX_SENTENCES:
             raise InputError(f"the text is over the limit of {MAX_SENTENCES:,} sentences")
         return found

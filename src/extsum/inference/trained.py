@@ -48,6 +48,7 @@ class Trained:
     def __init__(self, folder: Path, places: Mapping[str, Path], code: Sequence[Path]) -> None:
         self.run = run = TrainedRun.open(folder)
         self.budget, sources = run.settings["task"]["budget"], run.settings["sources"]
+        self.text: dict[str, Any] = run.settings.get("text", {})
         self.ablated = set(run.settings["model"]["ablated_tags"])
         self.splitter = _find("splitter", sources["splitter"], places.get("splitter"))
         self.vectors = self.encoder = None

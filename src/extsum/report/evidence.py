@@ -95,4 +95,5 @@ class Evidence:
                 scored = Scored.read(path, system, oracle=False)
                 self._samples[path, trial.metric] = scored.on(trial.metric)
             samples.append(self._samples[path, trial.metric])
-        return Sample(np.mean([sample.values for sample in samples], 0), samples[0].random)
+        mean = np.mean([sample.values for sample in samples], 0)
+        return Sample(mean, samples[0].random, " ".join(sample.draws for sample in samples))

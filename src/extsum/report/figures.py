@@ -8,8 +8,9 @@ import polars as pl
 from matplotlib.figure import Figure
 
 from extsum.report import plots
+from extsum.report.contrasts import models_of, subject
 from extsum.report.evidence import Evidence, Trial
-from extsum.report.findings import Answer, subject
+from extsum.report.findings import Answer
 from extsum.report.plots import COLOURS, Panel, Point
 from extsum.report.results import metric_name
 
@@ -65,12 +66,15 @@ def _scores(evidence: Evidence, trial: Trial) -> Plot:
 def _effects(answer: Answer, margin: float) -> Iterator[Plot]:
     probes = [f.contrast for f in answer.findings if f.contrast.topic in ("shuffle", "ablation")]
     for metric in dict.fromkeys(probe.trial.metric for probe in probes):
+        own = [probe for probe in probes if probe.trial.metric == metric]
+        names = ["shuffled" if one.topic == "shuffle" else f"no {subject(one)}" for one in own]
         points = [
-            Point("shuffled", *probe.gap[:3], COLOURS[1])
-            if probe.topic == "shuffle"
-            else Point(f"no {subject(probe)}", *probe.gap[:3])
-            for probe in probes
-            if probe.trial.metric == metric
+            Point(
+                name if names.count(name) == 1 else f"{name}, {models_of(one)}",
+                *one.gap[:3],
+                COLOURS[one.topic == "shuffle"],
+            )
+            for name, one in zip(names, own, strict=True)
         ]
         caption = f"Each variant minus its control. The band is the margin of ±{margin:g}."
         figure = plots.intervals(points, f"Change in {metric_name(metric)}", margin)

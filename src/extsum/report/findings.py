@@ -1,22 +1,20 @@
 """Comparisons in plain sentences, which claim no more than their intervals allow."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from extsum.report.contrasts import Contrast, Gap, contrasts
+from extsum.report.caveats import unfair, unseen
+from extsum.report.contrasts import Contrast, Gap, contrasts, models_of, subject
 from extsum.report.evidence import Evidence
-from extsum.report.layouts import NAMES
 from extsum.report.results import metric_name
 
 MIN_DOCUMENTS = 10  # with fewer, the t interval is not to be trusted
-MIN_COVERAGE = 0.8
-MIN_REMOVED = 0.01  # of the tokens
 
 Verdict = Literal["lower", "higher", "negligible", "identical", "unknown"]
 
-CLASSES = {"adjectives": "adjectives and adverbs", "function": "function words"}
 # The question, and its answer if the score is lower, higher, or the same within the margin.
 CLAIMS = {
     "shuffle": (
@@ -51,6 +49,7 @@ CLAIMS = {
         "{} does about as well as {control}",
     ),
 }
+VARIANTS = ("shuffle", "ablation", "learned")
 GROUPS = {
     "Position or content?": ("shuffle", "ablation"),
     "Which system is best?": ("best", "system"),
@@ -88,21 +87,16 @@ class Answer:
         return max([2 * margin, *(abs(end) for end in ends if not math.isnan(end))])
 
 
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
-def subject(contrast: Contrast) -> str:
-    names = {"ablation": CLASSES, "encoder": NAMES, "extractor": NAMES}.get(contrast.topic, {})
-    return names.get(contrast.subject, contrast.subject)
+def listed(names: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def interval(gap: Gap) -> str:
     return "no interval" if math.isnan(gap.low) else f"{gap.low:+.2f} to {gap.high:+.2f}"
 
 
-def judge(contrast: Contrast, margin: float, blind: str = "") -> tuple[Verdict, str]:
-    """Return the verdict and its reason. `blind` says what the models could not see."""
+def judge(contrast: Contrast, margin: float, caveat: str = "") -> tuple[Verdict, str]:
+    """Return the verdict and its reason. `caveat` says why the comparison may mislead."""
     gap, chance = contrast.gap, contrast.over_random
     differs = gap.low > 0 or gap.high < 0
     inside = -margin < gap.low and gap.high < margin
@@ -111,7 +105,7 @@ def judge(contrast: Contrast, margin: float, blind: str = "") -> tuple[Verdict, 
         scarce.append(f"Too few documents: {gap.documents}, and a claim needs {MIN_DOCUMENTS}.")
     if gap.seeds == 1:
         scarce.append("Too few seeds: one cannot show how much retraining moves a score.")
-    doubts = [blind] if blind else []
+    doubts = [caveat] if caveat else []
     if chance and chance.low <= 0:
         doubts.append(
             f"The control does not beat random ({chance.mean:+.2f}, {interval(chance)}), so it "
@@ -124,34 +118,13 @@ def judge(contrast: Contrast, margin: float, blind: str = "") -> tuple[Verdict, 
     # A model that learned nothing relies on nothing, though another can still beat it.
     idle = chance and chance.low <= 0 and contrast.topic in ("shuffle", "ablation")
     if differs and not inside and not idle:
-        return "lower" if gap.mean < 0 else "higher", blind
+        return "lower" if gap.mean < 0 else "higher", caveat
     if not differs and not inside:
         few = f"seeds ({gap.seeds})" if gap.mostly_seeds else f"documents ({gap.documents:,})"
         doubts.append(f"Too few {few} to tell this from 0 or to hold it within ±{margin:g}.")
     if doubts:
         return "unknown", " ".join(doubts)
     return "negligible", f"The whole interval lies within the margin of ±{margin:g}."
-
-
-def _blind(evidence: Evidence, contrast: Contrast, has_vectors: bool) -> str:
-    """An ablation or an encoder can do nothing with words that have no vector."""
-    corpus, reads = contrast.trial.corpus, has_vectors and contrast.over_random is not None
-    reads = reads and all(evidence.systems[name].vectors for name in contrast.controls)
-    coverage = evidence.analysis("coverage", corpus)
-    if not len(coverage):
-        return ""
-    covered = coverage.filter(tag="all")["with_vector"][0]
-    if reads and covered < MIN_COVERAGE:
-        return f"The vectors cover only {covered:.0%} of the text."
-    if contrast.topic != "ablation":
-        return ""
-    for row in evidence.analysis("ablated", corpus).filter(ablation=contrast.subject).to_dicts():
-        if row["share"] < MIN_REMOVED:
-            return f"Only {row['share']:.1%} of the tokens are {subject(contrast)}."
-        own = row["share_of_vectors"] * covered / row["share"]
-        if reads and own < MIN_COVERAGE:
-            return f"The vectors cover only {own:.0%} of the {subject(contrast)}."
-    return ""
 
 
 def _size(contrast: Contrast) -> str:
@@ -175,8 +148,9 @@ def _size(contrast: Contrast) -> str:
     return f"{change} changes {metric} by {gap.mean:+.2f} points{mean} ({interval(gap)})."
 
 
-def word(contrast: Contrast, margin: float, blind: str = "") -> Finding:
-    verdict, reason = judge(contrast, margin, blind)
+def word(contrast: Contrast, margin: float, caveat: str, named: bool) -> Finding:
+    """`named` tells it from the same question about another model."""
+    verdict, reason = judge(contrast, margin, caveat)
     question, lower, higher, negligible = CLAIMS.get(contrast.topic, CLAIMS["system"])
     claims = {"lower": lower, "higher": higher, "negligible": negligible}
     template = claims.get(verdict, f"Cannot tell whether {question}")
@@ -185,7 +159,21 @@ def word(contrast: Contrast, margin: float, blind: str = "") -> Finding:
     claim = template.format(subject(contrast), control=contrast.controls[0])
     if contrast.topic == "ablation":
         claim = claim[0].upper() + claim[1:]
+    if named:
+        claim += f" for {models_of(contrast)}"
     return Finding(contrast, verdict, f"{claim}.", f"{_size(contrast)} {reason}".strip())
+
+
+def _shown(probes: Sequence[Finding], verdict: Verdict) -> list[str]:
+    """The subjects with this verdict, and for which models if not for all."""
+    found = []
+    for name in dict.fromkeys(subject(one.contrast) for one in probes):
+        own = [one for one in probes if subject(one.contrast) == name]
+        if models := [models_of(one.contrast) for one in own if one.verdict == verdict]:
+            found.append(
+                name if len(models) == len(own) else f"{name} (shown for {listed(models)})"
+            )
+    return found
 
 
 def headline(findings: Sequence[Finding]) -> str:
@@ -193,22 +181,24 @@ def headline(findings: Sequence[Finding]) -> str:
     if not probes:
         return "Position or content was not tested: run the experiments shuffle and ablation."
     probes.sort(key=lambda one: one.contrast.topic != "shuffle")
-    used, unused = (
-        list({subject(one.contrast): None for one in probes if one.verdict == verdict})
-        for verdict in ("lower", "negligible")
-    )
-    unused = [name for name in unused if name not in used]
-    if used:
+    if used := _shown(probes, "lower"):
         return f"The models rely on {listed(used)}."
-    if unused:
-        return f"The models do as well without {listed(unused).replace(' and ', ' or ')}."
+    if unused := _shown(probes, "negligible"):
+        return f"The models do as well without {listed(unused, 'or')}."
     return "This study cannot tell whether the models use position or content."
 
 
 def answer(evidence: Evidence, corpus: str, margin: float, has_vectors: bool) -> Answer:
+    asked = contrasts(evidence, corpus)
+    variants = Counter((one.topic, one.subject) for one in asked if one.topic in VARIANTS)
     findings = [
-        word(contrast, margin, _blind(evidence, contrast, has_vectors))
-        for contrast in contrasts(evidence, corpus)
+        word(
+            one,
+            margin,
+            unfair(evidence, one) or unseen(evidence, one, has_vectors),
+            named=variants[one.topic, one.subject] > 1,
+        )
+        for one in asked
     ]
     tables = [evidence.rows(trial) for trial in evidence.trials_of(corpus)]
     rows = [row for table in tables for row in table.to_dicts()]

@@ -99,11 +99,13 @@ def variants(title: str, column: str, names: tuple[str, str], results: Results) 
         beaten = any(results.differs(rival) and rival["difference"] > 0 for rival in rivals)
         return results.against_control(row, not beaten)
 
-    rows = []
+    rows, varied = [], names[1].lower()
     for system in results.systems:
         plain, _, variant = system.partition("+")
-        own = variant in ("", "learned", "shuffled") and _pair(plain)[1] == NAMES["avg"]
-        stub = (_pair(plain)[0], names[bool(variant)]) if own else (system, "-")
+        stub = (system, "-")
+        if f"{plain}+{varied}" in results.systems and variant in ("", varied):
+            extractor, encoder = _pair(plain)
+            stub = (extractor if encoder == NAMES["avg"] else plain, names[bool(variant)])
         rows.append([*map(Cell, stub), *(cell(corpus, system) for corpus in results.leading)])
     marks = "Bold: the better of a pair, or both if they cannot be told apart."
     notes = [f"Extractors named alone use the averaging encoder. {marks} {BRACKETS} {PAPER_TEST}"]
@@ -121,17 +123,15 @@ def ablation(results: Results, oracles: Collection[str]) -> Grid:
         return results.against_control(row, bold=row is not None and row["score"] == max(scores))
 
     def name(system: str) -> str:
+        if not system.startswith("avg-rnn+no-"):
+            return "all words" if system == "avg-rnn" else system
         variant = system.removeprefix("avg-rnn+")
-        return (
-            "all words"
-            if system == "avg-rnn"
-            else NAMES.get(variant, variant).replace("no-", "-", 1)
-        )
+        return NAMES.get(variant, variant).removeprefix("no")
 
     rows = [
         [Cell(name(s)), *(cell(corpus, s) for corpus in results.leading)] for s in results.systems
     ]
-    marks = f"The averaging encoder with the RNN extractor. Bold: the best. {DAGGER} {BRACKETS}"
+    marks = f"Rows that name no system are avg-rnn. Bold: the best. {DAGGER} {BRACKETS}"
     header = [("", "Ablation"), *_leading(results)]
     return Grid("Removing word classes", header, rows, 1, [f"{marks} {PAPER_TEST}"])
 

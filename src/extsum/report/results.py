@@ -68,7 +68,8 @@ class Results:
         for corpus in self.leading:
             words = {s: row["words"] for s in self.systems if (row := self.row(corpus, s))}
             for system in (name for name in words if name in outside):
-                others = [n for s, n in words.items() if s != system and s not in oracles]
+                rivals = [s for s in words if s != system and s not in oracles]
+                others = [words[s] for s in [s for s in rivals if s not in outside] or rivals]
                 if others and abs(words[system] - (usual := median(others))) > MARKED * usual:
                     notes.append(
                         f"{corpus}: the summaries of {system} have {words[system]:.0f} words, "

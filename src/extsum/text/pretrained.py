@@ -24,6 +24,8 @@ class SentenceEncoder:
                 "the pretrained encoder needs `pip install 'extsum[pretrained]'`"
             ) from None
         if isinstance(model, Path):
+            if not any((model / name).is_file() for name in ("modules.json", "config.json")):
+                raise InputError(f"{model} is not the folder of a sentence-transformers model")
             self.model = SentenceTransformer(str(model), device=device, local_files_only=True)
         else:
             self.model = SentenceTransformer(

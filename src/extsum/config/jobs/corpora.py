@@ -56,8 +56,9 @@ def comparable(study: Study, experiment: Experiment) -> list[dict[str, str]]:
 
 
 def as_in_the_paper(own: Corpus) -> str | None:
-    """Return which of the paper's corpora this is, if the protocol and budget are its too."""
-    if not own.paper_corpus or own.protocol_name != "paper":
+    """Return which of the paper's corpora this is, if it is split, summarised and scored alike."""
+    departs = own.protocol_name != "paper" or own.trigram_blocking or own.split.redraw
+    if not own.paper_corpus or departs:
         return None
     theirs = Settings.model_validate(PAPER_CORPORA[own.paper_corpus])
     return own.paper_corpus if own.budget == theirs.budget else None

@@ -83,7 +83,7 @@ class ReportJobs(ModelJobs, TableJobs):
         )
 
     def _trial(self, experiment: Experiment, corpus: str) -> dict[str, Any]:
-        run = self.study.runs(experiment, corpus)[0]
+        run, *_ = runs = self.study.runs(experiment, corpus)
         return {
             "experiment": experiment.name,
             "corpus": corpus,
@@ -92,7 +92,7 @@ class ReportJobs(ModelJobs, TableJobs):
             "metric": leading_metric(experiment, run),
             "paper": as_in_the_paper(run.settings) if experiment.split == "test" else None,
             "controls": experiment.controls,
-            "systems": [system.name for system in experiment.systems],
+            "systems": [one.system.name for one in runs],
         }
 
     def _has_vectors(self, corpus: str) -> bool:
