@@ -80,6 +80,7 @@ def test_a_rate_that_yaml_reads_as_text_is_a_number():
         ("systems: {x: {base: lead, training: {epochs: 1}}}", "x.training: lead has no use"),
         ("systems: {x: {base: avg-rnn, neusum: {steps: 1}}}", "x.neusum: avg-rnn has no use"),
         ("systems: {x: {summaries: {mien: a.csv}}}", "x.summaries: unknown corpus 'mien'"),
+        ("meteor: {wordnet: absent}", "meteor.wordnet: there is no folder 'absent'"),
         ("meteor: {jar: meteor.jar}", "meteor.jar: it needs `meteor.implementation"),
         ("{vectors: null, run: {experiments: [embeddings]}}", "no fixed ones to compare"),
         ("extractors: {x: {file: tests/studies.py, name: Absent}}", "x.name: .* has no 'Absent'"),
@@ -145,3 +146,9 @@ def test_a_variant_added_to_a_paired_experiment_brings_its_control():
 def test_the_reference_page_is_current():
     assert (ROOT / "docs" / "config.md").read_text() == page() + "\n", "run `make docs`"
     assert "| None" not in page(), "a setting has no docstring"
+
+
+def test_the_study_of_the_results_page_has_its_documented_size():
+    study = Study(yaml.safe_load((ROOT / "workflow/configs/samples.yaml").read_text()))
+    models = {(r.corpus, r.model_name): r for r, _ in study.selected_runs() if r.system.encoder}
+    assert sum(len(run.seeds) for run in models.values()) == 135

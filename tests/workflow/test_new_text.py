@@ -64,6 +64,8 @@ def test_a_report_leaves_an_outside_system_out_where_it_has_no_file(study):
         experiments={"small": {"systems": ["lead", "random", "llm"]}},
     ).run_quickly()
     assert (both.results / "report.html").read_text().count("llm beats lead.") == 1
+    printed = both.changed(run={"corpora": ["mine"]}).snakemake("--dry-run")
+    assert "replaces tables that hold other with ones that do not" in printed
 
 
 def test_a_run_remembers_how_its_text_was_read(study, tmp_path, caplog):

@@ -119,7 +119,8 @@ def _check_corpus(where: str, corpus: Corpus, results: Path) -> None:
         if given and corpus.meteor.implementation not in (implementation, "none"):
             raise InputError(f'meteor.{key}: it needs `meteor.implementation: "{implementation}"`')
     tools = {"splitter": corpus.splitter, "vectors": corpus.vectors}
-    tools["meteor.wordnet"] = corpus.meteor.wordnet
+    if (wordnet := corpus.meteor.wordnet) and len(expand(wordnet)) != 1:
+        raise InputError(f"meteor.wordnet: there is no folder {wordnet!r}, seen from {Path.cwd()}")
     if corpus.meteor.implementation == "1.5":
         tools["meteor.jar"] = corpus.meteor.jar
     for key, text in tools.items():

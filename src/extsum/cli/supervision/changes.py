@@ -1,4 +1,4 @@
-"""Saying which changed setting replaces how many trained models."""
+"""Saying which changed setting replaces how many trained models, or which tables."""
 
 import json
 from collections import Counter
@@ -20,6 +20,8 @@ DERIVED = {
     "drop_stopwords": "the protocol",
     "objective": "the oracle",
     "limits": "the oracle",
+    "model.learned": "the embeddings",
+    "model.random_size": "the embeddings",
 }
 UNEXPLAINED = "A job is forced, or an input is made again"
 
@@ -48,8 +50,8 @@ def causes(old_key: str, new_key: str) -> frozenset[str]:
         values = f"from {json.dumps(before)} to {json.dumps(after)}"
         if section == "settings":
             name = _spelt(path)
-            if (first := name.partition(".")[0]) in DERIVED:
-                derived.add(f"The settings of {DERIVED[first]} changed")
+            if part := DERIVED.get(name) or DERIVED.get(name.partition(".")[0]):
+                derived.add(f"The settings of {part} changed")
             else:
                 named.add(f"`{name}` changed {values}")
         elif section == "sources":
@@ -75,3 +77,22 @@ def replaced_models(dag: Any, records: Mapping[Any, Record]) -> Iterator[str]:
     )
     for reason, count in sorted(counts.items()):
         yield f"{reason}, which replaces {count} trained model{'s' * (count != 1)}."
+
+
+def dropped_corpora(dag: Any, records: Mapping[Any, Record]) -> Iterator[str]:
+    """Most often the user left out `--configfile`, and is about to run the default study."""
+
+    def corpora(key: str) -> set[str]:
+        return {one["name"] for one in json.loads(key).get("settings", {}).get("corpora", [])}
+
+    dropped = {
+        name
+        for job in dag.needrun_jobs()
+        if job.rule.name in ("table", "report") and job in records
+        for name in corpora(records[job].key) - corpora(job.params.key)
+    }
+    if dropped:
+        yield (
+            f"This run replaces tables that hold {', '.join(sorted(dropped))} with ones that do "
+            "not. Trained models stay. Is a `--configfile` missing?"
+        )

@@ -14,7 +14,7 @@ from snakemake.exceptions import WorkflowError
 from snakemake.logging import logger
 
 from extsum.cli.supervision import limits, slurm, staleness
-from extsum.cli.supervision.changes import replaced_models
+from extsum.cli.supervision.changes import dropped_corpora, replaced_models
 from extsum.cli.supervision.claims import Claim, only_run
 from extsum.cli.supervision.manifest import Manifest
 from extsum.cli.supervision.records import Record, Records
@@ -89,7 +89,10 @@ class Supervisor:
         with _without_traceback():
             build_dag()
         if not workflow.touch:
-            for line in replaced_models(dag, self._earlier):
+            for line in (
+                *replaced_models(dag, self._earlier),
+                *dropped_corpora(dag, self._earlier),
+            ):
                 say(line)
 
     def _read_records(self) -> dict[Any, Record]:
