@@ -15,6 +15,14 @@ def test_standard_input_gives_a_summary_in_the_texts_order(monkeypatch, capsys):
     assert capsys.readouterr().out == "The red cat saw a dog and a fox.\nA red cat saw the dog.\n"
 
 
+def test_the_output_is_utf8_whatever_the_locale(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("The café shut.".encode())))
+    monkeypatch.setattr("sys.stdout", out := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    main(["summarize", "--model", "lead"])
+    out.flush()
+    assert out.buffer.getvalue() == "The café shut.\n".encode()
+
+
 def test_hard_wrapped_text_can_be_rejoined_before_a_capital():
     summary = extsum.Summarizer("lead", line_breaks="space").summarize("It is in\nFrance now.")
     assert summary.sentences == ["It is in France now."]

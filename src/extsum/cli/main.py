@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import logging
 import sys
 from collections.abc import Sequence
@@ -22,6 +23,8 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # the locale may lack a text's letters
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     log = logging.getLogger("extsum")
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter())
