@@ -1,0 +1,25 @@
+"""What a stored file holds, in a form that the release and today's code can both compute."""
+
+import hashlib
+import json
+
+from safetensors.numpy import load_file
+
+from extsum.common.arrays import map_arrays
+from extsum.common.storage import read_table
+
+
+def digest(values):
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def describe(path):
+    """Read the whole file. Return its size, and a digest of the values in it."""
+    if path.suffix == ".parquet":
+        table = read_table(path)
+        return {"rows": len(table), "digest": digest(table.to_pydict())}
+    if path.suffix in (".arrow", ".safetensors"):
+        arrays = map_arrays(path) if path.suffix == ".arrow" else load_file(path)
+        values = {name: array.tolist() for name, array in arrays.items()}
+        return {"values": sum(array.size for array in arrays.values()), "digest": digest(values)}
+    return {"bytes": path.stat().st_size, "digest": digest(path.read_text(encoding="utf-8"))}

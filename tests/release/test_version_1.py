@@ -1,0 +1,70 @@
+"""What the first release stored keeps opening, and its runs keep their picks and scores."""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+
+import extsum
+from extsum.common.storage import read_metadata, read_table
+from tests.release.contents import describe
+
+with tarfile.open(Path(__file__).with_name("version-1.tar.xz")) as tar:
+    EXPECTED = json.load(tar.extractfile("expected.json"))
+
+
+def open_all(study):
+    """Read each file whole, and return what is in it by its path."""
+    found = {}
+    for path in study.rglob("*"):
+        name = path.relative_to(study)
+        if path.is_dir() or path.suffix == ".pdf":
+            continue
+        found[name.as_posix()] = describe(path)
+        is_stamped_json = path.suffix == ".json" and path.parts[-2] == "downloads"
+        if path.suffix in (".parquet", ".arrow") or path.name == "settings.json" or is_stamped_json:
+            assert read_metadata(path)["format_version"] == 1, name
+    return found
+
+
+def assert_same(summary, expected):
+    assert summary.picks == expected["picks"]
+    # Another kind of CPU rounds differently.
+    assert summary.scores == pytest.approx(expected["scores"], abs=1e-5)
+
+
+def test_every_file_opens_with_the_values_that_were_written(version_1):
+    found = open_all(version_1)
+    del found["expected.json"]
+    assert found == EXPECTED["files"]
+
+
+def test_a_table_has_the_releases_scores(version_1):
+    rows = read_table(version_1 / "results/tables/kinds.parquet").to_pylist()
+    scores = {row["system"]: row["score"] for row in rows if row["metric"] == "rouge2_r"}
+    assert scores == EXPECTED["rouge2_r"]
+
+
+@pytest.mark.parametrize("run", EXPECTED["runs"], ids=lambda run: Path(run).parent.name)
+def test_a_run_gives_the_releases_picks_and_scores(version_1, run):
+    if "pretrained" in run:
+        pytest.importorskip("sentence_transformers")
+    summarizer = extsum.Summarizer(run, tokenized=True, code=["max_pool.py"])
+    assert_same(summarizer.summarize(EXPECTED["sentences"]), EXPECTED["runs"][run])
+
+
+def test_a_run_splits_raw_text_as_the_release_did(version_1):
+    expected = EXPECTED["raw"]
+    summary = extsum.Summarizer(expected["run"]).summarize(expected["text"])
+    assert summary.sentences == expected["sentences"]
+    assert_same(summary, expected)
+
+
+def test_a_study_of_real_news_opens_and_gives_the_releases_summary(real_version_1):
+    assert "results/tables/pair.parquet" in open_all(real_version_1)
+    expected = json.loads(Path("expected.json").read_text("utf-8"))
+    summarizer = extsum.Summarizer("results/models/bar/avg-rnn/1", tokenized=True)
+    summary = summarizer.summarize(Path(expected["file"]).read_text("utf-8"))
+    assert (summary.sentences, summary.text) == (expected["sentences"], expected["summary"])
+    assert_same(summary, expected)
