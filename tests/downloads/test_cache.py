@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -57,6 +59,12 @@ def test_a_failure_caches_nothing_and_says_what_to_do(wheel, change, message):
     ):
         cache.locate("toy")
     assert not any(path.is_dir() for path in cache.cache_folder().iterdir())
+
+
+def test_importing_the_cache_loads_no_download_library():
+    code = "import sys, extsum.downloads.cache; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"rattler", "requests", "tenacity"} & set(modules)
 
 
 def test_the_cache_follows_xdg_unless_chosen(tmp_path, monkeypatch):

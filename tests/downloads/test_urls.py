@@ -4,11 +4,12 @@ import shutil
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import Mock
 
 import pytest
 
 from extsum.common.errors import InputError
-from extsum.downloads import cache
+from extsum.downloads import cache, clients
 from extsum.downloads.catalogue import DOWNLOADS, Download
 
 BODY = b"corpus " * 1000
@@ -69,6 +70,27 @@ def test_a_failure_leaves_nothing_and_says_what_to_do(serve, tmp_path, answers, 
 def test_passing_trouble_is_retried(serve):
     serve("cut", 503, BODY)
     assert (cache.locate("toy").name, cache.locate("toy").read_bytes()) == ("toy.tgz", BODY)
+
+
+def test_each_pause_is_announced_and_none_follows_the_last_attempt(serve, monkeypatch, caplog):
+    monkeypatch.setattr(cache, "PAUSES", (2, 10))
+    monkeypatch.setattr("time.sleep", (pauses := []).append)
+    serve(503, 429, 503)
+    with pytest.raises(InputError, match="could not fetch toy: the server answered 503"):
+        cache.locate("toy")
+    assert pauses == [2, 10]
+    assert [record.message for record in caplog.records if record.levelname == "WARNING"] == [
+        "the server answered 503 Service Unavailable; trying again in 2 s",
+        "the server answered 429 Too Many Requests; trying again in 10 s",
+    ]
+
+
+def test_an_interrupt_is_not_retried(serve, monkeypatch):
+    serve()
+    monkeypatch.setitem(clients.CLIENTS, "url", client := Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt):
+        cache.locate("toy")
+    assert client.call_count == 1
 
 
 def test_an_unpublished_checksum_is_recorded_and_then_enforced(serve):

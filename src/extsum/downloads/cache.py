@@ -4,7 +4,6 @@ import hashlib
 import logging
 import os
 import shutil
-import time
 from pathlib import Path
 
 from filelock import FileLock
@@ -64,18 +63,33 @@ def _filled(home: Path) -> bool:
 
 
 def _fill(name: str, download: Download, home: Path) -> None:
+    # Every job imports this module, also on machines that have only what training needs.
+    import tenacity
+
+    def warn(state: tenacity.RetryCallState) -> None:
+        assert state.outcome
+        log.warning("%s; trying again in %g s", state.outcome.exception(), state.upcoming_sleep)
+
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception(_is_worth_retrying),
+        stop=tenacity.stop_after_attempt(1 + len(PAUSES)),
+        wait=tenacity.wait_chain(*map(tenacity.wait_fixed, PAUSES)),
+        before_sleep=warn,
+        reraise=True,
+    )
     log.info("downloading %s", _described(download))
-    for pause in (*PAUSES, None):
-        try:
-            return _attempt(download, checksum_of(name), home)
-        except Exception as error:  # each client has errors of its own
-            if pause is None or isinstance(error, Refused):
-                raise InputError(
-                    f"could not fetch {name}: {error}\nGet {_described(download)} by hand, and "
-                    f"give the path of {download.inside or 'the file'} as {download.setting}."
-                ) from error
-            log.warning("%s; trying again in %s s", error, pause)
-            time.sleep(pause)
+    try:
+        retrying(_attempt, download, checksum_of(name), home)
+    except Exception as error:  # each client raises different errors
+        raise InputError(
+            f"could not fetch {name}: {error}\nGet {_described(download)} by hand, and "
+            f"give the path of {download.inside or 'the file'} as {download.setting}."
+        ) from error
+
+
+def _is_worth_retrying(error: BaseException) -> bool:
+    """tenacity catches Ctrl-C as well, which must end the job at once."""
+    return isinstance(error, Exception) and not isinstance(error, Refused)
 
 
 def _described(download: Download) -> str:
