@@ -1,7 +1,6 @@
 """Progress as whole lines, which stay readable when jobs share a terminal or write to a log."""
 
 import logging
-from datetime import timedelta
 from time import monotonic
 
 log = logging.getLogger(__name__)
@@ -22,9 +21,20 @@ class Progress:
         if now - self.shown < SECONDS_BETWEEN_LINES or not self.done:
             return
         self.shown = now
-        rate = self.done / (now - self.started)
-        parts = [f"{self.done:,} {self.unit}", f"{rate:,.1f}/s"]
-        if self.total:
-            left = timedelta(seconds=round((self.total - self.done) / rate))
-            parts += [f"{self.done / self.total:.0%}", f"{left} left"]
-        log.info(", ".join([*parts, note] if note else parts))
+        log.info(self._line(now - self.started, note))
+
+    def _line(self, seconds: float, note: str) -> str:
+        from tqdm import tqdm  # most jobs end before their first line, and are spared this import
+
+        layout = "{n:,} {unit}, {rate_noinv:,.1f}/s"
+        if self.total and self.done <= self.total:  # tqdm would show 0% beyond the total
+            layout += ", {percentage:.0f}%, {remaining} left"
+        # Only tqdm's formatter is used: a bar would start a thread, and redraw its line in place.
+        return tqdm.format_meter(
+            self.done,
+            self.total or 0,
+            seconds,
+            unit=self.unit,
+            bar_format=layout + "{postfix}",
+            postfix=note,
+        )
