@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from tabulate import tabulate
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -32,23 +34,24 @@ def _markdown_cell(cell: Cell) -> str:
     return text + "†" * cell.dagger + (f" ({cell.aside})" if cell.aside else "")
 
 
+def _markdown_table(grid: Grid) -> str:
+    if any(len(row) != len(grid.header) for row in grid.rows):  # tabulate would shift the header
+        raise ValueError(f"a row of {grid.title!r} does not have one cell for each column")
+    return tabulate(
+        [[_markdown_cell(cell) for cell in row] for row in grid.rows],
+        headers=[_markdown_text(" ".join(names)) for names in grid.header],
+        tablefmt="pipe",
+        colalign=["left" if i < grid.stubs else "right" for i in range(len(grid.header))],
+        disable_numparse=True,  # or 30.0 would become 30
+    )
+
+
 def markdown(grids: Sequence[Grid]) -> str:
     """Columns are padded, so that it reads well in a terminal too."""
     parts = []
     for number, grid in enumerate(grids):
-        rows = [[_markdown_text(" ".join(names)) for names in grid.header]]
-        rows += [[_markdown_cell(cell) for cell in row] for row in grid.rows]
-        widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
-        rows.insert(1, ["-" * (w - 1) + "-:"[i >= grid.stubs] for i, w in enumerate(widths)])
-        lines = [
-            " | ".join(
-                text.ljust(width) if i < grid.stubs else text.rjust(width)
-                for i, (text, width) in enumerate(zip(row, widths, strict=True))
-            )
-            for row in rows
-        ]
         parts.append(f"{'##' if number else '#'} {_markdown_text(grid.title)}")
-        parts.append("\n".join(f"| {line} |" for line in lines))
+        parts.append(_markdown_table(grid))
         if grid.notes:
             parts.append("\n".join(f"- {_markdown_text(note)}" for note in grid.notes))
     return "\n\n".join(parts) + "\n"
