@@ -52,18 +52,22 @@ def _cut(stubs: Sequence[Stub], shares: Mapping[str, float], seed: int) -> None:
 
 def _inseparable(stubs: Sequence[Stub]) -> list[list[Stub]]:
     """Gather the documents that share a text or a group, directly or through others."""
-    parent: dict[int | str, int | str] = {}
-
-    def root(node: int | str) -> int | str:
-        while (above := parent.get(node, node)) != node:
-            parent[node] = parent.get(above, above)
-            node = above
-        return node
-
-    for stub in stubs:
-        if stub.group is not None:
-            parent[root(stub.digest)] = root(stub.group)
+    roots = _roots_of_grouped_texts(stubs)
     parts = defaultdict(list)
     for stub in stubs:
-        parts[root(stub.digest)].append(stub)
+        parts[roots.get(stub.digest, stub.digest)].append(stub)
     return list(parts.values())
+
+
+def _roots_of_grouped_texts(stubs: Sequence[Stub]) -> dict[int, int | str]:
+    """Map the digest of each text that is in a group to a key that all linked texts share."""
+    links = [(stub.digest, stub.group) for stub in stubs if stub.group is not None]
+    if not links:
+        return {}
+    # This import takes about 0.4 s, and most corpora have no groups.
+    from scipy.cluster.hierarchy import DisjointSet
+
+    linked = DisjointSet(node for link in links for node in link)
+    for digest, group in links:
+        linked.merge(digest, group)
+    return {digest: linked[digest] for digest, _ in links}
