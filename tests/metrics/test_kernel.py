@@ -36,12 +36,12 @@ def test_picks_are_scored_in_the_order_given(objective):
     references = [random_references(rng) for _ in documents]
     picks = [rng.sample(range(len(lines)), rng.randint(0, len(lines))) for lines in documents]
     text = encode(documents, references, stem=False, drop_stopwords=False)
-    flat = np.array([pick for own in picks for pick in own])
-    found = values(text, flat, offsets([len(own) for own in picks]), objective)
+    flat = np.array([pick for picked in picks for pick in picked])
+    found = values(text, flat, offsets([len(picked) for picked in picks]), objective)
 
-    for value, lines, texts, own in zip(found, documents, references, picks, strict=True):
+    for value, lines, texts, picked in zip(found, documents, references, picks, strict=True):
         parts = [
-            rouge_n([lines[i] for i in own], texts, n, words=objective.words)
+            rouge_n([lines[i] for i in picked], texts, n, words=objective.words)
             for n in range(objective.lowest, objective.highest + 1)
         ]
         assert value == round(sum(f if objective.f1 else recall for recall, _, f in parts), 5)

@@ -7,8 +7,14 @@ from extsum.text.segment import SENTENCES
 
 def run(folder, documents, window, method="greedy"):
     rows = [
-        {"index": i, "id": f"d{i}", "split": "test", "sentences": own, "references": [["red cat"]]}
-        for i, own in enumerate(documents)
+        {
+            "index": i,
+            "id": f"d{i}",
+            "split": "test",
+            "sentences": lines,
+            "references": [["red cat"]],
+        }
+        for i, lines in enumerate(documents)
     ]
     write_table(Output(folder / "sentences.parquet"), SENTENCES, rows)
     label(

@@ -39,11 +39,11 @@ def read_batches(file: Path, text: str, encoding: str) -> Iterator[tuple[list[Id
     """Yield rows that have the columns `text` and `references`, with their ids."""
     rows = read_rows(file, Columns([text, "references"], ["id"]), encoding)
     progress = Progress("rows")
-    named = False
+    has_ids = False
     while batch := list(islice(rows, BATCH)):
-        named = named or any("id" in row.cells for row in batch)
+        has_ids = has_ids or any("id" in row.cells for row in batch)
         numbers = range(progress.done + 1, progress.done + len(batch) + 1)
-        yield [_id(row) for row in batch] if named else list(numbers), batch
+        yield [_id(row) for row in batch] if has_ids else list(numbers), batch
         progress.advance(len(batch))
 
 

@@ -84,7 +84,9 @@ def _speech(root: Element) -> Speech:
 
 
 def _reference(root: Element, sections: Sequence[str]) -> list[str]:
-    texts = (one.text or "" for name in sections for one in root.iterfind(f"{name}/sentence"))
+    texts = (
+        sentence.text or "" for name in sections for sentence in root.iterfind(f"{name}/sentence")
+    )
     return [text for text in texts if not _PLACEHOLDER.fullmatch(text)]
 
 
@@ -103,7 +105,7 @@ def _linked(link: str, speech: Mapping[str, Speech], where: str) -> list[tuple[s
     """Follow `FILE#id(A)`, or `FILE#id(A)..id(B)` in the order of that file."""
     name, ids = link.partition("#")[0], re.findall(r"id\((.*?)\)", link)
     try:
-        own = speech[name]
-        return own.words[own.places[ids[0]] : own.places[ids[-1]] + 1]
+        speaker = speech[name]
+        return speaker.words[speaker.places[ids[0]] : speaker.places[ids[-1]] + 1]
     except LookupError:
         raise InputError(f"{where} points to {link}, which is missing") from None

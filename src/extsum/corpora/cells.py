@@ -63,7 +63,7 @@ class Row:
         # Also JSON and Parquet spell lists as text, if they were converted from CSV.
         if not (isinstance(value, str) and "[" in value[:20]):
             return value
-        value = _spelt_list(value)
+        value = _parse_list(value)
         if self.flat and isinstance(value, str) and _TWO_ITEMS.match(value):
             raise InputError(
                 f"{self.where}: {column!r} starts as a list but is not one. It is cut off, has a "
@@ -96,7 +96,7 @@ def _is_null(value: Any) -> bool:
     return value is None or value != value  # pandas writes NaN for a missing cell
 
 
-def _spelt_list(cell: str) -> Any:
+def _parse_list(cell: str) -> Any:
     """Read a list of strings as JSON, Python or NumPy prints it. Any other cell stays text."""
     if not re.fullmatch(r"""\[[\[\s]*(["'].*)?\]""", cell.strip(), re.DOTALL):
         return cell

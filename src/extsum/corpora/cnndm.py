@@ -30,20 +30,22 @@ _MARKER = re.compile(r"^[^\S\n]*@highlight[^\S\n]*$", re.MULTILINE)
 def read(paths: Sequence[Path], split: str | None, *, tokenized: bool) -> Iterator[Record]:
     splits = {} if split else _listed(paths)
     # With no list for training, it is whatever the other two leave.
-    rest = "train" if splits and "train" not in splits.values() else None
+    unlisted_split = "train" if splits and "train" not in splits.values() else None
     for entry in walk(paths, _is_story):
         name = entry.path.stem
-        own = split or splits.get(name, rest if _HASHED.fullmatch(entry.path.name) else None)
-        if splits and not own:
+        story_split = split or splits.get(
+            name, unlisted_split if _HASHED.fullmatch(entry.path.name) else None
+        )
+        if splits and not story_split:
             yield Skipped(name, "in none of the split lists")
             continue
-        spaced = tokenized or Path(entry.where).parent.name.endswith("_tokenized")
+        is_tokenized = tokenized or Path(entry.where).parent.name.endswith("_tokenized")
         article, *highlights = _MARKER.split(entry.text())
         yield Document(
             id=name,
-            paragraphs=_lines(article, spaced),
-            references=[[line for text in highlights for line in _lines(text, spaced)]],
-            split=own,
+            paragraphs=_lines(article, is_tokenized),
+            references=[[line for text in highlights for line in _lines(text, is_tokenized)]],
+            split=story_split,
             fields={"publisher": [_publisher(entry.where)]},
             source=entry.where,
         )
@@ -54,12 +56,12 @@ def restore(text: str) -> str:
     return _CODE.sub(lambda code: CODES[code[0].upper()], text)
 
 
-def _lines(text: str, spaced: bool) -> list[str]:
+def _lines(text: str, tokenized: bool) -> list[str]:
     """Raw lines wrap in mid-sentence. Tokenised ones stay apart, as in the paper."""
     lines = filter(None, map(str.strip, text.split("\n")))
     return [
-        restore(line if line.endswith(ENDINGS) else line + (" ." if spaced else "."))
-        for line in (lines if spaced else paragraphs_of(text, "space"))
+        restore(line if line.endswith(ENDINGS) else line + (" ." if tokenized else "."))
+        for line in (lines if tokenized else paragraphs_of(text, "space"))
     ]
 
 

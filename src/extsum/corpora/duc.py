@@ -84,7 +84,7 @@ def _assign_splits(documents: list[Document], split: str | None) -> None:
         document.split = split or ("test" if document.fields["year"] == ["2002"] else "train")
     if split:
         return
-    pool = [one for one in documents if one.split == "train" and one.references]
+    pool = [doc for doc in documents if doc.split == "train" and doc.references]
     pool.sort(key=lambda document: str(document.id))
     random.Random(SPLIT_SEED).shuffle(pool)
     pool.sort(key=lambda document: len(document.references))

@@ -50,14 +50,14 @@ def _files(paths: Sequence[Path], summaries: bool) -> Iterator[tuple[str, Entry]
     """Yield the summaries or the texts, each with the name of its document."""
     for root in paths:
         # Among several folders, as a glob gives them, each one's name counts.
-        above = PurePosixPath(root.name if len(paths) > 1 and root.is_dir() else "")
+        prefix = PurePosixPath(root.name if len(paths) > 1 and root.is_dir() else "")
 
-        def wanted(path: PurePosixPath, above: PurePosixPath = above) -> bool:
+        def wanted(path: PurePosixPath, prefix: PurePosixPath = prefix) -> bool:
             is_text = suffix_of(path) in ENDINGS or _SUMMARY.fullmatch(path.name)
-            return bool(is_text) and _identify(above / path)[1] == summaries
+            return bool(is_text) and _identify(prefix / path)[1] == summaries
 
         for entry in walk([root], wanted):
-            yield _identify(above / entry.path)[0], entry
+            yield _identify(prefix / entry.path)[0], entry
 
 
 def _identify(path: PurePosixPath) -> tuple[str, bool]:

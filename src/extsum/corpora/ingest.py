@@ -85,14 +85,14 @@ def ingest(
         for part, files in paths.items()
         for record in reader(files, None if part == "all" else part, **options)
     )
-    noted = Notices()
-    usable = _usable(records, Filter(filter), min_words, min_summary_words, noted)
+    notice_list = Notices()
+    usable = _usable(records, Filter(filter), min_words, min_summary_words, notice_list)
     notices.path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryFile(dir=notices.path.parent) as spool:
-        stubs = _spool(usable, Sample(sample.get("all"), split["seed"]), spool, noted)
+        stubs = _spool(usable, Sample(sample.get("all"), split["seed"]), spool, notice_list)
         if not stubs:
             places = ", ".join(str(file) for files in paths.values() for file in files)
-            reasons = noted.count(False) or "nothing there has that format's layout"
+            reasons = notice_list.count(False) or "nothing there has that format's layout"
             raise InputError(
                 f"the format {format!r} found no usable document in {places}: {reasons}"
             )
@@ -100,19 +100,19 @@ def ingest(
             for stub in stubs:  # row numbers are unique only with the split that they came in
                 stub.id, stub.split = _full_id(stub), None
         assign_splits(stubs, split, split["seed"])
-        stubs = _sample_splits(stubs, sample, split["seed"], noted)
+        stubs = _sample_splits(stubs, sample, split["seed"], notice_list)
         # Archives and folders list the same files in different orders.
         stubs.sort(key=lambda stub: (SPLITS.index(str(stub.split)), stub.id if sort_by_id else 0))
-        stubs = _note_suspects(stubs, drop_overlap, noted)
+        stubs = _note_suspects(stubs, drop_overlap, notice_list)
         with block_writer(documents, DOCUMENTS) as writer:
             for block in _blocks(stubs, spool):
                 writer.write(block)
 
-    write_table(notices, NOTICES, noted.rows)
+    write_table(notices, NOTICES, notice_list.rows)
     sizes = Counter(stub.split for stub in stubs)
     log.info("kept %s", ", ".join(f"{sizes[name]:,} {name}" for name in SPLITS))
     for kept, outcome in ((False, "skipped"), (True, "kept, but note")):
-        if counts := noted.count(kept):
+        if counts := notice_list.count(kept):
             log.warning("%s %s. Their ids are in %s", outcome, counts, notices.path)
 
 
@@ -125,21 +125,25 @@ def _words(texts: Sequence[str]) -> int:
 
 
 def _usable(
-    records: Iterable[Record], chosen: Filter, min_words: int, min_summary: int, noted: Notices
+    records: Iterable[Record],
+    column_filter: Filter,
+    min_words: int,
+    min_summary: int,
+    notice_list: Notices,
 ) -> Iterator[Document]:
     sources: dict[str, str] = {}
     progress = Progress("records")
     for record in records:
         progress.advance()
         if isinstance(record, Skipped):
-            noted.add(record, record.reason)
+            notice_list.add(record, record.reason)
             continue
         _claim_id(record, sources)
-        if reason := chosen.objection(record) or _screen(record, min_words, min_summary):
-            noted.add(Skipped(record.id, reason, record.split), reason)
+        if reason := column_filter.objection(record) or _screen(record, min_words, min_summary):
+            notice_list.add(Skipped(record.id, reason, record.split), reason)
         else:
             yield record
-    chosen.check_all_were_met()
+    column_filter.check_all_were_met()
 
 
 def _screen(document: Document, min_words: int, min_summary_words: int) -> str | None:
@@ -164,43 +168,43 @@ def _screen(document: Document, min_words: int, min_summary_words: int) -> str |
 
 
 def _spool(
-    documents: Iterable[Document], sample: Sample, spool: IO[bytes], noted: Notices
+    documents: Iterable[Document], sample: Sample, spool: IO[bytes], notice_list: Notices
 ) -> list[Stub]:
     """Park the texts on disk: their splits and their order depend on the whole corpus."""
-    for one in documents:
-        text = " ".join(one.paragraphs)
-        stub = Stub(one.id, one.split, stable_hash(text), one.group, spool.tell())
-        if out := sample.offer(stub):
-            noted.add(out, NOT_SAMPLED)
-        if out is not stub:
+    for document in documents:
+        text = " ".join(document.paragraphs)
+        stub = Stub(document.id, document.split, stable_hash(text), document.group, spool.tell())
+        if evicted := sample.offer(stub):
+            notice_list.add(evicted, NOT_SAMPLED)
+        if evicted is not stub:
             padded = f" {text.lower()} "
             stub.copies_reference = any(
-                f" {' '.join(lines).lower()} " in padded for lines in one.references
+                f" {' '.join(lines).lower()} " in padded for lines in document.references
             )
-            spool.write(json.dumps(vars(one)).encode() + b"\n")
+            spool.write(json.dumps(vars(document)).encode() + b"\n")
     return sample.members()
 
 
 def _sample_splits(
-    stubs: Sequence[Stub], sizes: Mapping[str, int], seed: int, noted: Notices
+    stubs: Sequence[Stub], sizes: Mapping[str, int], seed: int, notice_list: Notices
 ) -> list[Stub]:
     samples = {name: Sample(sizes.get(name), seed) for name in SPLITS}
     for stub in stubs:
-        if out := samples[str(stub.split)].offer(stub):
-            noted.add(out, NOT_SAMPLED)
+        if evicted := samples[str(stub.split)].offer(stub):
+            notice_list.add(evicted, NOT_SAMPLED)
     return [stub for sample in samples.values() for stub in sample.members()]
 
 
-def _note_suspects(stubs: Sequence[Stub], drop_overlap: bool, noted: Notices) -> list[Stub]:
+def _note_suspects(stubs: Sequence[Stub], drop_overlap: bool, notice_list: Notices) -> list[Stub]:
     dropped = set()
     for stub, other in overlaps(stubs):
         if drop := drop_overlap and stub.split == "train":
             dropped.add(stub.offset)
-        noted.add(stub, f"{stub.split} text that is also in {other}", kept=not drop)
+        notice_list.add(stub, f"{stub.split} text that is also in {other}", kept=not drop)
     kept = [stub for stub in stubs if stub.offset not in dropped]
     for stub in kept:
         if stub.copies_reference:
-            noted.add(stub, "text contains its reference", kept=True)
+            notice_list.add(stub, "text contains its reference", kept=True)
     return kept
 
 

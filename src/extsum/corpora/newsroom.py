@@ -12,11 +12,11 @@ def read(
     paths: Sequence[Path], split: str | None, *, fields: Sequence[str] = ()
 ) -> Iterator[Document]:
     # Even a single file is one of the official splits.
-    own = split or (
+    file_split = split or (
         split_in_name(paths[0].name) if len(paths) == 1 and paths[0].is_file() else None
     )
     columns = {"text": "text", "summary": "summary"}
     for document in table.read(
-        paths, own, columns=columns, encoding="utf-8", line_breaks="paragraph", fields=fields
+        paths, file_split, columns=columns, encoding="utf-8", line_breaks="paragraph", fields=fields
     ):
         yield replace(document, split_references=True)

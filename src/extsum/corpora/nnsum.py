@@ -20,15 +20,17 @@ def read(paths: Sequence[Path], split: str | None) -> Iterator[Record]:
         name = entry.path.stem
         references[name.rpartition(".")[0] or name][entry.path.name] = entry.text().splitlines()
 
-    first = None
+    first_corpus = None
     for entry in walk(paths, lambda path: _INPUT.search(str(path))):
         corpus = entry.path.parents[2]
-        if corpus != (first := first or corpus):
-            raise InputError(f"{entry.where}: `path` holds both {first} and {corpus}; choose one")
+        if corpus != (first_corpus := first_corpus or corpus):
+            raise InputError(
+                f"{entry.where}: `path` holds both {first_corpus} and {corpus}; choose one"
+            )
         document = _document(entry)
         document.split = split or entry.path.parent.name
-        own = references.pop(str(document.id), {})
-        document.references = [lines for _, lines in sorted(own.items())]
+        lines_by_file = references.pop(str(document.id), {})
+        document.references = [lines for _, lines in sorted(lines_by_file.items())]
         yield document
     for name in sorted(references):
         yield Skipped(name, "summary without a document", split)
@@ -38,13 +40,13 @@ def _document(entry: Entry) -> Document:
     text = entry.text()
     try:
         content = json.loads(text)
-        sentences = [one for one in content["inputs"] if one["text"].strip()]
+        sentences = [sentence for sentence in content["inputs"] if sentence["text"].strip()]
         return Document(
             id=str(content["id"]),
-            paragraphs=[one["text"] for one in sentences],
+            paragraphs=[sentence["text"] for sentence in sentences],
             references=[],
             presplit=True,
-            tokens=[_tokens(one["tokens"], one["text"]) for one in sentences],
+            tokens=[_tokens(sentence["tokens"], sentence["text"]) for sentence in sentences],
             source=entry.where,
         )
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:

@@ -30,16 +30,16 @@ def read(paths: Sequence[Path], split: str | None, *, summaries: Sequence[str]) 
         if root.tag != "nitf" or not year:
             yield Skipped(name, "not a dated NITF article", split)
             continue
-        own = split or _split(int(year))
+        article_split = split or _split(int(year))
         sections = [section.strip() for section in _meta(root, "online_sections").split(";")]
         if EXCLUDED.intersection(sections):
-            yield Skipped(name, "in an excluded section", own)
+            yield Skipped(name, "in an excluded section", article_split)
             continue
         yield Document(
             id=name,
             paragraphs=_paragraphs(root, TEXT),
             references=[_paragraphs(root, SUMMARIES[kind]) for kind in summaries],
-            split=own,
+            split=article_split,
             fields={"section": sections, "year": [year]},
             source=entry.where,
         )

@@ -20,9 +20,11 @@ def json_lines(lines: Iterable[str], where: str) -> Objects:
             yield f"line {number}", json.loads(line)
         except (ValueError, RecursionError) as error:
             # The parser's own line number would always be that within this one line.
-            own = isinstance(error, JSONDecodeError) and f"{error.msg}: column {error.pos + 1}"
+            reason = str(error)
+            if isinstance(error, JSONDecodeError):
+                reason = f"{error.msg}: column {error.pos + 1}"
             raise InputError(
-                f"{where}, line {number} is not valid JSON, or is cut off ({own or error}). "
+                f"{where}, line {number} is not valid JSON, or is cut off ({reason}). "
                 "Each line must hold one object."
             ) from None
 
@@ -63,7 +65,7 @@ def _lists(content: Any, is_record: Callable[[Iterable[str]], bool]) -> dict[str
     if content and len(objects) == len(content):
         if is_record(content):  # pandas's default: by column, then by row
             rows = dict.fromkeys(row for column in objects.values() for row in column)
-            return {"": [{name: own.get(row) for name, own in objects.items()} for row in rows]}
+            return {"": [{name: cells.get(row) for name, cells in objects.items()} for row in rows]}
         return {"": [{"id": key} | value for key, value in objects.items()]}
     lists = {
         key: value

@@ -31,8 +31,8 @@ def read(
     random.Random(SPLIT_SEED).shuffle(stories)
     valid, test = round(0.05 * len(stories)), round(0.1 * len(stories))
     splits = ["train"] * (len(stories) - valid - test) + ["valid"] * valid + ["test"] * test
-    for story, own in zip(stories, splits, strict=True):
-        story.split = split or own
+    for story, drawn_split in zip(stories, splits, strict=True):
+        story.split = split or drawn_split
         story.references = [text for _, text in sorted(references.pop(str(story.id), {}).items())]
         yield story
     for name in sorted(references):

@@ -32,25 +32,28 @@ class Columns:
     optional: Sequence[str] = ()
 
     def all_in(self, header: Iterable[Any]) -> bool:
-        return set(map(_plain, self.required)) <= set(map(_plain, header))
+        return set(map(_normalised, self.required)) <= set(map(_normalised, header))
 
     def find(self, header: Sequence[Any], where: str) -> dict[str, int]:
         """Return the position of each wanted column that the header has."""
         positions = {}
         for name in (*self.required, *self.optional):
-            found = [i for i, own in enumerate(header) if own == name]
-            found = found or [i for i, own in enumerate(header) if _plain(own) == _plain(name)]
+            found = [i for i, title in enumerate(header) if title == name]
+            found = found or [
+                i for i, title in enumerate(header) if _normalised(title) == _normalised(name)
+            ]
             if len(found) > 1:
                 raise InputError(f"{where} has {len(found)} columns named {name!r}")
             if found:
                 positions[name] = found[0]
             elif name in self.required:
-                has = ", ".join(repr(str(own)[:40]) for own in header[:20] if own not in ("", None))
+                shown = [repr(str(title)[:40]) for title in header[:20] if title not in ("", None)]
+                has = ", ".join(shown)
                 raise InputError(f"{where} has no column {name!r}. Its columns are: {has}")
         return positions
 
 
-def _plain(name: Any) -> str:
+def _normalised(name: Any) -> str:
     return " ".join(str(name).replace("\ufeff", "").split()).casefold()
 
 
@@ -67,10 +70,12 @@ def _grid_rows(
                 f"{where}, {place} has {len(cells)} cell(s) where the header has {len(header)}. "
                 "The file is cut off, or a cell with a separator or a line break lacks its quotes."
             )
-        own = {name: cells[position] for name, position in positions.items()}
+        wanted_cells = {name: cells[position] for name, position in positions.items()}
         # Files that were joined end to end repeat their header.
-        if not all(_plain(str(cell)[:200]) == _plain(name) for name, cell in own.items()):
-            yield Row(where, place, own, flat=True)
+        if not all(
+            _normalised(str(cell)[:200]) == _normalised(name) for name, cell in wanted_cells.items()
+        ):
+            yield Row(where, place, wanted_cells, flat=True)
 
 
 def _delimited(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
@@ -84,10 +89,11 @@ def _delimited(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
     ]
     if not guesses:
         return
-    wanted = set(map(_plain, columns.required))
+    wanted = set(map(_normalised, columns.required))
     # The first line that has the most of the wanted names; failing any, the first that has cells.
     header, skip, delimiter = max(
-        guesses, key=lambda guess: (len(wanted & set(map(_plain, guess[0]))), len(guess[0]) > 1)
+        guesses,
+        key=lambda guess: (len(wanted & set(map(_normalised, guess[0]))), len(guess[0]) > 1),
     )
     reader = csv.reader(
         chain(top[skip + 1 :], lines), delimiter=delimiter, skipinitialspace=True, strict=True
@@ -126,8 +132,8 @@ def _object_rows(where: str, objects: Objects, columns: Columns) -> Iterator[Row
     lenient = Columns((), (*columns.required, *columns.optional))
     keys: list[str] = []
     for place, item in chain(top, items):
-        if (own := list(item)) != keys:
-            keys, positions = own, lenient.find(own, f"{where}, {place}")
+        if (item_keys := list(item)) != keys:
+            keys, positions = item_keys, lenient.find(item_keys, f"{where}, {place}")
         yield Row(where, place, {name: item[keys[i]] for name, i in positions.items()})
 
 
@@ -137,7 +143,8 @@ def _json_lines(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
 
 def _json(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
     parts = json_parts(entry, encoding, columns.all_in)
-    return _joined(entry.where, ((n, _object_rows(entry.where, own, columns)) for n, own in parts))
+    tables = ((name, _object_rows(entry.where, objects, columns)) for name, objects in parts)
+    return _joined(entry.where, tables)
 
 
 def _joined(where: str, parts: Iterable[tuple[str, Iterator[Row]]]) -> Iterator[Row]:
@@ -145,7 +152,7 @@ def _joined(where: str, parts: Iterable[tuple[str, Iterator[Row]]]) -> Iterator[
     names = []
     for name, rows in parts:
         names.append(name)
-        if len(names) > 1 and not all(own.strip().lower() in SPLIT_NAMES for own in names):
+        if len(names) > 1 and not all(part.strip().lower() in SPLIT_NAMES for part in names):
             raise InputError(
                 f"{where} holds several tables ({', '.join(map(repr, names))}). Keep one, or "
                 "name them train, valid and test."
@@ -194,7 +201,7 @@ def _parquet(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
             names = {name: header[i] for name, i in columns.find(header, entry.where).items()}
             batches = file.iter_batches(256, columns=sorted({*names.values()}), use_threads=False)
             for number, item in enumerate(chain.from_iterable(b.to_pylist() for b in batches), 1):
-                cells = {name: item[own] for name, own in names.items()}
+                cells = {name: item[title] for name, title in names.items()}
                 yield Row(entry.where, f"row {number}", cells)
         except pa.ArrowException as error:
             raise InputError(f"{entry.where} is not Parquet, or is cut off: {error}") from None

@@ -39,18 +39,18 @@ def read(
     numbers: Counter[str | None] = Counter()
 
     for entry in table_files(paths):
-        alone = one_file and entry.where == str(paths[0])
-        file_split = split or (None if alone else split_in_name(str(entry.path)))
+        is_only_file = one_file and entry.where == str(paths[0])
+        file_split = split or (None if is_only_file else split_in_name(str(entry.path)))
         for row in entry_rows(entry, wanted, encoding):
             part_split = split or SPLIT_NAMES.get(row.part.strip().lower()) or file_split
-            own_split = _split(row, names.get("split")) or part_split
+            row_split = _split(row, names.get("split")) or part_split
             numbers[part_split] += 1
             text = row.text(names["text"])
             yield Document(
                 id=_id(row, names.get("id")) or numbers[part_split],
                 paragraphs=text if isinstance(text, list) else paragraphs_of(text, line_breaks),
                 references=_references(row, names),
-                split=own_split,
+                split=row_split,
                 group=row.name(names.get("group")),
                 presplit=isinstance(text, list) or line_breaks == "sentence",
                 fields={name: row.names(name) for name in fields},

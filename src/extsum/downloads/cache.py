@@ -25,7 +25,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "extsum"
 
 
-def _home(download: Download) -> Path:
+def _folder_of(download: Download) -> Path:
     """A download with no published checksum is kept under that of its address."""
     of_address = hashlib.sha256(f"{download.address} {download.inside}".encode()).hexdigest()
     return cache_folder() / (download.sha256 or f"address-{of_address}")
@@ -33,7 +33,7 @@ def _home(download: Download) -> Path:
 
 def checksum_of(name: str) -> str:
     """Return the published checksum, or the one recorded at the first download, if any."""
-    record = _home(DOWNLOADS[name]).with_suffix(".sha256")
+    record = _folder_of(DOWNLOADS[name]).with_suffix(".sha256")
     return DOWNLOADS[name].sha256 or (record.read_text() if record.exists() else "")
 
 
@@ -47,22 +47,22 @@ def fetch(*, receipt: Output, name: str) -> None:
 def locate(name: str) -> Path:
     """Return where a download is, after fetching it if the cache lacks it."""
     download = DOWNLOADS[name]
-    home = _home(download)
-    if not _filled(home):
-        home.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(home.with_suffix(".lock")):
-            if not _filled(home):
-                shutil.rmtree(home, ignore_errors=True)
-                _fill(name, download, home)
-    return home / download.inside if download.inside else next(home.iterdir())
+    folder = _folder_of(download)
+    if not _has_files(folder):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not _has_files(folder):
+                shutil.rmtree(folder, ignore_errors=True)
+                _fill(name, download, folder)
+    return folder / download.inside if download.inside else next(folder.iterdir())
 
 
-def _filled(home: Path) -> bool:
+def _has_files(folder: Path) -> bool:
     """A cluster's purge of old files leaves their folders."""
-    return any(path.is_file() for path in home.rglob("*"))
+    return any(path.is_file() for path in folder.rglob("*"))
 
 
-def _fill(name: str, download: Download, home: Path) -> None:
+def _fill(name: str, download: Download, folder: Path) -> None:
     # Every job imports this module, also on machines that have only what training needs.
     import tenacity
 
@@ -79,7 +79,7 @@ def _fill(name: str, download: Download, home: Path) -> None:
     )
     log.info("downloading %s", _described(download))
     try:
-        retrying(_attempt, download, checksum_of(name), home)
+        retrying(_attempt, download, checksum_of(name), folder)
     except Exception as error:  # each client raises different errors
         raise InputError(
             f"could not fetch {name}: {error}\nGet {_described(download)} by hand, and "
@@ -96,17 +96,17 @@ def _described(download: Download) -> str:
     return download.address + ("" if download.via == "url" else f" with {download.via}")
 
 
-def _attempt(download: Download, expected: str, home: Path) -> None:
-    scratch = home.with_suffix(".part")
+def _attempt(download: Download, expected: str, folder: Path) -> None:
+    scratch = folder.with_suffix(".part")
     shutil.rmtree(scratch, ignore_errors=True)  # left by a killed job
     (content := scratch / "content").mkdir(parents=True)
     try:
         digest = CLIENTS[download.via](download, content)
         if expected and digest != expected:
-            record = "" if download.sha256 else f", as {home.with_suffix('.sha256')} records"
+            record = "" if download.sha256 else f", as {folder.with_suffix('.sha256')} records"
             raise Refused(f"its SHA-256 is {digest}, and should be {expected}{record}")
         if not expected:
-            write_text(home.with_suffix(".sha256"), digest)
-        content.rename(home)
+            write_text(folder.with_suffix(".sha256"), digest)
+        content.rename(folder)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)

@@ -62,7 +62,9 @@ def encode(
 ) -> Encoded:
     """Encode each document's sentences with its references. Ids mean nothing outside one call."""
     texts = [
-        text for own, others in zip(documents, references, strict=True) for text in (own, *others)
+        text
+        for document, targets in zip(documents, references, strict=True)
+        for text in (document, *targets)
     ]
     lines = pa.array([line for text in texts for line in text], pa.large_string())
     _, bounds, data = lines.buffers()
@@ -90,5 +92,5 @@ def encode(
         line_words,
         line_bounds,
         offsets([len(text) for text in texts]),
-        offsets([1 + len(others) for others in references]),
+        offsets([1 + len(targets) for targets in references]),
     )

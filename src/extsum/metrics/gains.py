@@ -21,7 +21,9 @@ def encode_reward(
 ) -> Encoded:
     """The target is the `human` summary, or the `oracle`'s picks in order of selection."""
     if target == "oracle":
-        references = [[[text[i] for i in own]] for text, own in zip(documents, picks, strict=True)]
+        references = [
+            [[text[i] for i in picked]] for text, picked in zip(documents, picks, strict=True)
+        ]
     visible = [text[: limit or None] for text in documents]
     return encode(visible, references, stem=True, drop_stopwords=False)
 

@@ -60,12 +60,12 @@ class Warnings:
     ) -> None:
         sizes = np.diff(encoded.line_bounds[encoded.text_bounds]).tolist()
         firsts = encoded.document_bounds.tolist()
-        for name, text, others, first in zip(ids, texts, references, firsts, strict=False):
-            if _mostly_invisible(text) or any(map(_mostly_invisible, others)):
+        for name, text, targets, first in zip(ids, texts, references, firsts, strict=False):
+            if _mostly_invisible(text) or any(map(_mostly_invisible, targets)):
                 cause = "ROUGE's tokeniser keeps only a-z and 0-9, and leaves little or nothing"
             elif not sizes[first]:
                 cause = f"the {self.noun} is empty or has no tokens, and scores 0"
-            elif not others or not all(sizes[first + 1 : first + 1 + len(others)]):
+            elif not targets or not all(sizes[first + 1 : first + 1 + len(targets)]):
                 cause = "a reference is missing or has no tokens, and matches nothing"
             else:
                 continue

@@ -69,11 +69,11 @@ def recall_precision_f(
     hit = total = 0
     best = -1.0
     for r in range(len(hits)):
-        own = hits[r] / max(totals[r], 1)
+        reference_recall = hits[r] / max(totals[r], 1)
         if not best_reference:
             hit, total = hit + hits[r], total + totals[r]
-        elif own > best:
-            hit, total, best = hits[r], totals[r], own
+        elif reference_recall > best:
+            hit, total, best = hits[r], totals[r], reference_recall
     if hit == 0:
         return 0.0, 0.0, 0.0
     recall = round5(hit / total)
@@ -128,16 +128,16 @@ def _slot(keys: np.ndarray, key: int) -> int:
 @kernel
 def matcher(text: Encoded, document: int, order: int, words: int) -> Matcher:
     """Index a document's references for n-grams up to `order`."""
-    own, end = text.document_bounds[document], text.document_bounds[document + 1]
-    first, last = text.text_bounds[own], text.text_bounds[own + 1]
+    source, end = text.document_bounds[document], text.document_bounds[document + 1]
+    first, last = text.text_bounds[source], text.text_bounds[source + 1]
     slots = 16
     while slots < 2 * order * (text.line_bounds[text.text_bounds[end]] - text.line_bounds[last]):
         slots *= 2
     keys = np.full(slots, EMPTY, np.int64)
-    counts = np.zeros((slots, end - own - 1), np.int32)
-    totals = np.zeros((order, end - own - 1), np.int64)
-    for r in range(end - own - 1):
-        tokens, _ = _whole(text, own + 1 + r, words)
+    counts = np.zeros((slots, end - source - 1), np.int32)
+    totals = np.zeros((order, end - source - 1), np.int64)
+    for r in range(end - source - 1):
+        tokens, _ = _whole(text, source + 1 + r, words)
         for start in range(len(tokens)):
             slot = ROOT
             for n in range(min(order, len(tokens) - start)):

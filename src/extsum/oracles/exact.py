@@ -12,9 +12,9 @@ from extsum.oracles.search import Label, Search
 
 def exact(text: Encoded, document: int, search: Search) -> Label:
     """Return the picks in document order. Each of them adds to the score."""
-    own, end = text.document_bounds[document : document + 2]
-    lines = np.arange(*text.text_bounds[own : own + 2])[: search.window or None]
-    references = [_reference(text, r, search.objective.words) for r in range(own + 1, end)]
+    source, end = text.document_bounds[document : document + 2]
+    lines = np.arange(*text.text_bounds[source : source + 2])[: search.window or None]
+    references = [_reference(text, r, search.objective.words) for r in range(source + 1, end)]
     # A need is a token of one reference, with its count there. A sentence supplies part of it.
     tokens = np.array([token for counts in references for token in counts], np.int64)
     needs = np.array([count for counts in references for count in counts.values()], np.int64)
@@ -32,8 +32,10 @@ def exact(text: Encoded, document: int, search: Search) -> Label:
     for pick in picks[::-1]:
         if hits(rest := [other for other in picks if other != pick]) == hits(picks):
             picks = rest
-    alone = text._replace(document_bounds=text.document_bounds[document : document + 2])
-    score = values(alone, np.array(picks, np.int64), np.array([0, len(picks)]), search.objective)
+    this_document = text._replace(document_bounds=text.document_bounds[document : document + 2])
+    score = values(
+        this_document, np.array(picks, np.int64), np.array([0, len(picks)]), search.objective
+    )
     return Label(picks, score.item(), optimal)
 
 

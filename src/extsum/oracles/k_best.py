@@ -13,14 +13,14 @@ FEWEST_PICKS = 3
 def _search(text: Encoded, document: int, search: Search) -> tuple[np.ndarray, float]:
     match = matcher(text, document, search.objective.highest, search.objective.words)
     candidates = min(match.sentences, search.window or match.sentences)
-    sentences, alone = np.arange(candidates), np.empty(candidates)
+    sentences, single_scores = np.arange(candidates), np.empty(candidates)
     for i in range(candidates):
-        alone[i] = value(text, match, sentences[i : i + 1], search.objective)
+        single_scores[i] = value(text, match, sentences[i : i + 1], search.objective)
     picks = np.empty(min(candidates, search.sentences or candidates), np.int64)
     size, score = 0, 0.0
     for k in range(1, len(picks) + 1):
-        picks[k - 1] = np.argmax(alone)
-        alone[picks[k - 1]] = -1
+        picks[k - 1] = np.argmax(single_scores)
+        single_scores[picks[k - 1]] = -1
         if k >= min(FEWEST_PICKS, len(picks)):
             trial = value(text, match, picks[:k], search.objective)
             if trial > score:

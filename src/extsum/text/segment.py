@@ -25,33 +25,35 @@ SENTENCES = pa.schema(
 def segment(
     *, documents: Path, sentences: Output, splitter: Path, tokenized: bool, shard: int, shards: int
 ) -> None:
-    tool = Splitter(splitter, tokenized)
+    sentence_splitter = Splitter(splitter, tokenized)
     file = open_parquet(documents)
     groups = range(shard, file.num_row_groups, shards)
     progress = Progress("documents", sum(file.metadata.row_group(g).num_rows for g in groups))
     with block_writer(sentences.noting(tokenized=tokenized), SENTENCES) as writer:
         for group in groups:
             rows = file.read_row_group(group, use_threads=False).to_pylist()
-            _split_texts(rows, tool)
-            _split_references([row for row in rows if row["split_references"]], tool)
+            _split_texts(rows, sentence_splitter)
+            _split_references([row for row in rows if row["split_references"]], sentence_splitter)
             writer.write(rows)
             progress.advance(len(rows))
 
 
-def _split_texts(rows: list[dict[str, Any]], tool: Splitter) -> None:
-    paragraphs = tool.split([p for row in rows if not row["presplit"] for p in row["paragraphs"]])
+def _split_texts(rows: list[dict[str, Any]], splitter: Splitter) -> None:
+    paragraphs = splitter.split(
+        [p for row in rows if not row["presplit"] for p in row["paragraphs"]]
+    )
     for row in rows:
         if row["presplit"]:
             row["sentences"] = row["paragraphs"]
-            row["tokens"] = row["tokens"] or [tool.tokens(text) for text in row["sentences"]]
+            row["tokens"] = row["tokens"] or [splitter.tokens(text) for text in row["sentences"]]
         else:
-            own = list(chain.from_iterable(islice(paragraphs, len(row["paragraphs"]))))
-            row["sentences"] = [sentence.text for sentence in own]
-            row["tokens"] = [sentence.tokens for sentence in own]
+            sentences = list(chain.from_iterable(islice(paragraphs, len(row["paragraphs"]))))
+            row["sentences"] = [sentence.text for sentence in sentences]
+            row["tokens"] = [sentence.tokens for sentence in sentences]
 
 
-def _split_references(rows: list[dict[str, Any]], tool: Splitter) -> None:
-    paragraphs = tool.split([p for row in rows for text in row["references"] for p in text])
+def _split_references(rows: list[dict[str, Any]], splitter: Splitter) -> None:
+    paragraphs = splitter.split([p for row in rows for text in row["references"] for p in text])
     for row in rows:
         row["references"] = [
             [sentence.text for sentence in chain.from_iterable(islice(paragraphs, len(text)))]

@@ -37,4 +37,6 @@ def tag_documents(nlp: "Language", documents: Sequence[Sequence[list[str]]]) -> 
 
     texts = (Doc(nlp.vocab, tokens) for document in documents for tokens in document)
     tagged = nlp.pipe(texts, batch_size=BATCH_SENTENCES)
-    return [[t.pos_ for doc in islice(tagged, len(own)) for t in doc] for own in documents]
+    return [
+        [t.pos_ for doc in islice(tagged, len(document)) for t in doc] for document in documents
+    ]
