@@ -58,12 +58,13 @@ def result_writer(out: Path, signature: str) -> Iterator[Write]:
     """Yield a function that takes a batch's ids and results. `out` appears only at the end."""
     ending = out.suffix.lower()
     with atomic(out) as scratch:
-        # Opened now in every format, so that a folder that refuses it is found before the work.
+        # Open the file now in every format, so that an unwritable folder fails before the work.
         with scratch.open("w", encoding="utf-8") as file:
             if ending == ".jsonl":
                 yield lambda ids, results: file.writelines(_json_lines(ids, results))
                 return
-        # A column has one type, which is known only after the last id. Results are small.
+        # The id column's type is known only after the last id, so these formats are written at the
+        # end. The results are small enough to keep in memory.
         every_id: list[Id] = []
         blocks = []
 

@@ -13,7 +13,7 @@ def sha256_of(path: Path) -> str:
 
 
 def checksum(paths: Sequence[Path]) -> str:
-    """Of one file, its SHA-256. Of several, the SHA-256 of theirs."""
+    """Return the SHA-256 of a single file or, for several files, that of their digests."""
     digests = [sha256_of(file) for path in paths for file in files_in(path)]
     return (
         digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()

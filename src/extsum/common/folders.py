@@ -1,4 +1,4 @@
-"""The files of a user's folder: one list for reading them and for noticing that they changed."""
+"""The files of a user's folder. Reading them and detecting changes use the same list."""
 
 import os
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from extsum.common.errors import InputError
 
 
 def is_clutter(name: str) -> bool:
-    """Tell what Finder, Office and version control leave beside data."""
+    """Tell whether a name is of the kind that Finder, Office or version control leave behind."""
     return (name.startswith((".", "~$")) and name != "..") or name == "__MACOSX"
 
 

@@ -15,6 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 @cache
 def _digest_of_kernels() -> str:
+    """Hash every source file that mentions this module, and so may define a kernel."""
     sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
     return hashlib.sha256(b"".join(s for s in sources if b"extsum.common.jit" in s)).hexdigest()[
         :10
@@ -23,7 +24,7 @@ def _digest_of_kernels() -> str:
 
 @cache
 def _lock(folder: str, process: int) -> FileLock:
-    """A forked process cannot use its parent's."""
+    """Return one lock for each process, because a forked process cannot use its parent's lock."""
     return FileLock(Path(folder) / "kernels.lock")
 
 
@@ -36,7 +37,8 @@ def kernel(function: F, **options: Any) -> F:
     compile_unlocked = dispatcher.compile
 
     def compile_alone(signature: Any) -> Any:
-        # Two jobs that save at once can pair one's index with the other's code.
+        # Without the lock, two jobs that write numba's cache at once can leave the index of one
+        # pointing to the compiled code of the other.
         with _lock(dispatcher.stats.cache_path, os.getpid()):
             return compile_unlocked(signature)
 
@@ -45,5 +47,5 @@ def kernel(function: F, **options: Any) -> F:
 
 
 def vector_kernel(function: F) -> F:
-    """For loops over floats whose last bit does not matter. NaN and infinity still propagate."""
+    """Compile a loop over floats whose last bit does not matter. NaN and infinity propagate."""
     return kernel(function, fastmath={"contract", "nsz"}, forceinline=True)

@@ -1,4 +1,4 @@
-"""Randomness that follows a document, not its place in a file or a shard."""
+"""Random numbers that depend on a document itself, not on its place in a file or a shard."""
 
 import hashlib
 

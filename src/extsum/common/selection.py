@@ -8,19 +8,19 @@ import numpy as np
 
 
 class Ranking(NamedTuple):
-    scores: np.ndarray  # of every sentence
+    scores: np.ndarray  # one for each sentence
     order: np.ndarray  # best first
     most: int = 0  # a system's own limit on the number of sentences
 
 
 def by_score(scores: np.ndarray) -> Ranking:
-    """The earlier sentence wins a tie."""
+    """Rank sentences by their scores. The earlier sentence wins a tie."""
     return Ranking(scores, np.argsort(-scores, kind="stable"))
 
 
 @dataclass(frozen=True)
 class Selector:
-    """Zero means no limit of that kind."""
+    """Picks a summary from a ranking. A limit of zero means no limit of that kind."""
 
     words: int = 0
     sentences: int = 0

@@ -44,7 +44,8 @@ def atomic(path: Path) -> Iterator[Path]:
         yield scratch
         if scratch.is_file():
             with scratch.open("rb") as file:
-                os.fsync(file)  # or a crash of the machine could leave the name without the content
+                # Without this, a crash of the machine could leave the name without the content.
+                os.fsync(file)
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

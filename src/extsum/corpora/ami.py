@@ -20,7 +20,7 @@ _PLACEHOLDER = re.compile(r"\W*NA\W*")
 class Speech(NamedTuple):
     """One speaker's words. Laughs, gaps and other marks have an id too, and no text."""
 
-    places: dict[str | None, int]
+    places: dict[str | None, int]  # the position in `words` of each id
     words: list[tuple[str, float]]  # with the time at which each starts
 
 

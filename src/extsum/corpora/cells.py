@@ -19,8 +19,8 @@ class Row:
     file: str
     place: str  # such as "line 7"
     cells: dict[str, Any]  # by the names that were asked for; an absent column has no entry
-    flat: bool = False  # the format has no lists, so a cell that starts like one is meant as one
-    part: str = ""  # the sheet or the key that it is under
+    flat: bool = False  # the format has no list type, so text that starts like a list must be one
+    part: str = ""  # the workbook's sheet or the JSON key that the row is under
 
     @property
     def where(self) -> str:
@@ -41,7 +41,7 @@ class Row:
         return self._string(value, column).strip() or None
 
     def names(self, column: str) -> list[str]:
-        """Return a cell's labels, of which a list has several."""
+        """Return a cell's labels: one for each item of a list, and otherwise just one."""
         value = self.cells.get(column)
         items = value if isinstance(value, list) else [value]
         return [replace(self, cells={column: item}).name(column) or "" for item in items]
@@ -60,7 +60,7 @@ class Row:
 
     def _value(self, column: str) -> Any:
         value = self.cells.get(column)
-        # Also JSON and Parquet spell lists as text, if they were converted from CSV.
+        # Even JSON and Parquet can hold a list as text, if they were converted from CSV.
         if not (isinstance(value, str) and "[" in value[:20]):
             return value
         value = _parse_list(value)

@@ -10,7 +10,7 @@ from extsum.corpora.files import suffix_of, walk
 from extsum.corpora.records import Document, Record, Skipped, paragraphs_of
 
 LISTS = {"all_train.txt": "train", "all_val.txt": "valid", "all_test.txt": "test"}
-# Known to hold no lists, which spares a pass over each.
+# These archives hold no split lists, so they need not be searched for any.
 OFFICIAL = (
     "cnn_stories.tgz",
     "dailymail_stories.tgz",
@@ -29,7 +29,7 @@ _MARKER = re.compile(r"^[^\S\n]*@highlight[^\S\n]*$", re.MULTILINE)
 
 def read(paths: Sequence[Path], split: str | None, *, tokenized: bool) -> Iterator[Record]:
     splits = {} if split else _listed(paths)
-    # With no list for training, it is whatever the other two leave.
+    # Without a list for training, every story that the other two lists omit is for training.
     unlisted_split = "train" if splits and "train" not in splits.values() else None
     for entry in walk(paths, _is_story):
         name = entry.path.stem
@@ -57,7 +57,7 @@ def restore(text: str) -> str:
 
 
 def _lines(text: str, tokenized: bool) -> list[str]:
-    """Raw lines wrap in mid-sentence. Tokenised ones stay apart, as in the paper."""
+    """Join raw lines, which wrap in mid-sentence. Keep tokenised ones apart, as the paper did."""
     lines = filter(None, map(str.strip, text.split("\n")))
     return [
         restore(line if line.endswith(ENDINGS) else line + (" ." if tokenized else "."))

@@ -14,7 +14,7 @@ from extsum.corpora.records import Document, Record, Skipped
 SPLIT_SEED = 43929524
 VALIDATION_SHARE = 0.15
 
-# The sets of 2001 have two digits, and those of 2002 three.
+# A document set's number has two digits in 2001, and three in 2002.
 _DOCUMENT = re.compile(
     r"(?:^|/)(?:training/(d\d\d[a-z])/docs|test/docs/(d\d\d[a-z])|docs/(d\d{3}[a-z]))/[^/]+$"
 )
@@ -34,6 +34,7 @@ PUBLISHERS = {
     "FT": (("TEXT",), r"\Z"),
     "FBIS": (("TEXT",), r"\n {2}"),
 }
+# Some summaries cite a wrong document number. These are the right ones, by folder and wrong number.
 MISNAMED = {
     ("d05ac", "FBIS4-35908"): "FBIS4-45908",
     ("d09bb", "SMN91-06154062"): "SJMN91-06154062",

@@ -21,7 +21,7 @@ from extsum.common.errors import InputError
 from extsum.common.folders import files_in, is_clutter
 
 MAX_RECORD_BYTES = 128 * 2**20
-MAX_WHOLE_BYTES = 2**30  # of a JSON file or a workbook, which cannot be read in pieces
+MAX_WHOLE_BYTES = 2**30  # the limit for JSON files and workbooks, which cannot be read in pieces
 MAX_ARCHIVE_DEPTH = 3
 
 DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -54,7 +54,7 @@ class Entry:
         return content
 
     def text(self, encoding: str = "utf-8") -> str:
-        """Every kind of line end becomes a newline."""
+        """Return the decoded text, with every kind of line end turned into a newline."""
         with reading(self.where):
             text = io.TextIOWrapper(io.BytesIO(self.read()), codec(encoding)).read()
         return checked_text(text, self.where)
@@ -158,13 +158,14 @@ def _open(entry: Entry, wanted: Wanted, depth: int) -> Iterator[Entry]:
 def _tar_members(entry: Entry) -> Iterator[tuple[str, IO[bytes]]]:
     with tarfile.open(fileobj=entry.stream, mode="r|") as archive:
         while member := archive.next():
-            archive.members.clear()  # type: ignore[attr-defined]  # or memory grows with the archive
+            # tarfile remembers every member, so memory would grow with the archive.
+            archive.members.clear()  # type: ignore[attr-defined]
             if member.isfile() and (stream := archive.extractfile(member)):
                 yield member.name, stream
         # tarfile takes a missing header for the end. A whole archive ends in two blocks of zeros.
         if archive.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
             raise EOFError("the archive has no end marker")
-    while entry.stream.read(2**20):  # a compressor's checksum comes last
+    while entry.stream.read(2**20):  # a compressor checks its checksum only at the end
         pass
 
 

@@ -49,7 +49,7 @@ def read(
 def _files(paths: Sequence[Path], summaries: bool) -> Iterator[tuple[str, Entry]]:
     """Yield the summaries or the texts, each with the name of its document."""
     for root in paths:
-        # Among several folders, as a glob gives them, each one's name counts.
+        # With several folders, as a glob gives, each folder's name is part of its files' paths.
         prefix = PurePosixPath(root.name if len(paths) > 1 and root.is_dir() else "")
 
         def wanted(path: PurePosixPath, prefix: PurePosixPath = prefix) -> bool:

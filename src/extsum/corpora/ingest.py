@@ -1,4 +1,4 @@
-"""The `ingest` stage: a corpus's records become blocks of documents, and a list of the rest."""
+"""The `ingest` stage: it writes a corpus's documents in blocks, and lists what it left out."""
 
 import json
 import logging
@@ -39,7 +39,8 @@ NOTICES = pa.schema(
     {"id": pa.string(), "split": pa.string(), "reason": pa.string(), "kept": pa.bool_()}
 )
 
-# Large enough to be worth starting spaCy for, so a small corpus leaves most shards empty.
+# A block is large enough to be worth starting spaCy for. A small corpus therefore has few blocks,
+# and leaves most shards empty.
 BLOCK_CHARACTERS = 1_000_000
 MAX_DOCUMENT_CHARACTERS = 5_000_000
 NOT_SAMPLED = "not in the sample"
@@ -76,7 +77,11 @@ def ingest(
     drop_overlap: bool,
     sort_by_id: bool,
 ) -> None:
-    """`paths` and `sample` are by split, or for `all` together, as `downloads` always are."""
+    """Read, filter, sample and split a corpus.
+
+    The keys of `paths` and `sample` are splits, or `all` for the whole corpus. `downloads` always
+    count as `all`.
+    """
     if downloads:
         paths = {"all": [*paths.get("all", []), *downloads.values()]}
     reader = resolve_name(READERS[format])
@@ -97,7 +102,7 @@ def ingest(
                 f"the format {format!r} found no usable document in {places}: {reasons}"
             )
         if split["redraw"]:
-            for stub in stubs:  # row numbers are unique only with the split that they came in
+            for stub in stubs:  # a row number is unique only within its original split
                 stub.id, stub.split = _full_id(stub), None
         assign_splits(stubs, split, split["seed"])
         stubs = _sample_splits(stubs, sample, split["seed"], notice_list)
@@ -170,7 +175,7 @@ def _screen(document: Document, min_words: int, min_summary_words: int) -> str |
 def _spool(
     documents: Iterable[Document], sample: Sample, spool: IO[bytes], notice_list: Notices
 ) -> list[Stub]:
-    """Park the texts on disk: their splits and their order depend on the whole corpus."""
+    """Keep the texts on disk, because their splits and order depend on the whole corpus."""
     for document in documents:
         text = " ".join(document.paragraphs)
         stub = Stub(document.id, document.split, stable_hash(text), document.group, spool.tell())

@@ -34,7 +34,7 @@ def paragraphs_in(root: Element, without: frozenset[str] = frozenset()) -> list[
 
 def _pieces(element: Element, without: frozenset[str], in_paragraph: bool) -> Iterator[str]:
     if isinstance(element, etree._Entity):
-        # The unread DTD would define the names that HTML has.
+        # The DTD is not loaded, so look the entity up in HTML's table, which has the same names.
         yield html5.get(str(element.text)[1:], " ") if in_paragraph else ""
         return
     tag = element.tag.rpartition("}")[2]

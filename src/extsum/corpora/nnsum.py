@@ -57,5 +57,5 @@ def _document(entry: Entry) -> Document:
 
 
 def _tokens(tokens: list[str], text: str) -> list[str]:
-    """spaCy made tokens of stray whitespace."""
+    """Drop the tokens that spaCy made of stray whitespace when the corpus was preprocessed."""
     return [word for token in tokens for word in token.split()] or text.split()

@@ -19,7 +19,8 @@ SUMMARIES = {
     "teaser": "body/body.content/block[@class='online_lead_paragraph']",
 }
 TEXT = "body/body.content/block[@class='full_text']"
-VALIDATION_YEAR = 2005  # the paper's last 18 months are for testing, and the 12 before validate
+# The paper tests on the corpus's last 18 months, and validates on the 12 months before them.
+VALIDATION_YEAR = 2005
 
 
 def read(paths: Sequence[Path], split: str | None, *, summaries: Sequence[str]) -> Iterator[Record]:
@@ -50,7 +51,7 @@ def _split(year: int) -> str:
 
 
 def _year(root: Element, where: str) -> str | None:
-    """The folder decides, as in the paper. An article that was moved still knows its date."""
+    """Take the year from the folder, as the paper did, or from a moved article's metadata."""
     found = re.findall(r"/(\d{4})/\d\d(?:\.tgz)?/(?:\d\d/)*[^/]+$", where)
     dates = [_meta(root, "publication_year"), _attribute(root, "head/pubdata", "date.publication")]
     return next((date[:4] for date in found + dates if re.match(r"\d{4}", date)), None)

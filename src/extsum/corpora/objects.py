@@ -9,7 +9,7 @@ from typing import Any
 from extsum.common.errors import InputError
 from extsum.corpora.files import MAX_WHOLE_BYTES, Entry, too_large
 
-Objects = Iterator[tuple[str, Any]]  # each with its place
+Objects = Iterator[tuple[str, Any]]  # each object with its place, such as "line 7"
 
 
 def json_lines(lines: Iterable[str], where: str) -> Objects:
@@ -19,7 +19,7 @@ def json_lines(lines: Iterable[str], where: str) -> Objects:
         try:
             yield f"line {number}", json.loads(line)
         except (ValueError, RecursionError) as error:
-            # The parser's own line number would always be that within this one line.
+            # The parser sees a single line, so the line number in its message would mislead.
             reason = str(error)
             if isinstance(error, JSONDecodeError):
                 reason = f"{error.msg}: column {error.pos + 1}"

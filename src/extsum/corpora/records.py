@@ -16,7 +16,7 @@ LineBreaks = Literal["paragraph", "sentence", "space"]
 
 @dataclass
 class Document:
-    id: str | int  # a number is a row's; `ingest` puts the split before it
+    id: str | int  # an int is a row number, which `ingest` prefixes with the split
     paragraphs: list[str]
     references: list[list[str]]  # each a list of sentences
     split: str | None = None  # None leaves the choice to `ingest`

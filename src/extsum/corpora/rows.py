@@ -20,7 +20,7 @@ from extsum.corpora.workbooks import CELL_LIMIT, Grid, sheets
 
 HEADER_SEARCH_ROWS = 30
 DELIMITERS = ",\t;|"
-# What Hugging Face and Kaggle put beside a corpus.
+# Hugging Face and Kaggle put these metadata files beside a corpus.
 NOT_TABLES = re.compile(r"dataset[_-](infos?|dict|metadata)\.json|state\.json")
 
 
@@ -90,7 +90,8 @@ def _delimited(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
     if not guesses:
         return
     wanted = set(map(_normalised, columns.required))
-    # The first line that has the most of the wanted names; failing any, the first that has cells.
+    # The header is the first line with the most wanted names. If no line has any, it is the first
+    # line with several cells.
     header, skip, delimiter = max(
         guesses,
         key=lambda guess: (len(wanted & set(map(_normalised, guess[0]))), len(guess[0]) > 1),
@@ -148,7 +149,7 @@ def _json(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
 
 
 def _joined(where: str, parts: Iterable[tuple[str, Iterator[Row]]]) -> Iterator[Row]:
-    """Several tables in one file are read only as splits: else one may be a draft or a copy."""
+    """Chain a file's tables. Several must be named as splits, or one may be a draft or a copy."""
     names = []
     for name, rows in parts:
         names.append(name)
@@ -216,7 +217,7 @@ FORMATS: dict[str, Callable[[Entry, Columns, str], Iterator[Row]]] = {
     ".parquet": _parquet,
     ".xlsx": _workbook,
     ".xlsm": _workbook,
-    ".xls": _workbook,  # only to say how to save it
+    ".xls": _workbook,  # not readable, but the error says how to convert it
 }
 
 

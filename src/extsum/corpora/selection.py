@@ -20,6 +20,7 @@ class Filter:
         self.seen: dict[str, set[str]] = defaultdict(set)
 
     def objection(self, document: Document) -> str | None:
+        """Return why a document is filtered out, or None if it is kept."""
         fields = {"id": [str(document.id)]} | document.fields
         reason = None
         for column, wanted in self.wanted.items():
@@ -35,7 +36,7 @@ class Filter:
         return reason
 
     def check_all_were_met(self) -> None:
-        """A misspelt value would otherwise shrink the corpus without a word."""
+        """Refuse a value that no document has: a misspelt one would silently shrink the corpus."""
         for column, seen in self.seen.items():
             for value in sorted(self.wanted[column] - seen):
                 hint = suggest(value, (text[:40] for text in seen))
@@ -51,7 +52,7 @@ class Sample:
         self._offered = 0
 
     def offer(self, stub: Stub) -> Stub | None:
-        """Return the document that this pushes out, which may be itself."""
+        """Add a document, and return the one that no longer fits, which may be the new one."""
         self._offered += 1
         item = (stable_hash(self.seed, "sample", stub.digest), str(stub.id), self._offered, stub)
         if self.size is None or len(self._heap) < self.size:
@@ -60,7 +61,7 @@ class Sample:
         return heapq.heappushpop(self._heap, item)[-1]
 
     def members(self) -> list[Stub]:
-        """In the order in which they were offered."""
+        """Return the sampled documents in the order in which they were offered."""
         return [item[-1] for item in sorted(self._heap, key=lambda item: item[2])]
 
 

@@ -14,9 +14,9 @@ class Stub:
 
     id: str | int
     split: str | None
-    digest: int  # of the text
+    digest: int  # a hash of the text
     group: str | None
-    offset: int
+    offset: int  # where the document starts in the temporary file
     copies_reference: bool = False
 
 
@@ -44,6 +44,7 @@ def _cut(stubs: Sequence[Stub], shares: Mapping[str, float], seed: int) -> None:
     )
     for split, share in shares.items():
         missing = max(1, round(share * len(stubs))) if share else 0
+        # The last part is kept for training, unless this split is to have everything.
         while missing > 0 and len(waiting) > (share < 1):
             for stub in waiting.pop():
                 stub.split = split

@@ -31,7 +31,7 @@ def read(
         del names["summary"]
     if split:
         names.pop("split", None)
-    # `id` and `split` are used if they are there; under another name they were asked for.
+    # The columns `id` and `split` are optional, unless the user gave them other names.
     optional = [role for role in ("id", "split") if names.get(role) == role]
     required = [name for role, name in names.items() if role not in optional]
     wanted = Columns([*required, *fields], optional)

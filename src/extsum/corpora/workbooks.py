@@ -28,7 +28,7 @@ def sheets(entry: Entry) -> Iterator[tuple[str, Grid]]:
         if sum(part.file_size for part in zipfile.ZipFile(stream).infolist()) > MAX_WHOLE_BYTES:
             raise too_large(f"{entry.where}, once unpacked,", MAX_WHOLE_BYTES)
         try:
-            with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
+            with warnings.catch_warnings(action="ignore"):  # openpyxl warns of unknown styles
                 book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         except Exception as error:  # openpyxl passes on whatever its parsers raise
             raise _damaged(entry.where, error) from None
@@ -54,7 +54,7 @@ def _rows(sheet: Any, where: str) -> Grid:
 def _value(cell: Any) -> Any:
     if cell.data_type == "e":  # such as #N/A
         return None
-    if isinstance(cell.value, str):
+    if isinstance(cell.value, str):  # Excel stores a control character as a code like _x000D_
         return re.sub("_x(00[01][0-9A-F])_", lambda code: chr(int(code[1], 16)), cell.value)
     if type(cell.value) is int and re.fullmatch("0+", cell.number_format):
         return str(cell.value).zfill(len(cell.number_format))  # 7, shown as 007

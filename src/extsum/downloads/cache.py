@@ -1,4 +1,7 @@
-"""The download cache: keyed by checksum, filled under a lock, and no rule's input or output."""
+"""The download cache. Each download has a folder, named by its checksum and filled under a lock.
+
+No rule has these folders as an input or an output.
+"""
 
 import hashlib
 import logging
@@ -26,7 +29,7 @@ def cache_folder() -> Path:
 
 
 def _folder_of(download: Download) -> Path:
-    """A download with no published checksum is kept under that of its address."""
+    """Name the folder by the published checksum or, if there is none, by a hash of the address."""
     of_address = hashlib.sha256(f"{download.address} {download.inside}".encode()).hexdigest()
     return cache_folder() / (download.sha256 or f"address-{of_address}")
 
@@ -58,7 +61,7 @@ def locate(name: str) -> Path:
 
 
 def _has_files(folder: Path) -> bool:
-    """A cluster's purge of old files leaves their folders."""
+    """A folder alone proves nothing: clusters purge old files and leave their folders behind."""
     return any(path.is_file() for path in folder.rglob("*"))
 
 

@@ -11,11 +11,11 @@ class Download:
     sha256: str  # "" where none is published: it is recorded at the first download
     inside: str = ""  # the part to use, below what was unpacked
     saved_as: str = ""  # for a URL that does not end in the file's name
-    setting: str = "the corpus's `path`"  # what takes a path in its place
+    setting: str = "the corpus's `path`"  # the setting that takes a copy fetched by hand
 
     @property
     def file_name(self) -> str:
-        """Of a URL's file. Readers know an archive by its ending."""
+        """The name to save a URL's file as. It matters because readers go by its ending."""
         return self.saved_as or self.address.rpartition("/")[2]
 
 

@@ -11,11 +11,11 @@ from extsum.common.errors import InputError
 from extsum.common.progress import Progress
 from extsum.downloads.catalogue import Download
 
-TIMEOUT_SECONDS = 60  # of silence
+TIMEOUT_SECONDS = 60  # how long a server may send nothing
 
 
 class Refused(InputError):
-    """Trying again would give the same answer."""
+    """A failure that is not retried, because the answer would be the same."""
 
 
 def from_url(download: Download, folder: Path) -> str:
@@ -49,7 +49,7 @@ def from_url(download: Download, folder: Path) -> str:
 
 
 def from_pip(download: Download, folder: Path) -> str:
-    # Only a wheel: pip would run the build script of a source distribution.
+    # Only a wheel is accepted, because pip would run the build script of a source distribution.
     command = ["pip", "download", "--no-deps", "--only-binary=:all:", "--dest", str(folder)]
     result = subprocess.run(
         [sys.executable, "-m", *command, download.address], capture_output=True, text=True

@@ -60,7 +60,7 @@ def encode(
     stem: bool,
     drop_stopwords: bool,
 ) -> Encoded:
-    """Encode each document's sentences with its references. Ids mean nothing outside one call."""
+    """Encode each document's sentences with its references. Ids are valid within one call only."""
     texts = [
         text
         for document, targets in zip(documents, references, strict=True)

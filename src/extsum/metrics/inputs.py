@@ -38,7 +38,7 @@ def _mostly_invisible(lines: Lines) -> bool:
     if all(map(str.isascii, lines)):
         return False
     text = "".join(lines)
-    if len(text.encode("ascii", "ignore")) > 0.9 * len(text):  # spares English the slow count
+    if len(text.encode("ascii", "ignore")) > 0.9 * len(text):  # English skips the slow count
         return False
     letters = [letter for letter in text if letter.isalpha()]
     return 2 * sum(map(str.isascii, letters)) < len(letters)

@@ -21,7 +21,7 @@ class Encoded(NamedTuple):
     """
 
     tokens: np.ndarray
-    word: np.ndarray  # which whitespace word of its line a token is in, for the cut
+    word: np.ndarray  # which whitespace-separated word of its line a token is in, for word limits
     line_words: np.ndarray
     line_bounds: np.ndarray
     text_bounds: np.ndarray
@@ -128,6 +128,7 @@ def _slot(keys: np.ndarray, key: int) -> int:
 @kernel
 def matcher(text: Encoded, document: int, order: int, words: int) -> Matcher:
     """Index a document's references for n-grams up to `order`."""
+    # The text `source` holds the document's sentences. Its references follow, up to `end`.
     source, end = text.document_bounds[document], text.document_bounds[document + 1]
     first, last = text.text_bounds[source], text.text_bounds[source + 1]
     slots = 16
@@ -229,7 +230,7 @@ def _mark_lcs(reference: np.ndarray, sentence: np.ndarray, marked: np.ndarray) -
 
 @kernel
 def _union_lcs_hits(match: Matcher, tokens: np.ndarray, bounds: np.ndarray) -> int:
-    """Count summary-level LCS hits against one reference, spending each summary token once."""
+    """Count summary-level LCS hits against one reference, using each summary token only once."""
     marked = np.zeros(len(tokens), np.bool_)
     for line in range(len(bounds) - 1):
         start, end = bounds[line], bounds[line + 1]

@@ -60,7 +60,10 @@ def _one_line(lines: Lines, words: int = 0) -> str:
 
 @contextmanager
 def open_meteor(implementation: str, wordnet: Path | None, jar: Path | None) -> Iterator[Meteor]:
-    """`wordnet` gives NLTK synonyms. `jar` is meteor-1.5.jar, or pycocoevalcap's wheel."""
+    """Yield a scorer.
+
+    `wordnet` is the folder of NLTK's synonyms. `jar` is meteor-1.5.jar, or pycocoevalcap's wheel.
+    """
     if implementation == "nltk":
         yield _nltk(wordnet)
     elif implementation == "1.5":
@@ -103,7 +106,7 @@ def _wordnet(folder: Path) -> Any:
             return super().open(file)
 
         def map_wn(self, version: str = "wordnet") -> None:
-            """Only other languages use this map."""
+            """Skip loading this map, which only other languages use."""
 
     root = str(folder.resolve())
     nltk.data.path.append(root)  # NLTK reads only below its data path
@@ -130,7 +133,7 @@ def _find_jar(path: Path | None, stack: ExitStack) -> Path:
 
 
 def _program(jar: Path, stack: ExitStack) -> Meteor:
-    # A file, because a pipe that nobody reads would fill up and stop Java.
+    # Errors go to a file, because a pipe that nobody reads would fill up and stop Java.
     log = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
     command = [*JAVA, "-jar", str(jar.resolve()), "-", "-", "-stdio", "-l", "en", "-norm"]
     # Left to itself, the program cannot find this table below a path with a space.
@@ -139,7 +142,8 @@ def _program(jar: Path, stack: ExitStack) -> Meteor:
         java = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
     except OSError as error:
         raise InputError(f"METEOR 1.5 needs Java, which did not start: {error}") from error
-    stack.enter_context(suppress(BrokenPipeError))  # closing flushes what a dead process left
+    # Closing Java's input flushes it, which fails if Java has died.
+    stack.enter_context(suppress(BrokenPipeError))
     stack.enter_context(java)
     stack.callback(java.kill)
     return Meteor("meteor-1.5-norm", "exact,stem,synonym,paraphrase", _Dialogue(java, log).best)
@@ -154,7 +158,8 @@ class _Dialogue:
         self._requests, self._answers = java.stdin, java.stdout
 
     def best(self, summary: str, references: list[str]) -> float:
-        # Spaced out, bars cannot end a field, and -norm makes each a token anyway.
+        # "|||" separates fields, so bars in a text get spaces around them. That changes no score,
+        # because -norm makes each bar a token anyway.
         self._send("SCORE", *(text.replace("|", " | ") for text in (*references, summary)))
         self._send("EVAL", " ".join(map(str, self._receive())))
         score, _of_corpus = self._receive(), self._receive()

@@ -95,7 +95,7 @@ def find_protocol(name: str) -> Protocol:
 
 
 def count_or_zero(name: str, value: int | None) -> int:
-    """Turn a caller's optional limit into the kernels' form."""
+    """Check an optional limit, and return 0 for None, which is how kernels say no limit."""
     if value is not None and not (isinstance(value, int) and 0 < value < 2**31):
         raise InputError(f"{name} must be a whole number from 1 to {2**31 - 1:,}, not {value!r}")
     return value or 0

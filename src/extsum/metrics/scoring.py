@@ -47,8 +47,8 @@ def score(
     """Compute ROUGE-1, -2 and -L for each summary against its references.
 
     A summary or a reference is a list of sentences, or a string in which a newline ends a
-    sentence. `references[i]` is a list of references, or a single string. `protocol` sets the other
-    options by name, and they add to it.
+    sentence. `references[i]` is a list of references, or a single string. `protocol` names a preset
+    of the other options, and any that are given apply on top of it.
     """
     check_pairs(summaries, references)
     rouge = choose_rouge(words, stem, drop_stopwords, best_reference, protocol)

@@ -43,7 +43,7 @@ def stem(token: str) -> str:
     if base := irregular_forms().get(token):
         return base
     word = _step_1(token) if token[-1] in "sdgy" else token
-    if not word.endswith(_LATER_SUFFIXES):  # most words, and worth knowing early
+    if not word.endswith(_LATER_SUFFIXES):  # true of most words, which can skip steps 2 to 4
         return _step_5(word)
     word = _replace_suffix(word, STEP_2, measure_above=0)
     word = _replace_suffix(word, STEP_3, measure_above=0)
@@ -101,7 +101,7 @@ def _restore_ending(word: str) -> str:
 
 
 def _step_4(word: str) -> str:
-    """Three passes where Porter has one, so that "agreement" becomes "agreem"."""
+    """Make three passes where Porter makes one, so that "agreement" becomes "agreem"."""
     word = _replace_suffix(word, STEP_4, measure_above=1)
     word = _replace_suffix(word, MENT, measure_above=1)
     last = ION if word.endswith(("sion", "tion")) else ENT

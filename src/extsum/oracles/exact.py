@@ -27,9 +27,9 @@ def exact(text: Encoded, document: int, search: Search) -> Label:
         return np.minimum(supply[picks].sum(0), needs).sum()
 
     solved, optimal = _solve(supply, needs, text.line_words[lines], search)
-    # A solver that ran out of nodes may have less than the greedy search.
+    # A solver that ran out of nodes may have found fewer hits than the greedy search.
     picks = max(solved, sorted(greedy_within(text, document, search).picks), key=hits)
-    for pick in picks[::-1]:
+    for pick in picks[::-1]:  # drop each pick that adds no hit
         if hits(rest := [other for other in picks if other != pick]) == hits(picks):
             picks = rest
     this_document = text._replace(document_bounds=text.document_bounds[document : document + 2])
@@ -53,12 +53,16 @@ def _reference(text: Encoded, index: int, words: int) -> Counter[int]:
 def _solve(
     supply: np.ndarray, needs: np.ndarray, lengths: np.ndarray, search: Search
 ) -> tuple[list[int], bool]:
-    """The variables are a 0 or 1 for each sentence, and then the hits of each need."""
+    """Return the picks, and whether they are proved optimal.
+
+    The variables are a 0 or 1 for each sentence, followed by the number of hits of each need.
+    """
     words, sentences = search.words or np.inf, search.sentences or np.inf
     useful = np.flatnonzero(supply.any(1) & (lengths <= words))
     if not len(useful):
         return [], True
-    Highs.resetGlobalScheduler(True)  # else HiGHS refuses to run after a use with more threads
+    # Without a reset, HiGHS refuses to run if this process has used it with more threads.
+    Highs.resetGlobalScheduler(True)
     solver = Highs()
     solver.silent()
     solver.setOptionValue("threads", 1)

@@ -43,7 +43,8 @@ class Labeller:
         objective = "+".join(f"rouge{n}_{part}" for n in range(aim.lowest, aim.highest + 1))
         rouge = Rouge(True, self.drop_stopwords, aim.words)
         fields = [f"oracle:{self.method}", f"objective:{objective}"]
-        if self.method != "greedy" or self.search.window:  # the default oracle's stays short
+        # The default oracle's signature omits the limits, to stay short.
+        if self.method != "greedy" or self.search.window:
             fields += [f"{name}:{limit}" for name, limit in self.search.limits().items() if limit]
         return "|".join([*fields, rouge.signature()])
 
@@ -105,14 +106,14 @@ def label(
 
 
 def as_sentences(document: Text) -> list[str]:
-    """Keep a list's numbering, even where a sentence holds a line break."""
+    """Split a string into lines. A list's items are never split, so picks match its indices."""
     return [s.strip() for s in (as_lines(document) if isinstance(document, str) else document)]
 
 
 def choose_labeller(
     method: str, words: int | None, sentences: int | None, **options: Any
 ) -> Labeller:
-    """`options` are those of `choose_search`."""
+    """Check a caller's settings and build the labeller. `options` go to `choose_search`."""
     budget = Budget(count_or_zero("words", words), count_or_zero("sentences", sentences))
     if not budget.words and not budget.sentences:
         budget = Budget(DEFAULT_WORDS)

@@ -13,7 +13,7 @@ class Search(NamedTuple):
     words: int = 0
     sentences: int = 0
     window: int = 0  # how many of a document's first sentences may be picked
-    nodes: int = 0  # of a solver's branch and bound; zero only if there is no solver
+    nodes: int = 0  # the most branch-and-bound nodes; zero only if the oracle uses no solver
 
     def limits(self) -> dict[str, int]:
         return {name: getattr(self, name) for name in self._fields[1:]}
@@ -25,4 +25,4 @@ class Label:
 
     picks: list[int]
     score: float
-    optimal: bool | None = None  # whether that was proved; None if the oracle does not try
+    optimal: bool | None = None  # whether the picks are proved best; None if the oracle never tries

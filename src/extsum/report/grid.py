@@ -13,7 +13,7 @@ class Cell:
     text: str = ""
     bold: bool = False
     dagger: bool = False
-    aside: str = ""  # in brackets after it
+    aside: str = ""  # shown in brackets after the text
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def _markdown_table(grid: Grid) -> str:
 
 
 def markdown(grids: Sequence[Grid]) -> str:
-    """Columns are padded, so that it reads well in a terminal too."""
+    """Return the tables with padded columns, so that they read well in a terminal too."""
     parts = []
     for number, grid in enumerate(grids):
         parts.append(f"{'##' if number else '#'} {_markdown_text(grid.title)}")
@@ -64,7 +64,7 @@ _LATEX = str.maketrans(
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
-        "[": "{[}",  # or the line break before it would take it for a length
+        "[": "{[}",  # after a line break, LaTeX would read a bare [ as the start of a length
         "†": r"$\dagger$",
     }
 )

@@ -29,7 +29,7 @@ def load_pipeline(folder: Path, components: Sequence[str]) -> "Language":
     nlp = spacy.load(folder, exclude=[name for name in present if name not in components])
     for name in components:
         nlp.enable_pipe(name)
-    nlp.max_length = 2**30  # its limit protects the parser, which is not loaded
+    nlp.max_length = 2**30  # the default limit protects the parser, which is not loaded
     return nlp
 
 

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 TAGS = pa.schema({"index": pa.int64(), "split": pa.string(), "tags": pa.list_(pa.string())})
-COMPONENTS = ("tok2vec", "tagger", "attribute_ruler")  # the last maps Penn's tags to universal ones
+# The attribute ruler maps the Penn Treebank's tags to universal ones.
+COMPONENTS = ("tok2vec", "tagger", "attribute_ruler")
 BATCH_SENTENCES = 128
 
 

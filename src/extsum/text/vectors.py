@@ -11,7 +11,10 @@ from extsum.common.errors import InputError
 
 
 def look_up(source: Path, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Return each word's row, and a matrix of just those rows. Row 0 is zero: no vector."""
+    """Return each word's row, and a matrix of just those rows.
+
+    Row 0 is all zeros, and stands for every word that has no vector.
+    """
     found, matrix = (_from_pipeline if source.is_dir() else _from_text)(source, words)
     used = np.unique(found[found >= 0])
     rows = np.where(found >= 0, np.searchsorted(used, found) + 1, 0).astype(np.int32)
