@@ -7,7 +7,7 @@ import psutil
 
 from benchmarks import news, scale
 from benchmarks.watch import watch
-from extsum.config.plan import Plan
+from extsum.workflow.plan import Plan
 
 SIZES = {"train": 287_000, "valid": 13_400, "test": 11_490}
 TRAINED = "rnn-seq2seq+learned"  # the largest
@@ -45,8 +45,8 @@ def main(folder: Path) -> None:
     values = news.config(folder, path=paths, shards=8, sentence_limit=50)
     values["run"]["experiments"] = ["baselines"]
     plan = Plan(values)
-    inputs = plan.train("news", TRAINED, "1").inputs
-    _, peaks = watch(news.command(folder, values, "all", str(inputs["ids"]), cores=2), folder)
+    files = plan.job("train", {"corpus": "news", "system": TRAINED, "seed": "1"}).inputs["files"]
+    _, peaks = watch(news.command(folder, values, "all", files["ids"], cores=2), folder)
     news.rows.cache_clear()
     news.heading("Memory", "Stage", "Peak MB")
     for stage, peak in (peaks | {f"train {TRAINED}": _training_peak(plan)}).items():

@@ -28,7 +28,9 @@ def _measure(
     values = news.config(folder, path=str(path), **SMALL_MODEL)
     values["run"]["experiments"] = ["scale"]
     values["experiments"] = {"scale": {"systems": ["lead", "avg-rnn+shuffled", "oracle"]}}
-    target = str(folder / "results/corpora/news/variants/no-nouns.arrow") if spacy else "all"
+    target = (
+        str(folder / "results/corpora/news/variants/fitting/no-nouns.arrow") if spacy else "all"
+    )
     return watch(news.command(folder, values, target), folder)
 
 
@@ -41,7 +43,7 @@ def main(folder: Path) -> None:
             for size in ((10, 1), (count, 1), (10 * count, 1), (count, 10))
         )
         for stage in (
-            ("segment", "tag", "ablate") if spacy else sorted(set(base) - {"segment", "fetch"})
+            ("segment", "tag", "variant") if spacy else sorted(set(base) - {"segment", "fetch"})
         ):
             ratios = [f"{own[stage] / base[stage]:.1f}" for own in (more, longer)]
             if (work := base[stage] - start[stage]) > RESOLUTION:

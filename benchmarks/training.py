@@ -2,20 +2,22 @@
 
 import os
 from pathlib import Path
+from pkgutil import resolve_name
 from statistics import geometric_mean
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 import torch
 
 from benchmarks import news, padded
-from extsum.config.experiments import PAPER_ENCODERS, PAPER_EXTRACTORS
-from extsum.config.plan import Plan
+from extsum.common.nested import leaves, map_leaves
+from extsum.families.neusum.network import NeuSum
 from extsum.models.network import Batch
-from extsum.models.neusum import NeuSum
+from extsum.study.built_in import PAPER_ENCODERS, PAPER_EXTRACTORS
 from extsum.training.loop import Trainer
-from extsum.training.train import Inputs, set_up
+from extsum.training.train import set_up
+from extsum.workflow.orders import Job
+from extsum.workflow.plan import Plan
 
 DEVICE = torch.device(os.environ.get("DEVICE", "cpu"))
 THREADS = int(os.environ.get("THREADS", "1"))
@@ -108,25 +110,24 @@ def prepare(folder: Path) -> Plan:
         training={"threads": THREADS, "batch_size": 32},
     )
     plan = Plan(values)
-    jobs = [plan.train("news", system, "1") for system in ("avg-rnn", "neusum")]
-    news.snakemake(
-        folder,
-        values,
-        *(job.inputs["labels"][0] for job in jobs),
-        jobs[0].inputs["ids"],
-        *jobs[1].inputs["rewards"],
-    )
+    inputs = (leaves(_job(plan, system).inputs, str) for system in ("avg-rnn", "neusum"))
+    news.snakemake(folder, values, *{path for paths in inputs for path in paths})
     return plan
 
 
+def _job(plan: Plan, system: str) -> Job:
+    return plan.job("train", {"corpus": "news", "system": system, "seed": "1"})
+
+
 def trainer_of(plan: Plan, system: str) -> Trainer:
-    job = plan.train("news", system, "1")
-    paths: dict[str, Any] = {
-        name: [*map(Path, own)] if isinstance(own, list) else Path(own)
-        for name, own in job.inputs.items()
-    }
-    paths["rewards"] = next(iter(paths["rewards"]), None)
-    return set_up(Inputs(**paths), DEVICE, plugins={}, **job.settings)[0]
+    job = _job(plan, system)
+    settings = job.key["settings"]
+    return set_up(
+        resolve_name(settings["learner"])(settings["model"], {}),
+        device=DEVICE,
+        **map_leaves(job.inputs, str, Path),
+        **{name: settings[name] for name in ("seed", "training", "task")},
+    )[0]
 
 
 def share_of_gains(trainer: Trainer) -> float:

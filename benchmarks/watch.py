@@ -1,6 +1,5 @@
 """Each rule's processor time and memory, seen from outside."""
 
-import json
 import subprocess
 import time
 from collections import Counter
@@ -19,8 +18,10 @@ def watch(command: list[str], folder: Path) -> tuple[Counter[str], dict[str, flo
         while process.poll() is None:
             with suppress(psutil.Error):
                 for child in psutil.Process(process.pid).children(recursive=True):
-                    if "extsum.cli.job" in (words := child.cmdline()):
-                        stage = json.loads(words[words.index("extsum.cli.job") + 1])["stage"]
+                    if "extsum.workflow.job" in (words := child.cmdline()):
+                        stage = (
+                            words[-1].rpartition("logs/")[2].partition("/")[0].removesuffix(".log")
+                        )
                         memory = child.memory_info()
                         used[stage, child.pid] = sum(child.cpu_times()[:2])
                         peaks[stage] = max(peaks.get(stage, 0), (memory.rss - memory.shared) / 1e6)

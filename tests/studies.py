@@ -3,15 +3,18 @@
 import json
 import os
 import random
-import re
+import shutil
 import subprocess
 import sys
+import tempfile
 from collections import Counter
+from contextlib import chdir
 from pathlib import Path
 
 import polars as pl
 
 from extsum.config.loading import merge
+from extsum.workflow.plan import Plan
 
 ROOT = Path(__file__).parents[1]
 WORDS = [f"word{number}" for number in range(60)]
@@ -45,6 +48,15 @@ def write_vectors(path, words=WORDS, size=8):
     return path
 
 
+def edited_package(folder, file, old, new):
+    """Return the environment in which Python finds an edited copy of the package."""
+    shutil.copytree(ROOT / "src", folder / "src")  # with the compiled kernels
+    text = (path := folder / "src" / "extsum" / file).read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+    return {"PYTHONPATH": str(folder / "src")}
+
+
 class Study:
     """A user's folder, with a config that is laid over the project's."""
 
@@ -69,15 +81,15 @@ class Study:
     def changed(self, **changes):
         return Study(self.folder, merge(self.config, changes))
 
-    def command(self, *arguments, cores=2):
+    def command(self, *arguments, cores=2, program=("-m", "snakemake")):
         (self.folder / "study.yaml").write_text(json.dumps(self.config))
         options = ["--snakefile", ROOT / "Snakefile", "--configfile", "study.yaml"]
-        return [sys.executable, "-m", "snakemake", *arguments, *options, "--cores", str(cores)]
+        return [sys.executable, "-P", *program, *arguments, *options, "--cores", str(cores)]
 
-    def snakemake(self, *arguments, cores=2, env=None, fails=False):
+    def snakemake(self, *arguments, env=None, fails=False, **options):
         """Return all that it printed."""
         done = subprocess.run(
-            self.command(*arguments, cores=cores),
+            self.command(*arguments, **options),
             cwd=self.folder,
             env=os.environ | (env or {}),
             text=True,
@@ -91,24 +103,26 @@ class Study:
         self.snakemake(*arguments, **options)
         return self
 
-    def run_quickly(self, *targets):
+    def run_quickly(self, *targets, **options):
         """The same jobs as `run`, for tests of results and not of scheduling."""
-        printed = self.snakemake(*targets, "--dry-run", "--printshellcmds")
-        flags = ["--device", "cpu", "--jobs_per_gpu", "1", "--checkpoint_seconds", "999"]
-        flags += ["--results_root", self.config.get("results", "results")]
-        command = [sys.executable, "-P", ROOT / "tests" / "forked.py", *flags]
-        done = subprocess.run(
-            command, input=printed, cwd=self.folder, text=True, capture_output=True
-        )
-        assert not done.returncode, done.stderr[-6000:]
-        return self
+        return self.run(*targets, program=[ROOT / "tests" / "forked.py"], **options)
+
+    def needed(self, target="all"):
+        """Return every job that a target needs, whatever is done already."""
+        with chdir(self.folder):
+            plan = Plan(self.config)
+            return plan.jobs(plan.target(target))
+
+    def planned(self, *arguments, **options):
+        """Return the inputs, outputs and resources of each job that Snakemake would run now."""
+        with tempfile.NamedTemporaryFile() as answer:
+            program = [ROOT / "tests" / "planner.py", answer.name]
+            self.snakemake(*arguments, program=program, **options)
+            return json.load(answer)
 
     def jobs(self, *arguments, **options):
-        """Return the jobs of a dry run by their logs' names, such as `train/mine/avg-rnn/1`."""
-        printed = self.snakemake(*arguments, "--dry-run", **options)
-        jobs = re.findall(r"^    log: .*?logs/(.*)\.log$", printed, re.MULTILINE)
-        assert len(jobs) == len(set(jobs))
-        return set(jobs)
+        """Return the names of those jobs, such as `train/mine/avg-rnn/1`."""
+        return set(self.planned(*arguments, **options))
 
     def rules(self, *arguments, **options):
         return Counter(job.partition("/")[0] for job in self.jobs(*arguments, **options))

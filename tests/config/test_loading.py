@@ -3,9 +3,9 @@ import yaml
 
 from extsum.common.errors import InputError
 from extsum.config.loading import merge
-from extsum.config.plan import Plan
 from extsum.config.reference import page
-from extsum.config.study import Study
+from extsum.study.study import Study
+from extsum.workflow.plan import Plan
 from tests.studies import ROOT
 
 DEFAULT = yaml.safe_load((ROOT / "config.yaml").read_text())
@@ -86,6 +86,17 @@ def test_a_rate_that_yaml_reads_as_text_is_a_number():
         ("extractors: {x: {file: tests/studies.py, name: Absent}}", "x.name: .* has no 'Absent'"),
         ("{run: {split: valid}, corpora: {mine: {path: {test: LICENSE}}}}", "needs a valid split"),
         ("corpora: {mine: {split: {redraw: true, test: 0}}}", "split.test: lead needs a share"),
+        ("corpora: {Mine: {path: LICENSE}}", "corpora.Mine: it differs from 'mine' only in letter"),
+        ("systems: {Lead: {base: avg-rnn}}", "systems.Lead: it differs from 'lead'"),
+        ("systems: {LEAD-3: {base: avg-rnn}}", "systems.LEAD-3: it differs from 'lead-3'"),
+        ("systems: {Gpt: {summaries: a}, GPT: {base: lead}}", "systems.GPT: it differs from 'Gpt'"),
+        ("experiments: {Corpora: {systems: [lead]}}", "experiments.Corpora: it differs"),
+        ("experiments: {Shuffle: {systems: [lead]}}", "experiments.Shuffle: it differs"),
+        ("ablations: {Nouns: [NUM]}", "ablations.Nouns: it differs from 'nouns'"),
+        ("encoders: {AVG: {file: tests/studies.py, name: Study}}", "encoders.AVG: it differs"),
+        ("results: LICENSE", "results: LICENSE is a file"),
+        ("results: LICENSE/below", "results: LICENSE is a file"),
+        ("cache: LICENSE", "cache: LICENSE is a file"),
         ("encoders: {x: {file: absent.py, name: X}}", "encoders.x.file: there is no file"),
     ],
 )
@@ -105,7 +116,7 @@ def test_models_need_a_training_split_and_baselines_do_not():
     with pytest.raises(InputError, match="avg-rnn needs a train split"):
         Plan(mine(only_test))
     plan = Plan(mine(only_test, {"run": {"experiments": ["baselines"]}}))
-    assert "results/tables/baselines.parquet" in plan.targets()
+    assert "results/tables/baselines.parquet" in plan.target_paths("all")
 
 
 def test_a_name_follows_from_what_a_system_is():
@@ -128,14 +139,14 @@ def test_an_experiment_with_its_own_budget_has_its_own_runs():
     own = {"systems": ["avg-rnn"], "budget": {"sentences": 2}}
     same = {"systems": ["avg-rnn"], "budget": {"words": 100}}
     study = Study(mine({"experiments": {"own": own, "same": same}}))
-    names = [study.runs(study.experiments[name], "mine")[0].name for name in ("own", "same")]
+    names = [study.rows(study.experiments[name], "mine")[0].name for name in ("own", "same")]
     assert names == ["avg-rnn@full-2sentences", "avg-rnn"]
 
 
 def test_an_experiments_budget_keeps_the_users_protocol():
     own = {"systems": ["lead"], "budget": {"words": 50}}
     study = Study(mine({"protocol": "rouge-score", "experiments": {"own": own}}))
-    assert study.runs(study.experiments["own"], "mine")[0].name == "lead@rouge-score-50words"
+    assert study.rows(study.experiments["own"], "mine")[0].name == "lead@rouge-score-50words"
 
 
 def test_a_variant_added_to_a_paired_experiment_brings_its_control():
@@ -150,5 +161,4 @@ def test_the_reference_page_is_current():
 
 def test_the_study_of_the_results_page_has_its_documented_size():
     study = Study(yaml.safe_load((ROOT / "workflow/configs/samples.yaml").read_text()))
-    models = {(r.corpus, r.model_name): r for r, _ in study.selected_runs() if r.system.encoder}
-    assert sum(len(run.seeds) for run in models.values()) == 135
+    assert sum(len(evaluation.fits) for evaluation in study.trained) == 135

@@ -24,7 +24,7 @@ COMMANDS_NOT_RUN = {
     "pip install --editable '.[pretrained]'": "It would change the environment.",
     "snakemake check_gpu --profile workflow/profiles/slurm --config device=cuda": SLURM,
     "snakemake all --profile workflow/profiles/slurm --configfile mine.yaml": SLURM,
-    "EXTSUM_TEST_STUDIES=5000 pytest -s tests/evaluation/test_significance.py": (
+    "EXTSUM_TEST_STUDIES=5000 pytest -s tests/statistics/test_significance.py": (
         "It takes 90 seconds, and the suite runs the same file with fewer studies."
     ),
 }

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from extsum.common.errors import InputError
+from extsum.common.gather import gather_split
 from extsum.common.storage import Output, read_metadata, read_table
-from extsum.evaluation.baselines.chance import chance
-from extsum.evaluation.baselines.textrank import textrank
-from extsum.evaluation.predictions import predict_baseline, predict_oracle
+from extsum.families.baselines.chance import chance
+from extsum.families.baselines.predict import predict_baseline
+from extsum.families.baselines.textrank import textrank
+from extsum.families.oracles.predict import predict_oracle
 from tests.training.small import Prepared
 
 
@@ -44,9 +46,7 @@ def corpus(tmp_path):
 
 def test_an_oracles_summary_is_its_picks_in_document_order(corpus):
     out = Output(corpus.folder / "out.parquet")
-    predict_oracle(
-        sentences=[corpus.sentences], labels=[corpus.labels], predictions=out, split="valid"
-    )
+    predict_oracle(sentences=corpus.valid, labels=corpus.labels, predictions=out, split="valid")
     (row,) = read_table(out.path).to_pylist()
     assert (row["picks"], row["scores"]) == ([0, 2], [0.5, 0, 1, 0])
     assert read_metadata(out.path)["hidden_sentences"] == 1
@@ -54,9 +54,11 @@ def test_an_oracles_summary_is_its_picks_in_document_order(corpus):
 
 def test_lead_fills_the_budget_and_a_missing_split_is_an_error(corpus):
     out = Output(corpus.folder / "out.parquet")
-    options = {"sentences": [corpus.sentences], "predictions": out, "seeds": [], "method": "lead"}
+    options = {"predictions": out, "seeds": [], "method": "lead", "selector": {"words": 7}}
+    empty = Output(corpus.folder / "test.parquet")
+    gather_split(shards=[corpus.sentences], sentences=empty, split="test")
     with pytest.raises(InputError, match="no test split"):
-        predict_baseline(**options, split="test", selector={"words": 7})
+        predict_baseline(**options, sentences=empty.path, split="test")
     assert not out.path.exists()
-    predict_baseline(**options, split="valid", selector={"words": 7})
+    predict_baseline(**options, sentences=corpus.valid, split="valid")
     assert read_table(out.path)["picks"].to_pylist() == [[0, 1, 2]]

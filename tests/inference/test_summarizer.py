@@ -5,7 +5,7 @@ import pytest
 
 import extsum
 from extsum.cli.main import main
-from extsum.text.pretrained import SentenceEncoder
+from extsum.families.pretrained.encoder import SentenceEncoder
 
 
 def test_standard_input_gives_a_summary_in_the_texts_order(monkeypatch, capsys):

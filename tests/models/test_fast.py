@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 import torch
 
-from extsum.config.experiments import PAPER_ENCODERS
+from extsum.families.kedzie.encoders import ENCODERS
+from extsum.families.kedzie.extractors import EXTRACTORS
+from extsum.families.kedzie.learner import TaggerLearner
 from extsum.models.embedding import Embedding
-from extsum.models.encoders import ENCODERS
-from extsum.models.extractors import EXTRACTORS
 from extsum.models.fast.gru import _tanh
 from extsum.models.layers import Dropout
-from extsum.models.network import Batch, build
+from extsum.models.network import Batch
 from extsum.models.ragged import Ragged
+from extsum.study.built_in import PAPER_ENCODERS
 
 SIZES = {
     "encoder_size": 9,
@@ -49,7 +50,7 @@ def batch(device):
 def test_values_and_gradients_equal_the_plain_ones(encoder, extractor, learned, device):
     torch.manual_seed(0)
     torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
-    fast = build(described(encoder, extractor, learned), torch.randn(500, 11), {})
+    fast = TaggerLearner(described(encoder, extractor, learned), {}).network(torch.randn(500, 11))
     for parameter in fast.parameters():
         parameter.data += 0.1 * torch.randn_like(parameter)
     results = []
@@ -65,7 +66,11 @@ def test_values_and_gradients_equal_the_plain_ones(encoder, extractor, learned, 
 @pytest.mark.parametrize("encoder", PAPER_ENCODERS)
 def test_bfloat16_gives_nearly_the_same_scores_and_finite_gradients(encoder, extractor, device):
     torch.manual_seed(0)
-    network = build(described(encoder, extractor, True), torch.randn(500, 11), {}).to(device)
+    network = (
+        TaggerLearner(described(encoder, extractor, True), {})
+        .network(torch.randn(500, 11))
+        .to(device)
+    )
     with torch.autocast(device, torch.bfloat16):
         logits = network(batch(device)).float()
     logits.sum().backward()

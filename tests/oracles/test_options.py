@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 from extsum import InputError
-from extsum.config.study import Study
 from extsum.oracles import ORACLES
+from extsum.study.study import Study
 
 SENTENCES = {"budget": {"sentences": 2}}
 

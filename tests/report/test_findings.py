@@ -1,15 +1,18 @@
 """What the findings claim, on scores whose truth is known."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
 
 from extsum.common.storage import Output, write_table
-from extsum.evaluation.comparison import ROWS, Scored, compare_systems
 from extsum.evaluation.score import SCORES
 from extsum.report.evidence import Evidence
 from extsum.report.findings import answer
 from extsum.report.page import beside_the_paper
+from extsum.statistics.rows import ROWS, table_rows
+from tests.report.comparisons import comparison_of
 
 CONTROL, NOUNS, SHUFFLED = "avg-rnn", "avg-rnn+no-nouns", "avg-rnn+shuffled"
 
@@ -48,15 +51,15 @@ def evidence(tmp_path):
                 }
                 for (seed, index), value in np.ndenumerate(values)
             ]
-            key = {"about": {"corpus": "news", "split": "test", "system": name}}
-            facts = {"key": key, "signatures": {"rouge2_r": ""}, "hidden_sentences": 0}
-            paths[name] = tmp_path / f"{name}.parquet"
-            write_table(Output(paths[name], facts), SCORES, rows)
+            facts = {"signatures": {"rouge2_r": ""}, "hidden_sentences": 0}
+            paths[f"news test {name}"] = path = tmp_path / f"{name}.parquet"
+            write_table(Output(path, facts), SCORES, rows)
         if not best:
             controls = controls or {name: CONTROL for name in systems if name != CONTROL}
-        scored = [Scored.read(paths[name], name, False) for name in systems]
-        where = {"corpus": "news", "target": "human", "split": "test", "preset": preset}
-        table = pl.DataFrame([r | where for r in compare_systems(scored, controls, 99, 0.05)], ROWS)
+        comparison = replace(
+            comparison_of(systems), controls=controls, preset=preset, paper_corpus=paper
+        )
+        table = pl.DataFrame(list(table_rows(comparison, paths, 99, 0.05)), ROWS)
         analyses = {
             "coverage": {"tag": "all", "with_vector": covered[0]},
             "ablated": {
@@ -65,22 +68,15 @@ def evidence(tmp_path):
                 "share_of_vectors": 0.25 * covered[1] / covered[0],
             },
         }
-        trial = {"experiment": "test", "corpus": "news", "split": "test", "task": ""}
-        trial |= {"metric": "rouge2_r", "paper": paper, "controls": controls, "systems": [*systems]}
-        parts = {name: name.partition("+")[0].partition("-")[::2] for name in systems}
         return Evidence(
-            [save(tmp_path / "test.parquet", table)],
-            [
-                save(tmp_path / f"{name}.parquet", pl.DataFrame([row | {"corpus": "news"}]))
-                for name, row in analyses.items()
-            ],
-            list(paths.values()),
-            [trial],
+            [comparison],
+            ["news test random"],
+            {"test": save(tmp_path / "test.parquet", table)},
             {
-                name: {"kind": "outside" if own[0] == "llm" else "model", "vectors": True}
-                | {"encoder": own[0], "extractor": own[1]}
-                for name, own in parts.items()
+                name: save(tmp_path / f"{name}.parquet", pl.DataFrame([row | {"corpus": "news"}]))
+                for name, row in analyses.items()
             },
+            paths,
             0.05,
         )
 
@@ -88,30 +84,30 @@ def evidence(tmp_path):
 
 
 def only(evidence, margin=0.5):
-    (finding,) = answer(evidence, "news", margin, True).findings
+    (finding,) = answer(evidence, "news", margin).findings
     return finding
 
 
 def test_a_loss_is_stated_with_the_tables_size_and_interval(evidence):
-    own = evidence({CONTROL: scores(20), NOUNS: scores(17, by_seed=0.2), SHUFFLED: scores(15)})
-    found = answer(own, "news", 0.5, True)
+    study = evidence({CONTROL: scores(20), NOUNS: scores(17, by_seed=0.2), SHUFFLED: scores(15)})
+    found = answer(study, "news", 0.5)
     assert found.headline == "The models rely on position and nouns."
-    row = own.rows(own.trials[0]).filter(system=NOUNS).row(0, named=True)
+    row = study.rows(study.comparisons[0]).filter(system=NOUNS).row(0, named=True)
     size = f"-3.00 points ({row['difference_low']:+.2f} to {row['difference_high']:+.2f})"
     assert found.findings[0].claim == "Nouns matter."
     assert size in found.findings[0].detail
 
 
 def test_a_gain_is_no_reliance(evidence):
-    found = answer(evidence({CONTROL: scores(20), SHUFFLED: scores(23)}), "news", 0.5, True)
+    found = answer(evidence({CONTROL: scores(20), SHUFFLED: scores(23)}), "news", 0.5)
     assert found.findings[0].claim == "Shuffling helps."
     assert "rely" not in found.headline
 
 
 def test_does_not_matter_needs_the_interval_inside_the_margin(evidence):
-    own = evidence({CONTROL: scores(20), NOUNS: scores(20.01, by_seed=0.1)})
-    assert only(own).claim == "Nouns do not matter."
-    assert only(own, margin=0.1).claim == "Cannot tell whether nouns matter."
+    study = evidence({CONTROL: scores(20), NOUNS: scores(20.01, by_seed=0.1)})
+    assert only(study).claim == "Nouns do not matter."
+    assert only(study, margin=0.1).claim == "Cannot tell whether nouns matter."
 
 
 @pytest.mark.parametrize(
@@ -129,24 +125,26 @@ def test_does_not_matter_needs_the_interval_inside_the_margin(evidence):
     ],
 )
 def test_it_says_why_it_cannot_tell(evidence, loss, shape, options, reason):
-    own = evidence({CONTROL: scores(20, **shape), NOUNS: scores(20 - loss, **shape)}, **options)
-    assert only(own).claim == "Cannot tell whether nouns matter."
-    assert reason in only(own).detail
+    study = evidence({CONTROL: scores(20, **shape), NOUNS: scores(20 - loss, **shape)}, **options)
+    assert only(study).claim == "Cannot tell whether nouns matter."
+    assert reason in only(study).detail
 
 
 @pytest.mark.parametrize("best", [False, True])
 def test_identical_systems_claim_nothing(evidence, best):
     same = dict.fromkeys([CONTROL, NOUNS, SHUFFLED, "cnn-rnn"], scores(20))
-    found = answer(evidence(same, best=best), "news", 0.5, True)
+    found = answer(evidence(same, best=best), "news", 0.5)
     assert {one.claim for one in found.findings} == {"Nothing to compare."}
     assert not found.headline.startswith("The models")
 
 
 def test_a_part_is_judged_over_all_the_models_that_have_it(evidence):
     means = {"avg-rnn": 20, "cnn-rnn": 18, "avg-seq2seq": 21, "cnn-seq2seq": 17}
-    own = evidence({name: scores(mean) for name, mean in means.items()}, best=True, preset="quick")
-    found = answer(own, "news", 0.5, True)
-    assert {one.claim: round(one.contrast.gap.mean, 6) for one in found.findings} == {
+    study = evidence(
+        {name: scores(mean) for name, mean in means.items()}, best=True, preset="quick"
+    )
+    found = answer(study, "news", 0.5)
+    assert {one.claim: round(one.measured.gap.mean, 6) for one in found.findings} == {
         "avg-seq2seq beats avg-rnn.": 1,
         "Averaging beats the CNN encoder.": -3,
         "The Seq2Seq extractor does about as well as the RNN extractor.": 0,
@@ -156,21 +154,21 @@ def test_a_part_is_judged_over_all_the_models_that_have_it(evidence):
 
 def test_a_pair_gets_one_finding_with_the_tables_interval(evidence):
     means = {CONTROL: 20, "pretrained-rnn": 22, "avg-seq2seq": 21}
-    own = evidence({name: scores(mean, by_seed=0.1) for name, mean in means.items()})
-    encoder, extractor = answer(own, "news", 0.5, True).findings
+    study = evidence({name: scores(mean, by_seed=0.1) for name, mean in means.items()})
+    encoder, extractor = answer(study, "news", 0.5).findings
     assert encoder.claim == "The pretrained encoder beats averaging."
     assert extractor.claim == "The Seq2Seq extractor beats the RNN extractor."
-    row = own.rows(own.trials[0]).filter(system="pretrained-rnn").row(0, named=True)
-    assert encoder.contrast.gap.low == pytest.approx(row["difference_low"])
+    row = study.rows(study.comparisons[0]).filter(system="pretrained-rnn").row(0, named=True)
+    assert encoder.measured.gap.low == pytest.approx(row["difference_low"])
 
 
 def test_two_encoders_get_their_own_answers(evidence):
     means = {CONTROL: 20, SHUFFLED: 15, "pretrained-rnn": 21, "pretrained-rnn+shuffled": 21.01}
-    own = evidence(
+    study = evidence(
         {name: scores(mean) for name, mean in means.items()},
         controls={SHUFFLED: CONTROL, "pretrained-rnn+shuffled": "pretrained-rnn"},
     )
-    found = answer(own, "news", 0.5, True)
+    found = answer(study, "news", 0.5)
     assert [one.claim for one in found.groups()["Position or content?"]] == [
         "Position matters for avg-rnn.",
         "Position does not matter for pretrained-rnn.",
@@ -183,7 +181,7 @@ def test_blocking_is_judged_seed_by_seed(evidence):
     blocked = plain + scores(1, noise=0.1)
     finding = only(evidence({CONTROL: plain, f"{CONTROL}+blocking": blocked}))
     assert finding.claim == "avg-rnn+blocking beats avg-rnn."
-    assert finding.contrast.gap.low == pytest.approx(1, abs=0.05)
+    assert finding.measured.gap.low == pytest.approx(1, abs=0.05)
 
 
 def test_an_outside_systems_length_and_empty_summaries_are_in_its_finding(evidence):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -8,6 +10,7 @@ from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.report.grid import Cell, Grid, latex, markdown
 from extsum.report.results import Results
 from extsum.report.table import table
+from tests.report.comparisons import comparison_of
 
 BASE = np.random.default_rng(0).uniform(0.2, 0.4, 40)
 BASE += 0.3 - BASE.mean()
@@ -30,18 +33,11 @@ def make(folder, layout, systems, controls=None):
         write_table(Output(folder / f"{name}.parquet", facts), SCORES, rows)
     files = [Output(folder / f"table.{ending}") for ending in ("parquet", "csv", "md", "tex")]
     table(
-        documents=[],
-        published=[],
-        scores=[folder / f"{name}.parquet" for name in systems],
+        documents={},
+        scores={f"news test {name}": folder / f"{name}.parquet" for name in systems},
         files=files,
-        title="test",
+        comparisons=[replace(comparison_of(systems), controls=controls, preset="quick")],
         layout=layout,
-        split="test",
-        corpora=[{"name": "news", "preset": "quick", "leading": "rouge2_r"}],
-        entries=[
-            {"corpus": "news", "system": name, "kind": name, "target": "human"} for name in systems
-        ],
-        controls=controls,
         trials=999,
         level=0.05,
     )
@@ -70,8 +66,10 @@ def test_architectures_are_tested_against_the_best_that_is_no_oracle(tmp_path):
 
 def test_identical_systems_get_p_of_one(tmp_path):
     seeds = [BASE, BASE + NOISE]
-    rows, _ = make(tmp_path, "systems", {"a": seeds, "b": seeds}, {"b": "a"})
-    assert (rows["b"]["p_value"], rows["b"]["p_value_seeds"]) == (1, 1)
+    rows, _ = make(
+        tmp_path, "systems", {"avg-rnn": seeds, "cnn-rnn": seeds}, {"cnn-rnn": "avg-rnn"}
+    )
+    assert (rows["cnn-rnn"]["p_value"], rows["cnn-rnn"]["p_value_seeds"]) == (1, 1)
 
 
 def test_ablations_have_daggers_and_differences(tmp_path):
@@ -106,19 +104,19 @@ def test_added_rows_are_named_in_full(tmp_path):
     _, text = make(tmp_path, "shuffle", dict.fromkeys(names, (BASE,)), controls)
     for stub in ("pretrained-rnn | In order", "pretrained-rnn | Shuffled", "avg-rnn+learned | -"):
         assert f"| {stub} |" in text
-    names = ["pretrained-rnn", "pretrained-rnn+no-nouns"]
-    _, text = make(tmp_path, "ablation", dict.fromkeys(names, (BASE,)), {names[1]: names[0]})
+    names = ["avg-rnn", "pretrained-rnn", "pretrained-rnn+no-nouns"]
+    _, text = make(tmp_path, "ablation", dict.fromkeys(names, (BASE,)), {names[2]: names[1]})
     assert "| pretrained-rnn+no-nouns | **30.0** (0.0) |" in text
 
 
 def test_long_outside_systems_do_not_excuse_each_other():
-    words = {"lead": 12, "a": 36, "b": 36, "c": 36}
+    words = {"lead": 12, "llm-a": 36, "llm-b": 36, "llm-c": 36}
     rows = [{"system": name, "words": count} for name, count in words.items()]
     frame = pl.DataFrame(
-        [row | {"corpus": "news", "metric": "m", "target": "human"} for row in rows]
+        [row | {"corpus": "news", "metric": "rouge2_r", "target": "human"} for row in rows]
     )
-    results = Results(frame, [{"name": "news", "leading": "m"}], 0.05)
-    assert len(results.length_notes({"a", "b", "c"}, ())) == 3
+    results = Results(frame, [comparison_of(words)], 0.05)
+    assert len(results.length_notes()) == 3
 
 
 def test_names_stay_text():

@@ -1,5 +1,6 @@
 """A small corpus, prepared by the stages themselves but without Snakemake."""
 
+from extsum.common.gather import gather_labels, gather_split
 from extsum.common.storage import Output, read_table, write_table
 from extsum.oracles.stage import label
 from extsum.text.segment import SENTENCES
@@ -7,6 +8,7 @@ from extsum.training.embed import embed
 from extsum.training.train import train
 from tests.studies import WORDS, random_rows, write_vectors
 
+LEARNER = "extsum.families.kedzie.learner:TaggerLearner"
 SIZES = {"extractor_size": 6, "mlp_size": 5}
 
 
@@ -36,14 +38,35 @@ class Prepared:
             limits={"words": 12, "window": window},
             drop_stopwords=True,
         )
-        self.files = {"ids": folder / "ids.arrow", "table": folder / "table.arrow"}
-        self.files["vocabulary"] = folder / "vocabulary.parquet"
+        self.valid = folder / "valid.parquet"
+        gather_split(shards=[self.sentences], sentences=Output(self.valid), split="valid")
+        self.vectors = write_vectors(folder / "vectors.txt", words)
+        self.files = self.embed("fitting") | {"labels": self.training_labels()}
+
+    def training_labels(self):
+        whole, path = self.folder / "all-labels.parquet", self.folder / "training-labels.parquet"
+        gather_labels(shards=[self.labels], labels=Output(whole), training=Output(path))
+        return path
+
+    def embed(self, split):
+        names = ("ids.arrow", "vocabulary.parquet", "table.arrow", "all.arrow", "nostop.arrow")
+        ids, vocabulary, table, whole, nostop = (Output(self.folder / split / n) for n in names)
         embed(
             sentences=[self.sentences],
-            validation=[Output(folder / name) for name in ("all.arrow", "nostop.arrow")],
-            vectors=write_vectors(folder / "vectors.txt", words),
-            **{name: Output(path) for name, path in self.files.items()},
+            ids=ids,
+            vocabulary=vocabulary,
+            table=table,
+            rouge_ids=whole,
+            rouge_ids_without_stopwords=nostop,
+            split=split,
+            vectors=self.vectors,
         )
+        return {
+            "ids": ids.path,
+            "vocabulary": vocabulary.path,
+            "vectors": table.path,
+            "variants": [],
+        }
 
     def train(self, out, extractor="rnn", learned=False, seed=1, device="cpu", **training):
         embeddings = {
@@ -55,15 +78,14 @@ class Prepared:
         }
         defaults = {"epochs": 3, "learning_rate": 0.01, "batch_size": 8, "clip": 5, "threads": 1}
         train(
-            **self.files,
-            validation=self.folder / "nostop.arrow",
-            labels=[self.labels],
-            variants=[],
-            rewards=None,
+            files=self.files,
+            validation=self.folder / "fitting" / "nostop.arrow",
+            family="kedzie",
+            learner=LEARNER,
             weights=Output(out / "model.safetensors"),
             settings=Output(out / "settings.json"),
             curve=Output(out / "curve.parquet"),
-            checkpoint=Output(out / "checkpoint.safetensors"),
+            checkpoint=out / "checkpoint.safetensors",
             checkpoint_seconds=self.checkpoint_seconds,
             jobs_per_gpu=1,
             device=device,

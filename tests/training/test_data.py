@@ -8,7 +8,7 @@ from extsum.metrics.kernel import rouge_12l
 from extsum.models.embedding import UNKNOWN, ZERO
 from extsum.training import rouge_ids
 from extsum.training.data import Documents
-from extsum.training.vocabulary import fixed_lookup, learned_lookup
+from extsum.training.vocabulary import fixed_lookup, learned_lookup, learned_rows
 from tests.training.small import Prepared
 
 ARRAYS = {
@@ -46,18 +46,20 @@ def test_fixed_and_learned_vocabularies(tmp_path):
     rows = [{"text": ["Cat cat CAT odd odd odd dog"], "summary": ["cat"]}]
     rows.append({"text": ["late late late cat"], "summary": ["cat"]})
     files = Prepared(tmp_path, rows, ["late", "dog", "cat"], valid=1).files
-    paths = files["vocabulary"], files["table"]
+    paths = files["vocabulary"], files["vectors"]
     assert read_table(paths[0]).to_pydict()["word"] == ["cat", "odd", "dog", "late"]
 
-    fixed = fixed_lookup(*paths)
+    fixed, rows = fixed_lookup(*paths)
     lines = dict(line.split(" ", 1) for line in (tmp_path / "vectors.txt").read_text().splitlines())
     expected = [lines.get(word, "0 " * 8).split() for word in ("cat", "odd", "dog", "late")]
-    np.testing.assert_array_equal(fixed.table.numpy()[fixed.rows], np.array(expected, np.float32))
+    np.testing.assert_array_equal(fixed.numpy()[rows], np.array(expected, np.float32))
 
-    learned = learned_lookup(*paths, {"min_count": 3, "max_vocabulary": 9, "random_size": 0})
-    assert (learned.words, learned.rows.tolist()) == (["cat", "odd"], [2, 3, UNKNOWN, UNKNOWN])
-    assert learned.table[2].equal(fixed.table[fixed.rows[0]])
-    assert learned.table.abs().sum(1).bool().tolist() == [False, True, True, True]
+    settings = {"min_count": 3, "max_vocabulary": 9, "random_size": 0}
+    learned, words = learned_lookup(*paths, settings)
+    assert words == ["cat", "odd"]
+    assert learned_rows(words, ["cat", "odd", "dog", "late"]).tolist() == [2, 3, UNKNOWN, UNKNOWN]
+    assert learned[2].equal(fixed[rows[0]])
+    assert learned.abs().sum(1).bool().tolist() == [False, True, True, True]
 
 
 def test_vectors_that_fit_no_word_are_an_error(tmp_path):

@@ -45,7 +45,7 @@ def test_a_checkpoint_that_does_not_fit_is_ignored(train, prepared, tmp_path, ch
     with pytest.raises(Killed):
         train(tmp_path, die_after=5)
     if change == "data":
-        prepared.labels.touch()
+        prepared.files["labels"].touch()
     if change == "damage":
         (path := tmp_path / "checkpoint.safetensors").write_bytes(path.read_bytes()[:-9])
     assert train(tmp_path, clip=4 if change == "settings" else 5) == 16

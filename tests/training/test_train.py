@@ -6,12 +6,14 @@ import extsum
 from extsum.common.errors import InputError
 from extsum.common.storage import Output, read_table
 from extsum.evaluation.predict_model import predict_model
-from extsum.models.extractors.cheng_lapata import ChengLapata
+from extsum.families.kedzie.extractors.cheng_lapata import ChengLapata
+from extsum.families.kedzie.loss import WeightedLikelihood
 from extsum.training.adam import Adam
 from extsum.training.data import Documents, map_corpus
-from extsum.training.objectives import Validation, WeightedLikelihood
 from extsum.training.runs import TrainedRun
+from extsum.training.validation import Validation
 from extsum.training.vocabulary import fixed_lookup
+from tests.training.small import LEARNER
 
 
 def weights(folder):
@@ -33,10 +35,11 @@ def test_the_stored_run_is_the_epoch_with_the_best_validation_rouge(prepared, tm
     best = max(curve["validation"])
     assert curve["kept"].index(True) == curve["validation"].index(best)
     predict_model(
-        sentences=[prepared.sentences],
-        **prepared.files,
-        variants=[],
-        weights=[tmp_path / "model.safetensors"],
+        sentences=prepared.valid,
+        files=prepared.embed("valid"),
+        weights={"1": tmp_path / "model.safetensors"},
+        learner=LEARNER,
+        model=TrainedRun.open(tmp_path).settings["model"],
         predictions=Output(out := tmp_path / "predictions.parquet"),
         split="valid",
         seeds=[1],
@@ -71,7 +74,7 @@ def test_teacher_forcing_ends_halfway(prepared, tmp_path, monkeypatch):
 
 
 def test_the_loss_weighs_positives_and_divides_by_sentences(prepared):
-    rows = fixed_lookup(prepared.files["vocabulary"], prepared.files["table"]).rows
+    rows = fixed_lookup(prepared.files["vocabulary"], prepared.files["vectors"])[1]
     documents = Documents(map_corpus(prepared.files["ids"], []), rows)
     picks = read_table(prepared.labels)["picks"].to_pylist()[:32]
     omega = 32 * 6 / sum(map(len, picks)) - 1
@@ -79,17 +82,17 @@ def test_the_loss_weighs_positives_and_divides_by_sentences(prepared):
     y = np.array([i in own for own in (picks[3], picks[1]) for i in range(6)])
     p = logits.sigmoid().numpy()
     expected = -np.where(y, omega * np.log(p), np.log(1 - p)).sum() / 12
-    loss = WeightedLikelihood([prepared.labels], documents, 32 * 6, True, 0)
+    loss = WeightedLikelihood(prepared.files["labels"], documents, 32 * 6, True, 0)
     found = loss(lambda batch, labels: logits, documents.batch(np.array([3, 1])), 1)
     assert found.item() == pytest.approx(expected, rel=1e-5)
 
 
 def test_adam_equals_torchs_with_each_element_clipped():
     ours, theirs = (torch.nn.Parameter(torch.tensor([1.0, -2.0, 30.0])) for _ in range(2))
-    optimiser, reference = Adam([ours], 0.1), torch.optim.Adam([theirs], 0.1)
+    optimiser, reference = Adam([ours], clip=3.9), torch.optim.Adam([theirs], 0.1)
     for _ in range(5):
         (ours**2).sum().backward()
-        optimiser.step(clip=3.9)
+        optimiser.step(0.1)
         reference.zero_grad()
         (theirs**2).sum().backward()
         torch.nn.utils.clip_grad_value_([theirs], 3.9)

@@ -1,10 +1,8 @@
-import re
-
 import pytest
 
-from extsum.config import machine
-from extsum.config.plan import Plan
-from extsum.config.resources import Estimator
+from extsum.workflow import machine
+from extsum.workflow.plan import Plan
+from extsum.workflow.rules import DeclaredStage
 from tests.studies import Study
 
 TRAIN = {"corpus": "mine", "system": "avg-rnn", "seed": "1"}
@@ -15,31 +13,27 @@ SITE = [
 ]
 
 
-@pytest.mark.parametrize("rule", ["train", "a_new_rule"])
-def test_needs_follow_the_input_and_double_with_each_attempt(tmp_path, monkeypatch, rule):
+def test_needs_follow_the_input_and_double_with_each_attempt(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    estimator = Estimator(Plan(Study.small(tmp_path, training={"epochs": 50}).config))
-    (ids := tmp_path / "results/corpora/mine/words/ids.arrow").parent.mkdir(parents=True)
-    estimates = (estimator.memory_mb, estimator.minutes)
-    small = [estimate(rule, TRAIN, [str(ids)], 1) for estimate in estimates]
+    stage = DeclaredStage(Plan(Study.small(tmp_path, training={"epochs": 50}).config), "train")
+    (ids := tmp_path / "results/corpora/mine/words/fitting/ids.arrow").parent.mkdir(parents=True)
+    estimates = (stage.memory(700, 1.5), stage.minutes(15, 1))
+    small = [estimate(TRAIN, 1) for estimate in estimates]
     with ids.open("wb") as file:
         file.truncate(10**9)
     for estimate, before in zip(estimates, small, strict=True):
-        assert estimate(rule, TRAIN, [str(ids)], 1) > 2 * before
-        assert estimate(rule, TRAIN, [str(ids)], 3) == 4 * estimate(rule, TRAIN, [str(ids)], 1)
+        assert estimate(TRAIN, 1) > 2 * before
+        assert estimate(TRAIN, 3) == 4 * estimate(TRAIN, 1)
 
 
 @pytest.mark.parametrize(("device", "on_gpus"), [("cpu", set()), ("auto", {"train", "check_gpu"})])
 def test_what_the_rules_ask_for(tmp_path, device, on_gpus):
-    printed = Study.small(tmp_path, device=device).snakemake("all", "check_gpu", "-n", *SITE)
-    found = re.findall(r"rule (\w+):\n(?:    .*\n)*?    resources: (.*)", printed)
-    asked = {rule: dict(re.findall(r"(\w+)=([^,]*)", line)) for rule, line in found}
-    del asked["all"]
+    jobs = Study.small(tmp_path, device=device).planned("all", "check_gpu", *SITE)
+    asked = {name.partition("/")[0]: job for name, job in jobs.items()}
     assert {rule for rule in asked if "gres" in asked[rule]} == on_gpus
     assert {rule for rule in asked if asked[rule]["slurm_partition"] != "short"} == on_gpus
     assert all(int(one["mem_mb"]) and 0 < int(one["runtime"]) <= 12 for one in asked.values())
     assert asked["embed"]["mem_mb"] == "7000"
-    assert ("asks for no GPU" in printed) == (device == "cpu")
 
 
 @pytest.mark.parametrize(

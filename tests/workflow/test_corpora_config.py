@@ -1,12 +1,10 @@
 """What a corpus's settings schedule, and which of them are refused."""
 
-import json
-
 import pytest
 
 from extsum.common.errors import InputError
-from extsum.config import sources
-from extsum.config.plan import Plan
+from extsum.workflow import keys
+from extsum.workflow.plan import Plan
 from tests.corpora.archives import write_files
 
 LISTS = ["cnndm-test-list", "cnndm-train-list", "cnndm-valid-list"]
@@ -24,7 +22,7 @@ def plan(**corpus):
 
 
 def key(**corpus):
-    return json.loads(plan(**corpus).key_of("ingest", {"corpus": "mine"}))
+    return plan(**corpus).job("ingest", {"corpus": "mine"}).key
 
 
 @pytest.mark.parametrize(
@@ -41,13 +39,13 @@ def key(**corpus):
     ],
 )
 def test_only_what_no_path_gives_is_downloaded(corpus, downloads):
-    assert plan(**corpus).ingest("mine").downloads() == downloads
+    assert list(key(**corpus)["sources"]["downloads"]) == downloads
 
 
 def test_a_users_split_lists_are_stamped(tmp_path):
     before = key(format="cnndm", path=["stories", "lists"])
     (tmp_path / "lists" / "all_val.txt").write_text("another address")
-    sources._stamp.cache_clear()  # as in the next run
+    keys.stamp_of.cache_clear()  # as in the next run
     assert key(format="cnndm", path=["stories", "lists"]) != before
 
 
@@ -81,6 +79,6 @@ def test_a_setting_that_cannot_work_is_named(corpus, message):
     [({}, True), ({"budget": {"words": 100}}, False), ({"protocol": "full"}, False)],
 )
 def test_only_the_papers_protocol_and_budget_are_held_to_the_paper(change, compared):
-    own = plan(format="nnsum", path="stories", paper_corpus="reddit", **change)
-    assert bool(own.table("baselines").settings["published"]) == compared
-    assert own.table("architectures").settings["published"] == []
+    study = plan(format="nnsum", path="stories", paper_corpus="reddit", **change)
+    assert bool(study.job("table", {"experiment": "baselines"}).inputs["documents"]) == compared
+    assert study.job("table", {"experiment": "architectures"}).inputs["documents"] == {}

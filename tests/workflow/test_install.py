@@ -10,7 +10,7 @@ import venv
 import pytest
 
 from extsum.cli.main import main
-from extsum.config.machine import usable_cpus
+from extsum.workflow.machine import usable_cpus
 from tests.studies import ROOT, Study
 
 
@@ -30,7 +30,8 @@ def test_a_new_folder_has_the_default_study_and_the_profile(tmp_path):
         "workflow/profiles/slurm/profile.yaml",
     ):
         assert (folder / name).read_bytes() == (ROOT / name).read_bytes()
-    assert "train/aclsum/avg-rnn/1.log" in call(sys.executable, "-m", "snakemake", "-n", cwd=folder)
+    call(sys.executable, "-P", ROOT / "tests" / "planner.py", "jobs.json", cwd=folder)
+    assert "train/aclsum/avg-rnn/1" in json.loads((folder / "jobs.json").read_text())
 
 
 def test_no_file_is_overwritten(tmp_path, capsys):

@@ -2,8 +2,8 @@ import pytest
 import yaml
 
 from extsum.config.formats import PAPER_CORPORA
-from extsum.config.study import Study as Resolved
 from extsum.report.published import METEOR, ROUGE2_RECALL, SIZES, published
+from extsum.study.study import Study as Resolved
 from tests.studies import ROOT, Study
 
 PAPER = yaml.safe_load((ROOT / "workflow" / "configs" / "paper.yaml").read_text("utf-8"))
@@ -36,7 +36,7 @@ def test_each_corpus_has_the_papers_settings(name, words, limit, batch):
 
 
 def test_the_published_figures_are_keyed_by_our_names():
-    systems = {run.system.name for run, _ in Resolved(PAPER).selected_runs()}
+    systems = {one.system.name for one in Resolved(PAPER).evaluations}
     assert systems - ROUGE2_RECALL.keys() == {"random", "textrank", "avg-rnn+learned"}
     assert METEOR.keys() <= ROUGE2_RECALL.keys() <= systems
     assert list(SIZES) == list(PAPER_CORPORA)

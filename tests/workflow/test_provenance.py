@@ -5,8 +5,8 @@ from importlib.metadata import version
 
 import pytest
 
-from extsum.cli.supervision.changes import causes
-from extsum.config.plan import Plan
+from extsum.workflow.plan import Plan
+from extsum.workflow.supervision.changes import causes
 from tests.studies import Study
 
 TARGET = "results/analyses/curves.parquet"
@@ -93,5 +93,8 @@ def test_a_copy_without_any_record_asks_the_files(study, tmp_path):
 def test_changes_are_named_as_the_config_names_them(study, monkeypatch, change, said):
     monkeypatch.chdir(study.folder)
     wildcards = {"corpus": "mine", "system": "avg-rnn", "seed": "1"}
-    keys = [Plan(one.config).key_of("train", wildcards) for one in (study, study.changed(**change))]
+    keys = [
+        json.dumps(Plan(one.config).job("train", wildcards).key)
+        for one in (study, study.changed(**change))
+    ]
     assert causes(*keys) == {said}

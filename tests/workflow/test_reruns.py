@@ -1,12 +1,11 @@
 """The exact jobs that rerun after each kind of change. Every test leaves the study as it was."""
 
 import os
-import shutil
 from contextlib import contextmanager
 
 import pytest
 
-from tests.studies import ROOT, Study, random_rows, write_rows
+from tests.studies import Study, edited_package, random_rows, write_rows
 
 
 def labelled(words):
@@ -21,7 +20,8 @@ def scored(system):
 AFTER_TRAINING = scored("avg-rnn") | {"analyse_picks", "analyse_training", "report"}
 TRAINING = {"train/mine/avg-rnn/1"} | AFTER_TRAINING
 LABELLING = labelled(12)
-SEGMENTING = {"segment/mine/0", "gather_split/mine/test", "embed/mine", "analyse_words"}
+EMBEDDING = {"embed/mine/fitting", "embed/mine/test", "analyse_words"}
+SEGMENTING = {"segment/mine/0", "gather_split/mine/test", *EMBEDDING}
 SEGMENTING |= scored("lead") | LABELLING
 EVERYTHING = {"ingest/mine"} | SEGMENTING
 
@@ -41,15 +41,6 @@ def restored(path):
     yield status
     path.write_bytes(content)
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-
-
-def edited_package(folder, file, old, new):
-    """Return the environment in which Python finds an edited copy of the package."""
-    shutil.copytree(ROOT / "src", folder / "src", ignore=shutil.ignore_patterns("__pycache__"))
-    text = (path := folder / "src" / "extsum" / file).read_text()
-    assert old in text
-    path.write_text(text.replace(old, new))
-    return {"PYTHONPATH": str(folder / "src")}
 
 
 def test_the_run_ends_with_the_table_and_the_place_of_the_results(study):
@@ -93,7 +84,7 @@ def test_an_input_replaced_by_an_older_file(study):
     with restored(path := study.folder / "vectors.txt") as status:
         path.write_text(path.read_text().replace("1", "2"))
         os.utime(path, (status.st_mtime - 1e6,) * 2)
-        assert study.jobs() == {"embed/mine", "analyse_words"} | TRAINING
+        assert study.jobs() == EMBEDDING | TRAINING
 
 
 def test_a_file_edited_inside_an_input_folder(study):
@@ -117,7 +108,7 @@ def test_a_new_margin_or_template_and_the_same_when_frozen(study, tmp_path):
 
 def test_a_change_to_a_comment_or_to_another_model(study, tmp_path):
     env = edited_package(tmp_path, "oracles/greedy.py", '"""The greedy', '# New.\n"""A greedy')
-    with (tmp_path / "src/extsum/models/extractors/seq2seq.py").open("a") as file:
+    with (tmp_path / "src/extsum/families/kedzie/extractors/seq2seq.py").open("a") as file:
         file.write("CHANGED = True\n")
     assert study.jobs(env=env) == set()
 

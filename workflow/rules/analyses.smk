@@ -1,71 +1,93 @@
+stage = declared("analyse_picks")
+
+
 rule analyse_picks:
     input:
-        unpack(plan.inputs("analyse_picks")),
+        sentences=stage.needs(rules.gather_split.output.sentences),
+        predictions=stage.needs(rules.predict.output.predictions),
     output:
-        overlap=layout.analysis("overlap"),
-        positions=layout.analysis("positions"),
-        picks=layout.analysis("picks"),
+        overlap=stage.output.overlap,
+        positions=stage.output.positions,
+        picks=stage.output.picks,
     log:
-        layout.log("analyse_picks"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(600, per_input_mb=3),
+        runtime=stage.minutes(15, per_input_mb=0.05),
     params:
-        key=plan.key("analyse_picks"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --sentences {input.sentences:q} "
-        "--predictions {input.predictions:q} --overlap {output.overlap:q} "
-        "--positions {output.positions:q} --picks {output.picks:q}"
+        "job {log:q}"
+
+
+stage = declared("analyse_training")
 
 
 rule analyse_training:
     input:
-        unpack(plan.inputs("analyse_training")),
+        curves=stage.needs(rules.train.output.curve),
     output:
-        joined=layout.analysis("curves"),
-        stopping=layout.analysis("stopping"),
+        curves=stage.output.curves,
+        stopping=stage.output.stopping,
     log:
-        layout.log("analyse_training"),
+        stage.log,
+    localrule: True
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(400, per_input_mb=5),
+        runtime=stage.minutes(10, per_input_mb=0.1),
     params:
-        key=plan.key("analyse_training"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --curves {input.curves:q} --joined {output.joined:q} "
-        "--stopping {output.stopping:q}"
+        "job {log:q}"
+
+
+stage = declared("analyse_words")
 
 
 rule analyse_words:
     input:
-        unpack(plan.inputs("analyse_words")),
+        ids=stage.needs(rules.embed.output.ids),
+        vocabulary=stage.needs(rules.embed.output.vocabulary),
+        tags=stage.needs(rules.tag.output.tags),
     output:
-        coverage=layout.analysis("coverage"),
-        ablated=layout.analysis("ablated"),
+        coverage=stage.output.coverage,
+        ablated=stage.output.ablated,
     log:
-        layout.log("analyse_words"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(500, per_input_mb=3),
+        runtime=stage.minutes(10, per_input_mb=0.02),
     params:
-        key=plan.key("analyse_words"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --ids {input.ids:q} "
-        "--vocabularies {input.vocabularies:q} --tags {input.tags:q} "
-        "--coverage {output.coverage:q} --ablated {output.ablated:q}"
+        "job {log:q}"
+
+
+stage = declared("analyse_oracles")
 
 
 rule analyse_oracles:
     input:
-        unpack(plan.inputs("analyse_oracles")),
+        sentences=stage.needs(rules.segment.output.sentences),
+        labels=stage.needs(rules.gather_labels.output.labels),
     output:
-        summary=layout.analysis("oracles"),
-        histograms=layout.analysis("oracle_histograms"),
-        lengths=layout.analysis("lengths"),
+        oracles=stage.output.oracles,
+        oracle_histograms=stage.output.oracle_histograms,
+        lengths=stage.output.lengths,
     log:
-        layout.log("analyse_oracles"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(500, per_input_mb=2),
+        runtime=stage.minutes(10, per_input_mb=0.05),
     params:
-        key=plan.key("analyse_oracles"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --sentences {input.sentences:q} "
-        "--labels {input.labels:q} --summary {output.summary:q} "
-        "--histograms {output.histograms:q} --lengths {output.lengths:q}"
+        "job {log:q}"

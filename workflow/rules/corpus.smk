@@ -1,90 +1,127 @@
+stage = declared("fetch")
+
+
+# It runs on the submitting host, because compute nodes often have no network.
 rule fetch:
     output:
-        receipt=layout.receipt,
+        receipt=stage.output.receipt,
     log:
-        layout.log("fetch", "{download}"),
+        stage.log,
+    localrule: True
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(500),
+        runtime=stage.minutes(60),
     params:
-        key=plan.key("fetch"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --receipt {output.receipt:q}"
+        "job {log:q}"
+
+
+stage = declared("ingest")
 
 
 rule ingest:
     input:
-        unpack(plan.inputs("ingest")),
+        downloads=stage.needs(rules.fetch.output.receipt),
     output:
-        documents=layout.documents,
-        notices=layout.notices,
+        documents=stage.output.documents,
+        notices=stage.output.notices,
     log:
-        layout.log("ingest", "{corpus}"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(500, per_input_mb=1),
+        runtime=stage.minutes(15, per_input_mb=0.05),
     params:
-        key=plan.key("ingest"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} "
-        "--documents {output.documents:q} --notices {output.notices:q}"
+        "job {log:q}"
+
+
+stage = declared("segment")
 
 
 rule segment:
     input:
-        unpack(plan.inputs("segment")),
+        documents=rules.ingest.output.documents,
+        downloads=stage.needs(rules.fetch.output.receipt),
     output:
-        sentences=layout.sentences,
+        sentences=stage.output.sentences,
     log:
-        layout.log("segment", "{corpus}", "{shard}"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(1800, per_input_mb=0.2),
+        runtime=stage.minutes(10, per_input_mb=0.3),
     params:
-        key=plan.key("segment"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --documents {input.documents:q} "
-        "--sentences {output.sentences:q}"
+        "job {log:q}"
 
 
-rule label:
-    input:
-        unpack(plan.inputs("label")),
-    output:
-        labels=layout.labels,
-    log:
-        layout.log("label", "{corpus}", "{labelling}", "{shard}"),
-    conda:
-        environment
-    params:
-        key=plan.key("label"),
-    shell:
-        "job {params.key:q} --log {log:q} --sentences {input.sentences:q} "
-        "--labels {output.labels:q}"
-
-
-rule gather_labels:
-    input:
-        unpack(plan.inputs("gather_labels")),
-    output:
-        whole=layout.all_labels,
-    log:
-        layout.log("gather_labels", "{corpus}", "{labelling}"),
-    conda:
-        environment
-    params:
-        key=plan.key("gather_labels"),
-    shell:
-        "job {params.key:q} --log {log:q} --shards {input.shards:q} --whole {output.whole:q}"
+stage = declared("gather_split")
 
 
 rule gather_split:
     input:
-        unpack(plan.inputs("gather_split")),
+        sentences=stage.needs(rules.segment.output.sentences),
     output:
-        whole=layout.split,
+        sentences=stage.output.sentences,
     log:
-        layout.log("gather_split", "{corpus}", "{split}"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(400, per_input_mb=0.2),
+        runtime=stage.minutes(10, per_input_mb=0.02),
     params:
-        key=plan.key("gather_split"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --shards {input.shards:q} --whole {output.whole:q}"
+        "job {log:q}"
+
+
+stage = declared("label")
+
+
+rule label:
+    input:
+        sentences=rules.segment.output.sentences,
+    output:
+        labels=stage.output.labels,
+    log:
+        stage.log,
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(500, per_input_mb=2),
+        runtime=stage.minutes(10, per_input_mb=0.1),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
+
+
+stage = declared("gather_labels")
+
+
+rule gather_labels:
+    input:
+        shards=stage.needs(rules.label.output.labels),
+    output:
+        labels=stage.output.labels,
+        training=stage.output.training,
+    log:
+        stage.log,
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(400, per_input_mb=1),
+        runtime=stage.minutes(10, per_input_mb=0.02),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"

@@ -1,78 +1,130 @@
+# A family reads either word ids with their vectors, or a pretrained encoder's sentence vectors.
+# Those are mapped and read a batch at a time, so only the first kind counts towards memory.
+word_files = [rules.embed.output, rules.variant.output, rules.reward.output]
+
+stage = declared("train")
+
+
 rule train:
     input:
-        unpack(plan.inputs("train")),
+        ids=stage.needs(rules.embed.output.ids),
+        vocabulary=stage.needs(rules.embed.output.vocabulary),
+        vectors=stage.needs(rules.embed.output.table),
+        variants=stage.needs(rules.variant.output.variant),
+        encodings=stage.needs(rules.gather_encodings.output.vectors),
+        labels=stage.needs(rules.gather_labels.output.training),
+        rewards=stage.needs(rules.reward.output.rewards),
+        validation=stage.needs(
+            rules.embed.output.rouge_ids, rules.embed.output.rouge_ids_without_stopwords
+        ),
     output:
-        weights=layout.weights,
-        settings=layout.settings,
-        curve=layout.curve,
+        weights=stage.output.weights,
+        settings=stage.output.settings,
+        curve=stage.output.curve,
     log:
-        layout.log("train", "{corpus}", "{system}", "{seed}"),
+        stage.log,
     conda:
         environment
-    threads: plan.training_threads
+    threads: stage.threads
     resources:
-        checkpoint=layout.checkpoint_of,
+        mem_mb=stage.memory(700, per_input_mb=1.5, of=word_files),
+        runtime=stage.minutes(
+            15, per_input_mb=1, of=[rules.embed.output.ids, rules.gather_encodings.output]
+        ),
     params:
-        key=plan.key("train"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --ids {input.ids:q} --vocabulary {input.vocabulary:q} "
-        "--table {input.table:q} --variants {input.variants:q} --labels {input.labels:q} "
-        "--validation {input.validation:q} "
-        "--rewards {input.rewards:q} --weights {output.weights:q} "
-        "--settings {output.settings:q} --curve {output.curve:q} "
-        "--checkpoint {resources.checkpoint:q}"
+        "job {log:q}"
 
 
+stage = declared("predict")
+
+
+# A model reads its weights and words, an oracle its labels, and a baseline only the sentences.
 rule predict:
     input:
-        unpack(plan.inputs("predict")),
+        sentences=rules.gather_split.output.sentences,
+        weights=stage.needs(rules.train.output.weights),
+        ids=stage.needs(rules.embed.output.ids),
+        vocabulary=stage.needs(rules.embed.output.vocabulary),
+        vectors=stage.needs(rules.embed.output.table),
+        variants=stage.needs(rules.variant.output.variant),
+        encodings=stage.needs(rules.gather_encodings.output.vectors),
+        labels=stage.needs(rules.gather_labels.output.labels),
     output:
-        predictions=layout.predictions,
+        predictions=stage.output.predictions,
     log:
-        layout.log("predict", "{corpus}", "{system}", "{split}"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(700, per_input_mb=0.5, of=word_files),
+        runtime=stage.minutes(15, per_input_mb=1, of=rules.gather_split.output),
     params:
-        key=plan.key("predict"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --sentences {input.sentences:q} "
-        "--labels {input.labels:q} --weights {input.weights:q} --ids {input.ids:q} "
-        "--vocabulary {input.vocabulary:q} --table {input.table:q} "
-        "--variants {input.variants:q} --predictions {output.predictions:q}"
+        "job {log:q}"
+
+
+stage = declared("score")
 
 
 rule score:
     input:
-        unpack(plan.inputs("score")),
+        sentences=rules.gather_split.output.sentences,
+        predictions=stage.needs(rules.predict.output.predictions),
+        downloads=stage.needs(rules.fetch.output.receipt),
     output:
-        scores=layout.scores,
+        scores=stage.output.scores,
     log:
-        layout.log("score", "{corpus}", "{system}", "{split}{against}"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(600, per_input_mb=0.5),
+        runtime=stage.minutes(15, per_input_mb=0.05),
     params:
-        key=plan.key("score"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --sentences {input.sentences:q} "
-        "--predictions {input.predictions:q} --extracts {input.extracts:q} "
-        "--scores {output.scores:q}"
+        "job {log:q}"
+
+
+stage = declared("export")
 
 
 rule export:
     input:
-        unpack(plan.inputs("export")),
+        scores=stage.needs(rules.score.output.scores),
     output:
-        file=layout.export,
+        file=stage.output.file,
     log:
-        layout.log("export", "{corpus}", "{system}", "{split}.{ending}"),
+        stage.log,
+    localrule: True
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(400, per_input_mb=10),
+        runtime=stage.minutes(10, per_input_mb=0.05),
     params:
-        key=plan.key("export"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --scores {input.scores:q} --file {output.file:q}"
+        "job {log:q}"
 
 
-rule exports:
-    input:
-        plan.exports(),
+stage = declared("check_gpu")
+
+
+# It has no output, so it runs whenever it is asked for.
+rule check_gpu:
+    log:
+        stage.log,
+    retries: 0
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(1000),
+        runtime=stage.minutes(5),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"

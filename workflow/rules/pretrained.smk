@@ -1,45 +1,62 @@
+stage = declared("fetch_encoder")
+
+
 rule fetch_encoder:
     output:
-        receipt=layout.encoder,
+        receipt=stage.output.receipt,
     log:
-        layout.log("fetch_encoder", "{corpus}"),
+        stage.log,
     localrule: True
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(1500),
+        runtime=stage.minutes(60),
     params:
-        key=plan.key("fetch_encoder"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --receipt {output.receipt:q}"
+        "job {log:q}"
+
+
+stage = declared("encode")
 
 
 rule encode:
     input:
-        unpack(plan.inputs("encode")),
+        receipt=rules.fetch_encoder.output.receipt,
+        sentences=rules.segment.output.sentences,
+        tags=stage.needs(rules.tag.output.tags),
     output:
-        encodings=layout.encodings,
+        encodings=stage.output.encodings,
     log:
-        layout.log("encode", "{corpus}", "{words}", "{shard}"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(2500, per_input_mb=5),
+        runtime=stage.minutes(20, per_input_mb=15),
     params:
-        key=plan.key("encode"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --receipt {input.receipt:q} --tags {input.tags:q} "
-        "--sentences {input.sentences:q} --encodings {output.encodings:q}"
+        "job {log:q}"
+
+
+stage = declared("gather_encodings")
 
 
 rule gather_encodings:
     input:
-        unpack(plan.inputs("gather_encodings")),
+        shards=stage.needs(rules.encode.output.encodings),
     output:
-        table=layout.sentence_vectors,
-        vocabulary=layout.sentence_rows,
+        vectors=stage.output.vectors,
     log:
-        layout.log("gather_encodings", "{corpus}", "{words}"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(500, per_input_mb=0.05),
+        runtime=stage.minutes(10, per_input_mb=0.01),
     params:
-        key=plan.key("gather_encodings"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --shards {input.shards:q} --table {output.table:q} "
-        "--vocabulary {output.vocabulary:q}"
+        "job {log:q}"

@@ -1,16 +1,31 @@
+stage = declared("report")
+
+
 rule report:
     input:
-        unpack(plan.inputs("report")),
+        tables=stage.needs(rules.table.output, rules.describe.output),
+        analyses=stage.needs(
+            rules.analyse_picks.output,
+            rules.analyse_training.output,
+            rules.analyse_words.output,
+            rules.analyse_oracles.output,
+        ),
+        scores=stage.needs(rules.score.output.scores),
+        predictions=stage.needs(rules.predict.output.predictions),
+        sentences=stage.needs(rules.gather_split.output.sentences),
+        labels=stage.needs(rules.gather_labels.output.labels),
     output:
-        page=layout.report,
-        plots=directory(layout.plots),
+        page=stage.output.page,
+        plots=directory(stage.output.plots),
     log:
-        layout.log("report"),
+        stage.log,
+    localrule: True
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(1500, per_input_mb=5),
+        runtime=stage.minutes(30, per_input_mb=0.5),
     params:
-        key=plan.key("report"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --tables {input.tables:q} --analyses {input.analyses:q} "
-        "--scores {input.scores:q} --predictions {input.predictions:q} --splits {input.splits:q} "
-        "--labels {input.labels:q} --page {output.page:q} --plots {output.plots:q}"
+        "job {log:q}"

@@ -1,44 +1,46 @@
+stage = declared("table")
+
+
 rule table:
     input:
-        unpack(plan.inputs("table")),
+        scores=stage.needs(rules.score.output.scores),
+        documents=stage.needs(rules.ingest.output.documents),
     output:
-        files=layout.table(),
+        files=stage.output.files,
     log:
-        layout.log("table", "{experiment}"),
+        stage.log,
+    localrule: True
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(500, per_input_mb=3),
+        runtime=stage.minutes(10, per_input_mb=0.1),
     params:
-        key=plan.key("table"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --scores {input.scores:q} --files {output.files:q} "
-        "--documents {input.documents:q}"
+        "job {log:q}"
 
 
-# Each experiment is a target: `snakemake --cores 8 ablation`.
-for experiment in plan.study.experiments:
-
-    rule:
-        name:
-            experiment
-        input:
-            layout.table(experiment),
-            layout.table("corpora"),
+stage = declared("describe")
 
 
 rule describe:
     input:
-        unpack(plan.inputs("describe")),
+        notices=stage.needs(rules.ingest.output.notices),
+        sentences=stage.needs(rules.segment.output.sentences),
+        labels=stage.needs(rules.gather_labels.output.labels),
     output:
-        files=layout.table("corpora"),
-        label_positions=layout.analysis("label_positions"),
-        skipped=layout.analysis("skipped"),
+        files=stage.output.files,
+        label_positions=stage.output.label_positions,
+        skipped=stage.output.skipped,
     log:
-        layout.log("describe"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(500, per_input_mb=1),
+        runtime=stage.minutes(10, per_input_mb=0.02),
     params:
-        key=plan.key("describe"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --notices {input.notices:q} "
-        "--sentences {input.sentences:q} --labels {input.labels:q} --files {output.files:q} "
-        "--label_positions {output.label_positions:q} --skipped {output.skipped:q}"
+        "job {log:q}"

@@ -1,64 +1,69 @@
+stage = declared("embed")
+
+
 rule embed:
     input:
-        unpack(plan.inputs("embed")),
+        sentences=stage.needs(rules.segment.output.sentences),
+        downloads=stage.needs(rules.fetch.output.receipt),
     output:
-        ids=layout.ids,
-        vocabulary=layout.vocabulary,
-        table=layout.vectors,
-        validation=layout.validation,
+        ids=stage.output.ids,
+        vocabulary=stage.output.vocabulary,
+        table=stage.output.table,
+        rouge_ids=stage.output.rouge_ids,
+        rouge_ids_without_stopwords=stage.output.rouge_ids_without_stopwords,
     log:
-        layout.log("embed", "{corpus}"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(1200, per_input_mb=1),
+        runtime=stage.minutes(15, per_input_mb=0.02),
     params:
-        key=plan.key("embed"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --sentences {input.sentences:q} --ids {output.ids:q} "
-        "--vocabulary {output.vocabulary:q} --table {output.table:q} "
-        "--validation {output.validation:q}"
+        "job {log:q}"
+
+
+stage = declared("tag")
 
 
 rule tag:
     input:
-        unpack(plan.inputs("tag")),
+        sentences=rules.segment.output.sentences,
+        downloads=stage.needs(rules.fetch.output.receipt),
     output:
-        tags=layout.tags,
+        tags=stage.output.tags,
     log:
-        layout.log("tag", "{corpus}", "{shard}"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(3000, per_input_mb=2),
+        runtime=stage.minutes(10, per_input_mb=1),
     params:
-        key=plan.key("tag"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --sentences {input.sentences:q} " "--tags {output.tags:q}"
+        "job {log:q}"
 
 
+stage = declared("variant")
+
+
+# An ablation reads the tags, and a shuffle the sentences.
 rule variant:
     input:
-        unpack(plan.inputs("variant")),
+        tags=stage.needs(rules.tag.output.tags),
+        sentences=stage.needs(rules.segment.output.sentences),
     output:
-        variant=layout.variant,
+        variant=stage.output.variant,
     log:
-        layout.log("variant", "{corpus}", "{variant}"),
+        stage.log,
     conda:
         environment
+    resources:
+        mem_mb=stage.memory(400, per_input_mb=2),
+        runtime=stage.minutes(10, per_input_mb=0.02),
     params:
-        key=plan.key("variant"),
+        key=stage.key,
     shell:
-        "job {params.key:q} --log {log:q} --shards {input.shards:q} " "--variant {output.variant:q}"
-
-
-rule reward:
-    input:
-        unpack(plan.inputs("reward")),
-    output:
-        ids=layout.rewards,
-    log:
-        layout.log("reward", "{corpus}", "{labelling}+{limit}"),
-    conda:
-        environment
-    params:
-        key=plan.key("reward"),
-    shell:
-        "job {params.key:q} --log {log:q} --sentences {input.sentences:q} "
-        "--labels {input.labels:q} --ids {output.ids:q}"
+        "job {log:q}"

@@ -1,1 +1,1 @@
-"""The `extsum` command, and the entry point of the workflow's jobs."""
+"""The `extsum` command."""

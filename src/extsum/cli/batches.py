@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from extsum.common.csv_files import write_csv
 from extsum.common.errors import InputError
+from extsum.common.files import atomic
 from extsum.common.progress import Progress
-from extsum.common.storage import Output, atomic, write_table
+from extsum.common.storage import Output, write_table
 from extsum.corpora.cells import Row
 from extsum.corpora.rows import Columns, read_rows
 from extsum.metrics.inputs import BATCH

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike, DTypeLike
 
-from extsum.common.storage import Output, atomic, schema_metadata
+from extsum.common.files import atomic
+from extsum.common.storage import Output, schema_metadata
 
 
 def offsets(lengths: ArrayLike) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.csv
 
-from extsum.common.storage import atomic
+from extsum.common.files import atomic
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 

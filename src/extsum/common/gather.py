@@ -1,4 +1,4 @@
-"""The `gather` stage: shards become one file.
+"""The `gather` stages: shards become one file.
 
 Hundreds of jobs read the labels and the scored split. With every shard as an input of each,
 Snakemake would need several times as long to plan a study.
@@ -6,11 +6,27 @@ Snakemake would need several times as long to plan a study.
 
 from pathlib import Path
 
+import pyarrow as pa
+
 from extsum.common.storage import Output, block_writer, open_parquet, read_blocks, read_metadata
 
+# Without the time that each search took, so that labelling again gives training the same input.
+TRAINING_COLUMNS = ["index", "picks", "gains"]
 
-def gather(*, shards: list[Path], whole: Output, split: str | None) -> None:
-    output = Output(whole.path, {**read_metadata(shards[0]), **whole.metadata})
-    with block_writer(output, open_parquet(shards[0]).schema_arrow) as writer:
-        for block in read_blocks(shards, None, split):
+
+def gather_split(*, shards: list[Path], sentences: Output, split: str) -> None:
+    _gather(shards, sentences, None, split)
+
+
+def gather_labels(*, shards: list[Path], labels: Output, training: Output) -> None:
+    _gather(shards, labels.noting(signature=read_metadata(shards[0])["signature"]), None, None)
+    _gather(shards, training, TRAINING_COLUMNS, "train")
+
+
+def _gather(
+    shards: list[Path], output: Output, columns: list[str] | None, split: str | None
+) -> None:
+    schema = open_parquet(shards[0]).schema_arrow
+    with block_writer(output, pa.schema(map(schema.field, columns or schema.names))) as writer:
+        for block in read_blocks(shards, columns, split):
             writer.write(block)

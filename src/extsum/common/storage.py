@@ -1,7 +1,6 @@
 """Artifacts: Parquet files that are written atomically and say how they were made."""
 
 import json
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -13,6 +12,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from extsum.common.errors import InputError
+from extsum.common.files import atomic, write_text
+from extsum.common.splits import splits_in
 
 FORMAT_VERSION = 1
 METADATA_KEY = b"extsum"
@@ -33,27 +34,6 @@ class Output:
 
     def stamped(self, schema: pa.Schema) -> pa.Schema:
         return schema.with_metadata({METADATA_KEY: json.dumps(self.stamp(), sort_keys=True)})
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that becomes `path` only if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        yield scratch
-        if scratch.is_file():
-            with scratch.open("rb") as file:
-                # Without this, a crash of the machine could leave the name without the content.
-                os.fsync(file)
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
-
-
-def write_text(path: Path, text: str) -> None:
-    with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
 
 
 def write_json(output: Output, **content: Any) -> None:
@@ -149,6 +129,5 @@ def read_blocks(
             yield file.read_row_group(group, columns, use_threads=False)
             continue
         splits = file.read_row_group(group, ["split"], use_threads=False)["split"].to_pylist()
-        if split in splits:
-            block = file.read_row_group(group, columns, use_threads=False)
-            yield block.filter(pa.array([name == split for name in splits]))
+        if any(wanted := [name in splits_in(split) for name in splits]):
+            yield file.read_row_group(group, columns, use_threads=False).filter(pa.array(wanted))

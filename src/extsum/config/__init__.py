@@ -1,1 +1,1 @@
-"""From a user's config to the jobs of a study. Only the Snakefile and the commands import this."""
+"""What a user may write in a config, and the checks of each value."""

@@ -28,7 +28,7 @@ T = TypeVar("T")
 def _by_split(value: Any) -> Any:
     """A value that names no splits is for all of them."""
     parts = value if isinstance(value, dict) else {"all": value}
-    named = {SPLIT_NAMES.get(split, split): own for split, own in parts.items()}
+    named = {SPLIT_NAMES.get(split, split): part for split, part in parts.items()}
     if not named or len(named) < len(parts) or ("all" in named and len(named) > 1):
         raise ValueError("give each of train, valid and test at most once")
     return named
@@ -38,7 +38,7 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
-def _spelt(value: Any) -> Any:
+def _boolean_as_text(value: Any) -> Any:
     return str(value).lower() if isinstance(value, bool) else value
 
 
@@ -46,7 +46,7 @@ Several = Annotated[list[T], BeforeValidator(_listed), Field(min_length=1)]
 BySplit = Annotated[dict[Literal["all"] | Split, T], BeforeValidator(_by_split)]
 
 
-class Columns(Section):
+class ColumnNames(Section):
     text: Text = "text"
     """The document: a string, or a list of sentences."""
     summary: Text = "summary"
@@ -87,7 +87,7 @@ class Corpus(Settings):
     """What to fetch if there is no `path`: a name, or a list of them."""
     paper_corpus: Annotated[str, AfterValidator(one_of(PAPER_CORPORA))] | None = None
     """Which of Kedzie et al.'s corpora this is, for their settings and their figures."""
-    columns: Columns = Columns()
+    columns: ColumnNames = ColumnNames()
     encoding: Encoding = "utf-8"
     """Of text files."""
     line_breaks: LineBreaks = "paragraph"
@@ -100,7 +100,7 @@ class Corpus(Settings):
     """Skip shorter documents."""
     min_summary_words: Whole = 0
     """Skip documents whose references together are shorter."""
-    filter: dict[Text, Several[Annotated[str, BeforeValidator(_spelt)]]] = {}
+    filter: dict[Text, Several[Annotated[str, BeforeValidator(_boolean_as_text)]]] = {}
     """Keep the documents whose column has this value, or one of a list: `{density_bin: mixed}`."""
     sample: BySplit[Count] | None = None
     """How many documents to draw, before splitting; or from `train`, `valid` or `test`."""

@@ -24,16 +24,3 @@ ABLATIONS = {
     "adjectives": ["ADJ", "ADV"],
     "function": ["ADP", "CCONJ", "CONJ", "DET", "INTJ", "SCONJ"],
 }
-
-# The Newsroom study's values. For NeuSum they take the place of Kedzie et al.'s, under all layers.
-NEUSUM: Layer = {
-    "model": {
-        "dropout": 0.3,
-        "encoder_size": 256,
-        "extractor_size": 256,
-        "mlp_size": 30,
-        "embedding_size": 50,
-        "min_count": 2,
-    },
-    "training": {"learning_rate": 0.001, "batch_size": 8},
-}

@@ -14,6 +14,7 @@ from extsum.config.settings import Settings
 
 M = TypeVar("M", bound=BaseModel)
 
+# Their keys exclude each other or describe one whole, so a later layer never adds to them.
 REPLACED_WHOLE = ("budget", "path", "sample")
 
 

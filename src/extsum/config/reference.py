@@ -20,7 +20,8 @@ INTRODUCTION = """\
 <!-- Generated from src/extsum/config by `make docs`. -->
 
 `snakemake --cores 8 all --configfile mine.yaml` lays your file over `config.yaml`. Mappings are
-merged and lists are replaced, so lists select what runs. An unknown key is an error. Paths count
+merged and lists are replaced, so lists select what runs. A later `budget` replaces an earlier one
+whole. An unknown key is an error, and so are two names that differ only in letter case. Paths count
 from the folder where you run Snakemake.
 
 Settings resolve in this order, the later winning: the defaults below, which are Kedzie et al.'s;

@@ -1,10 +1,11 @@
 """The whole config."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, create_model
 
 from extsum.config.corpus import Corpus
+from extsum.config.families import family_sections
 from extsum.config.fields import (
     Count,
     Name,
@@ -17,12 +18,12 @@ from extsum.config.fields import (
     Whole,
     distinct,
 )
-from extsum.config.settings import Budget, Model, NeuSum, Oracle, Settings, Training
+from extsum.config.settings import BudgetSection, Model, Oracle, Settings, Training
 
 Listed = Annotated[Names, Field(min_length=1)]
 
 
-class Run(Section):
+class RunSection(Section):
     corpora: Names = []
     """The corpora to run."""
     experiments: Listed | None = None
@@ -31,7 +32,7 @@ class Run(Section):
     """The split to score. Tune on `valid`."""
 
 
-class System(Section):
+class CommonSystemSection(Section):
     base: Text | None = None
     """The built-in system to start from, such as `avg-rnn` or `cnn-seq2seq+learned`."""
     summaries: Text | dict[Name, Text] | None = None
@@ -39,10 +40,15 @@ class System(Section):
     model: Model = Model()
     training: Training = Training()
     oracle: Oracle = Oracle()
-    neusum: NeuSum = NeuSum()
 
 
-class Experiment(Section):
+if TYPE_CHECKING:  # a type checker cannot know the families' keys
+    SystemSection = CommonSystemSection
+else:
+    SystemSection = create_model("SystemSection", __base__=CommonSystemSection, **family_sections())
+
+
+class ExperimentSection(Section):
     systems: Listed | None = None
     """The rows of the table. A built-in experiment has its own."""
     also: Names = []
@@ -55,7 +61,7 @@ class Experiment(Section):
     """What to score against: by default the human summary, and not the oracle's extract."""
     protocol: ProtocolName | None = None
     """In place of the corpus's. Models are trained for it."""
-    budget: Budget | None = None
+    budget: BudgetSection | None = None
     """In place of the corpus's. Models are trained for it, and an unset protocol follows it."""
 
 
@@ -85,7 +91,7 @@ class Config(Settings):
     """Where everything is written."""
     cache: Text | None = None
     """Where downloads are kept. By default `$EXTSUM_CACHE`, else `~/.cache/extsum`."""
-    run: Run = Run()
+    run: RunSection = RunSection()
     device: Literal["cpu", "cuda", "auto"] = "cpu"
     """Where to train. `auto` uses CUDA if it is there, and `cuda` fails at once without it."""
     jobs_per_gpu: Count = 1
@@ -97,8 +103,8 @@ class Config(Settings):
     significance: Significance = Significance()
     report: Report = Report()
     corpora: dict[Name, Corpus] = {}
-    systems: dict[Name, System] = {}
-    experiments: dict[Name, Experiment] = {}
+    systems: dict[Name, SystemSection] = {}
+    experiments: dict[Name, ExperimentSection] = {}
     ablations: dict[Name, Annotated[list[Tag], Field(min_length=1), AfterValidator(distinct)]] = {}
     """Your own tag sets. `numbers: [NUM, SYM]` adds `+no-numbers` to the experiment `ablation`."""
     encoders: dict[Name, Plugin] = {}

@@ -3,10 +3,11 @@
 Defaults are the values of Kedzie et al.
 """
 
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, create_model, field_validator, model_validator
 
+from extsum.config.families import family_keys
 from extsum.config.fields import (
     Count,
     Positive,
@@ -24,7 +25,7 @@ from extsum.oracles import ORACLES
 from extsum.oracles.options import DEFAULT_NODES, HIGHEST_ORDER
 
 
-class Budget(Section):
+class BudgetSection(Section):
     words: Count | None = None
     """Whitespace-separated words."""
     sentences: Count | None = None
@@ -95,22 +96,7 @@ class Oracle(Section):
     """The most solver nodes that `exact` spends on a document."""
 
 
-class NeuSum(Section):
-    steps: Annotated[Count, Field(le=100)] = 3
-    """The sentences that `neusum` picks, and the most that `neusum-adaptive` does."""
-    history: Literal["model", "oracle"] = "model"
-    """Whose picks training follows: its own (the study's way) or the oracle's (Zhou's)."""
-    target: Literal["oracle", "human"] = "oracle"
-    """What the reward compares with: the oracle's extract, or the human summary."""
-    order: Annotated[Count, Field(le=HIGHEST_ORDER)] = 1
-    """The n-gram order of the reward, a ROUGE F1."""
-    temperature: Positive = 20.0
-    """τ, which multiplies the normalised gains."""
-    document_dropout: Probability = 0.2
-    """After the document-level encoder."""
-
-
-class Meteor(Section):
+class MeteorSection(Section):
     implementation: Literal["nltk", "1.5", "none"] = "nltk"
     """NLTK's formula, the METEOR 1.5 program (needs Java), or no METEOR."""
     wordnet: Text | None = None
@@ -125,7 +111,7 @@ class Meteor(Section):
         return str(value) if isinstance(value, float) else value
 
 
-class Settings(Section):
+class CommonSettings(Section):
     seeds: Annotated[list[Whole], Field(min_length=1), AfterValidator(distinct)] = [
         3423452,
         8747842,
@@ -136,7 +122,7 @@ class Settings(Section):
     """Each model is trained once for each."""
     shards: Annotated[Count, Field(le=1000)] = 32
     """Parallel jobs for splitting, tagging and labelling. No score depends on it."""
-    budget: Budget = Budget(words=protocols.DEFAULT_WORDS)
+    budget: BudgetSection = BudgetSection(words=protocols.DEFAULT_WORDS)
     """The length of a summary: one of the two."""
     protocol: ProtocolName | None = None
     """How to label, validate and score: by default `paper` for words and `full` for sentences."""
@@ -146,15 +132,12 @@ class Settings(Section):
     """The spaCy pipeline that splits and tags: a download's name, or a folder."""
     vectors: Text | None = "en_core_web_md"
     """Word vectors: a download's name, a spaCy pipeline, or a GloVe or word2vec text file."""
-    pretrained: Text = "sentence-transformers/all-MiniLM-L6-v2"
-    """The encoder `pretrained`: a sentence-transformers model on Hugging Face, or its folder."""
     trigram_blocking: bool = False
     """Skip a sentence that shares three words in a row with one already picked."""
     model: Model = Model()
     training: Training = Training()
     oracle: Oracle = Oracle()
-    neusum: NeuSum = NeuSum()
-    meteor: Meteor = Meteor()
+    meteor: MeteorSection = MeteorSection()
 
     @field_validator("seeds", mode="before")
     @classmethod
@@ -166,3 +149,9 @@ class Settings(Section):
     @property
     def protocol_name(self) -> str:
         return self.protocol or protocols.default_protocol(self.budget.plain())
+
+
+if TYPE_CHECKING:  # a type checker cannot know the families' keys
+    Settings = CommonSettings
+else:
+    Settings = create_model("Settings", __base__=CommonSettings, **family_keys())

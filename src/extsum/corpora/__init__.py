@@ -20,3 +20,6 @@ SUMMARIES = {
     "nyt": ("abstract", "teaser"),
     "reddit": ("abstractive", "extractive"),
 }
+
+# The libraries whose version can change what a reader gives.
+LIBRARIES = {"ami": ("lxml",), "jats": ("lxml",), "nyt": ("lxml",)}

@@ -12,8 +12,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from extsum.common.errors import InputError
+from extsum.common.files import write_text
 from extsum.common.folders import files_in
-from extsum.common.storage import Output, write_json, write_text
+from extsum.common.storage import Output, write_json
 from extsum.downloads.catalogue import DOWNLOADS, Download
 from extsum.downloads.clients import CLIENTS, Refused
 

@@ -1,1 +1,1 @@
-"""Predictions, their scores, tests of significance and analyses."""
+"""Predictions, their scores, and analyses of them."""

@@ -4,12 +4,13 @@ import json
 from pathlib import Path
 
 from extsum.common.csv_files import write_csv
-from extsum.common.storage import Output, atomic, read_table
+from extsum.common.files import atomic
+from extsum.common.storage import Output, read_table
 
 
-def export(*, scores: Path, file: Output) -> None:
+def export(*, scores: Path, file: Output, ending: str) -> None:
     table = read_table(scores).drop_columns("index")
-    if file.path.suffix == ".csv":
+    if ending == "csv":
         write_csv(file.path, table)
         return
     with atomic(file.path) as scratch, scratch.open("w", encoding="utf-8") as out:

@@ -1,20 +1,17 @@
 """Summaries that another system wrote, from a table of ids and summaries."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from extsum.common.errors import InputError
-from extsum.common.storage import read_blocks
+from extsum.common.storage import read_table
 from extsum.corpora.records import squeeze
 from extsum.corpora.rows import Columns, read_rows
 from extsum.metrics.inputs import as_lines
 
 
-def read_summaries(path: Path, sentences: Sequence[Path], split: str) -> dict[str, list[str]]:
+def read_summaries(path: Path, sentences: Path, split: str) -> dict[str, list[str]]:
     """Rows for other documents are ignored, so one file can serve every split."""
-    wanted = [
-        name for block in read_blocks(sentences, ["id"], split) for name in block[0].to_pylist()
-    ]
+    wanted = read_table(sentences, ["id"])[0].to_pylist()
     summaries: dict[str, list[str]] = {}
     seen = set()
     for row in read_rows(path, Columns(["id", "summary"])):

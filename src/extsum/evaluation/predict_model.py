@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -9,40 +10,38 @@ import torch
 
 from extsum.common.selection import Selector
 from extsum.common.storage import Output, read_table
-from extsum.evaluation.predictions import Block, Summaries, fill, write_predictions
-from extsum.training.data import Documents, map_corpus
+from extsum.evaluation.predictions import Block, Summaries, check_split, fill, write_predictions
 from extsum.training.hardware import prepare_process
-from extsum.training.runs import TrainedRun
-from extsum.training.vocabulary import fixed_lookup, learned_rows
+from extsum.training.runs import read_weights
 
 
 @torch.no_grad()
 def predict_model(
     *,
-    sentences: list[Path],
-    ids: Path,
-    vocabulary: Path,
-    table: Path,
-    variants: list[Path],
-    weights: list[Path],
+    sentences: Path,
+    files: Mapping[str, Any],
+    weights: Mapping[str, Path],
     predictions: Output,
     split: str,
     seeds: list[int],
     selector: Mapping[str, Any],
+    learner: str,
+    model: Mapping[str, Any],
     plugins: Mapping[str, Path],
 ) -> None:
+    """`weights` are by seed, and `files` are those that the family asked for."""
+    check_split(sentences, split)
     prepare_process(threads=1)
-    runs = [TrainedRun.open(path.parent) for path in weights]
-    fixed = fixed_lookup(vocabulary, table)
-    rows = fixed.rows
-    if runs[0].words is not None:  # the same for every seed
-        rows = learned_rows(runs[0].words, read_table(vocabulary, ["word"])[0].to_pylist())
-    documents = Documents(map_corpus(ids, variants), rows)
-    networks = [run.network(fixed.table, plugins) for run in runs]
+    family_learner = resolve_name(learner)(model, plugins)
+    runs = {seed: read_weights(weights[str(seed)]) for seed in seeds}
+    given = family_learner.read(files, torch.device("cpu"), runs[seeds[0]].words)
+    networks = {seed: family_learner.restore(run, given.table) for seed, run in runs.items()}
+    first = read_table(sentences, ["index"])[0][0].as_py()
 
     def summarise(block: Block, seed: int | None) -> Summaries:
-        network = networks[seeds.index(seed or 0)]
-        batches = documents.in_order(np.array(block["index"]))
-        return fill(Selector(**selector), (r for b in batches for r in network.rank(b)), block)
+        network = networks[seed or 0]
+        batches = given.documents.in_order(np.array(block["index"]) - first)
+        rankings = (ranking for batch in batches for ranking in network.rank(batch))
+        return fill(Selector(**selector), rankings, block)
 
     write_predictions(predictions, sentences, split, seeds, summarise)

@@ -1,6 +1,6 @@
 """The `score` stage: each document's metrics, for all of a system's seeds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,7 @@ SCORES = pa.schema(
 
 def score(
     *,
-    sentences: list[Path],
+    sentences: Path,
     predictions: Path | None,
     extracts: Path | None,
     scores: Output,
@@ -48,7 +48,7 @@ def score(
     """
     written = read_summaries(outside, sentences, split) if outside else {}
     flags, warnings = Rouge(**rouge), Warnings("summary")
-    progress = Progress("summaries", count_rows([predictions] if predictions else sentences))
+    progress = Progress("summaries", count_rows([predictions or sentences]))
     signatures = dict.fromkeys(ROUGE_METRICS, flags.signature())
     with ExitStack() as stack:
         tool = None if meteor == "none" else stack.enter_context(open_meteor(meteor, wordnet, jar))
@@ -57,7 +57,7 @@ def score(
         hidden = read_metadata(predictions).get("hidden_sentences", 0) if predictions else 0
         output = scores.noting(signatures=signatures, hidden_sentences=hidden)
         writer = stack.enter_context(block_writer(output, SCORES))
-        for rows in _summaries(sentences, predictions, written, extracts, split):
+        for rows in _summaries(sentences, predictions, written, extracts):
             summaries, references = rows["summary"], rows["references"]
             values = rouge_table(rows["id"], summaries, references, flags, warnings)
             rows |= dict(zip(ROUGE_METRICS, values.T, strict=True))
@@ -74,15 +74,14 @@ def score(
 
 
 def _summaries(
-    sentences: Sequence[Path],
+    sentences: Path,
     predictions: Path | None,
     written: Mapping[str, list[str]],
     extracts: Path | None,
-    split: str,
 ) -> Iterator[dict[str, Any]]:
     picked = read_blocks([predictions], ["seed", "index", "id", "picks"]) if predictions else None
     targets = read_blocks([extracts], ["picks"]) if extracts else None
-    for block in read_blocks(sentences, ["index", "id", "sentences", "references"], split):
+    for block in read_blocks([sentences], ["index", "id", "sentences", "references"]):
         documents = {row["index"]: row for row in block.to_pylist()}
         if targets:
             for document, picks in zip(

@@ -13,8 +13,8 @@ from extsum.common.selection import Ranking, Selector, by_score
 from extsum.corpora.records import LineBreaks, paragraphs_of, squeeze
 from extsum.downloads.cache import locate
 from extsum.downloads.catalogue import DOWNLOADS
-from extsum.evaluation.baselines import BASELINES, SEEDED
 from extsum.metrics.protocols import DEFAULT_WORDS, count_or_zero
+from extsum.study.family import families
 from extsum.text.splitter import Sentence, Splitter
 
 log = logging.getLogger(__name__)
@@ -70,8 +70,9 @@ class Summarizer:
             "sentences": count_or_zero("sentences", sentences),
         }
         self._run, self._baseline = None, None
-        if model in BASELINES and model not in SEEDED:
-            self._baseline = resolve_name(BASELINES[str(model)])
+        rankers = {n: f for family in families().values() for n, f in family.rankers.items()}
+        if isinstance(model, str) and model in rankers:
+            self._baseline = resolve_name(rankers[model])
             name = str(splitter or "en_core_web_md")
             folder = locate(name) if name in DOWNLOADS else Path(name)
             default = {"words": DEFAULT_WORDS}

@@ -1,22 +1,14 @@
-"""A whole summariser: embedding, encoder, extractor."""
+"""What every neural summariser has: it embeds words, encodes sentences, and ranks them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from pkgutil import resolve_name
-from runpy import run_path
-from typing import Any
 
 import numpy as np
 from torch import Tensor, nn
 
 from extsum.common.errors import InputError
-from extsum.common.selection import Ranking, by_score
-from extsum.models import NETWORKS
+from extsum.common.selection import Ranking
 from extsum.models.embedding import Embedding
-from extsum.models.encoders import ENCODERS
-from extsum.models.extractors import EXTRACTORS
 from extsum.models.ragged import Ragged
 
 
@@ -36,7 +28,9 @@ class Network(nn.Module, ABC):
 
     def encode(self, batch: Batch) -> Tensor:
         """Return a vector for each sentence."""
-        if getattr(self.encoder, "only_averages", False):  # then no word needs a row of its own
+        # A plain mean needs no row for each word. A subclass may do more, so the mark counts
+        # only on the very class that has it.
+        if vars(type(self.encoder)).get("only_averages"):
             return self.embedding(batch.tokens, batch.sentences)
         return self.encoder(self.embedding(batch.tokens), batch.sentences)
 
@@ -50,57 +44,3 @@ def checked_scores(scores: Tensor) -> Tensor:
     if not scores.isfinite().all():
         raise InputError("the model's scores are not finite. Try a lower learning rate.")
     return scores
-
-
-class Tagger(Network):
-    """A model of Kedzie et al.: it gives each sentence the logit of p(y = 1)."""
-
-    def __init__(self, embedding: Embedding, encoder: nn.Module, extractor: nn.Module) -> None:
-        super().__init__(embedding, encoder)
-        self.extractor = extractor
-
-    def forward(self, batch: Batch, labels: Tensor | None = None) -> Tensor:
-        logits = self.extractor(self.encode(batch), batch.documents, labels)
-        if logits.shape != (len(batch.rows),):
-            raise InputError(
-                f"an extractor must return one logit for each of the {len(batch.rows)} sentences, "
-                f"not the shape {tuple(logits.shape)}"
-            )
-        return logits
-
-    def rank(self, batch: Batch) -> list[Ranking]:
-        logits, cuts = checked_scores(self(batch)), batch.documents.bounds[1:-1]
-        parts = zip(
-            np.split(logits.numpy(), cuts), np.split(logits.sigmoid().numpy(), cuts), strict=True
-        )
-        # Ranked by logit, because probabilities near 1 round to ties.
-        return [Ranking(probabilities, by_score(own).order) for own, probabilities in parts]
-
-
-def build(model: Mapping[str, Any], table: Tensor, plugins: Mapping[str, Path]) -> Network:
-    """`model` is the description that a run stores; `plugins` holds users' files by part."""
-    dropout, name = model["dropout"], model["extractor"]["name"]
-    embedding = Embedding(table, model["embeddings"]["learned"], model["embeddings"]["dropout"])
-    encoder = _part(model["encoder"], ENCODERS, plugins.get("encoder"), embedding.size, dropout)
-    if not isinstance(size := getattr(encoder, "output_size", None), int):
-        raise InputError(f"the encoder {model['encoder']['name']} must set `output_size`")
-    if name in NETWORKS:
-        return resolve_name(NETWORKS[name])(
-            embedding, encoder, size, **model["extractor"]["options"]
-        )
-    extractor = _part(model["extractor"], EXTRACTORS, plugins.get("extractor"), size, dropout)
-    return Tagger(embedding, encoder, extractor)
-
-
-def _part(
-    part: Mapping[str, Any],
-    built_in: Mapping[str, Any],
-    file: Path | None,
-    size: int,
-    dropout: float,
-) -> nn.Module:
-    if file is None:
-        kind = resolve_name(built_in[part["name"]][0])
-    elif (kind := run_path(str(file), run_name="extsum_plugin").get(part["class"])) is None:
-        raise InputError(f"{file} defines no class {part['class']!r}")
-    return kind(input_size=size, dropout=dropout, **part["options"])

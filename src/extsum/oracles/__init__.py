@@ -17,3 +17,6 @@ NEWSROOM_SEARCHES = {
     "forward": {"window": 20, "sentences": 3},
     "forward-adaptive": {"window": 20, "sentences": 10},
 }
+
+# The libraries whose version can change what a search picks.
+LIBRARIES = {"exact": ("highspy",)}

@@ -74,8 +74,8 @@ def _row(labeller: Labeller, text: Encoded, document: int) -> dict[str, Any]:
     start = perf_counter()
     found = labeller.label_one(text, document)
     seconds = perf_counter() - start
-    own = text.document_bounds[document]
-    lengths = text.line_words[text.text_bounds[own] : text.text_bounds[own + 1]]
+    first = text.document_bounds[document]
+    lengths = text.line_words[text.text_bounds[first] : text.text_bounds[first + 1]]
     hidden = max(0, len(lengths) - (labeller.search.window or len(lengths)))
     return vars(found) | {
         "words": lengths[found.picks].sum(),

@@ -1,13 +1,13 @@
 """The `describe` stage: corpus sizes (Kedzie et al.'s Table 1), and where labels lie."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 
 from extsum.common.storage import Output, read_blocks
 from extsum.corpora.records import SPLITS
-from extsum.evaluation.frames import by_corpus, read_frame, save_frame
+from extsum.evaluation.frames import read_frame, save_frame
 from extsum.report.grid import Cell, Grid
 from extsum.report.table import save_table
 
@@ -16,16 +16,15 @@ _WORDS = (pl.element().str.count_matches(" ", literal=True) + 1).cast(pl.Int64)
 
 def describe(
     *,
-    notices: list[Path],
-    sentences: list[Path],
-    labels: list[Path],
+    notices: Mapping[str, Path],
+    sentences: Mapping[str, list[Path]],
+    labels: Mapping[str, Path],
     files: list[Output],
     label_positions: list[Output],
     skipped: list[Output],
-    corpora: list[str],
 ) -> None:
-    shards, label_shards = by_corpus(sentences), by_corpus(labels)
-    documents = pl.concat(_documents(name, shards[name], label_shards[name]) for name in corpora)
+    """The inputs are by corpus."""
+    documents = pl.concat(_documents(name, sentences[name], labels[name]) for name in sentences)
     picks = documents.select("corpus", "split", "sentences", "picks").explode("picks").drop_nulls()
     halves = picks.group_by("corpus", "split").agg(
         labels_in_second_half=(2 * pl.col("picks") >= pl.col("sentences")).mean()
@@ -48,14 +47,14 @@ def describe(
     )
     reasons = pl.concat(
         read_frame(path).select(pl.lit(name).alias("corpus"), pl.all())
-        for name, path in zip(corpora, notices, strict=True)
+        for name, path in notices.items()
     )
     save_frame(label_positions, places)
     save_frame(skipped, reasons)
     save_table(files, sizes, corpus_grids(sizes, reasons))
 
 
-def _documents(corpus: str, sentences: Sequence[Path], labels: Sequence[Path]) -> pl.DataFrame:
+def _documents(corpus: str, sentences: Sequence[Path], labels: Path) -> pl.DataFrame:
     texts = (
         pl.DataFrame(block).select(
             pl.lit(corpus).alias("corpus"),
@@ -69,23 +68,23 @@ def _documents(corpus: str, sentences: Sequence[Path], labels: Sequence[Path]) -
         for block in read_blocks(sentences, ["split", "sentences", "references"])
     )
     found = map(
-        pl.DataFrame, read_blocks(labels, ["picks", "score", "hidden_sentences", "hidden_picks"])
+        pl.DataFrame, read_blocks([labels], ["picks", "score", "hidden_sentences", "hidden_picks"])
     )
     return pl.concat(texts).hstack(pl.concat(found))
 
 
 def corpus_grids(sizes: pl.DataFrame, reasons: pl.DataFrame) -> list[Grid]:
     rows, notes = [], ["Refs, sentences and words are means over the last split."]
-    for (corpus,), own in sizes.group_by("corpus", maintain_order=True):
-        counts = dict(own.select("split", "documents").iter_rows())
-        last = own.row(-1, named=True)
+    for (corpus,), splits in sizes.group_by("corpus", maintain_order=True):
+        counts = dict(splits.select("split", "documents").iter_rows())
+        last = splits.row(-1, named=True)
         cells = [str(corpus), *(f"{counts.get(split, 0):,}" for split in SPLITS)]
         cells += [f"{last['references']:.3g}", f"{last['sentences']:.1f}", f"{last['words']:,.0f}"]
         rows.append([*map(Cell, cells), Cell(f"{last['summary_words']:,.0f}")])
-        if hidden := own["hidden_sentences"].sum():
+        if hidden := splits["hidden_sentences"].sum():
             notes.append(
                 f"{corpus}: the limit removed {hidden:,} sentences from labelling and training. "
-                f"Without it, the oracle would pick {own['hidden_picks'].sum():,} of them."
+                f"Without it, the oracle would pick {splits['hidden_picks'].sum():,} of them."
             )
     names = ["Corpus", "Train", "Valid", "Test", "Refs", "Sentences", "Words", "Summary words"]
     grids = [Grid("Corpora", [("", name) for name in names], rows, 1, notes)]

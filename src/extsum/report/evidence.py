@@ -1,40 +1,18 @@
 """What a study made, as the report looks it up."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from extsum.common.storage import read_metadata
-from extsum.evaluation.comparison import Scored
-from extsum.evaluation.frames import about, read_frame
-from extsum.evaluation.significance import Sample
+from extsum.evaluation.frames import read_frame
 from extsum.report.grid import Cell, Grid
-
-
-@dataclass(frozen=True)
-class System:
-    kind: str
-    encoder: str = ""
-    extractor: str = ""
-    vectors: bool = False  # it sees only the words that have a fixed vector
-
-
-@dataclass(frozen=True)
-class Trial:
-    """One experiment on one corpus."""
-
-    experiment: str
-    corpus: str
-    split: str
-    task: str  # what follows a system's name in its folder, if the experiment has its own budget
-    metric: str
-    paper: str | None  # which of Kedzie et al.'s corpora it is, if it was scored as they did
-    controls: Mapping[str, str] | None
-    systems: Sequence[str]
+from extsum.statistics.rows import ScoreFile
+from extsum.statistics.significance import SeededScores
+from extsum.study.comparison import Comparison
+from extsum.study.evaluation import Evaluation
 
 
 def stored_grids(table: Path) -> list[Grid]:
@@ -44,56 +22,56 @@ def stored_grids(table: Path) -> list[Grid]:
     ]
 
 
-def by_run(paths: Sequence[Path]) -> dict[tuple[str, str, str], Path]:
-    """Index scores or predictions by corpus, split and the system's folder."""
-    return {
-        (own["corpus"], own["split"], own["system"]): path
-        for path, own in zip(paths, map(about, paths), strict=True)
-    }
-
-
 class Evidence:
+    """`chance` has, for each of `comparisons`, the label under which `random` may be scored."""
+
     def __init__(
         self,
-        tables: Sequence[Path],
-        analyses: Sequence[Path],
-        scores: Sequence[Path],
-        trials: Sequence[Mapping[str, Any]],
-        systems: Mapping[str, Mapping[str, Any]],
+        comparisons: Sequence[Comparison],
+        chance: Sequence[str],
+        tables: Mapping[str, Path],
+        analyses: Mapping[str, Path],
+        scores: Mapping[str, Path],
         level: float,
     ) -> None:
-        self.level = level
-        self.trials = [Trial(**trial) for trial in trials]
-        self.systems = {name: System(**own) for name, own in systems.items()}
-        self.scores = by_run(scores)
-        self._tables = {path.stem: read_frame(path) for path in tables}
-        self._analyses = {path.stem: read_frame(path) for path in analyses}
-        self._samples: dict[tuple[Path, str], Sample] = {}
+        self.comparisons, self.scores, self.level = comparisons, scores, level
+        self._chance = {
+            (one.experiment, one.corpus): label
+            for one, label in zip(comparisons, chance, strict=True)
+        }
+        self._tables = {name: read_frame(path) for name, path in tables.items()}
+        self._analyses = {name: read_frame(path) for name, path in analyses.items()}
+        self._files: dict[str, ScoreFile] = {}
 
-    def trials_of(self, corpus: str) -> list[Trial]:
-        return [trial for trial in self.trials if trial.corpus == corpus]
+    def comparisons_of(self, corpus: str) -> list[Comparison]:
+        return [one for one in self.comparisons if one.corpus == corpus]
 
-    def rows(self, trial: Trial) -> pl.DataFrame:
-        """The leading metric's rows, against the human summary if the table has it."""
-        rows = self._tables[trial.experiment].filter(corpus=trial.corpus, metric=trial.metric)
-        return rows.filter(target="human" if "human" in rows["target"] else rows["target"][0])
+    def evaluations_of(self, corpus: str, split: str) -> dict[str, Evaluation]:
+        """Return them by the names under which the analyses list them."""
+        comparisons = (one for one in self.comparisons_of(corpus) if one.split == split)
+        return {row.name: row for one in comparisons for row in one.evaluations}
+
+    def rows(self, comparison: Comparison) -> pl.DataFrame:
+        """Return its table's rows for the leading metric."""
+        return self._tables[comparison.experiment].filter(
+            corpus=comparison.corpus, metric=comparison.metric, target=comparison.target
+        )
 
     def analysis(self, name: str, corpus: str) -> pl.DataFrame:
-        """Empty if this study does not make it."""
+        """It is empty if this study does not make it."""
         frame = self._analyses.get(name, pl.DataFrame())
         return frame.filter(corpus=corpus) if len(frame) else frame
 
-    def scores_of(self, trial: Trial, system: str) -> Path | None:
-        return self.scores.get((trial.corpus, trial.split, system + trial.task))
-
-    def sample(self, trial: Trial, systems: Sequence[str]) -> Sample:
+    def mean_scores(self, evaluations: Sequence[Evaluation], metric: str) -> SeededScores:
         """Several systems are averaged seed by seed, which leaves the seeds independent."""
-        samples = []
-        for system in systems:
-            path = self.scores[trial.corpus, trial.split, system + trial.task]
-            if (path, trial.metric) not in self._samples:
-                scored = Scored.read(path, system, oracle=False)
-                self._samples[path, trial.metric] = scored.on(trial.metric)
-            samples.append(self._samples[path, trial.metric])
-        mean = np.mean([sample.values for sample in samples], 0)
-        return Sample(mean, samples[0].random, " ".join(sample.draws for sample in samples))
+        sides = [self._file(one.label).on(metric) for one in evaluations]
+        return SeededScores(np.mean([side.values for side in sides], 0), sides[0].random)
+
+    def chance_scores(self, comparison: Comparison) -> SeededScores | None:
+        label = self._chance[comparison.experiment, comparison.corpus]
+        return self._file(label).on(comparison.metric) if label in self.scores else None
+
+    def _file(self, label: str) -> ScoreFile:
+        if label not in self._files:
+            self._files[label] = ScoreFile.read(self.scores[label])
+        return self._files[label]

@@ -1,6 +1,6 @@
 """Which plots a study's results allow, with their captions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,15 +8,23 @@ import polars as pl
 from matplotlib.figure import Figure
 
 from extsum.report import plots
-from extsum.report.contrasts import models_of, subject
-from extsum.report.evidence import Evidence, Trial
-from extsum.report.findings import Answer
+from extsum.report.evidence import Evidence
+from extsum.report.findings import POSITION_OR_CONTENT, Answer
 from extsum.report.plots import COLOURS, Panel, Point
 from extsum.report.results import metric_name
+from extsum.study.comparison import HUMAN, Comparison
+from extsum.study.contrast import Topic
+from extsum.study.evaluation import Evaluation
+from extsum.study.system import Kind
 
 MOST_SYSTEMS = 16  # in the plot of overlap
 MOST_COLUMNS = 40  # in the plot of positions
-KINDS = {"model": COLOURS[0], "baseline": COLOURS[-1], "oracle": COLOURS[2]}
+KINDS = {Kind.MODEL: COLOURS[0], Kind.BASELINE: COLOURS[-1], Kind.ORACLE: COLOURS[2]}
+CURVE_LABELS = {
+    "validation": "Validation ROUGE-2",
+    "loss": "Training loss",
+    "stopped": "Share of early stops",
+}
 SECTIONS = (
     "Ablation and shuffle",
     "Scores",
@@ -36,45 +44,46 @@ class Plot(NamedTuple):
 
 def figures(evidence: Evidence, answer: Answer, margin: float) -> Iterator[Plot]:
     corpus = answer.corpus
-    trials = evidence.trials_of(corpus)
+    comparisons = evidence.comparisons_of(corpus)
     yield from _effects(answer, margin)
-    for trial in trials:
-        yield _scores(evidence, trial)
-        yield from _curves(evidence, trial)
-    for split in dict.fromkeys(trial.split for trial in trials):
+    for comparison in comparisons:
+        yield _scores(evidence, comparison)
+        yield from _curves(evidence, comparison)
+    for split in dict.fromkeys(comparison.split for comparison in comparisons):
         yield from _positions(evidence, corpus, split)
         yield from _overlap(evidence, corpus, split)
         yield from _oracles(evidence, corpus, split)
     yield from _lengths(evidence, corpus)
 
 
-def _scores(evidence: Evidence, trial: Trial) -> Plot:
-    rows = evidence.rows(trial)
+def _scores(evidence: Evidence, comparison: Comparison) -> Plot:
+    rows = evidence.rows(comparison)
+    kinds = {one.system.name: one.system.kind for one in comparison.evaluations}
     points = [
-        Point(name, score, low, high, KINDS.get(evidence.systems[name].kind, COLOURS[1]))
+        Point(name, score, low, high, KINDS.get(kinds[name], COLOURS[1]))
         for name, score, low, high in rows["system", "score", "score_low", "score_high"].rows()
     ]
-    against = "" if rows["target"][0] == "human" else " against the oracle's extract"
+    against = "" if comparison.target == HUMAN else " against the oracle's extract"
     caption = (
-        f"{trial.experiment}: mean scores{against}, with {100 * (1 - evidence.level):g}% "
+        f"{comparison.experiment}: mean scores{against}, with {100 * (1 - evidence.level):g}% "
         "intervals. Systems share documents, so two can differ though their intervals overlap."
     )
-    figure = plots.intervals(points, metric_name(trial.metric))
-    return Plot(SCORES, f"scores-{trial.experiment}", caption, figure)
+    figure = plots.intervals(points, metric_name(comparison.metric))
+    return Plot(SCORES, f"scores-{comparison.experiment}", caption, figure)
 
 
 def _effects(answer: Answer, margin: float) -> Iterator[Plot]:
-    probes = [f.contrast for f in answer.findings if f.contrast.topic in ("shuffle", "ablation")]
-    for metric in dict.fromkeys(probe.trial.metric for probe in probes):
-        own = [probe for probe in probes if probe.trial.metric == metric]
-        names = ["shuffled" if one.topic == "shuffle" else f"no {subject(one)}" for one in own]
+    effects = [f.measured for f in answer.findings if f.measured.topic in POSITION_OR_CONTENT]
+    for metric in dict.fromkeys(effect.comparison.metric for effect in effects):
+        shown = [effect for effect in effects if effect.comparison.metric == metric]
+        names = ["shuffled" if one.topic == Topic.SHUFFLE else f"no {one.subject}" for one in shown]
         points = [
             Point(
-                name if names.count(name) == 1 else f"{name}, {models_of(one)}",
+                name if names.count(name) == 1 else f"{name}, {one.models}",
                 *one.gap[:3],
-                COLOURS[one.topic == "shuffle"],
+                COLOURS[one.topic == Topic.SHUFFLE],
             )
-            for name, one in zip(names, own, strict=True)
+            for name, one in zip(names, shown, strict=True)
         ]
         caption = f"Each variant minus its control. The band is the margin of ±{margin:g}."
         figure = plots.intervals(points, f"Change in {metric_name(metric)}", margin)
@@ -85,14 +94,20 @@ def _on(frame: pl.DataFrame, split: str) -> pl.DataFrame:
     return frame.filter(split=split) if len(frame) else frame
 
 
-def _label(system: str) -> str:
-    """The whole name of a task is too long for an axis."""
-    name, _, task = system.partition("@")
-    return f"{name}*" if task else name
+def _labels(names: Sequence[str], evaluations: Mapping[str, Evaluation]) -> tuple[list[str], str]:
+    """Return the names for an axis, which has no room for a task's, and a note for the caption."""
+    starred = {name: f"{one.system.name}*" for name, one in evaluations.items() if one.task}
+    note = " *Under an experiment's own budget." if starred.keys() & names else ""
+    return [starred.get(name, name) for name in names], note
 
 
-def _starred(systems: Sequence[str]) -> str:
-    return " *Under an experiment's own budget." if any("@" in name for name in systems) else ""
+def _rarity(evaluation: Evaluation | None) -> tuple[bool, ...]:
+    """Sorts the usual systems first, for a plot that cannot show all."""
+    if evaluation is None:
+        return ()
+    system = evaluation.system
+    is_search = system.kind == Kind.ORACLE and bool(system.method)
+    return bool(evaluation.task), is_search, system.has_endings
 
 
 def _positions(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
@@ -101,19 +116,20 @@ def _positions(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
     if not len(picks):
         return
     rows = {"(labels)": labels} if len(labels) else {}
-    rows |= {str(name): own for (name,), own in picks.group_by("system", maintain_order=True)}
+    rows |= {str(name): part for (name,), part in picks.group_by("system", maintain_order=True)}
     # One very long document would squeeze all the others into a corner.
     mass = np.bincount(picks["position"], picks["share"]).cumsum()
     last = int(np.searchsorted(mass, 0.99 * mass[-1]))
     step = -(-last // MOST_COLUMNS)
     columns = -(-last // step)
     values = [
-        100 * np.bincount((own["position"] - 1) // step, own["share"], columns)[:columns]
-        for own in rows.values()
+        100 * np.bincount((part["position"] - 1) // step, part["share"], columns)[:columns]
+        for part in rows.values()
     ]
-    figure = plots.heatmap(np.array(values), list(map(_label, rows)), "% of picks", step=step)
+    names, note = _labels(list(rows), evidence.evaluations_of(corpus, split))
+    figure = plots.heatmap(np.array(values), names, "% of picks", step=step)
     caption = f"Where picks and labels lie in the split {split}, up to the 99th percentile."
-    yield Plot(PICKS, f"positions-{split}", caption + _starred(list(rows)), figure)
+    yield Plot(PICKS, f"positions-{split}", caption + note, figure)
 
 
 def _overlap(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
@@ -121,50 +137,51 @@ def _overlap(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
     if not len(frame):
         return
     names = frame["system"].unique(maintain_order=True).to_list()
-    plain_first = sorted(names, key=lambda name: ("@" in name, "oracle-" in name, "+" in name))
+    evaluations = evidence.evaluations_of(corpus, split)
+    plain_first = sorted(names, key=lambda name: _rarity(evaluations.get(name)))
     shown = [name for name in names if name in plain_first[:MOST_SYSTEMS]]
     shares = {(one, other): share for one, other, share in frame["system", "other", "share"].rows()}
     values = [[100 * shares.get((one, other), np.nan) for other in shown] for one in shown]
-    labels = list(map(_label, shown))
+    labels, note = _labels(shown, evaluations)
     caption = "The share of a row's picks that the column's system also picks."
     if len(shown) < len(names):
         caption += f" All {len(names)} systems are in analyses/overlap.csv."
     figure = plots.heatmap(np.array(values), labels, "% shared", labels)
-    yield Plot(PICKS, f"overlap-{split}", caption + _starred(shown), figure)
+    yield Plot(PICKS, f"overlap-{split}", caption + note, figure)
 
 
 def _panel(frame: pl.DataFrame, x: str, y: str, labels: tuple[str, str]) -> Panel:
     groups = frame.drop_nulls(y).group_by("system", maintain_order=True)
-    means = {str(name): own.group_by(x).agg(pl.col(y).mean()).sort(x) for (name,), own in groups}
-    return Panel(*labels, {n: (own[x].to_list(), own[y].to_list()) for n, own in means.items()})
+    means = {str(name): part.group_by(x).agg(pl.col(y).mean()).sort(x) for (name,), part in groups}
+    return Panel(*labels, {n: (part[x].to_list(), part[y].to_list()) for n, part in means.items()})
 
 
-def _curves(evidence: Evidence, trial: Trial) -> Iterator[Plot]:
-    models = [name for name in trial.systems if evidence.systems[name].kind == "model"]
-    if not models:
+def _curves(evidence: Evidence, comparison: Comparison) -> Iterator[Plot]:
+    recipes = {one.recipe.name: one for one in comparison.evaluations if one.recipe}
+    if not recipes:
         return
-    joint = [name for name in models if evidence.systems[name].extractor == "neusum"]
-    trained = {name: name.removesuffix("+blocking") for name in models}
-    folders = {own if name in joint else own + trial.task: own for name, own in trained.items()}
-    frame = evidence.analysis("curves", trial.corpus).filter(pl.col("system").is_in(list(folders)))
-    frame = frame.with_columns(pl.col("system").replace(folders))
-    columns = {"validation": "Validation ROUGE-2"}
-    if joint:
-        columns |= {"loss": "Training loss", "stopped": "Share of early stops"}
-    panels = [_panel(frame, "epoch", name, ("Epoch", label)) for name, label in columns.items()]
+    names = {folder: one.system.without_blocking().name for folder, one in recipes.items()}
+    frame = evidence.analysis("curves", comparison.corpus).filter(
+        pl.col("system").is_in(list(names))
+    )
+    frame = frame.with_columns(pl.col("system").replace(names))
+    columns = dict.fromkeys(
+        ["validation", *(c for one in recipes.values() for c in one.system.curves)]
+    )
+    panels = [_panel(frame, "epoch", name, ("Epoch", CURVE_LABELS[name])) for name in columns]
     figure = plots.lines([panel for panel in panels if panel.lines])
-    caption = f"{trial.experiment}: means over seeds, after each epoch."
-    yield Plot(CURVES, f"curves-{trial.experiment}", caption, figure)
+    caption = f"{comparison.experiment}: means over seeds, after each epoch."
+    yield Plot(CURVES, f"curves-{comparison.experiment}", caption, figure)
 
 
 def _histograms(frame: pl.DataFrame, labels: dict[str, str], bins: int) -> Figure:
     panels = []
     for quantity, label in labels.items():
-        own, lines = frame.filter(quantity=quantity), {}
-        if not len(own):
+        part, lines = frame.filter(quantity=quantity), {}
+        if not len(part):
             continue
-        step = int(own["value"].to_numpy().max()) // bins + 1
-        for (name,), rows in own.group_by("system", maintain_order=True):
+        step = int(part["value"].to_numpy().max()) // bins + 1
+        for (name,), rows in part.group_by("system", maintain_order=True):
             counts = np.bincount(rows["value"] // step, rows["count"])
             middles = np.arange(len(counts)) * step + (step - 1) / 2
             first = int(counts.nonzero()[0][0])

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from extsum.report.caveats import unfair, unseen
-from extsum.report.contrasts import Contrast, Gap, contrasts, models_of, subject
+from extsum.report.caveats import missing_vectors, unlike_outside_system
 from extsum.report.evidence import Evidence
+from extsum.report.measuring import Gap, Measurement, measurements
 from extsum.report.results import metric_name
+from extsum.study.contrast import Topic
 
 MIN_DOCUMENTS = 10  # with fewer, the t interval is not to be trusted
 
@@ -17,49 +18,50 @@ Verdict = Literal["lower", "higher", "negligible", "identical", "unknown"]
 
 # The question, and its answer if the score is lower, higher, or the same within the margin.
 CLAIMS = {
-    "shuffle": (
+    Topic.SHUFFLE: (
         "position matters",
         "Position matters",
         "Shuffling helps",
         "Position does not matter",
     ),
-    "ablation": ("{} matter", "{} matter", "Removing {} helps", "{} do not matter"),
-    "learned": (
+    Topic.ABLATION: ("{} matter", "{} matter", "Removing {} helps", "{} do not matter"),
+    Topic.LEARNED: (
         "learning the embeddings helps",
         "Learning the embeddings hurts",
         "Learning the embeddings helps",
         "Learning the embeddings does not matter",
     ),
-    "encoder": (
+    Topic.ENCODER: (
         "the {} encoder beats averaging",
         "Averaging beats the {} encoder",
         "The {} encoder beats averaging",
         "The {} encoder does about as well as averaging",
     ),
-    "extractor": (
+    Topic.EXTRACTOR: (
         "the {} extractor beats the RNN extractor",
         "The RNN extractor beats {}",
         "The {} extractor beats the RNN extractor",
         "The {} extractor does about as well as the RNN extractor",
     ),
-    "system": (
+    Topic.SYSTEM: (
         "{} beats {control}",
         "{control} beats {}",
         "{} beats {control}",
         "{} does about as well as {control}",
     ),
 }
-VARIANTS = ("shuffle", "ablation", "learned")
+POSITION_OR_CONTENT = (Topic.SHUFFLE, Topic.ABLATION)
+VARIANTS = (*POSITION_OR_CONTENT, Topic.LEARNED)
 GROUPS = {
-    "Position or content?": ("shuffle", "ablation"),
-    "Which system is best?": ("best", "system"),
-    "Which parts of a model help?": ("encoder", "extractor", "learned"),
+    "Position or content?": POSITION_OR_CONTENT,
+    "Which system is best?": (Topic.BEST, Topic.SYSTEM),
+    "Which parts of a model help?": (Topic.ENCODER, Topic.EXTRACTOR, Topic.LEARNED),
 }
 
 
 @dataclass(frozen=True)
 class Finding:
-    contrast: Contrast
+    measured: Measurement
     verdict: Verdict
     claim: str
     detail: str
@@ -76,14 +78,14 @@ class Answer:
 
     def groups(self) -> dict[str, list[Finding]]:
         groups = {
-            title: [one for topic in topics for one in self.findings if one.contrast.topic == topic]
+            title: [one for topic in topics for one in self.findings if one.measured.topic == topic]
             for title, topics in GROUPS.items()
         }
-        return {title: own for title, own in groups.items() if own}
+        return {title: found for title, found in groups.items() if found}
 
     def reach(self, margin: float) -> float:
         """How far from 0 an axis must go to hold every interval and the margin."""
-        ends = [end for one in self.findings for end in one.contrast.gap[:3]]
+        ends = [end for one in self.findings for end in one.measured.gap[:3]]
         return max([2 * margin, *(abs(end) for end in ends if not math.isnan(end))])
 
 
@@ -95,9 +97,9 @@ def interval(gap: Gap) -> str:
     return "no interval" if math.isnan(gap.low) else f"{gap.low:+.2f} to {gap.high:+.2f}"
 
 
-def judge(contrast: Contrast, margin: float, caveat: str = "") -> tuple[Verdict, str]:
+def judge(measured: Measurement, margin: float, caveat: str = "") -> tuple[Verdict, str]:
     """Return the verdict and its reason. `caveat` says why the comparison may mislead."""
-    gap, chance = contrast.gap, contrast.over_random
+    gap, chance = measured.gap, measured.over_random
     differs = gap.low > 0 or gap.high < 0
     inside = -margin < gap.low and gap.high < margin
     scarce = []
@@ -116,7 +118,7 @@ def judge(contrast: Contrast, margin: float, caveat: str = "") -> tuple[Verdict,
     if scarce:
         return "unknown", " ".join(scarce + doubts)
     # A model that learned nothing relies on nothing, though another can still beat it.
-    idle = chance and chance.low <= 0 and contrast.topic in ("shuffle", "ablation")
+    idle = chance and chance.low <= 0 and measured.topic in POSITION_OR_CONTENT
     if differs and not inside and not idle:
         return "lower" if gap.mean < 0 else "higher", caveat
     if not differs and not inside:
@@ -127,86 +129,88 @@ def judge(contrast: Contrast, margin: float, caveat: str = "") -> tuple[Verdict,
     return "negligible", f"The whole interval lies within the margin of ±{margin:g}."
 
 
-def _size(contrast: Contrast) -> str:
-    gap, trial, count = contrast.gap, contrast.trial, len(contrast.systems)
-    control = contrast.controls[0] if count == 1 else f"{count} models"
-    metric = metric_name(trial.metric)
-    metric += f" under {trial.task.removeprefix('@')}" if trial.task else ""
+def _size(measured: Measurement) -> str:
+    gap, comparison, count = measured.gap, measured.comparison, len(measured.tested)
+    control = measured.controls[0] if count == 1 else f"{count} models"
+    metric = metric_name(comparison.metric)
+    metric += f" under {comparison.task}" if comparison.task else ""
     change = {
-        "shuffle": f"Training {control} on shuffled sentences",
-        "ablation": f"Hiding {subject(contrast)} from {control}",
-        "learned": f"Learning the embeddings of {control}",
-        "encoder": f"Giving {control} this encoder",
-        "extractor": f"Giving {control} this extractor",
-    }.get(contrast.topic)
+        Topic.SHUFFLE: f"Training {control} on shuffled sentences",
+        Topic.ABLATION: f"Hiding {measured.subject} from {control}",
+        Topic.LEARNED: f"Learning the embeddings of {control}",
+        Topic.ENCODER: f"Giving {control} this encoder",
+        Topic.EXTRACTOR: f"Giving {control} this extractor",
+    }.get(measured.topic)
     if change is None:
-        best = f", the best rival in {trial.experiment}," if contrast.topic == "best" else ""
-        change = f"Using {contrast.systems[0]}{best} in place of {control}"
+        best = (
+            f", the best rival in {comparison.experiment}," if measured.topic == Topic.BEST else ""
+        )
+        change = f"Using {measured.tested[0]}{best} in place of {control}"
     if gap.identical:
         return f"{change} leaves {metric} the same on every document."
     mean = " on average" if count > 1 else ""
     return f"{change} changes {metric} by {gap.mean:+.2f} points{mean} ({interval(gap)})."
 
 
-def word(contrast: Contrast, margin: float, caveat: str, named: bool) -> Finding:
-    """`named` tells it from the same question about another model."""
-    verdict, reason = judge(contrast, margin, caveat)
-    question, lower, higher, negligible = CLAIMS.get(contrast.topic, CLAIMS["system"])
+def _finding(measured: Measurement, margin: float, caveat: str, named: bool) -> Finding:
+    """With `named`, the claim names its model, because another model has the same question."""
+    verdict, reason = judge(measured, margin, caveat)
+    question, lower, higher, negligible = CLAIMS.get(measured.topic, CLAIMS[Topic.SYSTEM])
     claims = {"lower": lower, "higher": higher, "negligible": negligible}
     template = claims.get(verdict, f"Cannot tell whether {question}")
     if verdict == "identical":
         template = "Nothing to compare"
-    claim = template.format(subject(contrast), control=contrast.controls[0])
-    if contrast.topic == "ablation":
+    claim = template.format(measured.subject, control=measured.controls[0])
+    if measured.topic == Topic.ABLATION:
         claim = claim[0].upper() + claim[1:]
     if named:
-        claim += f" for {models_of(contrast)}"
-    return Finding(contrast, verdict, f"{claim}.", f"{_size(contrast)} {reason}".strip())
+        claim += f" for {measured.models}"
+    return Finding(measured, verdict, f"{claim}.", f"{_size(measured)} {reason}".strip())
 
 
-def _shown(probes: Sequence[Finding], verdict: Verdict) -> list[str]:
-    """The subjects with this verdict, and for which models if not for all."""
+def _subjects(probes: Sequence[Finding], verdict: Verdict) -> list[str]:
+    """Return the subjects with this verdict, and for which models if not for all."""
     found = []
-    for name in dict.fromkeys(subject(one.contrast) for one in probes):
-        own = [one for one in probes if subject(one.contrast) == name]
-        if models := [models_of(one.contrast) for one in own if one.verdict == verdict]:
+    for name in dict.fromkeys(one.measured.subject for one in probes):
+        about = [one for one in probes if one.measured.subject == name]
+        if models := [one.measured.models for one in about if one.verdict == verdict]:
             found.append(
-                name if len(models) == len(own) else f"{name} (shown for {listed(models)})"
+                name if len(models) == len(about) else f"{name} (shown for {listed(models)})"
             )
     return found
 
 
 def headline(findings: Sequence[Finding]) -> str:
-    probes = [one for one in findings if one.contrast.topic in ("shuffle", "ablation")]
+    probes = [one for one in findings if one.measured.topic in POSITION_OR_CONTENT]
     if not probes:
         return "Position or content was not tested: run the experiments shuffle and ablation."
-    probes.sort(key=lambda one: one.contrast.topic != "shuffle")
-    if used := _shown(probes, "lower"):
+    probes.sort(key=lambda one: one.measured.topic != Topic.SHUFFLE)
+    if used := _subjects(probes, "lower"):
         return f"The models rely on {listed(used)}."
-    if unused := _shown(probes, "negligible"):
+    if unused := _subjects(probes, "negligible"):
         return f"The models do as well without {listed(unused, 'or')}."
     return "This study cannot tell whether the models use position or content."
 
 
-def answer(evidence: Evidence, corpus: str, margin: float, has_vectors: bool) -> Answer:
-    asked = contrasts(evidence, corpus)
+def answer(evidence: Evidence, corpus: str, margin: float) -> Answer:
+    asked = measurements(evidence, corpus)
     variants = Counter((one.topic, one.subject) for one in asked if one.topic in VARIANTS)
     findings = [
-        word(
+        _finding(
             one,
             margin,
-            unfair(evidence, one) or unseen(evidence, one, has_vectors),
+            unlike_outside_system(evidence, one) or missing_vectors(evidence, one),
             named=variants[one.topic, one.subject] > 1,
         )
         for one in asked
     ]
-    tables = [evidence.rows(trial) for trial in evidence.trials_of(corpus)]
+    tables = [evidence.rows(one) for one in evidence.comparisons_of(corpus)]
     rows = [row for table in tables for row in table.to_dicts()]
     splits = {"valid": "validation", "test": "test"}
     sizes = dict.fromkeys(f"{row['documents']:,} {splits[row['split']]}" for row in rows)
     seeds = max(row["seeds"] for row in rows)
     notes = [f"Scored on {listed(list(sizes))} documents, with {seeds} seed{'s' * (seeds > 1)}."]
-    if any(evidence.systems[row["system"]].kind == "model" for row in rows):
+    if any(row.recipe for one in evidence.comparisons_of(corpus) for row in one.evaluations):
         if any(row["split"] == "valid" for row in rows):
             notes.append("Validation documents also chose the epoch, which flatters the models.")
         if rows[0]["preset"]:

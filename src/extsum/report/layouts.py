@@ -1,42 +1,36 @@
-"""Experiments laid out as Kedzie et al.'s Tables 2 to 5."""
+"""How each experiment's table is laid out: as one of Kedzie et al.'s Tables 2 to 5, or plainly."""
 
-from collections.abc import Collection
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from extsum.report import newsroom_layouts
 from extsum.report.grid import Cell, Grid
 from extsum.report.results import Results, Row, metric_name
+from extsum.study.comparison import HUMAN
+from extsum.study.contrast import Topic
+from extsum.study.system import Kind, System, Variant
 
-NAMES = {
-    "avg": "Avg.",
-    "rnn": "RNN",
-    "cnn": "CNN",
-    "seq2seq": "Seq2Seq",
-    "cheng-lapata": "Cheng & Lapata",
-    "summarunner": "SummaRunner",
-    "lead": "Lead",
-    "oracle": "Oracle",
-    "no-adjectives": "no-adj/adv",
-}
+SHORT_CLASSES = {"adjectives": "adj/adv"}
 BEST = "Bold: the best system that is not an oracle, and those that cannot be told from it."
 BRACKETS = "In brackets: the control's score minus this one."
 DAGGER = "†: differs from the control."
 PAPER_TEST = "Marks follow the paper's test, which ignores how much seeds differ."
 
 
-def _pair(system: str) -> tuple[str, str]:
-    """Return the names of a built-in model's extractor and encoder."""
-    encoder, _, extractor = system.partition("-")
-    if encoder in NAMES and extractor in NAMES:
-        return NAMES[extractor], NAMES[encoder]
-    return NAMES.get(system, system), "-"
+def _part_titles(system: System) -> tuple[str, str] | None:
+    """Return what the paper calls a model's extractor and encoder, if the paper has both."""
+    encoder, extractor = system.encoder, system.extractor
+    if system.built_in and encoder and extractor and encoder.title and extractor.title:
+        return extractor.title, encoder.title
+    return None
 
 
 def _leading(results: Results) -> list[tuple[str, str]]:
     return [(corpus, metric_name(metric, True)) for corpus, metric in results.leading.items()]
 
 
-def systems(title: str, results: Results, oracles: Collection[str], controlled: bool) -> Grid:
+def systems(results: Results) -> Grid:
     columns = [
         (corpus, metric)
         for corpus, leading in results.leading.items()
@@ -44,94 +38,103 @@ def systems(title: str, results: Results, oracles: Collection[str], controlled: 
         if metric == "words" or results.has(corpus, metric)
     ]
 
-    def cell(corpus: str, system: str, metric: str) -> Cell:
+    def cell(corpus: str, system: System, metric: str) -> Cell:
         if metric == "words":
             return Cell(f"{row['words']:.0f}" if (row := results.row(corpus, system)) else "-")
         row = results.row(corpus, system, metric)
-        return (
-            results.against_control(row)
-            if controlled
-            else results.among_best(row, system in oracles)
-        )
+        if results.controlled:
+            return results.against_control(row)
+        return results.among_best(row, system.kind == Kind.ORACLE)
 
     header = [(c, "Words" if m == "words" else metric_name(m, True)) for c, m in columns]
     rows = [
-        [Cell(s), *(cell(corpus, s, metric) for corpus, metric in columns)] for s in results.systems
+        [Cell(system.name), *(cell(corpus, system, metric) for corpus, metric in columns)]
+        for system in results.systems
     ]
-    marks = f"{DAGGER} {BRACKETS}" if controlled else BEST
-    return Grid(title, [("", "System"), *header], rows, 1, [f"{marks} {PAPER_TEST}"])
+    marks = f"{DAGGER} {BRACKETS}" if results.controlled else BEST
+    return Grid(results.experiment, [("", "System"), *header], rows, 1, [f"{marks} {PAPER_TEST}"])
 
 
-def architectures(results: Results, oracles: Collection[str]) -> Grid:
+def architectures(results: Results) -> Grid:
     columns = [
         (corpus, metric)
         for corpus, leading in results.leading.items()
         for metric in ("meteor", leading)
         if results.has(corpus, metric)
     ]
-    rows = [
-        [
-            *map(Cell, _pair(system)),
-            *(results.among_best(results.row(c, system, m), system in oracles) for c, m in columns),
-        ]
-        for system in results.systems
-    ]
+    rows = []
+    for system in results.systems:
+        titles = _part_titles(system) if system.standard else None
+        is_oracle = system.kind == Kind.ORACLE
+        name = system.name if is_oracle and system.method else system.shown_name
+        cells = (results.among_best(results.row(c, system, m), is_oracle) for c, m in columns)
+        rows.append([*map(Cell, titles or (name, "-")), *cells])
     header = [("", "Extractor"), ("", "Encoder"), *((c, metric_name(m, True)) for c, m in columns)]
     return Grid("Extractors and encoders", header, rows, 2, [f"{BEST} {PAPER_TEST}"])
 
 
-def variants(title: str, column: str, names: tuple[str, str], results: Results) -> Grid:
+def _pairs(title: str, column: str, names: tuple[str, str], topic: Topic, results: Results) -> Grid:
     """Tables 3 and 5: in each pair the better is bold, or both if they cannot be told apart."""
+    variants = [
+        (one.tested.system, one.control.system, one.question.topic)
+        for one in results.planned_contrasts()
+        if one.tested.system.base_name == one.control.system.name
+    ]
 
-    def cell(corpus: str, system: str) -> Cell:
+    def cell(corpus: str, system: System) -> Cell:
         if (row := results.row(corpus, system)) is None:
             return Cell("-")
-        if "+" in system and row["control"]:
+        if system.has_endings and row["control"]:
             bold = not (results.differs(row) and row["difference"] < 0)
             return results.against_control(row, bold, dagger=False)
         rivals = [
-            r
-            for s in results.systems
-            if s.startswith(f"{system}+") and (r := results.row(corpus, s))
+            rival
+            for tested, control, _ in variants
+            if control.name == system.name and (rival := results.row(corpus, tested))
         ]
         if not rivals:  # a row that the user added
             return results.against_control(row)
         beaten = any(results.differs(rival) and rival["difference"] > 0 for rival in rivals)
         return results.against_control(row, not beaten)
 
-    rows, varied = [], names[1].lower()
-    for system in results.systems:
-        plain, _, variant = system.partition("+")
-        stub = (system, "-")
-        if f"{plain}+{varied}" in results.systems and variant in ("", varied):
-            extractor, encoder = _pair(plain)
-            stub = (extractor if encoder == NAMES["avg"] else plain, names[bool(variant)])
-        rows.append([*map(Cell, stub), *(cell(corpus, system) for corpus in results.leading)])
+    stubs: dict[str, tuple[str, str]] = {}
+    for tested, control, _ in (variant for variant in variants if variant[2] == topic):
+        titles = _part_titles(control)
+        averages = control.encoder and control.encoder.simplest
+        name = titles[0] if titles and averages else control.name
+        stubs |= {control.name: (name, names[0]), tested.name: (name, names[1])}
+    rows = [
+        [
+            *map(Cell, stubs.get(system.name, (system.name, "-"))),
+            *(cell(corpus, system) for corpus in results.leading),
+        ]
+        for system in results.systems
+    ]
     marks = "Bold: the better of a pair, or both if they cannot be told apart."
     notes = [f"Extractors named alone use the averaging encoder. {marks} {BRACKETS} {PAPER_TEST}"]
     return Grid(title, [("", "Extractor"), ("", column), *_leading(results)], rows, 2, notes)
 
 
-def ablation(results: Results, oracles: Collection[str]) -> Grid:
-    def cell(corpus: str, system: str) -> Cell:
-        row = results.row(corpus, system)
-        scores = [
-            r["score"]
-            for s in results.systems
-            if s not in oracles and (r := results.row(corpus, s))
-        ]
-        return results.against_control(row, bold=row is not None and row["score"] == max(scores))
+def ablation(results: Results) -> Grid:
+    whole = results.systems[0]
 
-    def name(system: str) -> str:
-        if not system.startswith("avg-rnn+no-"):
-            return "all words" if system == "avg-rnn" else system
-        variant = system.removeprefix("avg-rnn+")
-        return NAMES.get(variant, variant).removeprefix("no")
+    def cell(corpus: str, system: System) -> Cell:
+        row = results.row(corpus, system)
+        rivals = (results.row(corpus, one) for one in results.systems if one.kind != Kind.ORACLE)
+        best = max(rival["score"] for rival in rivals if rival)
+        return results.against_control(row, bold=row is not None and row["score"] == best)
+
+    def name(system: System) -> str:
+        hidden = system.variant.ablation
+        if system.base_name != whole.name or system.variant != Variant(ablation=hidden):
+            return system.name
+        return f"-{SHORT_CLASSES.get(hidden.name, hidden.name)}" if hidden else "all words"
 
     rows = [
-        [Cell(name(s)), *(cell(corpus, s) for corpus in results.leading)] for s in results.systems
+        [Cell(name(system)), *(cell(corpus, system) for corpus in results.leading)]
+        for system in results.systems
     ]
-    marks = f"Rows that name no system are avg-rnn. Bold: the best. {DAGGER} {BRACKETS}"
+    marks = f"Rows that name no system are {whole.name}. Bold: the best. {DAGGER} {BRACKETS}"
     header = [("", "Ablation"), *_leading(results)]
     return Grid("Removing word classes", header, rows, 1, [f"{marks} {PAPER_TEST}"])
 
@@ -149,7 +152,7 @@ def interval(row: Row) -> str:
 def differences(results: Results) -> Grid:
     rows = [
         [
-            *map(Cell, [corpus, metric_name(metric, True), system, row["control"]]),
+            *map(Cell, [corpus, metric_name(metric, True), system.name, row["control"]]),
             *map(Cell, [f"{row['difference']:+.2f}", interval(row), _p(row["p_value"])]),
             Cell(_p(row["p_value_seeds"]), bold=results.differs(row, "p_value_seeds")),
         ]
@@ -157,54 +160,50 @@ def differences(results: Results) -> Grid:
         for system in results.systems
         if (row := results.row(corpus, system)) and row["control"]
     ]
-    names = [
-        "Corpus",
-        "Metric",
-        "System",
-        "Control",
-        "Difference",
-        "Interval",
-        "p, paper",
-        "p, seeds",
-    ]
+    names = ["Corpus", "Metric", "System", "Control", "Difference", "Interval"]
     note = (
         f"System minus control. The {100 * (1 - results.level):g}% interval and the last p-value "
         "account for seeds as well as documents, and need two seeds. All are Bonferroni-corrected "
         "within a corpus."
     )
-    return Grid("Differences", [("", name) for name in names], rows, 4, [note])
+    header = [("", name) for name in (*names, "p, paper", "p, seeds")]
+    return Grid("Differences", header, rows, 4, [note])
 
 
-def _main(
-    layout: str, title: str, results: Results, oracles: Collection[str], controlled: bool
-) -> Grid:
-    if layout == "architectures":
-        return architectures(results, oracles)
-    if layout == "embeddings":
-        return variants("Fixed and learned embeddings", "Embeddings", ("Fixed", "Learned"), results)
-    if layout == "shuffle":
-        return variants(
-            "Training on shuffled sentences", "Order", ("In order", "Shuffled"), results
-        )
-    if layout == "ablation":
-        return ablation(results, oracles)
-    if layout == "oracles":
-        return newsroom_layouts.oracles(results)
-    return systems(title, results, oracles, controlled)
-
-
-def lay_out(
-    layout: str, title: str, results: Results, oracles: Collection[str], controlled: bool
-) -> list[Grid]:
-    """Return the main table or tables, and then the differences."""
-    mains, gaps = [], []
+def _for_each_target(layout: Callable[[Results], Grid], results: Results) -> list[Grid]:
+    grids = []
     for target in results.targets:
-        own = results.against(target)
-        name = "the human summary" if target == "human" else "the oracle's extract"
-        name += "" if target in ("human", "oracle") else f" ({target})"
-        suffix = "" if results.targets == ["human"] else f", against {name}"
-        main, gap = _main(layout, title, own, oracles, controlled), differences(own)
-        mains.append(replace(main, title=main.title + suffix))
-        gaps += [replace(gap, title=gap.title + suffix)] if gap.rows else []
-    first, *rest = [newsroom_layouts.neusum(results)] if layout == "neusum" else mains
-    return [replace(first, notes=first.notes + results.notes()), *rest, *gaps]
+        name = "the human summary" if target == HUMAN else "the oracle's extract"
+        name += "" if target in (HUMAN, "oracle") else f" ({target})"
+        suffix = "" if results.targets == [HUMAN] else f", against {name}"
+        grid = layout(results.against(target))
+        grids += [replace(grid, title=grid.title + suffix)] if grid.rows else []
+    return grids
+
+
+def embeddings(results: Results) -> Grid:
+    names = ("Fixed", "Learned")
+    return _pairs("Fixed and learned embeddings", "Embeddings", names, Topic.LEARNED, results)
+
+
+def shuffle(results: Results) -> Grid:
+    names = ("In order", "Shuffled")
+    return _pairs("Training on shuffled sentences", "Order", names, Topic.SHUFFLE, results)
+
+
+LAYOUTS: dict[str, Callable[[Results], list[Grid]]] = {
+    "systems": partial(_for_each_target, systems),
+    "architectures": partial(_for_each_target, architectures),
+    "embeddings": partial(_for_each_target, embeddings),
+    "ablation": partial(_for_each_target, ablation),
+    "shuffle": partial(_for_each_target, shuffle),
+    "searches": partial(_for_each_target, newsroom_layouts.searches),
+    "targets": newsroom_layouts.targets,
+}
+
+
+def lay_out(layout: str, results: Results) -> list[Grid]:
+    """Return the main table or tables, and then the differences."""
+    first, *rest = LAYOUTS[layout](results)
+    first = replace(first, notes=first.notes + results.notes())
+    return [first, *rest, *_for_each_target(differences, results)]

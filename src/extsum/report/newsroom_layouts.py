@@ -2,22 +2,16 @@
 
 from extsum.report.grid import Cell, Grid
 from extsum.report.results import Results, metric_name
+from extsum.study.system import System
 
 TARGETS = {
     "oracle-2": "2-sentence oracle extract",
     "oracle": "3-sentence oracle extract",
     "human": "Human summary",
 }
-SYSTEMS = {
-    "lead-2": "Lead-2",
-    "lead-3": "Lead-3",
-    "neusum-2": "2-step NeuSum",
-    "neusum-3": "3-step NeuSum",
-    "neusum-adaptive": "Adaptive NeuSum",
-}
 
 
-def neusum(results: Results) -> Grid:
+def targets(results: Results) -> list[Grid]:
     """Its Table 1, with the human summary as one more target."""
     rows = []
     for corpus in results.leading:
@@ -31,17 +25,17 @@ def neusum(results: Results) -> Grid:
         )
         lengths = (Cell(f"{row['sentences']:.1f}" if row else "-") for row in found)
         rows.append([Cell(corpus), Cell("(sentences picked)"), *lengths])
-    header = ["Corpus", "Scored against", *(SYSTEMS.get(name, name) for name in results.systems)]
+    header = ["Corpus", "Scored against", *(system.shown_name for system in results.systems)]
     title = f"NeuSum: {metric_name(next(iter(results.leading.values())))}"
     note = "Bold: the best in a row, and those that the test of Kedzie et al. cannot tell from it."
     extracts = "Extracts are the forward oracle's, from a document's first 20 sentences at most."
-    return Grid(title, [("", name) for name in header], rows, 2, [note, extracts])
+    return [Grid(title, [("", name) for name in header], rows, 2, [note, extracts])]
 
 
-def oracles(results: Results) -> Grid:
+def searches(results: Results) -> Grid:
     metrics = ("rouge1_r", "rouge1_f", "rouge2_r", "rouge2_f")
 
-    def cells(corpus: str, system: str) -> list[Cell]:
+    def cells(corpus: str, system: System) -> list[Cell]:
         if not (row := results.row(corpus, system)):
             return [Cell("-")] * 6
         others = (results.row(corpus, system, metric) or row for metric in metrics[1:])
@@ -56,7 +50,7 @@ def oracles(results: Results) -> Grid:
     header = [("", "Search"), *((corpus, name) for corpus in results.leading for name in names)]
     rows = [
         [
-            Cell(system.removeprefix("oracle-")),
+            Cell(system.shown_name),
             *(c for corpus in results.leading for c in cells(corpus, system)),
         ]
         for system in results.systems

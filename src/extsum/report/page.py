@@ -9,7 +9,8 @@ from typing import Any
 import matplotlib.style
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from extsum.common.storage import Output, write_text
+from extsum.common.files import write_text
+from extsum.common.storage import Output
 from extsum.report import published
 from extsum.report.evidence import Evidence, stored_grids
 from extsum.report.figures import SECTIONS, figures
@@ -17,6 +18,7 @@ from extsum.report.findings import Answer, answer
 from extsum.report.grid import Cell, Grid
 from extsum.report.plots import STYLE, save
 from extsum.report.viewer import collections
+from extsum.study.comparison import read_comparisons
 
 TEMPLATES = Path(__file__).with_name("templates")
 MOST_SKIPPED = 20  # records that are named, for each corpus
@@ -24,27 +26,28 @@ MOST_SKIPPED = 20  # records that are named, for each corpus
 
 def report(
     *,
-    tables: list[Path],
-    analyses: list[Path],
-    scores: list[Path],
-    predictions: list[Path],
-    splits: list[Path],
-    labels: list[Path],
+    tables: Mapping[str, Path],
+    corpora_table: Path,
+    analyses: Mapping[str, Path],
+    scores: Mapping[str, Path],
+    predictions: Mapping[str, Path],
+    splits: Mapping[str, Mapping[str, Path]],
+    labels: Mapping[str, Path],
     page: Output,
     plots: Output,
-    corpora: Sequence[Mapping[str, Any]],
-    trials: Sequence[Mapping[str, Any]],
-    systems: Mapping[str, Mapping[str, Any]],
+    comparisons: Sequence[Any],
+    chance: Sequence[str],
+    settings: Sequence[tuple[str, Any]],
     level: float,
     margin: float,
 ) -> None:
-    """Each of `corpora` has its `name`, its `settings` as shown, and whether it has `vectors`."""
-    evidence = Evidence(tables, analyses, scores, trials, systems, level)
-    answers = [answer(evidence, own["name"], margin, own["vectors"]) for own in corpora]
-    grids = {path.stem: stored_grids(path) for path in tables}
+    """`scores` and `predictions` are by the evaluations' labels, and `settings` by corpus."""
+    evidence = Evidence(read_comparisons(comparisons), chance, tables, analyses, scores, level)
+    answers = [answer(evidence, corpus, margin) for corpus in splits]
+    grids = {name: stored_grids(path) for name, path in tables.items()}
     for experiment, grid in beside_the_paper(evidence):
         grids[experiment].append(grid)
-    sizes, *skipped = grids.pop("corpora")
+    sizes, *skipped = stored_grids(corpora_table)
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -62,15 +65,17 @@ def report(
         plots=_draw(evidence, answers, margin, plots.path),
         folder=plots.path.name,
         viewer=collections(evidence, splits, labels, predictions),
-        skipped=skipped + _skipped(evidence, [own["name"] for own in corpora]),
-        corpora=corpora,
+        skipped=skipped + _skipped(evidence, list(splits)),
+        settings=settings,
         versions=page.metadata.get("versions", {}),
     )
     write_text(page.path, text)
 
 
 def _spans(header: Sequence[tuple[str, str]]) -> list[tuple[str, int]]:
-    spans = [(group, len(list(own))) for group, own in groupby(group for group, _ in header)]
+    spans = [
+        (group, len(list(columns))) for group, columns in groupby(group for group, _ in header)
+    ]
     return spans if any(group for group, _ in spans) else []
 
 
@@ -87,28 +92,28 @@ def _draw(
                 svg = base64.b64encode(save(plot.figure, folder, name)).decode()
                 shown = {"corpus": one.corpus, "name": name, "caption": plot.caption, "svg": svg}
                 sections[plot.section].append(shown)
-    return {name: own for name, own in sections.items() if own}
+    return {name: shown for name, shown in sections.items() if shown}
 
 
 def beside_the_paper(evidence: Evidence) -> Iterator[tuple[str, Grid]]:
     """The table of baselines has its own check against the paper."""
-    for trial in evidence.trials:
-        rows = evidence.rows(trial).filter(target="human", metric="rouge2_r")
-        if not trial.paper or trial.experiment == "baselines" or not len(rows):
+    for comparison in evidence.comparisons:
+        rows = evidence.rows(comparison).filter(target="human", metric="rouge2_r")
+        if not comparison.paper_corpus or comparison.checks_corpus or not len(rows):
             continue
-        whole = rows["documents"][0] == published.SIZES[trial.paper][-1]
-        if not whole and (trial.paper, "test") not in published.KNOWN:
+        whole = rows["documents"][0] == published.SIZES[comparison.paper_corpus][-1]
+        if not whole and (comparison.paper_corpus, "test") not in published.KNOWN:
             continue
         cells = [
             [Cell(system), Cell(f"{score:.1f}"), Cell(f"{theirs:.1f}")]
             for system, score in rows["system", "score"].rows()
-            if (theirs := published.published(trial.paper, system))
+            if (theirs := published.published(comparison.paper_corpus, system))
         ]
         header = [("", "System"), ("ROUGE-2 recall", "Ours"), ("ROUGE-2 recall", "Paper")]
         note = "The corpus, protocol and budget match. Vectors and training are yours."
-        title = f"{trial.corpus} beside Kedzie et al. (2018)"
+        title = f"{comparison.corpus} beside Kedzie et al. (2018)"
         if cells:
-            yield trial.experiment, Grid(title, header, cells, 1, [note])
+            yield comparison.experiment, Grid(title, header, cells, 1, [note])
 
 
 def _skipped(evidence: Evidence, corpora: Sequence[str]) -> list[Grid]:

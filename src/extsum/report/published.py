@@ -2,13 +2,14 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from extsum.common.storage import read_table
 from extsum.corpora.records import SPLITS
 from extsum.report.grid import Cell, Grid
 from extsum.report.results import Results, metric_name
+from extsum.study.comparison import HUMAN, Comparison
 
 log = logging.getLogger(__name__)
 
@@ -82,34 +83,36 @@ def published(corpus: str, system: str, metric: str = "rouge2_r") -> float | Non
     return row[list(SIZES).index(corpus)] if row else None
 
 
-def beside_the_paper(
-    results: Results, corpora: Sequence[Mapping[str, str]], documents: Sequence[Path]
-) -> list[Grid]:
-    """Each of `corpora` has its `name`, the `paper`'s, and its implementation of `meteor`."""
+def beside_the_paper(results: Results, documents: Mapping[str, Path]) -> list[Grid]:
+    """`documents` are those of the corpora that are scored as the paper's were."""
     rows = []
     margins = (f"{s} {metric_name(m, True)} ±{margin}" for (s, m), margin in TOLERANCES.items())
     notes = [f"Sizes must be equal. Scores may differ: {', '.join(margins)}."]
-    for corpus, path in zip(corpora, documents, strict=True):
-        name, paper = corpus["name"], corpus["paper"]
-        ours = Counter(read_table(path, ["split"])["split"].to_pylist())
+    for comparison in results.comparisons:
+        name, paper = comparison.corpus, comparison.paper_corpus
+        if not paper or name not in documents or comparison.target != HUMAN:
+            continue
+        ours = Counter(read_table(documents[name], ["split"])["split"].to_pylist())
         for split, size in zip(SPLITS, SIZES[paper], strict=True):
             same = ours[split] == size
             rows.append(_row(name, f"{split} documents", f"{ours[split]:,}", f"{size:,}", same))
             if not same and (paper, split) in KNOWN:
                 notes.append(f"{name}, {split}: {KNOWN[paper, split]}.")
-        rows += _scores(results, corpus)
+        rows += _scores(results, comparison, paper)
     header = [("", name) for name in ("Corpus", "Figure", "Ours", "Paper", "Check")]
     return [Grid("Beside Kedzie et al. (2018)", header, rows, 2, notes)] if rows else []
 
 
-def _scores(results: Results, corpus: Mapping[str, str]) -> Iterator[list[Cell]]:
-    for (system, metric), tolerance in TOLERANCES.items():
-        row = results.row(corpus["name"], system, metric)
-        theirs = published(corpus["paper"], system, metric)
-        if row and theirs and (metric != "meteor" or corpus["meteor"] == "1.5"):
+def _scores(results: Results, comparison: Comparison, paper: str) -> Iterator[list[Cell]]:
+    by_name = {one.system.name: one for one in comparison.evaluations}
+    for (name, metric), tolerance in TOLERANCES.items():
+        if name not in by_name or (metric == "meteor" and by_name[name].metrics.meteor != "1.5"):
+            continue
+        row = results.row(comparison.corpus, by_name[name].system, metric, HUMAN)
+        if row and (theirs := published(paper, name, metric)):
             close = abs(row["score"] - theirs) <= tolerance
-            figure = f"{system} {metric_name(metric, True)}"
-            yield _row(corpus["name"], figure, f"{row['score']:.1f}", f"{theirs:.1f}", close)
+            figure = f"{name} {metric_name(metric, True)}"
+            yield _row(comparison.corpus, figure, f"{row['score']:.1f}", f"{theirs:.1f}", close)
 
 
 def _row(corpus: str, figure: str, ours: str, theirs: str, agrees: bool) -> list[Cell]:

@@ -1,15 +1,22 @@
 """One experiment's rows, as layouts look them up."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from statistics import median
 from typing import Any
 
 import polars as pl
 
 from extsum.report.grid import Cell
+from extsum.study.comparison import Comparison
+from extsum.study.contrast import Contrast
+from extsum.study.system import Kind, System
 
 Row = dict[str, Any]
-MARKED = 0.2  # a difference in length, as a share
+LENGTH_TOLERANCE = 0.2  # as a share
+
+
+def lengths_differ(words: float, usual: float) -> bool:
+    return abs(words - usual) > LENGTH_TOLERANCE * usual
 
 
 def metric_name(metric: str, short: bool = False) -> str:
@@ -23,25 +30,30 @@ def metric_name(metric: str, short: bool = False) -> str:
 
 class Results:
     def __init__(
-        self, frame: pl.DataFrame, corpora: Sequence[Mapping[str, Any]], level: float
+        self, frame: pl.DataFrame, comparisons: Sequence[Comparison], level: float
     ) -> None:
-        self.frame, self.level = frame, level
-        self.leading: dict[str, str] = {corpus["name"]: corpus["leading"] for corpus in corpora}
-        self.systems: list[str] = frame["system"].unique(maintain_order=True).to_list()
-        self.targets: list[str] = frame["target"].unique(maintain_order=True).to_list()
+        self.frame, self.comparisons, self.level = frame, comparisons, level
+        self.experiment = comparisons[0].experiment
+        self.controlled = comparisons[0].controls is not None
+        self.leading = {one.corpus: one.metric for one in comparisons}
+        self.targets = list(dict.fromkeys(one.target for one in comparisons))
+        rows = (row.system for one in comparisons for row in one.evaluations)
+        self.systems = list({system.name: system for system in rows}.values())
         self._rows = {
             (row["corpus"], row["system"], row["metric"], row["target"]): row
             for row in frame.iter_rows(named=True)
         }
 
-    def row(self, corpus: str, system: str, metric: str = "", target: str = "") -> Row | None:
-        return self._rows.get(
-            (corpus, system, metric or self.leading[corpus], target or self.targets[0])
-        )
+    def row(self, corpus: str, system: System, metric: str = "", target: str = "") -> Row | None:
+        metric, target = metric or self.leading[corpus], target or self.targets[0]
+        return self._rows.get((corpus, system.name, metric, target))
 
     def against(self, target: str) -> "Results":
-        corpora = [{"name": name, "leading": metric} for name, metric in self.leading.items()]
-        return Results(self.frame.filter(target=target), corpora, self.level)
+        comparisons = [one for one in self.comparisons if one.target == target]
+        return Results(self.frame.filter(target=target), comparisons, self.level)
+
+    def planned_contrasts(self) -> list[Contrast]:
+        return [contrast for one in self.comparisons for contrast in one.planned_contrasts()]
 
     def has(self, corpus: str, metric: str) -> bool:
         return any(self.row(corpus, system, metric) for system in self.systems)
@@ -62,17 +74,20 @@ class Results:
         aside = f"{round(-row['difference'], 1) + 0.0:.1f}" if row["control"] else ""
         return Cell(f"{row['score']:.1f}", bold, dagger and self.differs(row), aside)
 
-    def length_notes(self, outside: Collection[str], oracles: Collection[str]) -> list[str]:
+    def length_notes(self) -> list[str]:
         """Flag an outside system whose summaries are much longer or shorter than the others'."""
         notes = []
         for corpus in self.leading:
-            words = {s: row["words"] for s in self.systems if (row := self.row(corpus, s))}
-            for system in (name for name in words if name in outside):
-                rivals = [s for s in words if s != system and s not in oracles]
-                others = [words[s] for s in [s for s in rivals if s not in outside] or rivals]
-                if others and abs(words[system] - (usual := median(others))) > MARKED * usual:
+            rows = {s.name: row for s in self.systems if (row := self.row(corpus, s))}
+            present = [s for s in self.systems if s.name in rows and s.kind != Kind.ORACLE]
+            inside = [system for system in present if system.kind != Kind.OUTSIDE]
+            for system in (one for one in present if one.kind == Kind.OUTSIDE):
+                others = inside or [other for other in present if other is not system]
+                words = rows[system.name]["words"]
+                usual = median(rows[other.name]["words"] for other in others) if others else words
+                if lengths_differ(words, usual):
                     notes.append(
-                        f"{corpus}: the summaries of {system} have {words[system]:.0f} words, "
+                        f"{corpus}: the summaries of {system.name} have {words:.0f} words, "
                         f"and the others' {usual:.0f}. Length moves recall and precision."
                     )
         return notes

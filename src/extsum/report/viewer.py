@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,9 @@ import pyarrow.parquet as pq
 
 from extsum.common.seeds import stable_hash
 from extsum.common.storage import read_table
-from extsum.evaluation.frames import about
-from extsum.report.evidence import Evidence, Trial, by_run
+from extsum.report.evidence import Evidence
 from extsum.report.results import metric_name
+from extsum.study.evaluation import Evaluation
 
 DOCUMENTS = 10  # for each corpus and split
 
@@ -32,7 +33,7 @@ def _sample(path: Path) -> list[int]:
 
 
 def _system(
-    trial: Trial, scores: Path | None, predictions: Path | None, indices: Sequence[int]
+    metric: str, scores: Path | None, predictions: Path | None, indices: Sequence[int]
 ) -> list[dict[str, Any]]:
     made: dict[int, dict[str, Any]] = {index: {} for index in indices}
     if predictions:
@@ -40,34 +41,43 @@ def _system(
             rounded = [float(f"{s:.4g}") if math.isfinite(s) else None for s in row["scores"]]
             made[index] |= row | {"scores": rounded}
     if scores:
-        columns = [trial.metric, *([] if predictions else ["summary"])]
+        columns = [metric, *([] if predictions else ["summary"])]
         for index, row in _rows(scores, indices, columns).items():
-            score = f"{metric_name(trial.metric)} {100 * row.pop(trial.metric):.1f}"
+            score = f"{metric_name(metric)} {100 * row.pop(metric):.1f}"
             made[index] |= row | {"score": score}
     return list(made.values())
 
 
 def collections(
-    evidence: Evidence, splits: Sequence[Path], labels: Sequence[Path], predictions: Sequence[Path]
+    evidence: Evidence,
+    splits: Mapping[str, Mapping[str, Path]],
+    labels: Mapping[str, Path],
+    predictions: Mapping[str, Path],
 ) -> list[Mapping[str, Any]]:
-    predicted = by_run(predictions)
-    oracles = {about(path)["corpus"]: path for path in labels}
+    """Return the viewer's data for each split of each corpus."""
     found: list[Mapping[str, Any]] = []
-    for path in splits:
-        own = about(path)
-        corpus, split = own["corpus"], own["split"]
-        indices = _sample(path)
-        texts = _rows(path, indices, ["id", "sentences", "references"])
-        picks = _rows(oracles[corpus], indices, ["picks"])
-        systems: dict[str, dict[str, Any]] = {}
-        for trial in evidence.trials_of(corpus):
-            for name in trial.systems if trial.split == split else ():
-                if (run := name + trial.task) not in systems:
-                    files = evidence.scores_of(trial, name), predicted.get((corpus, split, run))
-                    made = _system(trial, *files, indices)
-                    systems[run] = {"name": run, "kind": evidence.systems[name].kind, "made": made}
-        documents = [texts[index] | {"oracle": picks[index]["picks"]} for index in indices]
-        found.append(
-            {"name": f"{corpus} ({split})", "documents": documents, "systems": [*systems.values()]}
-        )
+    for corpus, by_split in splits.items():
+        for split, path in by_split.items():
+            indices = _sample(path)
+            texts = _rows(path, indices, ["id", "sentences", "references"])
+            picks = _rows(labels[corpus], indices, ["picks"])
+            documents = [texts[index] | {"oracle": picks[index]["picks"]} for index in indices]
+            systems = []
+            for evaluation, metric in _shown(evidence, corpus, split):
+                files = evidence.scores.get(evaluation.label), predictions.get(evaluation.label)
+                system = evaluation.system
+                described = {"name": evaluation.name, "kind": system.kind, "isLead": system.is_lead}
+                systems.append(described | {"made": _system(metric, *files, indices)})
+            found.append(
+                {"name": f"{corpus} ({split})", "documents": documents, "systems": systems}
+            )
     return found
+
+
+def _shown(evidence: Evidence, corpus: str, split: str) -> list[tuple[Evaluation, str]]:
+    """Return each system once, with the leading metric of the first experiment that has it."""
+    shown: dict[str, tuple[Evaluation, str]] = {}
+    for comparison in evidence.comparisons_of(corpus):
+        for row in comparison.evaluations if comparison.split == split else ():
+            shown.setdefault(row.name, (replace(row, against=None), comparison.metric))
+    return list(shown.values())

@@ -29,7 +29,7 @@ def segment(
     file = open_parquet(documents)
     groups = range(shard, file.num_row_groups, shards)
     progress = Progress("documents", sum(file.metadata.row_group(g).num_rows for g in groups))
-    with block_writer(sentences.noting(tokenized=tokenized), SENTENCES) as writer:
+    with block_writer(sentences, SENTENCES) as writer:
         for group in groups:
             rows = file.read_row_group(group, use_threads=False).to_pylist()
             _split_texts(rows, sentence_splitter)

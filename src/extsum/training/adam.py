@@ -11,19 +11,18 @@ from torch.optim.adam import adam
 
 
 class Adam:
-    def __init__(self, parameters: Iterable[nn.Parameter], learning_rate: float) -> None:
+    def __init__(self, parameters: Iterable[nn.Parameter], clip: float | None) -> None:
         self.parameters = [parameter for parameter in parameters if parameter.requires_grad]
-        self.learning_rate = learning_rate
+        self.clip = clip or torch.inf
         self.means = [torch.zeros_like(parameter) for parameter in self.parameters]
         self.squares = [torch.zeros_like(parameter) for parameter in self.parameters]
         self.steps = [parameter.new_zeros(()) for parameter in self.parameters]
 
     @torch.no_grad()
-    def step(self, clip: float | None) -> None:
+    def step(self, learning_rate: float) -> None:
         """Clip each element of the gradient, update, and forget the gradient."""
-        clip = clip or torch.inf
         used = [
-            (parameter, parameter.grad.contiguous().clamp_(-clip, clip), *state)
+            (parameter, parameter.grad.contiguous().clamp_(-self.clip, self.clip), *state)
             for parameter, *state in zip(
                 self.parameters, self.means, self.squares, self.steps, strict=True
             )
@@ -41,7 +40,7 @@ class Adam:
             amsgrad=False,
             beta1=0.9,
             beta2=0.999,
-            lr=self.learning_rate,
+            lr=learning_rate,
             weight_decay=0.0,
             eps=1e-8,
             maximize=False,
@@ -50,6 +49,5 @@ class Adam:
             parameter.grad = None
 
     def state(self) -> dict[str, Tensor]:
-        """The live tensors, so copying into them restores the optimiser."""
         groups = {"mean": self.means, "square": self.squares, "step": self.steps}
         return {f"{name}.{i}": t for name, tensors in groups.items() for i, t in enumerate(tensors)}

@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from extsum.common.storage import atomic
+from extsum.common.files import atomic
 
 log = logging.getLogger(__name__)
 

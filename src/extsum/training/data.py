@@ -10,7 +10,6 @@ from torch import Tensor
 
 from extsum.common.arrays import map_arrays, offsets, spans
 from extsum.common.seeds import mix
-from extsum.common.storage import read_metadata
 from extsum.models.embedding import ZERO
 from extsum.models.network import Batch
 from extsum.models.ragged import Ragged
@@ -82,9 +81,3 @@ class Documents:
 
 def map_corpus(ids: Path, variants: Sequence[Path]) -> dict[str, np.ndarray]:
     return {name: array for path in [ids, *variants] for name, array in map_arrays(path).items()}
-
-
-def split_indices(ids: Path) -> tuple[np.ndarray, np.ndarray]:
-    """Return the training documents and the validation documents, which come first in a corpus."""
-    sizes = read_metadata(ids)["sizes"]
-    return np.arange(sizes["train"]), sizes["train"] + np.arange(sizes["valid"])

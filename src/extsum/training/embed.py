@@ -1,4 +1,4 @@
-"""The `embed` stage: a corpus as flat arrays of word ids, with the vectors of its words."""
+"""The `embed` stage: documents as flat arrays of word ids, with the vectors of their words."""
 
 from collections import Counter
 from pathlib import Path
@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from extsum.common.arrays import array_writer, ragged
 from extsum.common.errors import InputError
 from extsum.common.progress import Progress
-from extsum.common.storage import Output, count_rows, read_blocks, write_table
-from extsum.corpora.records import SPLITS
+from extsum.common.splits import FITTING, splits_in
+from extsum.common.storage import Output, read_blocks, write_table
 from extsum.metrics.encoding import encode
 from extsum.text.vectors import look_up
 from extsum.training.rouge_ids import write_rouge_ids
@@ -37,38 +37,51 @@ def embed(
     ids: Output,
     vocabulary: Output,
     table: Output,
-    validation: list[Output],
+    rouge_ids: Output,
+    rouge_ids_without_stopwords: Output,
+    split: str,
     vectors: Path | None = None,
 ) -> None:
-    """`validation` takes ROUGE's ids with stopwords, then without, so any protocol can use them."""
-    sizes = Counter(s for block in read_blocks(sentences, ["split"]) for s in block[0].to_pylist())
-    if missing := [split for split in ("train", "valid") if not sizes[split]]:
-        raise InputError(
-            f"models need documents to train and validate on, and the corpus has no {missing[0]} "
-            "split. Give it one, or run only the experiment `baselines`."
-        )
-    words, counts = _write_ids(sentences, ids.noting(sizes={name: sizes[name] for name in SPLITS}))
+    """ROUGE's ids are those of the validation documents, in both forms that a protocol may use."""
+    sizes = split_sizes(sentences, split)
+    words, counts = _write_ids(sentences, split, ids.noting(sizes=sizes), sum(sizes.values()))
     rows, matrix = np.zeros(len(words), np.int32), np.zeros((1, 0), np.float32)
     if vectors:
         rows, matrix = look_up(vectors, words)
-        if not rows.any():
+        if split == FITTING and not rows.any():
             raise InputError(f"no word of the corpus has a vector in {vectors}")
     write_table(vocabulary, VOCABULARY, {"word": words, "count": counts, "vector": rows})
     with array_writer(table.noting(shape=matrix.shape), {"vectors": np.float32}) as writer:
         writer.append(vectors=matrix)
 
-    for output, drop in zip(validation, (False, True), strict=True):
+    for output, drop in ((rouge_ids, False), (rouge_ids_without_stopwords, True)):
         blocks = read_blocks(sentences, ["sentences", "references"], "valid")
-        texts = (block.to_pydict().values() for block in blocks)
+        texts = (block.to_pydict().values() for block in (blocks if split == FITTING else ()))
         write_rouge_ids(output, (encode(*text, stem=True, drop_stopwords=drop) for text in texts))
 
 
-def _write_ids(shards: list[Path], output: Output) -> tuple[list[str], np.ndarray]:
+def split_sizes(shards: list[Path], split: str) -> dict[str, int]:
+    """Count the documents, and refuse a corpus that no model could be trained on."""
+    found = Counter(
+        name for block in read_blocks(shards, ["split"]) for name in block[0].to_pylist()
+    )
+    sizes = {name: found[name] for name in splits_in(split)}
+    if split == FITTING and (missing := [name for name, size in sizes.items() if not size]):
+        raise InputError(
+            f"models need documents to train and validate on, and the corpus has no {missing[0]} "
+            "split. Give it one, or run only the experiment `baselines`."
+        )
+    return sizes
+
+
+def _write_ids(
+    shards: list[Path], split: str, output: Output, documents: int
+) -> tuple[list[str], np.ndarray]:
     id_of: dict[str, int] = {}
     counts = np.zeros(0, np.int64)
-    progress = Progress("documents", count_rows(shards))
+    progress = Progress("documents", documents)
     with array_writer(output, IDS) as writer:
-        for block in read_blocks(shards, ["split", "sentences", "tokens"]):
+        for block in read_blocks(shards, ["split", "sentences", "tokens"], split):
             texts, document_sentences = ragged(block["sentences"])
             surface, sentence_tokens = ragged(ragged(block["tokens"])[0])
             types = surface.dictionary_encode()

@@ -4,7 +4,6 @@ import logging
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import torch
@@ -14,9 +13,9 @@ from extsum.common.errors import InputError
 from extsum.common.progress import Progress
 from extsum.common.seeds import stable_hash
 from extsum.models.network import Batch
-from extsum.training.adam import Adam
 from extsum.training.checkpoint import Checkpoint
 from extsum.training.data import Documents
+from extsum.training.learner import Loss, Optimiser, Schedule
 
 log = logging.getLogger(__name__)
 
@@ -26,13 +25,13 @@ class Trainer:
     network: nn.Module
     documents: Documents
     indices: np.ndarray  # the training split
-    loss: Callable[[Any, Batch, int], Tensor]
+    loss: Loss
+    optimiser: Optimiser
+    schedule: Schedule
     validate: Callable[[], dict[str, float]]
     seed: int
     epochs: int
-    learning_rate: float
     batch_size: int
-    clip: float | None
     sentence_limit: int
     precision: str = "float32"
     checkpoint: Checkpoint | None = None
@@ -42,7 +41,6 @@ class Trainer:
 
     def __post_init__(self) -> None:
         self.device = torch.device(self.documents.device)
-        self.optimiser = Adam(self.network.parameters(), self.learning_rate)
         # Summed on the device and read once an epoch, so that no step waits for the host.
         self.total_loss = torch.zeros((), dtype=torch.float64, device=self.device)
 
@@ -68,7 +66,9 @@ class Trainer:
         with torch.autocast(self.device.type, torch.bfloat16, self.precision == "bfloat16"):
             loss = self.loss(self.network, batch, epoch)
         loss.backward()
-        self.optimiser.step(self.clip)
+        steps_in_epoch = math.ceil(len(self.indices) / self.batch_size)
+        earlier_steps = (epoch - 1) * steps_in_epoch + self.done // self.batch_size
+        self.optimiser.step(self.schedule(earlier_steps))
         return loss.detach()
 
     def _run_epoch(self, epoch: int, progress: Progress) -> float:

@@ -13,8 +13,8 @@ from safetensors.torch import save
 from torch import Tensor
 
 from extsum.common.errors import InputError
-from extsum.common.storage import FORMAT_VERSION, atomic, checked, read_metadata
-from extsum.models.network import Network, build
+from extsum.common.files import atomic
+from extsum.common.storage import FORMAT_VERSION, checked, read_metadata
 
 WEIGHTS, SETTINGS = "model.safetensors", "settings.json"
 CURVE = pa.schema(
@@ -41,27 +41,29 @@ def save_weights(path: Path, weights: Mapping[str, Tensor], words: list[str] | N
 
 
 @dataclass(frozen=True)
-class TrainedRun:
-    settings: dict[str, Any]
+class TrainedWeights:
     weights: dict[str, Tensor]
     words: list[str] | None  # those with learned embeddings
+
+
+def read_weights(path: Path) -> TrainedWeights:
+    try:
+        with safe_open(path, "pt") as file:
+            checked(json.loads(file.metadata()["extsum"]), path)
+            weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    except SafetensorError as error:
+        raise InputError(f"{path} is damaged or cut off: {error}") from None
+    words = json.loads(weights.pop("words").numpy().tobytes()) if "words" in weights else None
+    return TrainedWeights(weights, words)
+
+
+@dataclass(frozen=True)
+class TrainedRun(TrainedWeights):
+    settings: dict[str, Any]
 
     @staticmethod
     def open(folder: Path) -> "TrainedRun":
         if missing := [name for name in (WEIGHTS, SETTINGS) if not (folder / name).is_file()]:
             raise InputError(f"{folder} is not a trained run: it has no {missing[0]}")
-        settings = read_metadata(folder / SETTINGS)
-        try:
-            with safe_open(folder / WEIGHTS, "pt") as file:
-                checked(json.loads(file.metadata()["extsum"]), folder / WEIGHTS)
-                weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        except SafetensorError as error:
-            raise InputError(f"{folder / WEIGHTS} is damaged or cut off: {error}") from None
-        words = json.loads(weights.pop("words").numpy().tobytes()) if "words" in weights else None
-        return TrainedRun(settings, weights, words)
-
-    def network(self, fixed: Tensor, plugins: Mapping[str, Path]) -> Network:
-        """`fixed` is the table of frozen vectors, which a run with learned ones ignores."""
-        network = build(self.settings["model"], self.weights.get("embedding.table", fixed), plugins)
-        network.load_state_dict(self.weights)
-        return network.eval()
+        settings, stored = read_metadata(folder / SETTINGS), read_weights(folder / WEIGHTS)
+        return TrainedRun(stored.weights, stored.words, settings)

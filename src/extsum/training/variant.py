@@ -11,10 +11,10 @@ from extsum.common.seeds import stable_hash
 from extsum.common.storage import Output, read_blocks
 
 
-def ablate(*, shards: list[Path], variant: Output, tags: list[str]) -> None:
-    """Mark the tokens with one of `tags`, in all three splits."""
+def ablate(*, shards: list[Path], variant: Output, split: str, tags: list[str]) -> None:
+    """Mark the tokens that have one of `tags`."""
     with array_writer(variant, {"ablated": np.uint8}) as writer:
-        for block in read_blocks(shards, ["tags"]):
+        for block in read_blocks(shards, ["tags"], split):
             found = pc.is_in(ragged(block["tags"])[0], pa.array(tags))
             writer.append(ablated=found.to_numpy(zero_copy_only=False))
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from extsum.common.arrays import offsets
 from extsum.common.storage import Output, read_blocks, read_metadata
-from extsum.evaluation.frames import about, by_corpus, save_frame
+from extsum.evaluation.frames import save_frame
 from extsum.metrics.encoding import encode
 from extsum.metrics.kernel import values
 from extsum.metrics.protocols import Objective
@@ -19,26 +19,24 @@ COLUMNS = ["picks", "score", "optimal", "words", "seconds"]
 
 def analyse(
     *,
-    sentences: list[Path],
-    labels: list[Path],
-    summary: list[Output],
-    histograms: list[Output],
+    sentences: Mapping[str, list[Path]],
+    labels: Mapping[str, Mapping[str, Mapping[str, Path]]],
+    oracles: list[Output],
+    oracle_histograms: list[Output],
     lengths: list[Output],
-    entries: Sequence[Mapping[str, str]],
 ) -> None:
-    """Each of `entries` names a corpus, a system, its labelling and the split."""
-    files = {
-        (own["corpus"], own["labelling"]): path
-        for path, own in zip(labels, map(about, labels), strict=True)
-    }
-    frames = []
-    for entry in entries:
-        path = files[entry["corpus"], entry["labelling"]]
-        names = {name: pl.lit(entry[name]) for name in ("corpus", "split", "system")}
-        frame = pl.concat(map(pl.DataFrame, read_blocks([path], COLUMNS, entry["split"])))
-        frames.append(
-            frame.with_columns(**names, signature=pl.lit(read_metadata(path)["signature"]))
+    """The inputs are by corpus, and the labels then by split and system."""
+    frames = [
+        pl.concat(map(pl.DataFrame, read_blocks([path], COLUMNS, split))).with_columns(
+            corpus=pl.lit(corpus),
+            split=pl.lit(split),
+            system=pl.lit(system),
+            signature=pl.lit(read_metadata(path)["signature"]),
         )
+        for corpus, splits in labels.items()
+        for split, systems in splits.items()
+        for system, path in systems.items()
+    ]
     frame = pl.concat(frames).with_columns(sentences=pl.col("picks").list.len())
     keys = ["corpus", "split", "system"]
     means = frame.group_by(keys, maintain_order=True).agg(
@@ -63,12 +61,12 @@ def analyse(
     )
     rows = [
         (corpus, quantity, value, count)
-        for corpus, own in by_corpus(sentences).items()
-        for quantity, counts in _lengths(own).items()
+        for corpus, shards in sentences.items()
+        for quantity, counts in _lengths(shards).items()
         for value, count in sorted(counts.items())
     ]
-    save_frame(summary, means)
-    save_frame(histograms, counted.sort(*keys, "quantity", "value"))
+    save_frame(oracles, means)
+    save_frame(oracle_histograms, counted.sort(*keys, "quantity", "value"))
     save_frame(lengths, pl.DataFrame(rows, ["corpus", "quantity", "value", "count"], orient="row"))
 
 

@@ -1,7 +1,6 @@
 """Which sentences systems pick (Kedzie et al., Sections 5.3 and 6)."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ import pyarrow.compute as pc
 
 from extsum.common.arrays import offsets, ragged
 from extsum.common.storage import Output, read_blocks, read_table
-from extsum.evaluation.frames import about, by_corpus, save_frame
+from extsum.evaluation.frames import save_frame
 
 QUOTATION_MARK = "[\"“”„«»]|``|''"
 
@@ -19,9 +18,9 @@ QUOTATION_MARK = "[\"“”„«»]|``|''"
 class Sentences:
     """One split's sentences, end to end."""
 
-    def __init__(self, shards: Sequence[Path], split: str) -> None:
+    def __init__(self, path: Path) -> None:
         indices, lengths, quoted = [], [], []
-        for block in read_blocks(shards, ["index", "sentences"], split):
+        for block in read_blocks([path], ["index", "sentences"]):
             texts, counts = ragged(block["sentences"])
             indices.append(block["index"].to_numpy())
             lengths.append(counts)
@@ -46,22 +45,18 @@ class Sentences:
 
 def analyse(
     *,
-    sentences: list[Path],
-    predictions: list[Path],
+    sentences: Mapping[str, Mapping[str, Path]],
+    predictions: Mapping[str, Mapping[str, Mapping[str, Path]]],
     overlap: list[Output],
     positions: list[Output],
     picks: list[Output],
 ) -> None:
-    groups: dict[tuple[str, str], dict[str, Path]] = defaultdict(dict)
-    for path in predictions:
-        own = about(path)
-        groups[own["corpus"], own["split"]][own["system"]] = path
-    shards = by_corpus(sentences)
+    """The inputs are by corpus and split, and the predictions then by system."""
     shared: list[dict[str, Any]] = []
     places: list[dict[str, Any]] = []
     kinds: list[dict[str, Any]] = []
-    for (corpus, split), systems in groups.items():
-        text = Sentences(shards[corpus], split)
+    for corpus, split in ((name, split) for name in sentences for split in sentences[name]):
+        text, systems = Sentences(sentences[corpus][split]), predictions[corpus][split]
         picked = {name: text.picked(path) for name, path in systems.items()}
         for name, (chance, weight) in picked.items():
             if not (total := chance.sum()):

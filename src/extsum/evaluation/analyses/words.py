@@ -9,25 +9,28 @@ import polars as pl
 
 from extsum.common.arrays import map_arrays, ragged
 from extsum.common.storage import Output, read_blocks, read_table
-from extsum.evaluation.frames import by_corpus, save_frame
+from extsum.evaluation.frames import save_frame
 
 CHUNK = 2**22  # tokens
 
 
 def analyse(
     *,
-    ids: list[Path],
-    vocabularies: list[Path],
-    tags: list[Path],
+    words: Mapping[str, Mapping[str, Mapping[str, Path]]],
+    tags: Mapping[str, list[Path]],
     coverage: list[Output],
     ablated: list[Output],
     ablations: Mapping[str, list[str]],
 ) -> None:
-    tagged = by_corpus(tags)
+    """`words` holds the `ids` and the `vocabulary` of each split of each corpus."""
     covered, removed = [], []
-    for (corpus, (path,)), vocabulary in zip(by_corpus(ids).items(), vocabularies, strict=True):
-        has_vector = read_table(vocabulary, ["vector"])[0].to_numpy() > 0
-        tokens, known = _count(map_arrays(path)["tokens"], has_vector, tagged.get(corpus, []))
+    for corpus, splits in words.items():
+        tokens: Counter[str] = Counter()
+        known: Counter[str] = Counter()
+        for split, files in splits.items():
+            counts = _count(files["ids"], files["vocabulary"], tags.get(corpus, []), split)
+            tokens.update(counts[0])
+            known.update(counts[1])
         covered += [
             (corpus, tag, count, count / tokens["all"], known[tag] / count)
             for tag, count in tokens.most_common()
@@ -36,12 +39,12 @@ def analyse(
             (
                 corpus,
                 name,
-                " ".join(own),
-                sum(tokens[tag] for tag in own) / tokens["all"],
-                sum(known[tag] for tag in own) / max(known["all"], 1),
+                " ".join(hidden),
+                sum(tokens[tag] for tag in hidden) / tokens["all"],
+                sum(known[tag] for tag in hidden) / max(known["all"], 1),
             )
-            for name, own in ablations.items()
-            if corpus in tagged
+            for name, hidden in ablations.items()
+            if corpus in tags
         ]
     columns = ["corpus", "tag", "tokens", "share", "with_vector"]
     save_frame(coverage, pl.DataFrame(covered, columns, orient="row"))
@@ -51,14 +54,16 @@ def analyse(
 
 
 def _count(
-    ids: np.ndarray, has_vector: np.ndarray, shards: Sequence[Path]
+    path: Path, vocabulary: Path, shards: Sequence[Path], split: str
 ) -> tuple[Counter[str], Counter[str]]:
     """Count all tokens, and those with a vector, under `all` and under each tag."""
+    ids = map_arrays(path)["tokens"]
+    has_vector = read_table(vocabulary, ["vector"])[0].to_numpy() > 0
     chunks = (ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK))
     tokens = Counter(all=len(ids))
     known = Counter(all=sum(int(has_vector[chunk].sum()) for chunk in chunks))
     start = 0
-    for block in read_blocks(shards, ["tags"]) if shards else []:
+    for block in read_blocks(shards, ["tags"], split) if shards else []:
         tags = ragged(block["tags"])[0].dictionary_encode()
         names, codes = tags.dictionary.to_pylist(), tags.indices.to_numpy()
         found = has_vector[ids[start : start + len(codes)]]

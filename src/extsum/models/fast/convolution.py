@@ -97,7 +97,7 @@ class _Convolution(torch.autograd.Function):
 
 def convolve_and_pool(words: Tensor, sentences: Ragged, filters: Sequence[Tensor]) -> Tensor:
     """Each of `filters` is width × maps × size."""
-    taps = torch.cat([own.flatten(0, 1) for own in filters])
+    taps = torch.cat([of_width.flatten(0, 1) for of_width in filters])
     return _Convolution.apply(
         words, taps, sentences.bounds, np.array([f.shape[:2] for f in filters])
     )

@@ -44,13 +44,13 @@ def _forward(
     """One step. `gates` turns from the inputs' products into r, z and n."""
     size = state.shape[1]
     for i, row in enumerate(rows):
-        own, product, h, previous = gates[row], recurrent[i], state[i], before[row]
+        gate, product, h, previous = gates[row], recurrent[i], state[i], before[row]
         from_input, from_state = biases[0], biases[1]
         for j in range(2 * size):
-            own[j] = HALF + HALF * _tanh(
-                HALF * (own[j] + product[j] + from_input[j] + from_state[j])
+            gate[j] = HALF + HALF * _tanh(
+                HALF * (gate[j] + product[j] + from_input[j] + from_state[j])
             )
-        r, z, n = own[:size], own[size : 2 * size], own[2 * size :]
+        r, z, n = gate[:size], gate[size : 2 * size], gate[2 * size :]
         kept, product = saved[row, 2 * size :], product[2 * size :]
         from_input, from_state = from_input[2 * size :], from_state[2 * size :]
         for j in range(size):
@@ -75,8 +75,8 @@ def _backward(
     """One step. `gates` and `saved` turn into the gradients of the two products."""
     size = state.shape[1]
     for i, row in enumerate(rows):
-        own, kept, dh, previous, d = gates[row], saved[row], state[i], before[row], recurrent[i]
-        r, z, n, product = own[:size], own[size : 2 * size], own[2 * size :], kept[2 * size :]
+        gate, kept, dh, previous, d = gates[row], saved[row], state[i], before[row], recurrent[i]
+        r, z, n, product = gate[:size], gate[size : 2 * size], gate[2 * size :], kept[2 * size :]
         dr, dz, dn = d[:size], d[size : 2 * size], d[2 * size :]
         for j in range(size):
             dz[j] = dh[j] * (previous[j] - n[j]) * z[j] * (ONE - z[j])
@@ -87,13 +87,13 @@ def _backward(
             dn[j] = n[j] * r[j]
             dr[j] = dn[j] * product[j] * (ONE - r[j])
         for j in range(2 * size):
-            own[j] = d[j]
+            gate[j] = d[j]
         from_input, from_state = biases[0], biases[1]
         for j in range(3 * size):
             kept[j] = d[j]
             from_state[j] += d[j]
         for j in range(3 * size):
-            from_input[j] += own[j]
+            from_input[j] += gate[j]
 
 
 @vector_kernel
@@ -161,8 +161,8 @@ def gru(
     """Return each direction's outputs, and the final states. `weights` are those of `nn.GRU`."""
     starts = initial.index_select(1, steps.longest_first)
     results = [
-        _Direction.apply(x, start, steps, direction == 1, *own)
-        for direction, (start, own) in enumerate(zip(starts, weights, strict=True))
+        _Direction.apply(x, start, steps, direction == 1, *parameters)
+        for direction, (start, parameters) in enumerate(zip(starts, weights, strict=True))
     ]
     outputs, final = zip(*results, strict=True)
     return list(outputs), torch.stack(final).index_select(1, steps.rank)

@@ -18,7 +18,7 @@ function fill(id, names, chosen = 0) {
 function chooseCollection() {
   const { documents, systems } = collections[byId("collection").selectedIndex];
   const names = systems.map((system) => system.name);
-  const rival = systems.findIndex((one) => one.kind !== "oracle" && !one.name.startsWith("lead"));
+  const rival = systems.findIndex((one) => one.kind !== "oracle" && !one.isLead);
   const model = systems.findIndex((one) => one.kind === "model");
   const first = Math.max(model < 0 ? rival : model, 0);
   fill("document", documents.map((one) => one.id));
@@ -27,13 +27,13 @@ function chooseCollection() {
   show();
 }
 
-function showSummary(side, own, other) {
-  const facts = [own.score, own.seed == null ? "" : `seed ${own.seed}`].filter(Boolean);
-  const lines = own.summary.map((line) =>
+function showSummary(side, shown, other) {
+  const facts = [shown.score, shown.seed == null ? "" : `seed ${shown.seed}`].filter(Boolean);
+  const lines = shown.summary.map((line) =>
     element("p", other.summary.includes(line) ? "shared" : "", line),
   );
   byId(`summary-${side}`).replaceChildren(
-    element("h4", "", element("span", `mark ${side}`, side.toUpperCase()), " ", own.name),
+    element("h4", "", element("span", `mark ${side}`, side.toUpperCase()), " ", shown.name),
     element("p", "note", facts.join(", ")),
     ...(lines.length ? lines : [element("p", "note", "The summary is empty.")]),
   );
@@ -47,8 +47,8 @@ function showSentences(text, a, b) {
   const list = byId("sentences");
   list.replaceChildren();
   text.sentences.forEach((sentence, index) => {
-    const marks = picks.map(([side, own]) =>
-      own?.includes(index) ? element("span", `mark ${side}`, side.toUpperCase()) : element("span", ""),
+    const marks = picks.map(([side, picked]) =>
+      picked?.includes(index) ? element("span", `mark ${side}`, side.toUpperCase()) : element("span", ""),
     );
     const words = element("span", "words", sentence);
     const score = a.scores?.[index];

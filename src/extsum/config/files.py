@@ -1,0 +1,30 @@
+"""Laying config files over each other, where Snakemake's merge of mappings would be wrong."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+# For each place in a config, the keys that exclude each other. "*" is any name.
+_LENGTHS = {"words", "sentences"}
+ALTERNATIVES: dict[tuple[str, ...], set[str]] = {
+    ("budget",): _LENGTHS,
+    ("corpora", "*", "budget"): _LENGTHS,
+    ("experiments", "*", "budget"): _LENGTHS,
+    ("systems", "*"): {"base", "summaries"},
+    ("corpora", "*", "columns"): {"summary", "references"},
+}
+
+
+def without_replaced_keys(merged: Any, layers: Sequence[Any], place: tuple[str, ...] = ()) -> Any:
+    """Drop from Snakemake's merge of `layers` the keys that a later layer's choice replaces."""
+    if not isinstance(merged, Mapping):
+        return merged
+    layers = [layer for layer in layers if isinstance(layer, Mapping)]
+    kept = {
+        key: without_replaced_keys(value, [layer.get(key) for layer in layers], (*place, key))
+        for key, value in merged.items()
+    }
+    choices = ALTERNATIVES.get((place[0], "*", *place[2:]) if len(place) > 1 else place, set())
+    for layer in reversed(layers):
+        if chosen := {key for key in choices if layer.get(key) is not None}:
+            return {key: value for key, value in kept.items() if key not in choices - chosen}
+    return kept

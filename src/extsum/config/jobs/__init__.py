@@ -1,1 +1,0 @@
-"""For each rule, a function from its wildcards to its inputs and its own settings."""

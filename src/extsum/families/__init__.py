@@ -1,0 +1,10 @@
+"""Kinds of summariser. Each folder has `family.py`, and `settings.py` if it adds config keys."""
+
+FAMILIES = {
+    "baselines": "extsum.families.baselines",
+    "oracles": "extsum.families.oracles",
+    "outside": "extsum.families.outside",
+    "kedzie": "extsum.families.kedzie",
+    "neusum": "extsum.families.neusum",
+    "pretrained": "extsum.families.pretrained",
+}

@@ -1,0 +1,37 @@
+"""The baselines, as a study plans them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from extsum.config.schema import Config
+from extsum.families.baselines import BASELINES, LIBRARIES, SEEDED
+from extsum.study.evaluation import Evaluation
+from extsum.study.family import Family, selection_settings
+from extsum.study.system import Kind, System
+from extsum.study.work import Work
+
+
+class Baselines(Family):
+    rankers = {name: target for name, target in BASELINES.items() if name not in SEEDED}
+
+    def systems(self, config: Config) -> Iterator[System]:
+        for name in BASELINES:
+            system = System(name, self.name, Kind.BASELINE, name, seeded=name in SEEDED)
+            yield replace(system, is_lead=True, title="Lead") if name == "lead" else system
+
+    def with_length(self, system: System, sentences: int) -> System | None:
+        if not system.is_lead:
+            return None
+        return replace(system, sentences=sentences, title=f"Lead-{sentences}")
+
+    def prediction(self, evaluation: Evaluation, config: Config) -> Work:
+        method = evaluation.system.method
+        return Work(
+            settings=selection_settings(evaluation) | {"method": method},
+            function="extsum.families.baselines.predict:predict_baseline",
+            code=(BASELINES[method],),
+            libraries=LIBRARIES.get(method, ()),
+        )
+
+
+FAMILY = Baselines

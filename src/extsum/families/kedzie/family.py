@@ -1,0 +1,117 @@
+"""Kedzie et al.'s models, as a study plans them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from extsum.common.errors import InputError
+from extsum.config.corpus import Corpus
+from extsum.config.schema import Config, Plugin
+from extsum.families.kedzie import SIMPLEST, TITLES
+from extsum.families.kedzie.encoders import COSTS, ENCODERS
+from extsum.families.kedzie.extractors import EXTRACTORS, IGNORE_LABELS
+from extsum.study.catalogue import refuse_collisions
+from extsum.study.family import TrainedFamily, embedding_settings
+from extsum.study.fit import Recipe
+from extsum.study.sources import Source, one_file
+from extsum.study.system import Kind, Part, System
+from extsum.study.work import Cost
+
+TABLES: dict[str, Mapping[str, tuple[str, tuple[str, ...]]]] = {
+    "encoder": ENCODERS,
+    "extractor": EXTRACTORS,
+}
+PAPER_LAYER_SIZE = 300
+
+
+class Kedzie(TrainedFamily):
+    learner = "extsum.families.kedzie.learner:TaggerLearner"
+
+    def systems(self, config: Config) -> Iterator[System]:
+        for role, built_in in TABLES.items():
+            _check_plugins(f"{role}s", _plugins(config, role), built_in)
+        return self._pairs([*ENCODERS, *config.encoders], config, reads_vectors=True)
+
+    def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:
+        assert system.encoder and system.extractor
+        return {
+            "dropout": settings.model.dropout,
+            "embeddings": embedding_settings(system, settings),
+            "encoder": describe_part("encoder", system.encoder.name, settings, config),
+            "extractor": describe_part("extractor", system.extractor.name, settings, config),
+        }
+
+    def training(self, system: System, settings: Corpus) -> dict[str, Any]:
+        assert system.extractor
+        unread = {"teacher_forcing"} if system.extractor.name in IGNORE_LABELS else set()
+        return settings.training.model_dump(exclude=unread)
+
+    def code(self, recipe: Recipe) -> tuple[str, ...]:
+        parts = (table.get(recipe.model[role]["name"]) for role, table in TABLES.items())
+        return (*super().code(recipe), *(part[0] for part in parts if part))
+
+    def plugins(self, recipe: Recipe, config: Config) -> dict[str, Source]:
+        return {
+            role: Source(paths=(plugin.file,), is_code=True)
+            for role in TABLES
+            if (plugin := _plugins(config, role).get(recipe.model[role]["name"]))
+        }
+
+    def cost(self, recipe: Recipe) -> Cost:
+        """An encoder of the user's counts as the dearest."""
+        return scaled_cost(recipe, COSTS.get(recipe.model["encoder"]["name"], COSTS["rnn"]))
+
+    def made(self, model: Mapping[str, Any]) -> bool:
+        parts = ((model[role], table) for role, table in TABLES.items())
+        return all("class" in part or part["name"] in table for part, table in parts)
+
+    def _pairs(
+        self, encoders: Iterable[str], config: Config, reads_vectors: bool
+    ) -> Iterator[System]:
+        for encoder in encoders:
+            for extractor in [*EXTRACTORS, *config.extractors]:
+                yield System(
+                    f"{encoder}-{extractor}",
+                    self.name,
+                    Kind.MODEL,
+                    encoder=_part("encoder", encoder),
+                    extractor=_part("extractor", extractor),
+                    seeded=True,
+                    reads_vectors=reads_vectors,
+                )
+
+
+def describe_part(role: str, name: str, settings: Corpus, config: Config) -> dict[str, Any]:
+    """Return what an encoder or an extractor is built from."""
+    if name in TABLES[role]:
+        return {
+            "name": name,
+            "options": settings.model.model_dump(include={*TABLES[role][name][1]}),
+        }
+    plugin = _plugins(config, role)[name]
+    return {"name": name, "class": plugin.name, "options": plugin.options}
+
+
+def scaled_cost(recipe: Recipe, at_paper_size: tuple[float, float]) -> Cost:
+    sizes = [recipe.model[role]["options"].get(f"{role}_size", 0) for role in TABLES]
+    scale = max(sizes) / PAPER_LAYER_SIZE or 1
+    return Cost(at_paper_size[0] * scale, at_paper_size[1] * max(scale, 0.2))
+
+
+def _part(role: str, name: str) -> Part:
+    return Part(name, TITLES.get(name, "") if name in TABLES[role] else "", name == SIMPLEST[role])
+
+
+def _plugins(config: Config, role: str) -> Mapping[str, Plugin]:
+    return getattr(config, f"{role}s")
+
+
+def _check_plugins(key: str, plugins: Mapping[str, Plugin], built_in: Iterable[str]) -> None:
+    refuse_collisions(key, plugins, built_in)
+    for name, plugin in plugins.items():
+        if name in built_in:
+            raise InputError(f"{key}.{name}: that name is built in; choose another")
+        if plugin.name.encode() not in one_file(f"{key}.{name}.file", plugin.file).read_bytes():
+            raise InputError(f"{key}.{name}.name: {plugin.file} has no {plugin.name!r}")
+
+
+FAMILY = Kedzie

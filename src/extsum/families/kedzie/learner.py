@@ -1,0 +1,46 @@
+"""How Kedzie et al.'s models are built and trained."""
+
+from collections.abc import Mapping
+from pkgutil import resolve_name
+from runpy import run_path
+from typing import Any
+
+from torch import Tensor, nn
+
+from extsum.common.errors import InputError
+from extsum.families.kedzie.encoders import ENCODERS
+from extsum.families.kedzie.extractors import EXTRACTORS
+from extsum.families.kedzie.loss import WeightedLikelihood
+from extsum.families.kedzie.network import Tagger
+from extsum.models.embedding import Embedding
+from extsum.training.learner import Learner, Lesson, Loss
+
+
+class TaggerLearner(Learner):
+    def network(self, table: Tensor) -> Tagger:
+        embedding = self.embedding(table)
+        encoder = self.encoder(embedding)
+        if not isinstance(size := getattr(encoder, "output_size", None), int):
+            raise InputError(f"the encoder {self.model['encoder']['name']} must set `output_size`")
+        return Tagger(embedding, encoder, self._part("extractor", EXTRACTORS, size))
+
+    def encoder(self, embedding: Embedding) -> nn.Module:
+        return self._part("encoder", ENCODERS, embedding.size)
+
+    def loss(self, lesson: Lesson) -> Loss:
+        training, documents = lesson.training, lesson.documents
+        return WeightedLikelihood(
+            lesson.files["labels"],
+            documents,
+            sentences=int(documents.visible(lesson.indices, lesson.sentence_limit).sum()),
+            class_weights=training["class_weights"],
+            forced_epochs=int(training.get("teacher_forcing", 0) * training["epochs"]),
+        )
+
+    def _part(self, role: str, built_in: Mapping[str, Any], input_size: int) -> nn.Module:
+        part = self.model[role]
+        if (file := self.plugins.get(role)) is None:
+            kind = resolve_name(built_in[part["name"]][0])
+        elif (kind := run_path(str(file), run_name="extsum_plugin").get(part["class"])) is None:
+            raise InputError(f"{file} defines no class {part['class']!r}")
+        return kind(input_size=input_size, dropout=self.model["dropout"], **part["options"])

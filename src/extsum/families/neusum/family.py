@@ -1,0 +1,114 @@
+"""NeuSum, as a study plans it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from extsum.config.corpus import Corpus
+from extsum.config.defaults import Layer
+from extsum.config.schema import Config
+from extsum.families.kedzie.encoders import COSTS
+from extsum.families.kedzie.family import describe_part, scaled_cost
+from extsum.families.neusum.settings import NeuSumSection
+from extsum.families.neusum.stages import HUMAN, REWARDS
+from extsum.metrics.protocols import Budget
+from extsum.study.evaluation import Evaluation
+from extsum.study.family import TrainedFamily, embedding_settings
+from extsum.study.fit import Recipe
+from extsum.study.labelling import Gains, Labelling
+from extsum.study.system import Kind, System
+from extsum.study.work import Cost
+
+# The Newsroom study's values. They take the place of Kedzie et al.'s, under all other layers.
+DEFAULTS: Layer = {
+    "model": {
+        "dropout": 0.3,
+        "encoder_size": 256,
+        "extractor_size": 256,
+        "mlp_size": 30,
+        "embedding_size": 50,
+        "min_count": 2,
+    },
+    "training": {"learning_rate": 0.001, "batch_size": 8},
+}
+ADAPTIVE = "adaptive"
+
+
+class NeuSumFamily(TrainedFamily):
+    sections = (*TrainedFamily.sections, "neusum")
+    stages = "extsum.families.neusum.stages"
+    learner = "extsum.families.neusum.learner:NeuSumLearner"
+
+    def systems(self, config: Config) -> Iterator[System]:
+        fixed = System(
+            "neusum",
+            self.name,
+            Kind.MODEL,
+            seeded=True,
+            reads_vectors=True,
+            curves=("loss", "stopped"),
+            defaults=DEFAULTS | {"oracle": {"method": "forward"}},
+        )
+        yield fixed
+        yield replace(
+            fixed,
+            base_name="neusum-adaptive",
+            method=ADAPTIVE,
+            defaults=DEFAULTS | {"oracle": {"method": "forward-adaptive"}},
+            title="Adaptive NeuSum",
+        )
+
+    def with_length(self, system: System, sentences: int) -> System:
+        title = "" if system.method == ADAPTIVE else f"{sentences}-step NeuSum"
+        return replace(system, settings={"neusum": {"steps": sentences}}, title=title)
+
+    def complete(self, evaluation: Evaluation, settings: Corpus) -> Evaluation:
+        """The model decides where its summary ends."""
+        return replace(evaluation, selection=replace(evaluation.selection, budget=Budget()))
+
+    def fixed_task(self, settings: Corpus) -> Layer:
+        return {"protocol": "full", "budget": {"sentences": _section(settings).steps}}
+
+    def labelling(self, settings: Corpus) -> Labelling:
+        section, labelling = _section(settings), super().labelling(settings)
+        if section.history != "oracle":
+            return labelling
+        gains = Gains(section.order, section.target, section.steps, settings.sentence_limit or 0)
+        return replace(labelling, gains=gains)
+
+    def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:
+        options = _section(settings).model_dump(include={"steps", "document_dropout"})
+        options |= settings.model.model_dump(include={"extractor_size", "mlp_size"})
+        options["adaptive"] = system.method == ADAPTIVE
+        return {
+            "dropout": settings.model.dropout,
+            "embeddings": embedding_settings(system, settings) | {"dropout": 0.0},
+            "encoder": describe_part("encoder", "rnn", settings, config),
+            "extractor": {"name": "neusum", "options": options},
+        }
+
+    def training(self, system: System, settings: Corpus) -> dict[str, Any]:
+        training = settings.training.model_dump(exclude={"teacher_forcing", "class_weights"})
+        reward = _section(settings).model_dump(exclude={"steps", "document_dropout"})
+        return training | {"neusum": reward}
+
+    def targets(self, recipe: Recipe) -> dict[str, Any]:
+        reward = recipe.training["neusum"]
+        if reward["history"] == "oracle":  # the labels hold the gains
+            return super().targets(recipe)
+        labelling = recipe.labelling.name if reward["target"] == "oracle" else HUMAN
+        limit = recipe.task["sentence_limit"]
+        return {"rewards": REWARDS.at(corpus=recipe.view.corpus, labelling=labelling, limit=limit)}
+
+    def cost(self, recipe: Recipe) -> Cost:
+        return scaled_cost(recipe, COSTS["rnn"])
+
+    def made(self, model: Mapping[str, Any]) -> bool:
+        return model["extractor"]["name"] == "neusum"
+
+
+def _section(settings: Corpus) -> NeuSumSection:
+    return vars(settings)["neusum"]
+
+
+FAMILY = NeuSumFamily

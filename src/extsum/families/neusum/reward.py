@@ -1,0 +1,21 @@
+"""The `reward` stage: ROUGE's ids of the training split, for NeuSum's gains on its own history."""
+
+from pathlib import Path
+
+from extsum.common.storage import Output, read_blocks
+from extsum.metrics.gains import encode_reward
+from extsum.training.rouge_ids import write_rouge_ids
+
+
+def reward(*, sentences: list[Path], labels: Path | None, rewards: Output, limit: int) -> None:
+    """The target is the extract that `labels` picks, or without them the human summary."""
+    texts = read_blocks(sentences, ["sentences", "references"], "train")
+    picks = (block[0].to_pylist() for block in read_blocks([labels], ["picks"])) if labels else None
+    target = "oracle" if labels else "human"
+    blocks = (
+        encode_reward(
+            block[0].to_pylist(), block[1].to_pylist(), next(picks) if picks else [], target, limit
+        )
+        for block in texts
+    )
+    write_rouge_ids(rewards, blocks)

@@ -1,0 +1,22 @@
+"""The stage that only NeuSum needs."""
+
+from extsum.study import artifacts
+from extsum.study.artifacts import Artifact
+from extsum.study.study import Study
+from extsum.study.work import Work
+from extsum.workflow.stage import stage
+
+REWARDS = Artifact("corpora/{corpus}/rewards/{labelling}+{limit}.arrow")
+HUMAN = "human"  # in place of a labelling, if the reward compares with the human summary
+
+
+@stage("extsum.families.neusum.reward:reward", libraries=("rouge-metric",), rewards=REWARDS)
+def reward(study: Study, corpus: str, labelling: str, limit: str) -> Work:
+    labels = artifacts.TRAINING_LABELS.at(corpus=corpus, labelling=labelling)
+    return Work(
+        inputs={
+            "sentences": artifacts.SENTENCES.shards(study.corpora[corpus].shards, corpus=corpus),
+            "labels": None if labelling == HUMAN else labels,
+        },
+        settings={"limit": int(limit)},
+    )

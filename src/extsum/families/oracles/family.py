@@ -1,0 +1,58 @@
+"""The oracles as systems in a table."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from extsum.config.corpus import Corpus
+from extsum.config.schema import Config
+from extsum.oracles import NEWSROOM_SEARCHES, ORACLES
+from extsum.study import artifacts
+from extsum.study.evaluation import Evaluation
+from extsum.study.family import Family, labelling_of
+from extsum.study.system import Kind, System
+from extsum.study.work import Work
+
+
+class Oracles(Family):
+    """`oracle` is the corpus's own search, and has no `method`."""
+
+    sections = ("oracle",)
+
+    def systems(self, config: Config) -> Iterator[System]:
+        yield System("oracle", self.name, Kind.ORACLE, title="Oracle")
+        for method in ORACLES:
+            yield self._search(method, NEWSROOM_SEARCHES.get(method, {}).get("sentences"))
+
+    def with_length(self, system: System, sentences: int) -> System | None:
+        if not system.method:
+            return None
+        return replace(self._search(system.method, sentences), title=f"{system.title}-{sentences}")
+
+    def complete(self, evaluation: Evaluation, settings: Corpus) -> Evaluation:
+        labelling, system = labelling_of(settings), evaluation.system
+        # A solver is too slow to spend on training documents that no model needs.
+        if labelling.search.nodes and (system.method or not system.built_in):
+            labelling = replace(labelling, only_split=evaluation.view.split)
+        return replace(evaluation, labelling=labelling)
+
+    def prediction(self, evaluation: Evaluation, config: Config) -> Work:
+        assert evaluation.labelling
+        corpus, labelling = evaluation.view.corpus, evaluation.labelling.name
+        return Work(
+            inputs={"labels": artifacts.LABELS.at(corpus=corpus, labelling=labelling)},
+            function="extsum.families.oracles.predict:predict_oracle",
+        )
+
+    def _search(self, method: str, sentences: int | None) -> System:
+        """It has the search's defaults, whatever the corpus's `oracle` is."""
+        search = {"method": method, "sentences": sentences}
+        search |= dict.fromkeys(["order", "measure", "window"])
+        if method == "greedy-within":  # so that `exact` bounds it under any protocol
+            search |= {"order": 1, "measure": "recall"}
+        settings = {"oracle": search}
+        return System(
+            f"oracle-{method}", self.name, Kind.ORACLE, method, settings=settings, title=method
+        )
+
+
+FAMILY = Oracles

@@ -1,0 +1,25 @@
+"""The `predict` stage for an oracle."""
+
+from pathlib import Path
+
+import numpy as np
+
+from extsum.common.storage import Output, read_blocks
+from extsum.evaluation.predictions import Block, Summaries, write_predictions
+
+
+def predict_oracle(*, sentences: Path, labels: Path, predictions: Output, split: str) -> None:
+    """The summary is exactly the picks, in document order. Scores fall in order of selection."""
+    blocks = read_blocks([labels], ["picks"], split)
+
+    def summarise(block: Block, seed: int | None) -> Summaries:
+        for picks, text in zip(next(blocks)["picks"].to_pylist(), block["sentences"], strict=True):
+            scores = np.zeros(len(text), np.float32)
+            scores[picks] = 1 / np.arange(1, len(picks) + 1)
+            yield scores, sorted(picks)
+
+    hidden = [
+        n for b in read_blocks([labels], ["hidden_sentences"], split) for n in b[0].to_pylist()
+    ]
+    output = predictions.noting(hidden_sentences=sum(hidden))
+    write_predictions(output, sentences, split, [], summarise)

@@ -1,0 +1,1 @@
+"""Systems that ran elsewhere, and whose summaries a user gives as a file."""

@@ -1,0 +1,50 @@
+"""Outside systems, as a study plans them."""
+
+from collections.abc import Iterator
+
+from extsum.common.errors import InputError, suggest
+from extsum.config.schema import Config
+from extsum.study.evaluation import Evaluation
+from extsum.study.family import Family
+from extsum.study.sources import Source, one_file
+from extsum.study.system import Kind, System
+from extsum.study.work import Work
+
+
+class Outside(Family):
+    """A system's `method` is its name under `systems`, where its files are."""
+
+    def systems(self, config: Config) -> Iterator[System]:
+        for name, section in config.systems.items():
+            if not section.summaries:
+                continue
+            if section.model_fields_set != {"summaries"}:
+                raise InputError(f"systems.{name}: an outside system has only `summaries`")
+            for corpus in section.summaries if isinstance(section.summaries, dict) else ():
+                if corpus not in config.corpora:
+                    hint = suggest(corpus, config.corpora)
+                    raise InputError(f"systems.{name}.summaries: unknown corpus {corpus!r}; {hint}")
+            yield System(name, self.name, Kind.OUTSIDE, name, built_in=False)
+
+    def covers(self, system: System, corpus: str, config: Config) -> bool:
+        return bool(_file(system, corpus, config))
+
+    def check_available(self, evaluation: Evaluation, config: Config) -> None:
+        system = evaluation.system
+        one_file(
+            f"systems.{system.method}.summaries", _file(system, evaluation.view.corpus, config)
+        )
+
+    def prediction(self, evaluation: Evaluation, config: Config) -> Work:
+        raise InputError(f"{evaluation.system.name} wrote summaries, and picked no sentences")
+
+    def summaries(self, evaluation: Evaluation, config: Config) -> Source:
+        return Source(paths=(_file(evaluation.system, evaluation.view.corpus, config),))
+
+
+def _file(system: System, corpus: str, config: Config) -> str:
+    files = config.systems[system.method].summaries
+    return files.get(corpus, "") if isinstance(files, dict) else files or ""
+
+
+FAMILY = Outside

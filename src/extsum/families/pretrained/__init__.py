@@ -1,0 +1,1 @@
+"""The extractors of Kedzie et al. on the vectors of a frozen, pretrained sentence encoder."""

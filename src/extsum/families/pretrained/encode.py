@@ -1,0 +1,62 @@
+"""The `encode` stage: the pretrained encoder's vectors for one shard's sentences."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from extsum.common.arrays import ragged
+from extsum.common.progress import Progress
+from extsum.common.storage import Output, block_writer, count_rows, read_blocks, read_metadata
+from extsum.families.pretrained.encoder import SentenceEncoder
+from extsum.training.hardware import claim_device
+
+ENCODINGS = pa.schema(
+    {
+        "split": pa.string(),
+        "sentence_words": pa.list_(pa.int32()),
+        "vectors": pa.list_(pa.list_(pa.float32())),
+    }
+)
+
+
+def encode(
+    *,
+    receipt: Path,
+    sentences: Path,
+    tags: Path | None,
+    encodings: Output,
+    ablated_tags: list[str],
+    device: str,
+    jobs_per_gpu: int,
+) -> None:
+    fetched, encoder = read_metadata(receipt), None
+    model = Path(fetched["folder"]) if "folder" in fetched else fetched["sources"]["pretrained"]
+    tagged = read_blocks([tags], ["tags"]) if tags else None
+    progress = Progress("documents", count_rows([sentences]))
+    with claim_device(device, jobs_per_gpu) as where, block_writer(encodings, ENCODINGS) as writer:
+        for block in read_blocks([sentences], ["split", "sentences", "tokens"]):
+            encoder = encoder or SentenceEncoder(model, str(where))
+            if tagged:
+                block = block.append_column("tags", next(tagged)["tags"])
+            writer.write(list(_rows(block, encoder, ablated_tags)))
+            progress.advance(len(block))
+
+
+def _rows(
+    block: pa.Table, encoder: SentenceEncoder, ablated_tags: list[str]
+) -> Iterator[dict[str, Any]]:
+    """Splits are encoded apart: a vector's last bits depend on the other sentences of its batch."""
+    for split in block["split"].unique().to_pylist():
+        part = block.filter(pc.equal(block["split"], split))
+        tokens, lengths = ragged(part["tokens"])
+        ablated = None
+        if ablated_tags:
+            ablated = np.isin(ragged(part["tags"])[0].to_pylist(), ablated_tags)
+        vectors = np.split(encoder.encode(tokens.to_pylist(), ablated), lengths.cumsum()[:-1])
+        for texts, matrix in zip(part["sentences"].to_pylist(), vectors, strict=True):
+            words = [text.count(" ") + 1 for text in texts]
+            yield {"split": split, "sentence_words": words, "vectors": list(matrix)}

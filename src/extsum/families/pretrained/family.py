@@ -1,0 +1,70 @@
+"""The models on a pretrained encoder, as a study plans them."""
+
+from collections.abc import Iterator, Mapping
+from importlib.util import find_spec
+from typing import Any
+
+from extsum.common.errors import InputError
+from extsum.config.corpus import Corpus
+from extsum.config.schema import Config
+from extsum.families.kedzie.encoders import COSTS
+from extsum.families.kedzie.family import Kedzie, describe_part, scaled_cost
+from extsum.families.pretrained.stages import ALL_WORDS, SENTENCE_VECTORS
+from extsum.study import artifacts
+from extsum.study.evaluation import Evaluation
+from extsum.study.fit import Recipe
+from extsum.study.system import System
+from extsum.study.view import View
+from extsum.study.work import Cost
+
+ENCODER = "pretrained"
+VECTOR_TO_IDS = 15  # how many times the bytes of its word ids a sentence's vector takes
+
+
+class Pretrained(Kedzie):
+    stages = "extsum.families.pretrained.stages"
+    learner = "extsum.families.pretrained.learner:FrozenEncoderLearner"
+    text_reader = "extsum.families.pretrained.reader:SentenceReader"
+    input_setting = "pretrained"
+
+    def systems(self, config: Config) -> Iterator[System]:
+        if ENCODER in config.encoders:
+            raise InputError(f"encoders.{ENCODER}: that name is built in; choose another")
+        return self._pairs([ENCODER], config, reads_vectors=False)
+
+    def check_variant(self, system: System) -> None:
+        if system.variant.learned:
+            raise InputError("has a frozen encoder, so it cannot be +learned")
+
+    def check_available(self, evaluation: Evaluation, config: Config) -> None:
+        if not find_spec("sentence_transformers"):
+            raise InputError(f"{evaluation.system.name} needs `pip install 'extsum[pretrained]'`")
+
+    def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:
+        assert system.extractor
+        return {
+            "dropout": settings.model.dropout,
+            "embeddings": {"learned": False, "dropout": settings.model.dropout},
+            "encoder": {"name": ENCODER, "options": {}},
+            "extractor": describe_part("extractor", system.extractor.name, settings, config),
+        }
+
+    def inputs(self, recipe: Recipe, view: View) -> dict[str, Any]:
+        """An ablation's words are masked before encoding, so it needs no variant."""
+        where = {"corpus": view.corpus, "splits": view.split}
+        words = view.ablation.label if view.ablation else ALL_WORDS
+        shuffled = artifacts.VARIANT.at(**where, variant="shuffled")
+        return {
+            "encodings": SENTENCE_VECTORS.at(**where, words=words),
+            "variants": [shuffled] if view.shuffled else [],
+        }
+
+    def cost(self, recipe: Recipe) -> Cost:
+        batch_mb, epoch_minutes = COSTS["avg"]  # its vectors are made before training
+        return scaled_cost(recipe, (batch_mb, epoch_minutes / VECTOR_TO_IDS))
+
+    def made(self, model: Mapping[str, Any]) -> bool:
+        return model["encoder"]["name"] == ENCODER
+
+
+FAMILY = Pretrained

@@ -1,0 +1,35 @@
+"""Training on frozen sentence vectors. Each sentence is one word, which has a vector of its own."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from extsum.common.storage import read_metadata
+from extsum.families.kedzie.encoders.averaging import AveragingEncoder
+from extsum.families.kedzie.learner import TaggerLearner
+from extsum.models.embedding import Embedding
+from extsum.training.data import Documents, as_tensor, map_corpus
+from extsum.training.learner import ModelInput
+
+
+class FrozenEncoderLearner(TaggerLearner):
+    def encoder(self, embedding: Embedding) -> nn.Module:
+        return AveragingEncoder(embedding.size, self.model["dropout"])
+
+    def read(
+        self, files: Mapping[str, Any], device: torch.device, words: list[str] | None = None
+    ) -> ModelInput:
+        arrays = map_corpus(files["encodings"], files["variants"])
+        vectors = arrays["vectors"].reshape(len(arrays["sentence_words"]), -1)
+        sizes = read_metadata(files["encodings"])["sizes"]
+        return ModelInput(sentences_as_words(arrays, device), as_tensor(vectors), sizes)
+
+
+def sentences_as_words(arrays: Mapping[str, np.ndarray], device: torch.device) -> Documents:
+    rows = np.arange(len(arrays["sentence_words"]), dtype=np.int32)
+    return Documents(
+        {**arrays, "tokens": rows, "sentence_tokens": np.ones_like(rows)}, rows, device
+    )

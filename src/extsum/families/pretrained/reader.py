@@ -1,0 +1,27 @@
+"""New text as sentence vectors."""
+
+import numpy as np
+import torch
+
+from extsum.families.pretrained.encoder import SentenceEncoder
+from extsum.families.pretrained.learner import sentences_as_words
+from extsum.inference.places import Places
+from extsum.training.learner import ModelInput
+from extsum.training.runs import TrainedRun
+
+
+class SentenceReader:
+    def __init__(self, run: TrainedRun, places: Places) -> None:
+        source = run.settings["sources"]["pretrained"]
+        if "revision" in source:  # a model on the hub, of which the user may have a copy
+            self.encoder = SentenceEncoder(places.given.get("pretrained") or source)
+        else:
+            self.encoder = SentenceEncoder(places.find("pretrained"))
+
+    def __call__(self, sentences: list[list[str]], ablated: np.ndarray) -> ModelInput:
+        arrays = {
+            "sentence_words": np.array([len(sentence) for sentence in sentences]),
+            "document_sentences": np.array([len(sentences)]),
+        }
+        vectors = torch.from_numpy(self.encoder.encode(sentences, ablated))
+        return ModelInput(sentences_as_words(arrays, torch.device("cpu")), vectors)

@@ -1,0 +1,45 @@
+"""The stages that make the pretrained encoder's vectors."""
+
+from extsum.study import artifacts
+from extsum.study.artifacts import Artifact
+from extsum.study.sources import Source, expand
+from extsum.study.study import Study
+from extsum.study.work import Work
+from extsum.workflow.stage import stage
+
+# `words` is ALL_WORDS, or the label of an ablation.
+ALL_WORDS = "all"
+ENCODER_RECEIPT = Artifact("corpora/{corpus}/encodings/model.json")
+ENCODINGS = Artifact("corpora/{corpus}/encodings/{words}/{shard}.parquet")
+SENTENCE_VECTORS = Artifact("corpora/{corpus}/encodings/{words}/{splits}.arrow")
+
+
+@stage("extsum.families.pretrained.encoder:fetch_encoder", fetches=True, receipt=ENCODER_RECEIPT)
+def fetch_encoder(study: Study, corpus: str) -> Work:
+    name = vars(study.corpora[corpus])["pretrained"]
+    folder = {"pretrained": Source(paths=(name,))} if expand(name) else {}
+    return Work(settings={"name": name}, sources=folder)
+
+
+@stage(
+    "extsum.families.pretrained.encode:encode",
+    libraries=("sentence-transformers", "torch", "transformers"),
+    encodings=ENCODINGS,
+)
+def encode(study: Study, corpus: str, words: str, shard: str) -> Work:
+    ablation = study.catalogue.ablations.get(words)
+    return Work(
+        inputs={
+            "receipt": ENCODER_RECEIPT.at(corpus=corpus),
+            "sentences": artifacts.SENTENCES.at(corpus=corpus, shard=shard),
+            "tags": artifacts.TAGS.at(corpus=corpus, shard=shard) if ablation else None,
+        },
+        settings={"ablated_tags": ablation.tags if ablation else ()},
+        options=study.config.model_dump(include={"device", "jobs_per_gpu"}),
+    )
+
+
+@stage("extsum.families.pretrained.encodings:gather_encodings", vectors=SENTENCE_VECTORS)
+def gather_encodings(study: Study, corpus: str, words: str, splits: str) -> Work:
+    shards = ENCODINGS.shards(study.corpora[corpus].shards, corpus=corpus, words=words)
+    return Work(inputs={"shards": shards}, settings={"split": splits})

@@ -1,0 +1,171 @@
+"""A study's contrasts, grouped by the question that they answer and measured with intervals."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from extsum.report.evidence import Evidence
+from extsum.statistics.significance import TOLERANCE, SeededScores, compare, independent
+from extsum.study.comparison import HUMAN, Comparison
+from extsum.study.contrast import Contrast, Question, Topic
+from extsum.study.evaluation import Evaluation
+from extsum.study.system import Kind
+
+PARTS = (Topic.ENCODER, Topic.EXTRACTOR)
+WORD_CLASSES = {"adjectives": "adjectives and adverbs", "function": "function words"}
+
+
+class Gap(NamedTuple):
+    """System minus control. The bounds are NaN with one seed or one document."""
+
+    mean: float
+    low: float
+    high: float
+    documents: int
+    seeds: int  # 0 if neither side is random
+    identical: bool
+    mostly_seeds: bool  # seeds add more to the error than documents do
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """The mean difference of some contrasts of one comparison, which ask the same question."""
+
+    question: Question
+    comparison: Comparison
+    contrasts: Sequence[Contrast]
+    gap: Gap
+    over_random: Gap | None  # of the controls, if both sides are trained
+
+    @property
+    def topic(self) -> Topic:
+        return self.question.topic
+
+    @property
+    def subject(self) -> str:
+        """In the words of a finding."""
+        name = self.question.subject
+        return WORD_CLASSES.get(name, name) if self.topic == Topic.ABLATION else name
+
+    @property
+    def tested(self) -> tuple[str, ...]:
+        return tuple(one.tested.system.name for one in self.contrasts)
+
+    @property
+    def controls(self) -> tuple[str, ...]:
+        return tuple(one.control.system.name for one in self.contrasts)
+
+    @property
+    def models(self) -> str:
+        first, count = self.controls[0], len(self.controls)
+        return first if count == 1 else f"{first} and {count - 1} more"
+
+    @property
+    def conditions(self) -> tuple[str, str, str]:
+        return self.comparison.task, self.comparison.split, self.comparison.metric
+
+
+# The answer to a question may depend on the kind of model, so two kinds are never averaged.
+Groups = dict[tuple[Question, object], list[Contrast]]
+
+
+def measure(tested: SeededScores, control: SeededScores, level: float, paired: bool = False) -> Gap:
+    estimate = compare(tested, control, level, paired)
+    by_document = (tested.values.mean(0) - control.values.mean(0))[:, 0]
+    sides = independent(tested, control, paired)
+    seeded = [side.values.mean((1, 2)) for side in sides if side.random]
+    from_seeds = sum(means.var(ddof=1) / len(means) for means in seeded if len(means) > 1)
+    return Gap(
+        float(estimate.mean[0]),
+        float(estimate.low[0]),
+        float(estimate.high[0]),
+        documents=len(by_document),
+        seeds=min(map(len, seeded), default=0),
+        identical=bool(np.all(np.abs(by_document) < TOLERANCE)),
+        mostly_seeds=bool(from_seeds > by_document.var() / len(by_document)),
+    )
+
+
+def measurements(evidence: Evidence, corpus: str) -> list[Measurement]:
+    """Return each once, though several experiments may have it."""
+    found: dict[object, Measurement] = {}
+    for comparison in evidence.comparisons_of(corpus):
+        for one in _measure_all(evidence, comparison):
+            sides = () if one.topic in PARTS else (one.tested, one.controls)
+            identity = (one.question, sides, one.conditions)
+            if identity not in found or len(one.contrasts) > len(found[identity].contrasts):
+                found[identity] = one
+    # "A beats B" adds nothing to a finding that says what the two differ in.
+    said = {_sides(one) for one in found.values() if one.topic != Topic.SYSTEM}
+    kept = []
+    for one in found.values():
+        if one.topic != Topic.SYSTEM or _sides(one) not in said:
+            kept.append(one)
+            said.add(_sides(one))
+    return kept
+
+
+def _sides(one: Measurement) -> object:
+    return frozenset([one.tested, one.controls]), one.conditions
+
+
+def _measure_all(evidence: Evidence, comparison: Comparison) -> Iterator[Measurement]:
+    if comparison.target != HUMAN:
+        return
+    scores = dict(evidence.rows(comparison).select("system", "score").iter_rows())
+
+    def mean(evaluation: Evaluation) -> float:
+        return scores[evaluation.system.name]
+
+    in_table = comparison.contrasts(mean)
+    if comparison.controls is None:
+        asked = _grouped(filter(None, [comparison.best_contrast(mean)]))
+    else:
+        asked = _grouped(one for one in in_table if one.tested.system.kind != Kind.ORACLE)
+    for (question, _), contrasts in asked.items():
+        yield _measured(evidence, comparison, question, contrasts, len(in_table))
+    table_pairs = {_pair(one) for one in in_table}
+    for topic in PARTS:
+        by_part = defaultdict(list)
+        for contrast in comparison.part_contrasts(topic):
+            by_part[contrast.question].append(contrast)
+        for question, contrasts in by_part.items():
+            # A pair that the table tests gets its correction, so that it has only one interval.
+            as_table = len(contrasts) == 1 and _pair(contrasts[0]) in table_pairs
+            count = len(in_table) if as_table else len(by_part)
+            yield _measured(evidence, comparison, question, contrasts, count)
+
+
+def _pair(contrast: Contrast) -> frozenset[str]:
+    return frozenset([contrast.tested.label, contrast.control.label])
+
+
+def _grouped(contrasts: Iterable[Contrast]) -> Groups:
+    groups: Groups = defaultdict(list)
+    for contrast in contrasts:
+        question, control = contrast.question, contrast.control.system
+        if question.topic in PARTS:  # a part is judged over all its pairs, and not by this one
+            question = Question(Topic.SYSTEM, contrast.tested.system.name)
+        groups[question, (control.family, control.encoder)].append(contrast)
+    return groups
+
+
+def _measured(
+    evidence: Evidence,
+    comparison: Comparison,
+    question: Question,
+    contrasts: Sequence[Contrast],
+    comparisons: int,
+) -> Measurement:
+    tested = evidence.mean_scores([one.tested for one in contrasts], comparison.metric)
+    control = evidence.mean_scores([one.control for one in contrasts], comparison.metric)
+    paired = all(one.shares_fits for one in contrasts)
+    gap = measure(tested, control, evidence.level / comparisons, paired)
+    over_random = None
+    trained = all(one.tested.recipe and one.control.recipe for one in contrasts)
+    if trained and (chance := evidence.chance_scores(comparison)):
+        over_random = measure(control, chance, evidence.level)
+    return Measurement(question, comparison, contrasts, gap, over_random)

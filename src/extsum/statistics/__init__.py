@@ -1,0 +1,1 @@
+"""Tests of significance, and the rows of a table that they give."""

@@ -1,0 +1,121 @@
+"""A comparison's rows: each system's means, and the tests of its contrasts."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from extsum.common.errors import InputError
+from extsum.common.storage import read_metadata, read_table
+from extsum.statistics.significance import (
+    SeededScores,
+    approximate_randomisation,
+    bonferroni,
+    compare,
+    mean_interval,
+)
+from extsum.study.comparison import Comparison
+from extsum.study.contrast import Contrast
+from extsum.study.evaluation import Evaluation
+
+ROWS = pl.Schema(
+    {
+        **dict.fromkeys(["corpus", "system", "metric", "target", "split"], pl.String()),
+        **dict.fromkeys(["score", "score_low", "score_high"], pl.Float64()),
+        "control": pl.String(),
+        **dict.fromkeys(["difference", "difference_low", "difference_high"], pl.Float64()),
+        **dict.fromkeys(["p_value", "p_value_seeds"], pl.Float64()),
+        **dict.fromkeys(
+            ["comparisons", "documents", "seeds", "hidden_sentences", "warnings"], pl.Int64()
+        ),
+        **dict.fromkeys(["words", "sentences"], pl.Float64()),
+        **dict.fromkeys(["preset", "signature"], pl.String()),
+    }
+)
+
+
+@dataclass(frozen=True)
+class ScoreFile:
+    scores: SeededScores  # from 0 to 100
+    signatures: dict[str, str]  # by metric, in the order of `scores`
+    facts: dict[str, Any]  # columns of the table that hold for every metric
+
+    @staticmethod
+    def read(path: Path) -> "ScoreFile":
+        metadata = read_metadata(path)
+        metrics = sorted(metadata["signatures"])
+        columns = ["seed", "index", "warning", "words", "sentences", *metrics]
+        frame = pl.DataFrame(read_table(path, columns))
+        seeds, documents = frame["seed"].n_unique(), frame["index"].n_unique()
+        if len(frame) != seeds * documents:
+            raise InputError(f"{path} lacks some documents for some seeds")
+        values = frame.sort("seed", "index").select(metrics).to_numpy()
+        facts = {
+            "documents": documents,
+            "seeds": seeds,
+            "warnings": frame.drop_nulls("warning")["index"].n_unique(),
+            "hidden_sentences": metadata["hidden_sentences"],
+            **{column: frame[column].mean() for column in ("words", "sentences")},
+        }
+        return ScoreFile(
+            SeededScores(100 * values.reshape(seeds, documents, -1), frame["seed"][0] is not None),
+            {metric: metadata["signatures"][metric] for metric in metrics},
+            facts,
+        )
+
+    def on(self, metric: str) -> SeededScores:
+        column = [*self.signatures].index(metric)
+        return self.scores._replace(values=self.scores.values[..., [column]])
+
+
+def table_rows(
+    comparison: Comparison, scores: Mapping[str, Path], trials: int, level: float
+) -> Iterator[dict[str, Any]]:
+    """`scores` are by the evaluations' labels."""
+    files = {one.label: ScoreFile.read(scores[one.label]) for one in comparison.evaluations}
+    tests = _tests(comparison, files, trials, level)
+    where = {name: getattr(comparison, name) for name in ("corpus", "target", "split", "preset")}
+    for evaluation in comparison.evaluations:
+        file = files[evaluation.label]
+        for metric, signature in file.signatures.items():
+            mean = mean_interval(file.on(metric), level)
+            row = {"system": evaluation.system.name, "metric": metric, "signature": signature}
+            row |= {"score": mean.mean[0], "score_low": mean.low[0], "score_high": mean.high[0]}
+            yield where | file.facts | row | tests.get((evaluation.label, metric), {})
+
+
+def _tests(
+    comparison: Comparison, files: Mapping[str, ScoreFile], trials: int, level: float
+) -> dict[tuple[str, str], dict[str, Any]]:
+    """Return the columns of each contrast, by the tested evaluation's label and the metric."""
+
+    def contrasts_on(metric: str) -> list[Contrast]:
+        return comparison.contrasts(lambda one: on(one, metric).values.mean())
+
+    def on(evaluation: Evaluation, metric: str) -> SeededScores:
+        return files[evaluation.label].on(metric)
+
+    metrics = next(iter(files.values())).signatures
+    pairs = [(contrast, metric) for metric in metrics for contrast in contrasts_on(metric)]
+    if not pairs:
+        return {}
+    count = len(pairs) // len(metrics)
+    sides = [(on(one.tested, metric), on(one.control, metric)) for one, metric in pairs]
+    differences = [tested.values.mean(0) - control.values.mean(0) for tested, control in sides]
+    p_values = bonferroni(approximate_randomisation(np.hstack(differences), trials), count)
+    columns = {}
+    for (contrast, metric), (tested, control), p in zip(pairs, sides, p_values, strict=True):
+        gap = compare(tested, control, level / count, contrast.shares_fits)
+        columns[contrast.tested.label, metric] = {
+            "control": contrast.control.system.name,
+            "comparisons": count,
+            "difference": gap.mean[0],
+            "difference_low": gap.low[0],
+            "difference_high": gap.high[0],
+            "p_value": p,
+            "p_value_seeds": bonferroni(gap.p, count)[0],
+        }
+    return columns

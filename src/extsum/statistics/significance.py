@@ -1,0 +1,129 @@
+"""Whether two systems differ: the paper's test, and one that accounts for seeds too.
+
+docs/significance.md gives the formulas and the measured rejection rates.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chdtri, stdtr, stdtrit
+
+FLIP_SEED = 2018
+CHUNK = 2**22  # the most numbers in one block of signs or of their sums
+TOLERANCE = 1e-9  # far above rounding error, far below any difference between scores
+
+
+class SeededScores(NamedTuple):
+    values: np.ndarray  # seeds × documents × metrics
+    random: bool  # whether another seed would give other scores
+
+
+class Estimate(NamedTuple):
+    """A mean, its interval and the p-value of its being zero, by metric. NaN if unknowable."""
+
+    mean: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    p: np.ndarray
+
+
+def approximate_randomisation(differences: np.ndarray, trials: int) -> np.ndarray:
+    """Return a two-sided p-value for each column of paired differences, documents × columns."""
+    differences = np.asarray(differences, np.float64)
+    documents, columns = differences.shape
+    tolerance = TOLERANCE * np.maximum(np.abs(differences).sum(0), 1)
+    threshold = np.abs(differences.sum(0)) - tolerance
+    exact = 2**documents <= trials
+    # Among sampled flips the observed one counts too, so p is never 0.
+    extreme, total = (np.zeros(columns), 0) if exact else (np.ones(columns), 1)
+    rows = max(1, CHUNK // max(documents, columns, 1))
+    for flips in _all_flips(documents, rows) if exact else _random_flips(documents, rows, trials):
+        extreme += (np.abs((1.0 - 2.0 * flips) @ differences) >= threshold).sum(0)
+        total += len(flips)
+    return np.where(np.isnan(threshold), np.nan, extreme / total)
+
+
+def _all_flips(documents: int, rows: int) -> Iterator[np.ndarray]:
+    for start in range(0, 2**documents, rows):
+        codes = np.arange(start, min(start + rows, 2**documents))
+        yield (codes[:, None] >> np.arange(documents)) & 1
+
+
+def _random_flips(documents: int, rows: int, trials: int) -> Iterator[np.ndarray]:
+    # Raw bits depend on neither the size of the blocks nor NumPy's version.
+    bits = np.random.PCG64(FLIP_SEED)
+    for start in range(0, trials, rows):
+        words = bits.random_raw((min(rows, trials - start), -(-documents // 64)))
+        yield np.unpackbits(words.view(np.uint8), axis=1, count=documents)
+
+
+def bonferroni(p: np.ndarray, comparisons: int) -> np.ndarray:
+    return np.minimum(np.asarray(p) * comparisons, 1.0)
+
+
+def mean_interval(sample: SeededScores, level: float) -> Estimate:
+    """Estimate a system's mean score over new documents and seeds, with coverage 1 - level."""
+    return _estimate(sample.values.mean(0, dtype=np.float64), [sample], level)
+
+
+def compare(
+    system: SeededScores, control: SeededScores, level: float, paired: bool = False
+) -> Estimate:
+    """Estimate system minus control. The interval excludes 0 exactly when p < level.
+
+    `paired` says that the two share their trained models, seed by seed.
+    """
+    differences = system.values.mean(0, dtype=np.float64) - control.values.mean(0, dtype=np.float64)
+    # The mean of equal scores need not equal them to the last bit.
+    differences[np.abs(differences) < TOLERANCE] = 0
+    estimate = _estimate(differences, independent(system, control, paired), level)
+    return estimate._replace(p=np.where(differences.any(0), estimate.p, 1.0))
+
+
+def independent(system: SeededScores, control: SeededScores, paired: bool) -> list[SeededScores]:
+    """Return the samples whose seeds vary apart. A shared model's luck is in both, and cancels."""
+    if paired:
+        return [SeededScores(system.values - control.values, system.random)]
+    return [system, control]
+
+
+def _estimate(by_document: np.ndarray, samples: Sequence[SeededScores], level: float) -> Estimate:
+    mean = by_document.mean(0)
+    seeded = [np.asarray(sample.values, np.float64) for sample in samples if sample.random]
+    if len(by_document) < 2 or any(len(values) < 2 for values in seeded):
+        return Estimate(mean, *np.full((3, len(mean)), np.nan))
+    variance, freedom = _variance_of_mean(by_document, seeded)
+    error = np.sqrt(variance)
+    t = np.divide(np.abs(mean), error, out=np.where(mean == 0, 0, np.inf), where=error != 0)
+    margin = -stdtrit(freedom, level / 2) * error
+    return Estimate(mean, mean - margin, mean + margin, 2 * stdtr(freedom, -t))
+
+
+def _variance_of_mean(
+    by_document: np.ndarray, seeded: Sequence[np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return it with its degrees of freedom, if score = document + seed + residual."""
+    documents = len(by_document)
+    from_documents = by_document.var(0, ddof=1) / documents
+    from_seeds, spread = np.zeros((2, by_document.shape[1]))
+    for values in seeded:
+        seeds = len(values)
+        by_seed = values.mean(1, keepdims=True)
+        residuals = values - by_seed - values.mean(0) + values.mean((0, 1))
+        residual = (residuals**2).sum((0, 1)) / ((seeds - 1) * (documents - 1))
+        # The means of seeds hold the residual as well, and it must count only once.
+        from_documents -= residual / (seeds * documents)
+        of_mean = by_seed[:, 0].var(0, ddof=1) / seeds
+        from_seeds += of_mean
+        spread += of_mean**2 / (seeds - 1)
+    from_documents = np.maximum(from_documents, 0)
+
+    # Satterthwaite's formula. A few seeds that agree by luck would earn many degrees of freedom
+    # just when the variance is too low, so here they count at their upper 75% confidence limit.
+    pooled = sum(len(values) - 1 for values in seeded)
+    caution = pooled / chdtri(pooled, 0.75) if seeded else 1
+    total = from_documents + caution * from_seeds
+    spread = from_documents**2 / (documents - 1) + caution**2 * spread
+    freedom = np.divide(total**2, spread, out=np.ones_like(spread), where=spread > 0)
+    return from_documents + from_seeds, freedom

@@ -1,0 +1,1 @@
+"""A config resolved into views, fits, evaluations and contrasts."""

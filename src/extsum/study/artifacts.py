@@ -1,0 +1,85 @@
+"""What a study makes, and where each kind of file lives under the results."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from extsum.study.evaluation import Evaluation
+from extsum.study.fit import Fit
+
+
+@dataclass(frozen=True)
+class Artifact:
+    pattern: str  # with Snakemake's wildcards
+    endings: tuple[str, ...] = ()  # if it is saved in several formats; stages read the first
+
+    @cached_property
+    def patterns(self) -> list[str]:
+        return [f"{self.pattern}.{ending}" for ending in self.endings] or [self.pattern]
+
+    def at(self, **wildcards: object) -> "File":
+        return File(self, {name: str(value) for name, value in wildcards.items()})
+
+    def shards(self, count: int, **wildcards: object) -> list["File"]:
+        return [self.at(**wildcards, shard=shard) for shard in range(count)]
+
+    def of_fit(self, fit: Fit) -> "File":
+        return self.at(corpus=fit.recipe.view.corpus, system=fit.recipe.name, seed=fit.seed)
+
+    def of_evaluation(self, evaluation: Evaluation, **wildcards: object) -> "File":
+        view = evaluation.view
+        return self.at(corpus=view.corpus, system=evaluation.name, split=view.split, **wildcards)
+
+
+class File(NamedTuple):
+    artifact: Artifact
+    wildcards: dict[str, str]
+
+    @property
+    def path(self) -> str:
+        """Below the results."""
+        return self.artifact.patterns[0].format_map(self.wildcards)
+
+
+def analysis(name: str) -> Artifact:
+    return Artifact(f"analyses/{name}", ("parquet", "csv"))
+
+
+def scores_of(evaluation: Evaluation) -> File:
+    against = f"{AGAINST}{evaluation.against.name}" if evaluation.against else ""
+    return SCORES.of_evaluation(evaluation, against=against)
+
+
+AGAINST = "-against-"
+TABLE_ENDINGS = ("parquet", "csv", "md", "tex")
+
+RECEIPT = Artifact("downloads/{download}.json")
+DOCUMENTS = Artifact("corpora/{corpus}/documents.parquet")
+NOTICES = Artifact("corpora/{corpus}/notices.parquet")
+SENTENCES = Artifact("corpora/{corpus}/sentences/{shard}.parquet")
+SPLIT = Artifact("corpora/{corpus}/{split}.parquet")
+TAGS = Artifact("corpora/{corpus}/tags/{shard}.parquet")
+LABEL_SHARDS = Artifact("corpora/{corpus}/labels/{labelling}/{shard}.parquet")
+LABELS = Artifact("corpora/{corpus}/labels/{labelling}.parquet")
+TRAINING_LABELS = Artifact("corpora/{corpus}/labels/{labelling}/training.parquet")
+
+# These are made for each split of a view, so that no test document can retrain a model.
+IDS = Artifact("corpora/{corpus}/words/{splits}/ids.arrow")
+VOCABULARY = Artifact("corpora/{corpus}/words/{splits}/vocabulary.parquet")
+VECTORS = Artifact("corpora/{corpus}/words/{splits}/vectors.arrow")
+ROUGE_IDS = Artifact("corpora/{corpus}/words/{splits}/rouge.arrow")
+ROUGE_IDS_WITHOUT_STOPWORDS = Artifact("corpora/{corpus}/words/{splits}/rouge-nostop.arrow")
+VARIANT = Artifact("corpora/{corpus}/variants/{splits}/{variant}.arrow")
+
+WEIGHTS = Artifact("models/{corpus}/{system}/{seed}/model.safetensors")
+RUN_SETTINGS = Artifact("models/{corpus}/{system}/{seed}/settings.json")
+CURVE = Artifact("models/{corpus}/{system}/{seed}/curve.parquet")
+CHECKPOINT = Artifact("checkpoints/{corpus}/{system}/{seed}.safetensors")
+PREDICTIONS = Artifact("predictions/{corpus}/{system}/{split}.parquet")
+SCORES = Artifact("scores/{corpus}/{system}/{split}{against}.parquet")
+EXPORT = Artifact("exports/{corpus}/{system}/{split}.{ending}")
+
+TABLE = Artifact("tables/{experiment}", TABLE_ENDINGS)
+CORPORA_TABLE = Artifact("tables/corpora", TABLE_ENDINGS)
+REPORT = Artifact("report.html")
+PLOTS = Artifact("report-plots")

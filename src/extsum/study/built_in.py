@@ -1,0 +1,58 @@
+"""The built-in experiments, as data."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from extsum.config.defaults import Layer
+
+PAPER_ENCODERS = ("avg", "rnn", "cnn")
+PAPER_EXTRACTORS = ("rnn", "seq2seq", "cheng-lapata", "summarunner")
+SEARCHES = (
+    "exact",
+    "greedy-within",
+    "greedy",
+    "exhaustive",
+    "k-best",
+    "forward",
+    "forward-adaptive",
+)
+
+
+@dataclass(frozen=True)
+class Design:
+    systems: list[str]
+    layout: str = "systems"  # one of `report.layouts.LAYOUTS`
+    paired: bool = False  # a system with endings is tested against the same one without them
+    control: str | None = None
+    task: Layer = field(default_factory=dict)  # its own protocol and budget
+    metric: str | None = None  # the leading one, in place of the protocol's
+    extracts: dict[str, str] = field(default_factory=dict)  # further targets, and their oracles
+    checks_corpus: bool = False  # its table sets sizes, Lead and Oracle beside the paper's
+    needs_vectors: bool = False
+
+
+def designs(ablations: Iterable[str]) -> dict[str, Design]:
+    """`ablations` are their endings, such as `no-nouns`."""
+    pairs = [f"{enc}-{ext}" for ext in PAPER_EXTRACTORS for enc in PAPER_ENCODERS]
+    learned = [f"avg-{ext}{ending}" for ext in PAPER_EXTRACTORS for ending in ("", "+learned")]
+    ablated = [f"avg-rnn+{ending}" for ending in ablations]
+    return {
+        "baselines": Design(["lead", "random", "textrank", "oracle"], checks_corpus=True),
+        "architectures": Design(["lead", *pairs, "oracle"], "architectures"),
+        "embeddings": Design(learned, "embeddings", paired=True, needs_vectors=True),
+        "ablation": Design(["avg-rnn", *ablated], "ablation", paired=True),
+        "shuffle": Design(["avg-seq2seq", "avg-seq2seq+shuffled"], "shuffle", paired=True),
+        "oracles": Design(
+            [f"oracle-{method}" for method in SEARCHES],
+            "searches",
+            control="oracle-exact",
+            metric="rouge1_r",
+        ),
+        "neusum": Design(
+            ["lead-2", "lead-3", "neusum-2", "neusum-3", "neusum-adaptive"],
+            "targets",
+            task={"protocol": "full", "budget": {"sentences": 3}},
+            metric="rouge1_f",
+            extracts={"oracle": "oracle-forward-3", "oracle-2": "oracle-forward-2"},
+        ),
+    }

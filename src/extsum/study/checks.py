@@ -1,0 +1,99 @@
+"""What can be known to be wrong with a study before any job starts."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from extsum.common.errors import InputError, suggest
+from extsum.config.corpus import Corpus
+from extsum.config.formats import EXPECTED, READER_OPTIONS, READERS_ONLY
+from extsum.corpora import SUMMARIES
+from extsum.downloads.catalogue import DOWNLOADS
+from extsum.study.evaluation import Evaluation
+from extsum.study.family import families
+from extsum.study.sources import expand
+from extsum.study.study import Study
+
+
+def check(study: Study) -> None:
+    results = Path(study.results).resolve()
+    _check_found(study.corpora)
+    for name, corpus in study.corpora.items():
+        _check_reader(f"corpora.{name}", corpus)
+        _check_corpus(f"corpora.{name}", corpus, results)
+        for experiment in study.experiments_of(name):
+            study.comparisons(experiment, name)
+            if experiment.design.needs_vectors and not corpus.vectors:
+                raise InputError(
+                    f"vectors: {name} has none, so `{experiment.name}` has no fixed ones to compare"
+                )
+    for evaluation in study.evaluations:
+        families()[evaluation.system.family].check_available(evaluation, study.config)
+        _check_splits(evaluation, study.corpora[evaluation.view.corpus])
+
+
+def _check_splits(evaluation: Evaluation, corpus: Corpus) -> None:
+    given, shares = corpus.path or {"all": []}, corpus.split
+    where, system = f"corpora.{evaluation.view.corpus}", evaluation.system.name
+    for split in [evaluation.view.split, *(["train", "valid"] if evaluation.recipe else [])]:
+        can_be_cut = split == "valid" and "train" in given and shares.valid
+        if shares.redraw:
+            if split != "train" and not getattr(shares, split):
+                raise InputError(f"{where}.split.{split}: {system} needs a share above 0")
+        elif "all" not in given and split not in given and not can_be_cut:
+            raise InputError(
+                f"{where}.path: {system} needs a {split} split. Add one, "
+                "or change `run.experiments` or `run.split`."
+            )
+
+
+def unused_corpora(study: Study) -> Iterator[str]:
+    """A user who defines a corpus and forgets to list it would get the default study instead."""
+    for name, corpus in study.config.corpora.items():
+        if name not in study.corpora and corpus.path:
+            yield f"corpora.{name} is defined, but `run.corpora` does not list it"
+
+
+def _check_found(corpora: Mapping[str, Corpus]) -> None:
+    """Name all that are missing at once: a licence can take weeks."""
+    missing = [
+        f"corpora.{name}.path: say where the corpus is. {EXPECTED.get(corpus.format, '')}".strip()
+        for name, corpus in corpora.items()
+        if not corpus.path and not corpus.downloads
+    ]
+    if missing:
+        raise InputError("\n".join(missing))
+
+
+def _check_reader(where: str, corpus: Corpus) -> None:
+    for key in READERS_ONLY:
+        if key in corpus.model_fields_set and key not in READER_OPTIONS.get(corpus.format, ()):
+            users = ", ".join(name for name, keys in READER_OPTIONS.items() if key in keys)
+            raise InputError(
+                f"{where}.{key}: the format {corpus.format!r} has no use for it; it is for {users}"
+            )
+    if known := SUMMARIES.get(corpus.format):
+        for kind in corpus.summaries or [""]:
+            if kind not in known:
+                raise InputError(
+                    f"{where}.summaries: unknown kind {kind!r}; {suggest(kind, known)}"
+                )
+
+
+def _check_corpus(where: str, corpus: Corpus, results: Path) -> None:
+    for pattern in (pattern for paths in (corpus.path or {}).values() for pattern in paths):
+        if not (found := expand(pattern)):
+            raise InputError(f"{where}.path: nothing is at {pattern!r}, seen from {Path.cwd()}")
+        if any(path.is_dir() and results.is_relative_to(path.resolve()) for path in found):
+            raise InputError(f"{where}.path: {pattern!r} holds the results; keep the two apart")
+    for key, implementation in (("jar", "1.5"), ("wordnet", "nltk")):
+        given = key in corpus.meteor.model_fields_set and getattr(corpus.meteor, key)
+        if given and corpus.meteor.implementation not in (implementation, "none"):
+            raise InputError(f'meteor.{key}: it needs `meteor.implementation: "{implementation}"`')
+    tools = {"splitter": corpus.splitter, "vectors": corpus.vectors}
+    if (wordnet := corpus.meteor.wordnet) and len(expand(wordnet)) != 1:
+        raise InputError(f"meteor.wordnet: there is no folder {wordnet!r}, seen from {Path.cwd()}")
+    if corpus.meteor.implementation == "1.5":
+        tools["meteor.jar"] = corpus.meteor.jar
+    for key, text in tools.items():
+        if text and text not in DOWNLOADS and len(expand(text)) != 1:
+            raise InputError(f"{key}: {text!r} is neither a path nor one of {', '.join(DOWNLOADS)}")

@@ -1,0 +1,83 @@
+"""One experiment on one corpus. Tables and findings both take their contrasts from here."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from extsum.study.contrast import Contrast, Question, Topic
+from extsum.study.evaluation import Evaluation
+from extsum.study.system import Kind
+
+HUMAN = "human"
+
+Mean = Callable[[Evaluation], float]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    experiment: str
+    evaluations: tuple[Evaluation, ...]  # the rows of its table
+    metric: str  # the one that findings use
+    # The name of each system's control. With None, each is tested against the best.
+    controls: Mapping[str, str] | None = field(default=None, hash=False)
+    target: str = HUMAN  # or the name of the oracle's extract that it is scored against
+    preset: str | None = None
+    paper_corpus: str | None = None  # which of Kedzie et al.'s it is, if it is scored as theirs
+    checks_corpus: bool = False  # its table sets sizes, Lead and Oracle beside the paper's
+    has_vectors: bool = False  # the corpus has word vectors
+
+    @property
+    def corpus(self) -> str:
+        return self.evaluations[0].view.corpus
+
+    @property
+    def split(self) -> str:
+        return self.evaluations[0].view.split
+
+    @property
+    def task(self) -> str:
+        return self.evaluations[0].task
+
+    @property
+    def rivals(self) -> list[Evaluation]:
+        return [one for one in self.evaluations if one.system.kind != Kind.ORACLE]
+
+    def contrasts(self, mean: Mean) -> list[Contrast]:
+        """Return what the table tests. `mean` gives the score by which the best is chosen."""
+        if self.controls is not None:
+            return self.planned_contrasts()
+        best = max(self.rivals or self.evaluations, key=mean)
+        return [Contrast.between(one, best) for one in self.evaluations if one is not best]
+
+    def planned_contrasts(self) -> list[Contrast]:
+        """Return those whose control is known before any score."""
+        by_name, controls = {one.system.name: one for one in self.evaluations}, self.controls or {}
+        return [
+            Contrast.between(one, by_name[controls[name]])
+            for name, one in by_name.items()
+            if name in controls
+        ]
+
+    def best_contrast(self, mean: Mean) -> Contrast | None:
+        """Return the best system against the best Lead, or else against the runner-up."""
+        ranked = sorted(self.rivals, key=mean, reverse=True)
+        leads = [one for one in ranked if one.system.is_lead]
+        others = [one for one in ranked if not one.system.is_lead]
+        pair = [others[0], leads[0]] if leads and others else ranked[:2]
+        if len(pair) < 2:
+            return None
+        question = Question(Topic.BEST, pair[0].system.name)
+        return Contrast(pair[0], pair[1], question, Contrast.between(*pair).shares_fits)
+
+    def part_contrasts(self, topic: Topic) -> list[Contrast]:
+        """Return every pair of built-in rows that differs only in the encoder, or the extractor."""
+        rows = [one for one in self.evaluations if one.system.standard and one.system.encoder]
+        pairs = (Contrast.between(tested, control) for tested in rows for control in rows)
+        return [contrast for contrast in pairs if contrast.question.topic == topic]
+
+
+def read_comparisons(values: Sequence[Any]) -> list[Comparison]:
+    """A job's settings reach it as JSON."""
+    return TypeAdapter(list[Comparison]).validate_python(values)

@@ -1,0 +1,80 @@
+"""Two evaluations, what they share, and the question that their difference answers."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from extsum.study.evaluation import Evaluation
+from extsum.study.system import System, Variant
+
+
+class Topic(StrEnum):
+    SHUFFLE = "shuffle"
+    ABLATION = "ablation"
+    LEARNED = "learned"
+    ENCODER = "encoder"
+    EXTRACTOR = "extractor"
+    SYSTEM = "system"  # the two differ in several ways, so only "which is better?" is answered
+    BEST = "best"  # the same, for a system that was chosen by its score
+
+
+@dataclass(frozen=True)
+class Question:
+    topic: Topic
+    subject: str  # the word class, part or system in question
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """The two sides are always scored on the same documents."""
+
+    tested: Evaluation
+    control: Evaluation
+    question: Question
+    shares_fits: bool  # each seed's luck is in both sides, so it cancels
+
+    @staticmethod
+    def between(tested: Evaluation, control: Evaluation) -> "Contrast":
+        question = (
+            _added_variant(tested.system, control.system)
+            or _changed_part(tested.system, control.system)
+            or Question(Topic.SYSTEM, tested.system.name)
+        )
+        shares_fits = bool(tested.seeds) and _randomness(tested) == _randomness(control)
+        return Contrast(tested, control, question, shares_fits)
+
+
+def _randomness(evaluation: Evaluation) -> object:
+    system = evaluation.system
+    return evaluation.recipe or (system.family, system.method), evaluation.seeds
+
+
+def _added_variant(tested: System, control: System) -> Question | None:
+    """Only a pair that differs in one variant says anything about that variant."""
+    variant = tested.variant
+
+    def control_lacks_only(**absent: object) -> bool:
+        without = replace(variant, **absent)  # type: ignore[arg-type]
+        return without != variant and replace(tested, variant=without) == control
+
+    if control_lacks_only(shuffled=False):
+        return Question(Topic.SHUFFLE, "position")
+    if control_lacks_only(learned=False):
+        return Question(Topic.LEARNED, "embeddings")
+    if variant.ablation and control_lacks_only(ablation=None):
+        return Question(Topic.ABLATION, variant.ablation.name)
+    return None
+
+
+def _changed_part(tested: System, control: System) -> Question | None:
+    """A part is judged against the simplest choice, with everything else as it comes."""
+    if not (tested.encoder and tested.extractor and control.encoder and control.extractor):
+        return None
+    if any(side.settings or side.variant != Variant() for side in (tested, control)):
+        return None
+    same_encoder = tested.encoder == control.encoder
+    same_extractor = tested.extractor == control.extractor
+    if same_extractor and not same_encoder and control.encoder.simplest:
+        return Question(Topic.ENCODER, tested.encoder.title or tested.encoder.name)
+    if same_encoder and not same_extractor and control.extractor.simplest:
+        return Question(Topic.EXTRACTOR, tested.extractor.title or tested.extractor.name)
+    return None

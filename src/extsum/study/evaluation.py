@@ -1,0 +1,52 @@
+"""One system's summaries of one view, and how they are scored."""
+
+from dataclasses import dataclass, field
+
+from extsum.metrics.protocols import Budget, Rouge
+from extsum.study.fit import Fit, Recipe
+from extsum.study.labelling import Labelling
+from extsum.study.system import System
+from extsum.study.view import View
+
+
+@dataclass(frozen=True)
+class Selection:
+    """How a ranking of sentences becomes a summary."""
+
+    budget: Budget
+    blocking: bool = False
+
+
+@dataclass(frozen=True)
+class Metrics:
+    rouge: Rouge
+    meteor: str = "none"  # the implementation
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    system: System
+    view: View
+    selection: Selection
+    metrics: Metrics
+    seeds: tuple[int, ...] = ()  # in rising order; none if the system is not random
+    recipe: Recipe | None = None  # a trained system's
+    labelling: Labelling | None = None  # an oracle's
+    against: "Evaluation | None" = None  # the oracle whose extracts replace the references
+    # Such as "full-3sentences", if an experiment has another protocol or budget than the corpus.
+    task: str = field(default="", compare=False)
+
+    @property
+    def fits(self) -> list[Fit]:
+        return [Fit(self.recipe, seed) for seed in self.seeds] if self.recipe else []
+
+    @property
+    def name(self) -> str:
+        """The folder of its predictions and scores."""
+        return self.system.name + (f"@{self.task}" if self.task else "")
+
+    @property
+    def label(self) -> str:
+        """Tells it from every other evaluation of the study."""
+        against = f" against {self.against.name}" if self.against else ""
+        return f"{self.view.corpus} {self.view.split} {self.name}{against}"

@@ -1,0 +1,85 @@
+"""Experiments: a list of systems, what each is tested against, and a table."""
+
+from dataclasses import dataclass
+
+from extsum.common.errors import InputError
+from extsum.config.defaults import Layer
+from extsum.config.loading import given
+from extsum.config.schema import Config, ExperimentSection
+from extsum.study.built_in import Design, designs
+from extsum.study.catalogue import Catalogue, refuse_collisions
+from extsum.study.comparison import HUMAN
+from extsum.study.system import System
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    name: str
+    design: Design
+    layout: str
+    systems: list[System]
+    controls: dict[str, str] | None  # None: the best system that is not an oracle
+    split: str
+    task: Layer  # its own protocol and budget
+    targets: dict[str, System | None]  # the oracle of each; None for the human summary
+
+
+def resolve_experiments(config: Config, catalogue: Catalogue) -> dict[str, Experiment]:
+    built_in = designs(catalogue.ablations)
+    refuse_collisions("experiments", config.experiments, built_in)
+    experiments = {}
+    for name in built_in | config.experiments:
+        section = config.experiments.get(name, ExperimentSection())
+        if name not in built_in and not section.systems:
+            raise InputError(f"experiments.{name}.systems: list the systems of this experiment")
+        design = built_in.get(name, Design([]))
+        experiments[name] = _resolve(name, design, section, catalogue, config.run.split)
+    return experiments
+
+
+def _resolve(
+    name: str, design: Design, section: ExperimentSection, catalogue: Catalogue, split: str
+) -> Experiment:
+    where = f"experiments.{name}"
+    listed = [catalogue.find(one, f"{where}.systems") for one in section.systems or design.systems]
+    for added in (catalogue.find(one, f"{where}.also") for one in section.also):
+        listed += [catalogue.find(added.base_name, where), added] if design.paired else [added]
+    systems = {system.name: system for system in listed}
+    control_name = section.control or (None if section.systems else design.control)
+    control = catalogue.find(control_name, f"{where}.control") if control_name else None
+    if control and control.name not in systems:
+        systems = {control.name: control} | systems
+    task = {key: given(section)[key] for key in ("protocol", "budget") if getattr(section, key)}
+    targets = {
+        target: None
+        if target == HUMAN
+        else catalogue.find(design.extracts.get(target, target), where)
+        for target in list[str](section.targets or []) or [HUMAN, *design.extracts]
+    }
+    return Experiment(
+        name,
+        design,
+        layout=Design.layout if section.systems or section.control else design.layout,
+        systems=list(systems.values()),
+        controls=_controls(systems, control, design.paired),
+        split=section.split or split,
+        task=design.task | task,
+        targets=targets,
+    )
+
+
+def _controls(
+    systems: dict[str, System], chosen: System | None, paired: bool
+) -> dict[str, str] | None:
+    if not chosen and not paired:
+        return None
+    bases = {system.base_name for system in systems.values() if system.has_endings}
+    controls = {}
+    for name, system in systems.items():
+        if chosen:
+            controls[name] = chosen.name
+        elif system.has_endings and system.base_name in systems:
+            controls[name] = system.base_name
+        elif name not in bases:  # a row that the user added, with no pair of its own
+            controls[name] = next(iter(systems))
+    return {name: control for name, control in controls.items() if name != control}

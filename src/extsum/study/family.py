@@ -1,0 +1,194 @@
+"""What a study asks of a family of summarisers.
+
+Planning imports each `family.py`, so that file names the modules that do the work and imports none.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from extsum.config.corpus import Corpus
+from extsum.config.defaults import Layer
+from extsum.config.schema import Config
+from extsum.families import FAMILIES
+from extsum.metrics.protocols import PROTOCOLS
+from extsum.oracles.options import choose_search, drops_stopwords
+from extsum.study import artifacts
+from extsum.study.evaluation import Evaluation
+from extsum.study.fit import Fit, Recipe
+from extsum.study.labelling import Labelling
+from extsum.study.sources import Source
+from extsum.study.system import System
+from extsum.study.view import View
+from extsum.study.work import Cost, Work
+
+
+class Family(ABC):
+    sections: tuple[str, ...] = ()  # the config sections that one of its systems may set
+    rankers: Mapping[str, str] = {}  # the functions that `extsum summarize` knows by name
+    stages: str = ""  # a module that declares stages which only this family needs
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @abstractmethod
+    def systems(self, config: Config) -> Iterable[System]:
+        """Return the systems that a config may name."""
+
+    def with_length(self, system: System, sentences: int) -> System | None:
+        """Return what a number after the system's name means, if it may have one."""
+        return None
+
+    def check_variant(self, system: System) -> None:  # noqa: B027
+        """Raise an InputError if the system cannot have its variant."""
+
+    def check_available(self, evaluation: Evaluation, config: Config) -> None:  # noqa: B027
+        """Raise an InputError if a package or a file that the system needs is missing."""
+
+    def covers(self, system: System, corpus: str, config: Config) -> bool:
+        """Tell whether the system has summaries for this corpus."""
+        return True
+
+    def complete(self, evaluation: Evaluation, settings: Corpus) -> Evaluation:
+        """Add to an evaluation what only the family knows."""
+        return evaluation
+
+    @abstractmethod
+    def prediction(self, evaluation: Evaluation, config: Config) -> Work:
+        """Say how the system picks its sentences."""
+
+    def summaries(self, evaluation: Evaluation, config: Config) -> Source | None:
+        """Return the file to score in place of picks, if the system has one."""
+        return None
+
+
+class TrainedFamily(Family):
+    """By default its models read word ids and vectors, and learn from the oracle's labels."""
+
+    sections: tuple[str, ...] = ("model", "training", "oracle")
+    learner: str  # its `training.learner.Learner`, as `module:class`
+    text_reader = "extsum.inference.words:WordReader"  # makes its input from new text
+    input_setting = "vectors"  # the key in the config that says how words become numbers
+
+    @abstractmethod
+    def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:
+        """Return what its learner builds a network from. A trained run stores this."""
+
+    def training(self, system: System, settings: Corpus) -> dict[str, Any]:
+        """Return the settings that the training loop and its learner read."""
+        return settings.training.model_dump()
+
+    def fixed_task(self, settings: Corpus) -> Layer:
+        """Return the protocol and budget that it is always trained for, if it has such."""
+        return {}
+
+    def labelling(self, settings: Corpus) -> Labelling:
+        return labelling_of(settings)
+
+    def inputs(self, recipe: Recipe, view: View) -> dict[str, Any]:
+        """Return the files from which its learner reads a view's documents."""
+        where = {"corpus": view.corpus, "splits": view.split}
+        variants = [view.ablation.label] if view.ablation else []
+        variants += ["shuffled"] if view.shuffled else []
+        return {
+            "ids": artifacts.IDS.at(**where),
+            "vocabulary": artifacts.VOCABULARY.at(**where),
+            "vectors": artifacts.VECTORS.at(**where),
+            "variants": [artifacts.VARIANT.at(**where, variant=name) for name in variants],
+        }
+
+    def targets(self, recipe: Recipe) -> dict[str, Any]:
+        """Return the files from which its loss reads what to learn."""
+        corpus, labelling = recipe.view.corpus, recipe.labelling.name
+        return {"labels": artifacts.TRAINING_LABELS.at(corpus=corpus, labelling=labelling)}
+
+    def code(self, recipe: Recipe) -> tuple[str, ...]:
+        """Return the modules that are loaded by name to build the model, for the job's key."""
+        return (self.learner,)
+
+    def plugins(self, recipe: Recipe, config: Config) -> dict[str, Source]:
+        """Return the user's own Python files that the model is built from."""
+        return {}
+
+    def cost(self, recipe: Recipe) -> Cost:
+        """Return the MB of a batch, and the CPU minutes of an epoch for each MB of word ids."""
+        return Cost(3000, 0.8)
+
+    def made(self, model: Mapping[str, Any]) -> bool:
+        """Tell whether this family trained a run of extsum 0.1.0, which names no family."""
+        return False
+
+    def fitting(self, fit: Fit, config: Config) -> Work:
+        recipe = fit.recipe
+        drops = recipe.task["drop_stopwords"]
+        rouge_ids = artifacts.ROUGE_IDS_WITHOUT_STOPWORDS if drops else artifacts.ROUGE_IDS
+        validation = rouge_ids.at(corpus=recipe.view.corpus, splits=recipe.view.split)
+        files = self.inputs(recipe, recipe.view) | self.targets(recipe)
+        settings = {"model": recipe.model, "training": recipe.training, "task": recipe.task}
+        return replace(
+            self._work(recipe, config),
+            inputs={"files": files, "validation": validation},
+            settings=settings | {"family": self.name, "learner": self.learner, "seed": fit.seed},
+            threads=recipe.training["threads"],
+        )
+
+    def prediction(self, evaluation: Evaluation, config: Config) -> Work:
+        assert evaluation.recipe
+        runs = {str(fit.seed): artifacts.WEIGHTS.of_fit(fit) for fit in evaluation.fits}
+        return replace(
+            self._work(evaluation.recipe, config),
+            function="extsum.evaluation.predict_model:predict_model",
+            libraries=("numba", "torch"),
+            inputs={"files": self.inputs(evaluation.recipe, evaluation.view), "weights": runs},
+            settings=selection_settings(evaluation)
+            | {"learner": self.learner, "model": evaluation.recipe.model},
+        )
+
+    def _work(self, recipe: Recipe, config: Config) -> Work:
+        sources = {"plugins": self.plugins(recipe, config)}
+        return Work(sources=sources, code=self.code(recipe), cost=self.cost(recipe))
+
+
+def labelling_of(settings: Corpus) -> Labelling:
+    """Return the search that `oracle`, the protocol and the budget describe."""
+    protocol, method = PROTOCOLS[settings.protocol_name], settings.oracle.method
+    search = choose_search(
+        protocol=protocol,
+        budget=settings.budget.plain(),
+        sentence_limit=settings.sentence_limit,
+        **settings.oracle.model_dump(),
+    )
+    return Labelling(method, search, drops_stopwords(method, protocol))
+
+
+def selection_settings(evaluation: Evaluation) -> dict[str, Any]:
+    """Return the settings of a job that ranks sentences and takes the best."""
+    selection = evaluation.selection
+    selector = asdict(selection.budget) | {"blocking": selection.blocking}
+    return {"seeds": evaluation.seeds, "selector": selector}
+
+
+def embedding_settings(system: System, settings: Corpus) -> dict[str, Any]:
+    """Return `model["embeddings"]` for a model that reads words."""
+    model, learned = settings.model, system.variant.learned or not settings.vectors
+    embeddings: dict[str, Any] = {"learned": learned, "dropout": model.dropout}
+    if learned:
+        embeddings |= model.model_dump(include={"min_count", "max_vocabulary"})
+        embeddings["random_size"] = 0 if settings.vectors else model.embedding_size
+    return embeddings
+
+
+@cache
+def families() -> dict[str, Family]:
+    return {
+        name: import_module(f"{folder}.family").FAMILY(name) for name, folder in FAMILIES.items()
+    }
+
+
+def trained_family(name: str) -> TrainedFamily:
+    family = families()[name]
+    assert isinstance(family, TrainedFamily)
+    return family

@@ -1,0 +1,28 @@
+"""One training."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from extsum.study.labelling import Labelling
+from extsum.study.view import View
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides a model's weights, but for the seed. Equal recipes give equal models."""
+
+    name: str = field(compare=False)  # the folder of its trained runs
+    family: str
+    view: View
+    labelling: Labelling
+    # Each holds just the settings that this model reads, so that no other retrains it.
+    model: Mapping[str, Any] = field(hash=False)
+    training: Mapping[str, Any] = field(hash=False)
+    task: Mapping[str, Any] = field(hash=False)  # the budget and the score that choose its epoch
+
+
+@dataclass(frozen=True)
+class Fit:
+    recipe: Recipe
+    seed: int

@@ -1,0 +1,71 @@
+"""The settings that the report lists for a corpus."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from extsum.study.evaluation import Evaluation
+from extsum.study.family import trained_family
+from extsum.study.study import Study
+
+SHOWN = {"format", "path", "download", "preset", "tokenized", "splitter", "budget"}
+# Their defaults often do not apply, as the shares of a corpus that has its own splits.
+SHOWN_IF_SET = {
+    "filter",
+    "sample",
+    "split",
+    "sentence_limit",
+    "trigram_blocking",
+    "oracle",
+    "meteor",
+}
+
+
+def shown_settings(study: Study, corpus: str) -> list[tuple[str, str]]:
+    """Return only settings that shaped a result, so that no other reruns the report."""
+    settings = study.corpora[corpus]
+    values = {"experiments": [one.name for one in study.experiments_of(corpus)]}
+    values |= settings.model_dump(include=SHOWN)
+    values |= settings.model_dump(include=SHOWN_IF_SET, exclude_defaults=True)
+    shown = [(name, _text(value)) for name, value in _flattened(values) if value is not None]
+    shown.append(("protocol", settings.protocol_name))
+    models: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for evaluation in study.trained:
+        if evaluation.recipe and evaluation.view.corpus == corpus:
+            for name, value in _read_by(study, evaluation):
+                models[name][_text(value)].append(evaluation.recipe.name)
+    for name, by_value in sorted(models.items()):
+        usual, *others = sorted(by_value, key=lambda value: -len(by_value[value]))
+        exceptions = [f"{value} for {', '.join(by_value[value])}" for value in others]
+        shown.append((name, "; ".join([usual, *exceptions])))
+    return shown
+
+
+def _read_by(study: Study, evaluation: Evaluation) -> Iterator[tuple[str, Any]]:
+    """Yield the config's keys that reach a model's recipe, with their values."""
+    recipe = evaluation.recipe
+    assert recipe
+    family = trained_family(recipe.family)
+    settings = study.resolver.recipe_settings[recipe.view.corpus, recipe.name]
+    yield "seeds", list(evaluation.seeds)
+    yield family.input_setting, getattr(settings, family.input_setting)
+    described = {"model": recipe.model, "training": recipe.training, "task": recipe.task}
+    read = {name.rpartition(".")[2] for name, _ in _flattened(described)}
+    for name, value in _flattened(settings.model_dump(include={*family.sections} - {"oracle"})):
+        if name.rpartition(".")[2] in read:
+            yield name, value
+
+
+def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in values.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_text, value))
+    return value if isinstance(value, str) else json.dumps(value)

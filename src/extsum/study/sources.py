@@ -1,0 +1,41 @@
+"""What jobs read from outside the results: downloads, and users' files."""
+
+import glob
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from extsum.common.errors import InputError
+from extsum.common.folders import is_clutter
+from extsum.downloads.catalogue import DOWNLOADS
+
+
+@dataclass(frozen=True)
+class Source:
+    download: str = ""
+    paths: tuple[str, ...] = ()  # files, folders or globs
+    several: bool = False  # the stage takes a list of all matches, and not the only one
+    is_code: bool = False  # a Python file, in which a comment changes nothing
+
+    @staticmethod
+    def named(text: str) -> "Source":
+        return Source(download=text) if text in DOWNLOADS else Source(paths=(text,))
+
+    def matches(self) -> list[Path]:
+        return [path for pattern in self.paths for path in expand(pattern)]
+
+
+def expand(pattern: str) -> list[Path]:
+    """A path that exists is never read as a glob, whatever characters it has."""
+    path = os.path.expanduser(pattern)  # noqa: PTH111
+    if Path(path).exists():
+        return [Path(path)]
+    found = map(Path, sorted(glob.glob(path, recursive=True)))  # noqa: PTH207
+    return [match for match in found if not is_clutter(match.name)]
+
+
+def one_file(key: str, text: str) -> Path:
+    """`key` is the setting that gave the path, for an error's message."""
+    if len(found := expand(text)) != 1 or not found[0].is_file():
+        raise InputError(f"{key}: there is no file {text!r}, seen from {Path.cwd()}")
+    return found[0]

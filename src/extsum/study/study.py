@@ -1,0 +1,172 @@
+"""A checked config, resolved into the comparisons that its experiments make."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from extsum.common.errors import InputError, suggest
+from extsum.config.corpus import Corpus
+from extsum.config.formats import PAPER_CORPORA
+from extsum.config.loading import validate
+from extsum.config.schema import Config
+from extsum.config.settings import Settings
+from extsum.metrics.protocols import PROTOCOLS
+from extsum.study.catalogue import Catalogue, refuse_collisions
+from extsum.study.comparison import Comparison
+from extsum.study.evaluation import Evaluation
+from extsum.study.experiments import Experiment, resolve_experiments
+from extsum.study.family import families
+from extsum.study.fit import Recipe
+from extsum.study.labelling import Labelling
+from extsum.study.resolver import Resolver
+
+
+class Study:
+    """An experiment is resolved only when it is asked for, so an unused one refuses no config."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self.config = config = validate(Config, values)
+        self.results = str(Path(config.results).expanduser())
+        self.catalogue = Catalogue(config)
+        self.experiments = resolve_experiments(config, self.catalogue)
+        if not config.run.corpora:
+            raise InputError("run.corpora: list the corpora to run")
+        refuse_collisions("corpora", config.corpora)
+        _check_names("run.corpora", config.run.corpora, config.corpora)
+        _check_names("run.experiments", config.run.experiments or [], self.experiments)
+        self.resolver = Resolver(config)
+        self.corpora = self.resolver.corpora
+        for name, corpus in self.corpora.items():
+            _check_names(f"corpora.{name}.experiments", corpus.experiments, self.experiments)
+        self._comparisons: dict[tuple[str, str], list[Comparison]] = {}
+
+    def experiments_of(self, corpus: str) -> list[Experiment]:
+        names = self.config.run.experiments or self.corpora[corpus].experiments
+        return [self.experiments[name] for name in names]
+
+    @property
+    def selected(self) -> list[Experiment]:
+        """The experiments that `all` makes."""
+        return list({one: None for corpus in self.corpora for one in self.experiments_of(corpus)})
+
+    def corpora_of(self, experiment: Experiment) -> list[str]:
+        """Return the corpora that list an experiment, or all if it is only named as a target."""
+        listing = [name for name in self.corpora if experiment in self.experiments_of(name)]
+        return listing or list(self.corpora)
+
+    def comparisons(self, experiment: Experiment, corpus: str) -> list[Comparison]:
+        """Return one for each target that the experiment's summaries are scored against."""
+        if (experiment.name, corpus) not in self._comparisons:
+            self._comparisons[experiment.name, corpus] = self._compare(experiment, corpus)
+        return self._comparisons[experiment.name, corpus]
+
+    @cached_property
+    def evaluations(self) -> list[Evaluation]:
+        """Each system that `all` runs on a split, once, as it is scored against the references."""
+        rows = (
+            evaluation
+            for corpus in self.corpora
+            for experiment in self.experiments_of(corpus)
+            for evaluation in self.rows(experiment, corpus)
+        )
+        return list({evaluation.label: evaluation for evaluation in rows}.values())
+
+    @cached_property
+    def trained(self) -> list[Evaluation]:
+        """One of `evaluations` for each folder of trained runs."""
+        by_folder = {(e.view.corpus, e.recipe.name): e for e in self.evaluations if e.recipe}
+        return list(by_folder.values())
+
+    def rows(self, experiment: Experiment, corpus: str) -> list[Evaluation]:
+        """A system that has no summaries for this corpus is left out."""
+        systems = [
+            system
+            for system in experiment.systems
+            if families()[system.family].covers(system, corpus, self.config)
+        ]
+        needed = list((experiment.controls or {}).values()) or [experiment.systems[0].name]
+        if absent := sorted(set(needed) - {system.name for system in systems}):
+            raise InputError(
+                f"systems.{absent[0]}.summaries: {experiment.name} needs a file for {corpus}"
+            )
+        split, task = experiment.split, experiment.task
+        return [self.resolver.evaluation(corpus, system, split, task) for system in systems]
+
+    def evaluate(self, corpus: str, name: str, split: str, **task: Any) -> Evaluation:
+        """Return the evaluation of a system that no experiment needs to list."""
+        return self.resolver.evaluation(corpus, self.catalogue.find(name, "target"), split, task)
+
+    def find_evaluation(self, corpus: str, name: str, split: str) -> Evaluation:
+        """`name` is a folder in a path, which a user may have typed as a target."""
+        known = self.resolver.evaluations
+        if (corpus, name, split) not in known:
+            self._resolve_all()
+        return known.get((corpus, name, split)) or self.evaluate(corpus, name, split)
+
+    def find_recipe(self, corpus: str, name: str) -> Recipe:
+        known = self.resolver.recipes
+        if (corpus, name) not in known:
+            self._resolve_all()
+        if (corpus, name) not in known:
+            self.evaluate(corpus, name, "test")
+        if (corpus, name) not in known:
+            raise InputError(f"target: {name!r} has no trained runs of its own")
+        return known[corpus, name]
+
+    def find_labelling(self, name: str) -> Labelling:
+        if name not in self.resolver.labellings:
+            self._resolve_all()
+        _check_names("labels", [name], self.resolver.labellings)
+        return self.resolver.labellings[name]
+
+    def _resolve_all(self) -> None:
+        for corpus in self.corpora:
+            for experiment in self.experiments.values():
+                with suppress(InputError):  # it is reported if that experiment is asked for
+                    self.comparisons(experiment, corpus)
+
+    def _compare(self, experiment: Experiment, corpus: str) -> list[Comparison]:
+        rows, split = self.rows(experiment, corpus), experiment.split
+        settings = self.resolver.settings(corpus, {}, experiment.task)
+        comparison = Comparison(
+            experiment.name,
+            tuple(rows),
+            experiment.design.metric or PROTOCOLS[settings.protocol_name].leading_metric,
+            experiment.controls,
+            preset=settings.preset,
+            paper_corpus=_paper_corpus(settings) if split == "test" else None,
+            checks_corpus=experiment.design.checks_corpus,
+            has_vectors=bool(settings.vectors),
+        )
+        comparisons = []
+        for target, system in experiment.targets.items():
+            oracle = None
+            if system:
+                oracle = self.resolver.evaluation(corpus, system, split, experiment.task)
+            evaluations = tuple(scored_against(row, oracle) for row in rows)
+            comparisons.append(replace(comparison, target=target, evaluations=evaluations))
+        return comparisons
+
+
+def scored_against(evaluation: Evaluation, oracle: Evaluation | None) -> Evaluation:
+    if oracle is None:
+        return evaluation
+    return replace(evaluation, against=oracle, metrics=replace(evaluation.metrics, meteor="none"))
+
+
+def _paper_corpus(settings: Corpus) -> str | None:
+    """Return which of the paper's corpora this is, if it is split, summarised and scored alike."""
+    departs = settings.trigram_blocking or settings.split.redraw
+    if not settings.paper_corpus or settings.protocol_name != "paper" or departs:
+        return None
+    theirs = Settings.model_validate(PAPER_CORPORA[settings.paper_corpus])
+    return settings.paper_corpus if settings.budget == theirs.budget else None
+
+
+def _check_names(key: str, names: list[str], known: Mapping[str, object]) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(f"{key}: {name!r} is not defined; {suggest(name, known)}")

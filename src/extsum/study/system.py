@@ -1,0 +1,89 @@
+"""A summariser, apart from any corpus. Its fields decide what happens, and its name is a label."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any
+
+from extsum.study.view import Ablation
+
+
+class Kind(StrEnum):
+    BASELINE = "baseline"
+    MODEL = "model"  # trained by the study
+    ORACLE = "oracle"  # it reads the references, so it competes with no other system
+    OUTSIDE = "outside"  # it ran elsewhere, and chose its own length
+
+
+@dataclass(frozen=True)
+class Part:
+    """An encoder or an extractor."""
+
+    name: str
+    title: str = ""  # as Kedzie et al.'s tables call it, if they have it
+    simplest: bool = False  # the other choices for this part are held against it
+
+
+@dataclass(frozen=True)
+class Variant:
+    """What the endings of a name such as `avg-rnn+learned+shuffled` ask for."""
+
+    learned: bool = False
+    ablation: Ablation | None = None
+    shuffled: bool = False
+    blocking: bool = False
+
+    def endings(self) -> list[str]:
+        """Return them in one fixed order, so that equal variants get equal names."""
+        endings = [
+            self.learned and "learned",
+            self.ablation and self.ablation.label,
+            self.shuffled and "shuffled",
+            self.blocking and "blocking",
+        ]
+        return [ending for ending in endings if isinstance(ending, str)]
+
+
+@dataclass(frozen=True)
+class System:
+    """Two systems are equal if they do the same, whatever they are called."""
+
+    base_name: str = field(compare=False)  # without the endings
+    family: str
+    kind: Kind
+    method: str = ""  # which of its family's systems it is
+    encoder: Part | None = None
+    extractor: Part | None = None
+    variant: Variant = Variant()
+    sentences: int = 0  # how many it picks, whatever the budget; 0 follows the budget
+    seeded: bool = False  # another seed gives other summaries
+    is_lead: bool = False  # it takes the opening sentences
+    reads_vectors: bool = False  # it looks its words up in the corpus's `vectors`
+    curves: tuple[str, ...] = ()  # further columns of its learning curve that deserve a plot
+    settings: dict[str, Any] = field(default_factory=dict, hash=False)  # laid over the corpus's
+    defaults: dict[str, Any] = field(default_factory=dict, hash=False)  # laid under the corpus's
+    title: str = field(default="", compare=False)  # as a paper's table calls it
+    built_in: bool = field(default=True, compare=False)
+    # The part of `variant` that is spelt in the name. A user's system may inherit the rest.
+    named_variant: Variant = field(default=Variant(), compare=False)
+
+    @property
+    def name(self) -> str:
+        return "+".join([self.base_name, *self.named_variant.endings()])
+
+    @property
+    def shown_name(self) -> str:
+        """Its title in a paper's table, where it has one."""
+        return self.title if self.title and self.standard else self.name
+
+    def without_blocking(self) -> "System":
+        """Blocking comes after training, so this system's models are those of the returned one."""
+        return replace(self, named_variant=replace(self.named_variant, blocking=False))
+
+    @property
+    def has_endings(self) -> bool:
+        return self.named_variant != Variant()
+
+    @property
+    def standard(self) -> bool:
+        """Tell whether it is a built-in system, as it comes."""
+        return self.built_in and not self.has_endings

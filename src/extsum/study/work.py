@@ -1,0 +1,27 @@
+"""What one job needs. A stage or a family says so, and the workflow makes a job of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+
+class Cost(NamedTuple):
+    """How a job differs from the estimates in its rule."""
+
+    more_memory_mb: float = 0
+    time_factor: float = 1  # on the time that grows with the input
+
+
+@dataclass(frozen=True)
+class Work:
+    """The keys of the first four fields are the arguments of the stage's function."""
+
+    inputs: Mapping[str, Any] = field(default_factory=dict)  # Files, alone or in lists and dicts
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    sources: Mapping[str, Any] = field(default_factory=dict)  # Sources, alone or in dicts
+    options: Mapping[str, Any] = field(default_factory=dict)  # they shape no result: the device
+    function: str = ""  # as `module:name`, in place of the stage's
+    code: tuple[str, ...] = ()  # further modules that it loads by name
+    libraries: tuple[str, ...] = ()  # further ones whose version shapes the result
+    cost: Cost = field(default_factory=Cost)
+    threads: int = 1

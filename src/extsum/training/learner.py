@@ -1,0 +1,96 @@
+"""What the training loop asks of a family: its input, network, loss, optimiser and schedule."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from extsum.common.storage import read_metadata, read_table
+from extsum.models.embedding import Embedding
+from extsum.models.network import Batch, Network
+from extsum.training.adam import Adam
+from extsum.training.data import Documents, map_corpus
+from extsum.training.runs import TrainedWeights
+from extsum.training.vocabulary import fixed_lookup, learned_lookup, learned_rows
+
+Loss = Callable[[Any, Batch, int], Tensor]  # of the network, a batch and the epoch
+Schedule = Callable[[int], float]  # the learning rate of each step, counted from 0
+
+
+class Optimiser(Protocol):
+    def step(self, learning_rate: float) -> None:
+        """Update the weights, and forget their gradients."""
+
+    def state(self) -> dict[str, Tensor]:
+        """Return the live tensors, so that copying a checkpoint into them restores it."""
+
+
+@dataclass(frozen=True)
+class ModelInput:
+    documents: Documents
+    table: Tensor  # of embeddings: the frozen ones, or the start of those to learn
+    sizes: Mapping[str, int] = field(default_factory=dict)  # the documents of each split
+    words: list[str] | None = None  # those with a learned embedding, in the table's order
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a loss is made from."""
+
+    files: Mapping[str, Any]  # all that the family asked for
+    documents: Documents
+    indices: np.ndarray  # the training split
+    sentence_limit: int
+    training: Mapping[str, Any]
+
+
+class Learner(ABC):
+    def __init__(self, model: Mapping[str, Any], plugins: Mapping[str, Path]) -> None:
+        """`model` is the description that a run stores, and `plugins` the user's files by role."""
+        self.model, self.plugins = model, plugins
+
+    @abstractmethod
+    def network(self, table: Tensor) -> Network:
+        """Return a network with fresh weights."""
+
+    @abstractmethod
+    def loss(self, lesson: Lesson) -> Loss: ...
+
+    def optimiser(self, network: Network, training: Mapping[str, Any]) -> Optimiser:
+        return Adam(network.parameters(), training["clip"])
+
+    def schedule(self, training: Mapping[str, Any], steps: int) -> Schedule:
+        return lambda step: training["learning_rate"]
+
+    def observe(self, lengths: np.ndarray) -> dict[str, float]:
+        """Return further columns of the learning curve, given the validation summaries' lengths."""
+        return {}
+
+    def read(
+        self, files: Mapping[str, Any], device: torch.device, words: list[str] | None = None
+    ) -> ModelInput:
+        """Map a view's word ids. `words` are a trained run's, and are chosen here for a new one."""
+        vocabulary, vectors = files["vocabulary"], files["vectors"]
+        if words is None and self.model["embeddings"]["learned"]:
+            table, words = learned_lookup(vocabulary, vectors, self.model["embeddings"])
+        else:
+            table, rows = fixed_lookup(vocabulary, vectors)
+        if words is not None:
+            rows = learned_rows(words, read_table(vocabulary, ["word"])[0].to_pylist())
+        documents = Documents(map_corpus(files["ids"], files["variants"]), rows, device)
+        return ModelInput(documents, table, read_metadata(files["ids"])["sizes"], words)
+
+    def embedding(self, table: Tensor) -> Embedding:
+        settings = self.model["embeddings"]
+        return Embedding(table, settings["learned"], settings["dropout"])
+
+    def restore(self, run: TrainedWeights, frozen: Tensor) -> Network:
+        """A run with learned embeddings has its own table, and ignores `frozen`."""
+        network = self.network(run.weights.get("embedding.table", frozen))
+        network.load_state_dict(run.weights)
+        return network.eval()

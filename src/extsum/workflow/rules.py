@@ -1,0 +1,109 @@
+"""What a rule takes from its stage's declaration, in the forms that Snakemake accepts."""
+
+import inspect
+import json
+import math
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, TypeVar
+
+from extsum.common.errors import InputError
+from extsum.common.folders import files_in
+from extsum.common.nested import leaves
+from extsum.study.sources import expand
+from extsum.workflow.orders import Job
+from extsum.workflow.plan import Plan
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+SNAKEMAKE_MB = 500  # a cluster job runs two Snakemakes around its command
+
+
+def signed(function: F) -> F:
+    """Snakemake inspects a function twice for each job, which a stored signature makes cheap."""
+    function.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+    return function
+
+
+class DeclaredStage:
+    def __init__(self, plan: Plan, name: str, on_cluster: bool = False) -> None:
+        self._plan, self._name, self._on_cluster = plan, name, on_cluster
+        stage = plan.stages[name]
+        self.log = f"{plan.root}/logs/{stage.job_name}.log"
+        self.output = SimpleNamespace()
+        for argument, artifact in stage.outputs.items():
+            paths = [f"{plan.root}/{pattern}" for pattern in artifact.patterns]
+            setattr(self.output, argument, paths if artifact.endings else paths[0])
+        # A function of the wildcards alone, as Snakemake watches no other kind of parameter.
+        self.key = signed(lambda wildcards: json.dumps(self._job(wildcards).key, sort_keys=True))
+        self.threads = signed(lambda wildcards: self._job(wildcards).threads)
+
+    def needs(self, *outputs: Any) -> Callable[[Any], list[str]]:
+        """Return an input function: those of other rules' `outputs` that a job reads, if any."""
+        patterns = list(map(str, leaves(outputs, str)))
+        return signed(lambda wildcards: list(_read(self._job(wildcards), patterns)))
+
+    def memory(self, mb: float, per_input_mb: float = 0, of: Any = None) -> Callable[..., int]:
+        """Estimate a job's MB from the size of its inputs, or only of the outputs `of`."""
+        more = SNAKEMAKE_MB if self._on_cluster else 0
+
+        def mem_mb(wildcards: Any, attempt: int) -> int:
+            job = self._job(wildcards)
+            estimate = mb + job.more_memory_mb + per_input_mb * _input_mb(job, of)
+            return more + _doubled(estimate, attempt)
+
+        return signed(mem_mb)
+
+    def minutes(
+        self, minutes: float, per_input_mb: float = 0, of: Any = None
+    ) -> Callable[..., int]:
+        def runtime(wildcards: Any, attempt: int) -> int:
+            job = self._job(wildcards)
+            return _doubled(minutes + per_input_mb * job.time_factor * _input_mb(job, of), attempt)
+
+        return signed(runtime)
+
+    def _job(self, wildcards: Any) -> Job:
+        try:
+            return self._plan.job(self._name, dict(wildcards.items()))
+        except InputError as error:  # Snakemake would bury an exception's message in a traceback
+            sys.exit(f"The config cannot be used for this target.\n{error}")
+
+
+def _read(job: Job, patterns: Iterable[str]) -> Iterator[str]:
+    return (path for pattern in patterns for path in job.reads.get(pattern, ()))
+
+
+def _doubled(amount: float, attempt: int) -> int:
+    return math.ceil(amount) * 2 ** (attempt - 1)
+
+
+def _megabytes(paths: Iterable[str | Path]) -> float:
+    """Inputs that are still to be made count as empty. Snakemake asks again when they exist."""
+    total = 0
+    for path in paths:
+        with suppress(OSError):
+            total += os.stat(path).st_size  # noqa: PTH116
+    return total / 1e6
+
+
+def _input_mb(job: Job, of: Any) -> float:
+    if job.inputs:
+        return _megabytes(_read(job, map(str, leaves(of, str)) if of else job.reads))
+    # A job that reads no other's output is sized by the user's files and by its downloads.
+    by_split = job.key["sources"].get("paths", {}).values()
+    size = sum(_pattern_mb(pattern) for source in by_split for pattern in source["paths"])
+    for receipt in _read(job, job.reads):
+        with suppress(OSError, ValueError, KeyError):
+            size += json.loads(Path(receipt).read_bytes())["bytes"] / 1e6
+    return size
+
+
+@cache
+def _pattern_mb(pattern: str) -> float:
+    return _megabytes(file for path in expand(pattern) for file in files_in(path))

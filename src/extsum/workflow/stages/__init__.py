@@ -1,0 +1,1 @@
+"""The declaration of each stage that belongs to no family."""

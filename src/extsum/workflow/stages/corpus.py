@@ -1,0 +1,132 @@
+"""From a corpus's files to sentences and labels."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from extsum import corpora, oracles
+from extsum.common.errors import InputError
+from extsum.common.folders import files_in
+from extsum.config.corpus import Corpus
+from extsum.config.formats import READER_OPTIONS, TABULAR
+from extsum.study import artifacts
+from extsum.study.artifacts import File
+from extsum.study.sources import Source, expand
+from extsum.study.study import Study
+from extsum.study.work import Cost, Work
+from extsum.workflow.stage import stage
+
+INGEST_SETTINGS = {"format", "filter", "min_words", "min_summary_words", "split", "drop_overlap"}
+SEE_ET_AL_LISTS = ["cnndm-train-list", "cnndm-valid-list", "cnndm-test-list"]
+SLOW_SEARCH = 200  # how many times as long as `greedy` another search may take
+_MAY_BE_EXCEL = re.compile(r"\.(xls[xm]|zip|tar|tgz)\b", re.IGNORECASE)
+
+
+def sentences_of(study: Study, corpus: str) -> list[File]:
+    return artifacts.SENTENCES.shards(study.corpora[corpus].shards, corpus=corpus)
+
+
+@stage("extsum.downloads.cache:fetch", fetches=True, receipt=artifacts.RECEIPT)
+def fetch(study: Study, download: str) -> Work:
+    return Work(settings={"name": download})
+
+
+@stage("extsum.corpora.ingest:ingest", documents=artifacts.DOCUMENTS, notices=artifacts.NOTICES)
+def ingest(study: Study, corpus: str) -> Work:
+    settings = study.corpora[corpus]
+    options = settings.model_dump(include={*READER_OPTIONS.get(settings.format, ())})
+    if settings.format in TABULAR and settings.filter:
+        options["fields"] = sorted(settings.filter)
+    paths = {
+        split: Source(paths=tuple(patterns), several=True)
+        for split, patterns in (settings.path or {}).items()
+    }
+    return Work(
+        settings=settings.model_dump(include=INGEST_SETTINGS)
+        | {
+            "options": options,
+            "sample": settings.sample or {},
+            "sort_by_id": settings.format not in TABULAR,
+        },
+        sources={
+            "paths": paths,
+            "downloads": {name: Source(download=name) for name in _downloads(settings)},
+        },
+        code=(corpora.READERS[settings.format],),
+        libraries=corpora.LIBRARIES.get(settings.format, ())
+        + (("openpyxl",) if _may_be_excel(settings) else ()),
+    )
+
+
+@stage(
+    "extsum.text.segment:segment",
+    libraries=("spacy",),
+    skipped_imports=("torch",),
+    sentences=artifacts.SENTENCES,
+)
+def segment(study: Study, corpus: str, shard: str) -> Work:
+    settings = study.corpora[corpus]
+    return Work(
+        inputs={"documents": artifacts.DOCUMENTS.at(corpus=corpus)},
+        settings={"tokenized": settings.tokenized, "shard": int(shard), "shards": settings.shards},
+        sources={"splitter": Source.named(settings.splitter)},
+        cost=Cost(
+            time_factor=1 / settings.shards
+        ),  # it gets the whole corpus, and splits its share
+    )
+
+
+@stage("extsum.common.gather:gather_split", sentences=artifacts.SPLIT)
+def gather_split(study: Study, corpus: str, split: str) -> Work:
+    return Work(inputs={"shards": sentences_of(study, corpus)}, settings={"split": split})
+
+
+@stage("extsum.oracles.stage:label", libraries=("rouge-metric",), labels=artifacts.LABEL_SHARDS)
+def label(study: Study, corpus: str, labelling: str, shard: str) -> Work:
+    found = study.find_labelling(labelling)
+    return Work(
+        inputs={"sentences": artifacts.SENTENCES.at(corpus=corpus, shard=shard)},
+        settings=found.settings(),
+        code=(oracles.ORACLES[found.method],),
+        libraries=oracles.LIBRARIES.get(found.method, ()),
+        cost=Cost(time_factor=1 if found.method == "greedy" else SLOW_SEARCH),
+    )
+
+
+@stage(
+    "extsum.common.gather:gather_labels",
+    labels=artifacts.LABELS,
+    training=artifacts.TRAINING_LABELS,
+)
+def gather_labels(study: Study, corpus: str, labelling: str) -> Work:
+    count = study.corpora[corpus].shards
+    shards = artifacts.LABEL_SHARDS.shards(count, corpus=corpus, labelling=labelling)
+    return Work(inputs={"shards": shards})
+
+
+def _given_paths(corpus: Corpus) -> list[Path]:
+    patterns = (pattern for listed in (corpus.path or {}).values() for pattern in listed)
+    return [path for pattern in patterns for path in expand(pattern)]
+
+
+def _may_be_excel(corpus: Corpus) -> bool:
+    """A new openpyxl should not read a CSV file again."""
+    files = (file for path in _given_paths(corpus) for file in files_in(path))
+    return corpus.format == "table" and any(_MAY_BE_EXCEL.search(file.name) for file in files)
+
+
+def _downloads(corpus: Corpus) -> list[str]:
+    if corpus.format != "cnndm":
+        return [] if corpus.path else corpus.downloads
+    if not corpus.path:
+        return corpus.downloads + SEE_ET_AL_LISTS
+    return SEE_ET_AL_LISTS if "all" in corpus.path and _needs_lists(_given_paths(corpus)) else []
+
+
+def _needs_lists(paths: Sequence[Path]) -> bool:
+    from extsum.corpora.cnndm import needs_lists
+
+    try:
+        return needs_lists(paths)
+    except InputError:  # the job meets the same damage, and reports it
+        return False

@@ -1,0 +1,94 @@
+"""Training, predicting and scoring. The families say what the first two need."""
+
+from dataclasses import asdict, replace
+
+from extsum.study import artifacts
+from extsum.study.family import families, trained_family
+from extsum.study.fit import Fit
+from extsum.study.sources import Source
+from extsum.study.study import Study, scored_against
+from extsum.study.work import Cost, Work
+from extsum.workflow.stage import stage
+
+GPU_SPEED_UP = 5
+CUDA_MB = 2500
+JAVA_MB = 2500
+DEVICE_OPTIONS = {"device", "jobs_per_gpu"}
+
+
+@stage(
+    "extsum.training.train:train",
+    libraries=("numba", "numpy", "torch"),
+    weights=artifacts.WEIGHTS,
+    settings=artifacts.RUN_SETTINGS,
+    curve=artifacts.CURVE,
+)
+def train(study: Study, corpus: str, system: str, seed: str) -> Work:
+    recipe, config = study.find_recipe(corpus, system), study.config
+    fit = Fit(recipe, int(seed))
+    work = trained_family(recipe.family).fitting(fit, config)
+    cost = work.cost._replace(time_factor=work.cost.time_factor * recipe.training["epochs"])
+    if config.device != "cpu":
+        cost = Cost(cost.more_memory_mb + CUDA_MB, cost.time_factor / GPU_SPEED_UP)
+    options = config.model_dump(include={*DEVICE_OPTIONS, "checkpoint_seconds"})
+    options["checkpoint"] = f"{study.results}/{artifacts.CHECKPOINT.of_fit(fit).path}"
+    return replace(work, options=options, cost=cost)
+
+
+@stage("extsum.training.check_gpu:check_gpu")
+def check_gpu(study: Study) -> Work:
+    return Work(options=study.config.model_dump(include=DEVICE_OPTIONS))
+
+
+@stage("", predictions=artifacts.PREDICTIONS)  # each family names its own function
+def predict(study: Study, corpus: str, system: str, split: str) -> Work:
+    evaluation = study.find_evaluation(corpus, system, split)
+    work = families()[evaluation.system.family].prediction(evaluation, study.config)
+    return replace(
+        work,
+        inputs={"sentences": artifacts.SPLIT.at(corpus=corpus, split=split), **work.inputs},
+        settings={"split": split, **work.settings},
+    )
+
+
+@stage(
+    "extsum.evaluation.score:score",
+    libraries=("rouge-metric",),
+    skipped_imports=("scipy.stats", "sklearn"),
+    scores=artifacts.SCORES,
+)
+def score(study: Study, corpus: str, system: str, split: str, against: str) -> Work:
+    evaluation = study.find_evaluation(corpus, system, split)
+    if against:
+        oracle = study.find_evaluation(corpus, against.removeprefix(artifacts.AGAINST), split)
+        evaluation = scored_against(evaluation, oracle)
+    metrics, meteor = evaluation.metrics, study.corpora[corpus].meteor
+    sources = {}
+    if metrics.meteor == "1.5":
+        sources["jar"] = Source.named(meteor.jar)
+    elif metrics.meteor == "nltk" and meteor.wordnet:
+        sources["wordnet"] = Source(paths=(meteor.wordnet,))
+    if summaries := families()[evaluation.system.family].summaries(evaluation, study.config):
+        sources["outside"] = summaries
+    libraries = {
+        "nltk": metrics.rouge.google or metrics.meteor == "nltk",
+        "rouge-score": metrics.rouge.google,
+    }
+    predictions_of = artifacts.PREDICTIONS.of_evaluation
+    return Work(
+        inputs={
+            "sentences": artifacts.SPLIT.at(corpus=corpus, split=split),
+            "predictions": None if summaries else predictions_of(evaluation),
+            "extracts": predictions_of(evaluation.against) if evaluation.against else None,
+        },
+        settings={"split": split, "rouge": asdict(metrics.rouge), "meteor": metrics.meteor},
+        sources=sources,
+        libraries=tuple(name for name, used in libraries.items() if used),
+        cost=Cost(JAVA_MB if metrics.meteor == "1.5" else 0),
+    )
+
+
+@stage("extsum.evaluation.export:export", file=artifacts.EXPORT)
+def export(study: Study, corpus: str, system: str, split: str, ending: str) -> Work:
+    scores = artifacts.scores_of(study.find_evaluation(corpus, system, split))
+    return Work(inputs={"scores": scores}, settings={"ending": ending})

@@ -1,0 +1,70 @@
+"""The report."""
+
+from extsum.study import artifacts
+from extsum.study.comparison import HUMAN, Comparison
+from extsum.study.evaluation import Evaluation
+from extsum.study.shown import shown_settings
+from extsum.study.study import Study
+from extsum.study.system import Kind
+from extsum.study.work import Work
+from extsum.workflow.stage import stage
+from extsum.workflow.stages.analyses import analyses_of
+from extsum.workflow.stages.tables import describe, oracle_labels
+
+
+@stage(
+    "extsum.report.page:report",
+    libraries=("jinja2", "matplotlib", "numpy", "scipy"),
+    page=artifacts.REPORT,
+    plots=artifacts.PLOTS,
+)
+def report(study: Study) -> Work:
+    comparisons: list[Comparison] = []
+    scored: list[Evaluation] = []
+    for corpus in study.corpora:
+        for experiment in study.experiments_of(corpus):
+            by_target = {one.target: one for one in study.comparisons(experiment, corpus)}
+            comparisons.append(shown := by_target.get(HUMAN) or next(iter(by_target.values())))
+            rows = study.rows(experiment, corpus)
+            # The viewer takes an outside system's summaries from its scores.
+            scored += [r for r in rows if HUMAN in by_target or r.system.kind == Kind.OUTSIDE]
+            if _has_trained_control(shown):
+                scored.append(study.evaluate(corpus, "random", shown.split, **experiment.task))
+    picking = [one for one in study.evaluations if one.system.kind != Kind.OUTSIDE]
+    splits: dict[str, dict[str, artifacts.File]] = {corpus: {} for corpus in study.corpora}
+    for one in comparisons:
+        splits[one.corpus][one.split] = artifacts.SPLIT.at(corpus=one.corpus, split=one.split)
+    analyses = analyses_of(study) | {
+        name: describe.outputs[name] for name in ("label_positions", "skipped")
+    }
+    chance = [
+        study.evaluate(one.corpus, "random", one.split, **study.experiments[one.experiment].task)
+        for one in comparisons
+    ]
+    return Work(
+        inputs={
+            "tables": {one.name: artifacts.TABLE.at(experiment=one.name) for one in study.selected},
+            "corpora_table": artifacts.CORPORA_TABLE.at(),
+            "analyses": {name: artifact.at() for name, artifact in analyses.items()},
+            "scores": {one.label: artifacts.scores_of(one) for one in scored},
+            "predictions": {one.label: artifacts.PREDICTIONS.of_evaluation(one) for one in picking},
+            "splits": splits,
+            "labels": {corpus: oracle_labels(study, corpus) for corpus in study.corpora},
+        },
+        settings={
+            "comparisons": comparisons,
+            "chance": [one.label for one in chance],
+            "settings": [(corpus, shown_settings(study, corpus)) for corpus in study.corpora],
+            "level": study.config.significance.level,
+            "margin": study.config.report.margin,
+        },
+        code=("extsum.report.templates",),
+    )
+
+
+def _has_trained_control(comparison: Comparison) -> bool:
+    """A contrast with such a control says nothing unless the control beats `random`."""
+    models = {one.system.name: one.system for one in comparison.evaluations if one.recipe}
+    paired = any({*pair} <= models.keys() for pair in (comparison.controls or {}).items())
+    with_parts = [system for system in models.values() if system.extractor]
+    return comparison.target == HUMAN and (paired or len(with_parts) > 1)

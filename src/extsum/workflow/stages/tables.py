@@ -1,0 +1,49 @@
+"""An experiment's table, and that of the corpora."""
+
+from extsum.study import artifacts
+from extsum.study.artifacts import File
+from extsum.study.study import Study
+from extsum.study.work import Work
+from extsum.workflow.stage import stage
+from extsum.workflow.stages.corpus import sentences_of
+
+
+def oracle_labels(study: Study, corpus: str) -> File:
+    """Return the labels of the corpus's own oracle."""
+    labelling = study.evaluate(corpus, "oracle", "test").labelling
+    assert labelling
+    return artifacts.LABELS.at(corpus=corpus, labelling=labelling.name)
+
+
+@stage("extsum.report.table:table", libraries=("numpy", "scipy"), files=artifacts.TABLE)
+def table(study: Study, experiment: str) -> Work:
+    found = study.experiments[experiment]
+    comparisons = [
+        one for name in study.corpora_of(found) for one in study.comparisons(found, name)
+    ]
+    evaluations = [evaluation for one in comparisons for evaluation in one.evaluations]
+    checked = [one.corpus for one in comparisons if one.paper_corpus and one.checks_corpus]
+    return Work(
+        inputs={
+            "scores": {one.label: artifacts.scores_of(one) for one in evaluations},
+            "documents": {corpus: artifacts.DOCUMENTS.at(corpus=corpus) for corpus in checked},
+        },
+        settings={"comparisons": comparisons, "layout": found.layout}
+        | study.config.significance.model_dump(),
+    )
+
+
+@stage(
+    "extsum.report.corpora:describe",
+    files=artifacts.CORPORA_TABLE,
+    label_positions=artifacts.analysis("label_positions"),
+    skipped=artifacts.analysis("skipped"),
+)
+def describe(study: Study) -> Work:
+    return Work(
+        inputs={
+            "notices": {name: artifacts.NOTICES.at(corpus=name) for name in study.corpora},
+            "sentences": {name: sentences_of(study, name) for name in study.corpora},
+            "labels": {name: oracle_labels(study, name) for name in study.corpora},
+        }
+    )

@@ -1,0 +1,51 @@
+"""From sentences to what a model reads: word ids, vectors, tags and variants."""
+
+from extsum.study import artifacts
+from extsum.study.artifacts import File
+from extsum.study.sources import Source
+from extsum.study.study import Study
+from extsum.study.work import Work
+from extsum.workflow.stage import stage
+from extsum.workflow.stages.corpus import sentences_of
+
+
+def tags_of(study: Study, corpus: str) -> list[File]:
+    return artifacts.TAGS.shards(study.corpora[corpus].shards, corpus=corpus)
+
+
+@stage(
+    "extsum.training.embed:embed",
+    libraries=("rouge-metric",),
+    skipped_imports=("torch",),
+    ids=artifacts.IDS,
+    vocabulary=artifacts.VOCABULARY,
+    table=artifacts.VECTORS,
+    rouge_ids=artifacts.ROUGE_IDS,
+    rouge_ids_without_stopwords=artifacts.ROUGE_IDS_WITHOUT_STOPWORDS,
+)
+def embed(study: Study, corpus: str, splits: str) -> Work:
+    vectors = study.corpora[corpus].vectors
+    return Work(
+        inputs={"sentences": sentences_of(study, corpus)},
+        settings={"split": splits},
+        sources={"vectors": Source.named(vectors)} if vectors else {},
+    )
+
+
+@stage("extsum.text.tag:tag", libraries=("spacy",), skipped_imports=("torch",), tags=artifacts.TAGS)
+def tag(study: Study, corpus: str, shard: str) -> Work:
+    return Work(
+        inputs={"sentences": artifacts.SENTENCES.at(corpus=corpus, shard=shard)},
+        sources={"splitter": Source.named(study.corpora[corpus].splitter)},
+    )
+
+
+@stage("extsum.training.variant:shuffle", variant=artifacts.VARIANT)
+def variant(study: Study, corpus: str, splits: str, variant: str) -> Work:
+    if ablation := study.catalogue.ablations.get(variant):
+        return Work(
+            inputs={"shards": tags_of(study, corpus)},
+            settings={"split": splits, "tags": ablation.tags},
+            function="extsum.training.variant:ablate",
+        )
+    return Work(inputs={"shards": sentences_of(study, corpus)})

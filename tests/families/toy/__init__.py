@@ -1,0 +1,1 @@
+"""A made-up family, which a test adds to a copy of the package."""

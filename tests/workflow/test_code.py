@@ -1,0 +1,110 @@
+import ast
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from extsum.families import FAMILIES
+from extsum.workflow.code import SOURCE, UNHASHED, file_hash, modules_of
+from extsum.workflow.stage import all_stages
+
+PACKAGE = SOURCE / "extsum"
+STAGES = all_stages()
+# A package may import those of earlier lines. Anyone may read a table in an `__init__.py`.
+LAYERS = [
+    {"common"},
+    {"downloads", "corpora", "text", "metrics", "models"},
+    {"oracles", "training"},
+    {"config", "evaluation"},
+    {"study"},
+    {"statistics", "inference", "workflow"},
+    {"report"},
+    {"families", "cli"},
+]
+
+
+def imported_by(*modules):
+    """Return what a fresh Python has loaded after importing some modules."""
+    code = f"import sys, json, {', '.join(modules)}; print(json.dumps(list(sys.modules)))"
+    return set(json.loads(subprocess.check_output([sys.executable, "-c", code])))
+
+
+@pytest.mark.parametrize("stage", ["ingest", "label", "train", "score", "table"])
+def test_a_stages_hash_covers_what_it_imports(stage):
+    target = STAGES[stage].function
+    loaded = {
+        name
+        for name in imported_by(target.partition(":")[0])
+        if name.startswith("extsum.") and not SOURCE.joinpath(*name.split(".")).is_dir()
+    }
+    assert len(loaded) > 3
+    assert loaded - set(UNHASHED) <= set(modules_of(target))
+
+
+def test_a_new_model_or_oracle_is_in_no_other_hash():
+    hashed = {
+        module
+        for stage in STAGES.values()
+        for module in modules_of(stage.function or "extsum.evaluation.predict_model")
+    }
+    assert not [m for m in hashed if ".extractors." in m or m == "extsum.oracles.greedy"]
+
+
+def test_the_unhashed_package_files_hold_only_tables():
+    for path in PACKAGE.glob("*/**/__init__.py"):
+        for statement in ast.parse(path.read_text()).body:
+            assert isinstance(statement, ast.Expr | ast.Assign), path
+            ast.literal_eval(statement.value)
+
+
+def test_imports_point_one_way():
+    layer_of = {package: number for number, layer in enumerate(LAYERS) for package in layer}
+    for path in PACKAGE.glob("*/**/*.py"):
+        package = path.relative_to(PACKAGE).parts[0]
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom) and node.module.count(".") > 1:
+                used = node.module.split(".")
+                if used[0] == "extsum" and used[1] != package:
+                    assert layer_of[used[1]] < layer_of[package], (path, node.module)
+
+
+def test_no_two_classes_have_one_name():
+    trees = (ast.parse(path.read_text()) for path in PACKAGE.rglob("*.py"))
+    names = [node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef)]
+    assert [name for name, count in Counter(names).items() if count > 1] == []
+
+
+def test_planning_imports_no_heavy_library():
+    loaded = imported_by(
+        *(f"{folder}.family" for folder in FAMILIES.values()),
+        "extsum.workflow.plan",
+        "extsum.cli.main",
+        "extsum.workflow.job",
+    )
+    assert not loaded & {"torch", "spacy", "numba", "polars", "pyarrow", "scipy"}
+
+
+def test_training_and_predicting_run_on_a_bare_gpu_image():
+    loaded = imported_by(
+        "extsum.training.train",
+        "extsum.evaluation.predict_model",
+        "extsum.workflow.provenance",
+        "extsum.workflow.job",
+        "extsum.families.kedzie.learner",
+        "extsum.families.neusum.learner",
+    )
+    assert not loaded & {"spacy", "polars", "pydantic", "snakemake", "nltk", "lxml", "requests"}
+
+
+def test_only_what_python_runs_counts(tmp_path):
+    texts = [
+        '"""A."""\ndef f(x):\n    """B."""\n    return x + 1',
+        "def f(x):  # C\n\n  return (x+1)",
+    ]
+    hashes = []
+    for number, text in enumerate([*texts, "def f(x):\n    return x + 2"]):
+        (path := tmp_path / f"{number}.py").write_text(text)
+        hashes.append(file_hash(path))
+    assert hashes[0] == hashes[1] != hashes[2]

@@ -1,0 +1,72 @@
+"""The rules and the stages' declarations describe one pipeline."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from extsum import InputError
+from extsum.common.nested import leaves
+from extsum.workflow.stage import all_stages
+from tests.studies import Study
+
+EVERY_EXPERIMENT = ["baselines", "ablation", "shuffle", "oracles", "neusum"]
+TOO_MANY_SUBSETS = {
+    "corpora": {"mine": {"budget": {"sentences": 2}}},
+    "oracle": {"method": "exhaustive", "window": 200},
+    "run": {"experiments": ["baselines"]},
+}
+
+
+def test_each_rule_names_all_that_its_jobs_read_and_write(tmp_path):
+    also = {"shuffle": {"also": ["pretrained-rnn+no-nouns+shuffled"]}}
+    study = Study.small(tmp_path, run={"experiments": EVERY_EXPERIMENT}, experiments=also, shards=2)
+    study.config["corpora"]["mine"] |= {"paper_corpus": "reddit", "budget": {"words": 75}}
+    ours = {job.name: job for job in study.needed() + study.needed("exports")}
+    theirs = study.planned("all", "exports")
+    assert theirs.keys() == ours.keys()
+    assert {job.stage for job in ours.values()} == all_stages().keys() - {"check_gpu"}
+    for name, job in ours.items():
+        assert set(leaves(job.inputs, str)) <= set(theirs[name]["inputs"]), name
+        assert set(theirs[name]["inputs"]) == set(leaves(job.reads, str)), name
+        assert set(theirs[name]["outputs"]) == set(leaves(job.outputs, str)), name
+
+
+def test_an_experiment_that_is_not_selected_refuses_no_config(tmp_path):
+    study = Study.small(tmp_path, **TOO_MANY_SUBSETS)
+    assert "table/baselines" in study.jobs()
+    printed = study.snakemake("neusum", "--dry-run", fails=True)
+    assert "exhaustive would try more than" in printed
+    assert "Traceback" not in printed
+    with pytest.raises(InputError, match="exhaustive would try more than"):
+        study.changed(run={"experiments": ["neusum"]}).needed()
+
+
+def test_no_argument_grows_with_the_study(tmp_path):
+    """Linux limits one argument to 128 KiB."""
+    systems = {f"system-{number}": {"summaries": "data/rows.jsonl"} for number in range(200)}
+    study = Study.small(tmp_path, systems=systems, experiments={"small": {"systems": [*systems]}})
+    (job,) = [job for job in study.needed("small") if job.name == "table/small"]
+    assert len(str(job.key)) > 128 * 1024
+    # The systems are all alike, so one's scores can stand for the others'.
+    study.run_quickly(first := job.inputs["scores"]["mine test system-0"])
+    for path in set(job.inputs["scores"].values()) - {first}:
+        (tmp_path / path).parent.mkdir()
+        shutil.copy(tmp_path / first, tmp_path / path)
+    study.run("results/tables/small.md", "--allowed-rules", "table")
+    assert study.table("small")["system"].n_unique() == 200
+
+
+def test_results_that_are_read_only_give_one_line(tmp_path):
+    study = Study.small(tmp_path)
+    study.results.mkdir(mode=0o555)
+    command = study.command()
+    if os.geteuid() == 0:  # root may write anywhere, unless it gives up that power
+        if not shutil.which("setpriv"):
+            pytest.skip("as root this needs setpriv, of util-linux")
+        command = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all", *command]
+    done = subprocess.run(command, cwd=tmp_path, text=True, capture_output=True)
+    assert done.returncode
+    assert "results: results is read-only" in done.stderr
+    assert "Traceback" not in done.stderr

@@ -1,0 +1,20 @@
+stage = declared("reward")
+
+
+rule reward:
+    input:
+        sentences=stage.needs(rules.segment.output.sentences),
+        labels=stage.needs(rules.gather_labels.output.training),
+    output:
+        rewards=stage.output.rewards,
+    log:
+        stage.log,
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(500, per_input_mb=2),
+        runtime=stage.minutes(10, per_input_mb=0.05),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
