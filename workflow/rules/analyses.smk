@@ -5,6 +5,7 @@ rule analyse_picks:
     input:
         sentences=stage.needs(rules.gather_split.output.sentences),
         predictions=stage.needs(rules.predict.output.predictions),
+        stale=stage.if_stale,
     output:
         overlap=stage.output.overlap,
         positions=stage.output.positions,
@@ -28,6 +29,7 @@ stage = declared("analyse_training")
 rule analyse_training:
     input:
         curves=stage.needs(rules.train.output.curve),
+        stale=stage.if_stale,
     output:
         curves=stage.output.curves,
         stopping=stage.output.stopping,
@@ -53,6 +55,7 @@ rule analyse_words:
         ids=stage.needs(rules.embed.output.ids),
         vocabulary=stage.needs(rules.embed.output.vocabulary),
         tags=stage.needs(rules.tag.output.tags),
+        stale=stage.if_stale,
     output:
         coverage=stage.output.coverage,
         ablated=stage.output.ablated,
@@ -76,6 +79,7 @@ rule analyse_oracles:
     input:
         sentences=stage.needs(rules.segment.output.sentences),
         labels=stage.needs(rules.gather_labels.output.labels),
+        stale=stage.if_stale,
     output:
         oracles=stage.output.oracles,
         oracle_histograms=stage.output.oracle_histograms,

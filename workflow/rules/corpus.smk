@@ -3,6 +3,8 @@ stage = declared("fetch")
 
 # It runs on the submitting host, because compute nodes often have no network.
 rule fetch:
+    input:
+        stale=stage.if_stale,
     output:
         receipt=stage.output.receipt,
     log:
@@ -25,6 +27,7 @@ stage = declared("ingest")
 rule ingest:
     input:
         downloads=stage.needs(rules.fetch.output.receipt),
+        stale=stage.if_stale,
     output:
         documents=stage.output.documents,
         notices=stage.output.notices,
@@ -48,6 +51,7 @@ rule segment:
     input:
         documents=rules.ingest.output.documents,
         downloads=stage.needs(rules.fetch.output.receipt),
+        stale=stage.if_stale,
     output:
         sentences=stage.output.sentences,
     log:
@@ -69,6 +73,7 @@ stage = declared("gather_split")
 rule gather_split:
     input:
         sentences=stage.needs(rules.segment.output.sentences),
+        stale=stage.if_stale,
     output:
         sentences=stage.output.sentences,
     log:
@@ -90,6 +95,7 @@ stage = declared("label")
 rule label:
     input:
         sentences=rules.segment.output.sentences,
+        stale=stage.if_stale,
     output:
         labels=stage.output.labels,
     log:
@@ -111,6 +117,7 @@ stage = declared("gather_labels")
 rule gather_labels:
     input:
         shards=stage.needs(rules.label.output.labels),
+        stale=stage.if_stale,
     output:
         labels=stage.output.labels,
         training=stage.output.training,

@@ -17,6 +17,7 @@ rule train:
         validation=stage.needs(
             rules.embed.output.rouge_ids, rules.embed.output.rouge_ids_without_stopwords
         ),
+        stale=stage.if_stale,
     output:
         weights=stage.output.weights,
         settings=stage.output.settings,
@@ -51,6 +52,7 @@ rule predict:
         variants=stage.needs(rules.variant.output.variant),
         encodings=stage.needs(rules.gather_encodings.output.vectors),
         labels=stage.needs(rules.gather_labels.output.labels),
+        stale=stage.if_stale,
     output:
         predictions=stage.output.predictions,
     log:
@@ -74,6 +76,7 @@ rule score:
         sentences=rules.gather_split.output.sentences,
         predictions=stage.needs(rules.predict.output.predictions),
         downloads=stage.needs(rules.fetch.output.receipt),
+        stale=stage.if_stale,
     output:
         scores=stage.output.scores,
     log:
@@ -95,6 +98,7 @@ stage = declared("export")
 rule export:
     input:
         scores=stage.needs(rules.score.output.scores),
+        stale=stage.if_stale,
     output:
         file=stage.output.file,
     log:

@@ -5,6 +5,7 @@ rule reward:
     input:
         sentences=stage.needs(rules.segment.output.sentences),
         labels=stage.needs(rules.gather_labels.output.training),
+        stale=stage.if_stale,
     output:
         rewards=stage.output.rewards,
     log:

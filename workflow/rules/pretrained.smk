@@ -2,6 +2,8 @@ stage = declared("fetch_encoder")
 
 
 rule fetch_encoder:
+    input:
+        stale=stage.if_stale,
     output:
         receipt=stage.output.receipt,
     log:
@@ -23,9 +25,10 @@ stage = declared("encode")
 
 rule encode:
     input:
-        receipt=rules.fetch_encoder.output.receipt,
+        receipt=stage.needs(rules.fetch_encoder.output.receipt),
         sentences=rules.segment.output.sentences,
         tags=stage.needs(rules.tag.output.tags),
+        stale=stage.if_stale,
     output:
         encodings=stage.output.encodings,
     log:
@@ -47,6 +50,7 @@ stage = declared("gather_encodings")
 rule gather_encodings:
     input:
         shards=stage.needs(rules.encode.output.encodings),
+        stale=stage.if_stale,
     output:
         vectors=stage.output.vectors,
     log:

@@ -14,6 +14,7 @@ rule report:
         predictions=stage.needs(rules.predict.output.predictions),
         sentences=stage.needs(rules.gather_split.output.sentences),
         labels=stage.needs(rules.gather_labels.output.labels),
+        stale=stage.if_stale,
     output:
         page=stage.output.page,
         plots=directory(stage.output.plots),

@@ -5,6 +5,7 @@ rule table:
     input:
         scores=stage.needs(rules.score.output.scores),
         documents=stage.needs(rules.ingest.output.documents),
+        stale=stage.if_stale,
     output:
         files=stage.output.files,
     log:
@@ -29,6 +30,7 @@ rule describe:
         notices=stage.needs(rules.ingest.output.notices),
         sentences=stage.needs(rules.segment.output.sentences),
         labels=stage.needs(rules.gather_labels.output.labels),
+        stale=stage.if_stale,
     output:
         files=stage.output.files,
         label_positions=stage.output.label_positions,

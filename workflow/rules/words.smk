@@ -5,6 +5,7 @@ rule embed:
     input:
         sentences=stage.needs(rules.segment.output.sentences),
         downloads=stage.needs(rules.fetch.output.receipt),
+        stale=stage.if_stale,
     output:
         ids=stage.output.ids,
         vocabulary=stage.output.vocabulary,
@@ -31,6 +32,7 @@ rule tag:
     input:
         sentences=rules.segment.output.sentences,
         downloads=stage.needs(rules.fetch.output.receipt),
+        stale=stage.if_stale,
     output:
         tags=stage.output.tags,
     log:
@@ -54,6 +56,7 @@ rule variant:
     input:
         tags=stage.needs(rules.tag.output.tags),
         sentences=stage.needs(rules.segment.output.sentences),
+        stale=stage.if_stale,
     output:
         variant=stage.output.variant,
     log:

@@ -14,8 +14,8 @@ import pyarrow.parquet as pq
 from extsum.common.errors import InputError
 from extsum.common.files import atomic, write_text
 from extsum.common.splits import splits_in
+from extsum.common.versions import FORMAT_VERSION, checked
 
-FORMAT_VERSION = 1
 METADATA_KEY = b"extsum"
 
 
@@ -72,16 +72,6 @@ def write_table(
 ) -> None:
     with block_writer(output, schema) as writer:
         writer.write(rows)
-
-
-def checked(metadata: dict[str, Any], path: Path) -> dict[str, Any]:
-    """Return an artifact's metadata, unless a later release wrote it."""
-    if metadata["format_version"] > FORMAT_VERSION:
-        raise InputError(
-            f"{path} has format version {metadata['format_version']}, and this extsum reads up to "
-            f"{FORMAT_VERSION}. Upgrade extsum to open it."
-        )
-    return metadata
 
 
 def schema_metadata(schema: pa.Schema, path: Path) -> dict[str, Any]:

@@ -105,10 +105,11 @@ def ingest(
             for stub in stubs:  # a row number is unique only within its original split
                 stub.id, stub.split = _full_id(stub), None
         assign_splits(stubs, split, split["seed"])
-        stubs = _sample_splits(stubs, sample, split["seed"], notice_list)
+        whole, stubs = stubs, _sample_splits(stubs, sample, split["seed"], notice_list)
         # Archives and folders list the same files in different orders.
         stubs.sort(key=lambda stub: (SPLITS.index(str(stub.split)), stub.id if sort_by_id else 0))
-        stubs = _note_suspects(stubs, drop_overlap, notice_list)
+        # What is dropped from training must not depend on the size of the test sample.
+        stubs = _note_suspects(stubs, whole if drop_overlap else stubs, drop_overlap, notice_list)
         with block_writer(documents, DOCUMENTS) as writer:
             for block in _blocks(stubs, spool):
                 writer.write(block)
@@ -118,7 +119,7 @@ def ingest(
     log.info("kept %s", ", ".join(f"{sizes[name]:,} {name}" for name in SPLITS))
     for kept, outcome in ((False, "skipped"), (True, "kept, but note")):
         if counts := notice_list.count(kept):
-            log.warning("%s %s. Their ids are in %s", outcome, counts, notices.path)
+            log.warning("%s %s. Their ids are in the corpus's notices.parquet", outcome, counts)
 
 
 def _full_id(record: Stub | Record) -> str:
@@ -200,9 +201,11 @@ def _sample_splits(
     return [stub for sample in samples.values() for stub in sample.members()]
 
 
-def _note_suspects(stubs: Sequence[Stub], drop_overlap: bool, notice_list: Notices) -> list[Stub]:
+def _note_suspects(
+    stubs: Sequence[Stub], whole: Sequence[Stub], drop_overlap: bool, notice_list: Notices
+) -> list[Stub]:
     dropped = set()
-    for stub, other in overlaps(stubs):
+    for stub, other in overlaps(stubs, whole):
         if drop := drop_overlap and stub.split == "train":
             dropped.add(stub.offset)
         notice_list.add(stub, f"{stub.split} text that is also in {other}", kept=not drop)

@@ -65,10 +65,10 @@ class Sample:
         return [item[-1] for item in sorted(self._heap, key=lambda item: item[2])]
 
 
-def overlaps(stubs: Sequence[Stub]) -> Iterator[tuple[Stub, str]]:
-    """Yield each document whose text is also in a later split, with the last such split."""
+def overlaps(stubs: Sequence[Stub], whole: Sequence[Stub]) -> Iterator[tuple[Stub, str]]:
+    """Yield each document whose text is in a later split of `whole`, with the last such split."""
     last: dict[int, int] = defaultdict(int)
-    for stub in stubs:
+    for stub in whole:
         last[stub.digest] = max(last[stub.digest], SPLITS.index(str(stub.split)))
     for stub in stubs:
         if (other := SPLITS[last[stub.digest]]) != stub.split:

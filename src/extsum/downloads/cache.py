@@ -11,10 +11,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from extsum.common.checksums import Checksums, checksum
 from extsum.common.errors import InputError
 from extsum.common.files import write_text
 from extsum.common.folders import files_in
-from extsum.common.storage import Output, write_json
+from extsum.common.sealed import read_sealed, write_sealed
 from extsum.downloads.catalogue import DOWNLOADS, Download
 from extsum.downloads.clients import CLIENTS, Refused
 
@@ -41,29 +42,27 @@ def checksum_of(name: str) -> str:
     return DOWNLOADS[name].sha256 or (record.read_text() if record.exists() else "")
 
 
-def fetch(*, receipt: Output, name: str) -> None:
-    """The `fetch` stage."""
-    size = sum(file.stat().st_size for file in files_in(locate(name)))
-    receipt = receipt.noting(bytes=size)
-    write_json(receipt, name=name, address=DOWNLOADS[name].address, sha256=checksum_of(name))
-
-
 def locate(name: str) -> Path:
-    """Return where a download is, after fetching it if the cache lacks it."""
+    """Return where a download is, after fetching it if the cache lacks it or holds it damaged."""
     download = DOWNLOADS[name]
     folder = _folder_of(download)
-    if not _has_files(folder):
+    if not _is_whole(name, folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
-            if not _has_files(folder):
-                shutil.rmtree(folder, ignore_errors=True)
+            if not _is_whole(name, folder):
                 _fill(name, download, folder)
-    return folder / download.inside if download.inside else next(folder.iterdir())
+    return folder / download.inside if download.inside else next(files_in(folder))
 
 
-def _has_files(folder: Path) -> bool:
-    """A folder alone proves nothing: clusters purge old files and leave their folders behind."""
-    return any(path.is_file() for path in folder.rglob("*"))
+def _is_whole(name: str, folder: Path) -> bool:
+    """What was unpacked has a checksum of its own, which is recorded at the download."""
+    checksums = Checksums(folder.with_suffix(".checksums.json"))
+    try:
+        found = checksums.of(*files_in(folder))
+    except FileNotFoundError:
+        return False
+    checksums.save()
+    return found in (checksum_of(name), read_sealed(folder.with_suffix(".unpacked.json")))
 
 
 def _fill(name: str, download: Download, folder: Path) -> None:
@@ -111,6 +110,9 @@ def _attempt(download: Download, expected: str, folder: Path) -> None:
             raise Refused(f"its SHA-256 is {digest}, and should be {expected}{record}")
         if not expected:
             write_text(folder.with_suffix(".sha256"), digest)
+        if download.inside:
+            write_sealed(folder.with_suffix(".unpacked.json"), checksum([content]))
+        shutil.rmtree(folder, ignore_errors=True)
         content.rename(folder)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)

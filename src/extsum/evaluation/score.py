@@ -1,10 +1,11 @@
-"""The `score` stage: each document's metrics, for all of a system's seeds."""
+"""The `score` stage: each document's metrics, for each of a system's seeds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from extsum.common.progress import Progress
@@ -36,6 +37,7 @@ def score(
     extracts: Path | None,
     scores: Output,
     split: str,
+    seeds: Sequence[int],
     rouge: Mapping[str, Any],
     meteor: str,
     wordnet: Path | None = None,
@@ -48,7 +50,7 @@ def score(
     """
     written = read_summaries(outside, sentences, split) if outside else {}
     flags, warnings = Rouge(**rouge), Warnings("summary")
-    progress = Progress("summaries", count_rows([predictions or sentences]))
+    progress = Progress("summaries", count_rows([sentences]) * max(len(seeds), 1))
     signatures = dict.fromkeys(ROUGE_METRICS, flags.signature())
     with ExitStack() as stack:
         tool = None if meteor == "none" else stack.enter_context(open_meteor(meteor, wordnet, jar))
@@ -57,15 +59,19 @@ def score(
         hidden = read_metadata(predictions).get("hidden_sentences", 0) if predictions else 0
         output = scores.noting(signatures=signatures, hidden_sentences=hidden)
         writer = stack.enter_context(block_writer(output, SCORES))
-        for rows in _summaries(sentences, predictions, written, extracts):
+        for rows in _summaries(sentences, predictions, seeds, written, extracts):
             summaries, references = rows["summary"], rows["references"]
-            values = rouge_table(rows["id"], summaries, references, flags, warnings)
+            by_row = Warnings("summary")  # one seed's empty summary says nothing of another's
+            values = rouge_table(range(len(summaries)), summaries, references, flags, by_row)
             rows |= dict(zip(ROUGE_METRICS, values.T, strict=True))
             rows["meteor"] = (
                 tool.score(summaries, references, flags.words) if tool else [None] * len(values)
             )
-            causes = {name: cause for cause, ids in warnings.found.items() for name in ids}
-            rows["warning"] = [causes.get(name) for name in rows["id"]]
+            rows["warning"] = [None] * len(values)
+            for cause, numbers in by_row.found.items():
+                for number in map(int, numbers):
+                    rows["warning"][number] = cause
+                    warnings.found[cause].append(rows["id"][number])
             rows["words"] = [sum(len(line.split()) for line in summary) for summary in summaries]
             rows["sentences"] = [len(summary) for summary in summaries]
             writer.write(rows)
@@ -76,6 +82,7 @@ def score(
 def _summaries(
     sentences: Path,
     predictions: Path | None,
+    seeds: Sequence[int],
     written: Mapping[str, list[str]],
     extracts: Path | None,
 ) -> Iterator[dict[str, Any]]:
@@ -89,7 +96,10 @@ def _summaries(
             ):
                 document["references"] = [[document["sentences"][pick] for pick in picks]]
         if picked:
-            rows = next(picked).to_pydict()
+            table = next(picked)
+            if seeds:
+                table = table.filter(np.isin(table["seed"], seeds))
+            rows = table.to_pydict()
             rows["summary"] = [
                 [documents[index]["sentences"][pick] for pick in picks]
                 for index, picks in zip(rows["index"], rows["picks"], strict=True)

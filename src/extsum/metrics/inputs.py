@@ -72,6 +72,7 @@ class Warnings:
             self.found[cause].append(str(name))
 
     def report(self) -> None:
-        for cause, ids in self.found.items():
+        for cause, found in self.found.items():
+            ids = list(dict.fromkeys(found))  # a document counts once, whatever the seeds
             shown = ", ".join(ids[:5]) + (", ..." if len(ids) > 5 else "")
             log.warning("in %s document(s), %s (id %s)", f"{len(ids):,}", cause, shown)

@@ -109,8 +109,8 @@ class TrainedFamily(Family):
         """Return the modules that are loaded by name to build the model, for the job's key."""
         return (self.learner,)
 
-    def plugins(self, recipe: Recipe, config: Config) -> dict[str, Source]:
-        """Return the user's own Python files that the model is built from."""
+    def plugins(self, system: System, config: Config) -> dict[str, str]:
+        """Return the user's own Python files that the model is built from, by their role."""
         return {}
 
     def cost(self, recipe: Recipe) -> Cost:
@@ -129,7 +129,7 @@ class TrainedFamily(Family):
         files = self.inputs(recipe, recipe.view) | self.targets(recipe)
         settings = {"model": recipe.model, "training": recipe.training, "task": recipe.task}
         return replace(
-            self._work(recipe, config),
+            self._work(recipe),
             inputs={"files": files, "validation": validation},
             settings=settings | {"family": self.name, "learner": self.learner, "seed": fit.seed},
             threads=recipe.training["threads"],
@@ -139,7 +139,7 @@ class TrainedFamily(Family):
         assert evaluation.recipe
         runs = {str(fit.seed): artifacts.WEIGHTS.of_fit(fit) for fit in evaluation.fits}
         return replace(
-            self._work(evaluation.recipe, config),
+            self._work(evaluation.recipe),
             function="extsum.evaluation.predict_model:predict_model",
             libraries=("numba", "torch"),
             inputs={"files": self.inputs(evaluation.recipe, evaluation.view), "weights": runs},
@@ -147,9 +147,9 @@ class TrainedFamily(Family):
             | {"learner": self.learner, "model": evaluation.recipe.model},
         )
 
-    def _work(self, recipe: Recipe, config: Config) -> Work:
-        sources = {"plugins": self.plugins(recipe, config)}
-        return Work(sources=sources, code=self.code(recipe), cost=self.cost(recipe))
+    def _work(self, recipe: Recipe) -> Work:
+        files = {role: Source(paths=(file,), is_code=True) for role, file in recipe.plugins.items()}
+        return Work(sources={"plugins": files}, code=self.code(recipe), cost=self.cost(recipe))
 
 
 def labelling_of(settings: Corpus) -> Labelling:

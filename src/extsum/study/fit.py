@@ -20,6 +20,7 @@ class Recipe:
     model: Mapping[str, Any] = field(hash=False)
     training: Mapping[str, Any] = field(hash=False)
     task: Mapping[str, Any] = field(hash=False)  # the budget and the score that choose its epoch
+    plugins: Mapping[str, str] = field(default_factory=dict, hash=False)  # users' files, by role
 
 
 @dataclass(frozen=True)

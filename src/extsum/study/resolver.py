@@ -91,8 +91,10 @@ class Resolver:
             "drop_stopwords": protocol.drop_stopwords,
             "shuffled": view.shuffled,
         }
-        training = family.training(system, settings)
-        recipe = Recipe(name, family.name, view, labelling, model, training, described_task)
+        training, plugins = family.training(system, settings), family.plugins(system, self.config)
+        recipe = Recipe(
+            name, family.name, view, labelling, model, training, described_task, plugins
+        )
         self.recipe_settings[corpus, name] = settings
         return self.recipes.setdefault((corpus, name), recipe)
 

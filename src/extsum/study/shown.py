@@ -7,6 +7,7 @@ from typing import Any
 
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import trained_family
+from extsum.study.sources import plain_path
 from extsum.study.study import Study
 
 SHOWN = {"format", "path", "download", "preset", "tokenized", "splitter", "budget"}
@@ -68,4 +69,6 @@ def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
 def _text(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_text, value))
-    return value if isinstance(value, str) else json.dumps(value)
+    if isinstance(value, str):
+        return plain_path(value) if "/" in value else value
+    return json.dumps(value)

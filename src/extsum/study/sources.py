@@ -17,12 +17,20 @@ class Source:
     several: bool = False  # the stage takes a list of all matches, and not the only one
     is_code: bool = False  # a Python file, in which a comment changes nothing
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "paths", tuple(map(plain_path, self.paths)))
+
     @staticmethod
     def named(text: str) -> "Source":
         return Source(download=text) if text in DOWNLOADS else Source(paths=(text,))
 
     def matches(self) -> list[Path]:
         return [path for pattern in self.paths for path in expand(pattern)]
+
+
+def plain_path(pattern: str) -> str:
+    """Spell `./a.csv` as `a.csv`. A glob keeps its last slash, which asks for folders only."""
+    return str(Path(pattern)) + "/" * (pattern.endswith("/") and glob.has_magic(pattern))
 
 
 def expand(pattern: str) -> list[Path]:

@@ -1,5 +1,6 @@
 """Saving a training that is under way, so that a killed job goes on where it was."""
 
+import hashlib
 import json
 import logging
 from dataclasses import dataclass, field
@@ -16,12 +17,15 @@ from extsum.common.files import atomic
 log = logging.getLogger(__name__)
 
 
+def _sha256(tensors: dict[str, Tensor], facts: str) -> str:
+    return hashlib.sha256(save(tensors) + facts.encode()).hexdigest()
+
+
 @dataclass
 class Checkpoint:
     """Snakemake must not know this file, or it would delete it before each attempt."""
 
-    path: Path
-    fingerprint: str  # of the settings and the data
+    path: Path  # named by the job's address, so that no other settings or data find it
     seconds: float  # between saves
     _saved: float = field(default_factory=monotonic)
 
@@ -29,11 +33,10 @@ class Checkpoint:
         return monotonic() - self._saved >= self.seconds
 
     def save(self, tensors: dict[str, Tensor], facts: dict[str, Any]) -> None:
-        metadata = {"fingerprint": self.fingerprint, "facts": json.dumps(facts)}
+        tensors = {name: tensor.detach().contiguous() for name, tensor in tensors.items()}
+        text = json.dumps(facts)
         with atomic(self.path) as scratch:
-            scratch.write_bytes(
-                save({k: t.detach().contiguous() for k, t in tensors.items()}, metadata)
-            )
+            scratch.write_bytes(save(tensors, {"facts": text, "sha256": _sha256(tensors, text)}))
         self._saved = monotonic()
 
     def load(self) -> tuple[dict[str, Tensor], dict[str, Any]] | None:
@@ -41,10 +44,11 @@ class Checkpoint:
             return None
         try:
             with safe_open(self.path, "pt") as file:
-                if file.metadata()["fingerprint"] == self.fingerprint:
-                    tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
-                    return tensors, json.loads(file.metadata()["facts"])
-            log.info("ignoring a checkpoint of other settings or data")
+                metadata = file.metadata() or {}
+                tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+            if metadata.get("sha256") == _sha256(tensors, metadata.get("facts", "")):
+                return tensors, json.loads(metadata["facts"])
         except SafetensorError:
-            log.warning("ignoring the damaged checkpoint %s", self.path)
+            pass
+        log.info("the checkpoint %s is damaged, so training starts again", self.path)
         return None

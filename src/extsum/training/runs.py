@@ -14,7 +14,8 @@ from torch import Tensor
 
 from extsum.common.errors import InputError
 from extsum.common.files import atomic
-from extsum.common.storage import FORMAT_VERSION, checked, read_metadata
+from extsum.common.storage import read_metadata
+from extsum.common.versions import FORMAT_VERSION, checked
 
 WEIGHTS, SETTINGS = "model.safetensors", "settings.json"
 CURVE = pa.schema(

@@ -1,6 +1,5 @@
 """The `train` stage: one fit."""
 
-import json
 import logging
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,10 +9,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from extsum.common.nested import leaves
-from extsum.common.seeds import stable_hash
 from extsum.common.selection import Selector
-from extsum.common.storage import Output, read_metadata, write_json, write_table
+from extsum.common.storage import Output, write_json, write_table
 from extsum.metrics.protocols import Objective
 from extsum.training.checkpoint import Checkpoint
 from extsum.training.hardware import claim_device, prepare_process
@@ -76,7 +73,7 @@ def train(
     training: Mapping[str, Any],
     task: Mapping[str, Any],
     plugins: Mapping[str, Path],
-    checkpoint: str,
+    checkpoint: Path,
     checkpoint_seconds: float,
     device: str,
     jobs_per_gpu: int,
@@ -85,11 +82,7 @@ def train(
     with claim_device(device, jobs_per_gpu) as where:
         made = resolve_name(learner)(model, plugins)
         trainer, words = set_up(made, files, validation, where, seed, training, task)
-        inputs = [validation, *leaves(files, Path)]
-        stamps = [(read_metadata(path), path.stat().st_mtime_ns) for path in inputs]
-        described = [seed, model, training, task, settings.metadata.get("key"), stamps]
-        fingerprint = str(stable_hash(json.dumps(described, sort_keys=True)))
-        trainer.checkpoint = Checkpoint(Path(checkpoint), fingerprint, checkpoint_seconds)
+        trainer.checkpoint = Checkpoint(checkpoint, checkpoint_seconds)
         trainer.fit()
 
     best = trainer.curve[trainer.best_epoch - 1]
@@ -99,4 +92,3 @@ def train(
     write_json(
         settings, family=family, model=model, task=task, epoch=best["epoch"], device=where.type
     )
-    Path(checkpoint).unlink(missing_ok=True)

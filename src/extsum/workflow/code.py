@@ -1,20 +1,24 @@
 """Hashes of the code behind a job, and versions of its libraries."""
 
 import ast
-import hashlib
 import json
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from functools import cache
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
+from extsum.common.checksums import signature
 from extsum.common.errors import InputError
 from extsum.common.files import write_text
 from extsum.common.folders import files_in
+from extsum.common.plugins import imported_names, parse, with_helpers
+from extsum.common.sealed import digest
 
 SOURCE = Path(__file__).parents[2]
 # They shape no result. Nor do packages' __init__ files, which hold only tables of names.
 UNHASHED = ("extsum.common.errors", "extsum.common.progress")
+BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+HASH_LENGTH = 16
 
 
 def _file(module: str) -> Path:
@@ -24,16 +28,13 @@ def _file(module: str) -> Path:
 def _statements(node: ast.AST) -> Iterator[ast.AST]:
     """Like `ast.walk`, but it skips expressions, which are most of a tree."""
     yield node
-    for name in ("body", "orelse", "finalbody", "handlers", "cases"):
+    for name in BLOCKS:
         for child in getattr(node, name, []):
             yield from _statements(child)
 
 
 def _without_docstrings(path: Path) -> ast.Module:
-    try:
-        tree = ast.parse(path.read_bytes(), str(path))
-    except (SyntaxError, ValueError) as error:
-        raise InputError(f"{path} is not valid Python: {error}") from None
+    tree = parse(path)
     for node in _statements(tree):
         if (
             isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
@@ -43,46 +44,79 @@ def _without_docstrings(path: Path) -> ast.Module:
     return tree
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+def _drop_messages(tree: ast.Module) -> None:
+    """No result of extsum's own code depends on what it says in an error or in the log."""
+    for node in _statements(tree):
+        match node:
+            case ast.Raise(exc=ast.Call() as call) | ast.Expr(
+                ast.Call(ast.Attribute(ast.Name("log"))) as call
+            ):
+                call.args = []
 
 
-@cache
-def file_hash(path: Path) -> str:
-    """Comments, docstrings and layout do not count."""
-    return _digest(ast.unparse(_without_docstrings(path)))
+def _our_imports(tree: ast.Module) -> list[str]:
+    names = (name for node in _statements(tree) for name in imported_names(node))
+    ours = (name for name in names if name.startswith("extsum.") and name not in UNHASHED)
+    return [name for name in dict.fromkeys(ours) if _file(name).is_file()]
 
 
 @cache
 def _module(module: str) -> tuple[str, list[str]]:
     """Return a module's hash, and the package's modules that it imports."""
-    tree, names = _without_docstrings(_file(module)), []
-    for node in _statements(tree):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            names += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
-    ours = [name for name in names if name.startswith("extsum.") and name not in UNHASHED]
-    return _digest(ast.unparse(tree)), [name for name in ours if _file(name).is_file()]
+    _drop_messages(tree := _without_docstrings(_file(module)))
+    return digest(ast.unparse(tree)), _our_imports(tree)
 
 
 def modules_of(target: str) -> list[str]:
     """Return the module of `module:function`, and all that it imports directly or not."""
     found = [target.partition(":")[0]]
     for module in found:
-        found += [name for name in dict.fromkeys(_module(module)[1]) if name not in found]
+        found += [name for name in _module(module)[1] if name not in found]
     return sorted(found)
+
+
+def is_folder(target: str) -> bool:
+    """Such a target holds templates, which count in full."""
+    return SOURCE.joinpath(*target.split(".")).is_dir()
 
 
 @cache
 def code_hash(target: str) -> str:
-    if (folder := SOURCE.joinpath(*target.split("."))).is_dir():  # templates, which count in full
-        return _digest(repr([(path.name, path.read_bytes()) for path in files_in(folder)]))
-    return _digest(" ".join([target, *(_module(module)[0] for module in modules_of(target))]))
+    """Comments, docstrings, messages and layout do not count."""
+    if is_folder(target):
+        files = files_in(SOURCE.joinpath(*target.split(".")))
+        return digest([(path.name, path.read_text("utf-8")) for path in files], HASH_LENGTH)
+    return digest([target, *(_module(module)[0] for module in modules_of(target))], HASH_LENGTH)
+
+
+def current_hashes(targets: Iterable[str]) -> dict[str, str]:
+    """Read the files again."""
+    _module.cache_clear()
+    code_hash.cache_clear()
+    return {target: code_hash(target) for target in targets}
+
+
+def package_signature() -> str:
+    """While this stays the same, no hash has changed. It takes a hundredth of their time."""
+    paths: list[Path] = []
+    for folder, below, names in os.walk(SOURCE / "extsum"):
+        below[:] = set(below) - {"__pycache__"}
+        paths += (Path(folder, name) for name in names if not name.startswith("."))
+    return signature(path.stat() for path in sorted(paths, key=str))
+
+
+def plugin_hash(file: Path) -> tuple[str, list[str]]:
+    """Return the hash of a user's file with its helpers, and which of our modules they import."""
+    trees = {path: _without_docstrings(path) for path in with_helpers(file)}
+    texts = [ast.unparse(tree) for tree in trees.values()]
+    imports = [name for tree in trees.values() for name in _our_imports(tree)]
+    return digest(texts, HASH_LENGTH), imports
 
 
 @cache
 def library_version(name: str) -> str:
+    from importlib.metadata import PackageNotFoundError, version  # a restored job is spared this
+
     try:
         return version(name).partition("+")[0]  # torch's CPU and CUDA builds count as one
     except PackageNotFoundError:
@@ -94,7 +128,7 @@ class CodeRecord:
 
     def __init__(self, path: Path, frozen: bool) -> None:
         self.path, self.frozen = path, frozen
-        self.recorded: dict[str, str] = json.loads(path.read_bytes()) if path.exists() else {}
+        self.recorded = self._read()
         self.used: dict[str, str] = {}
 
     def code(self, target: str) -> str:
@@ -108,11 +142,27 @@ class CodeRecord:
             self.used[part] = self._frozen(part) or library_version(library)
         return self.used[part]
 
-    def _frozen(self, part: str) -> str | None:
-        return self.recorded.get(part) if self.frozen else None
-
     def save(self) -> None:
         """Parts that this run does not use keep their entries, as their results do."""
         write_text(
             self.path, json.dumps(self.recorded | self.used, indent=2, sort_keys=True) + "\n"
         )
+
+    def _frozen(self, part: str) -> str | None:
+        return self.recorded.get(part) if self.frozen else None
+
+    def _read(self) -> dict[str, str]:
+        try:
+            recorded = json.loads(self.path.read_bytes())
+        except FileNotFoundError:
+            return {}
+        except ValueError:
+            recorded = None
+        if isinstance(recorded, dict):
+            return recorded
+        if self.frozen:
+            raise InputError(
+                f"freeze_code: {self.path} is damaged. Put back a copy, or delete it to go on "
+                "with the installed code."
+            )
+        return {}

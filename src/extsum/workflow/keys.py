@@ -1,56 +1,80 @@
-"""A job's key: all that shapes its result, as JSON."""
+"""A job's key: all that shapes its result, apart from the content of other jobs' outputs."""
 
-import hashlib
 import json
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
+from extsum.common.checksums import Checksums
 from extsum.common.errors import InputError
-from extsum.common.folders import files_in
+from extsum.common.nested import leaves
+from extsum.common.sealed import digest
 from extsum.downloads.catalogue import DOWNLOADS
 from extsum.study.sources import Source
 from extsum.study.work import Work
-from extsum.workflow.code import CodeRecord, file_hash
+from extsum.workflow.code import CodeRecord, code_hash, library_version, plugin_hash
+from extsum.workflow.sources import describe_files
 from extsum.workflow.stage import Stage
 
 
-def key_of(
-    stage: Stage, wildcards: Mapping[str, str], work: Work, inputs: Any, record: CodeRecord
-) -> dict[str, Any]:
-    """`inputs` are the paths below the results, so that a copy has the same keys."""
-    code = () if stage.fetches else (work.function or stage.function, *work.code)
-    key = {
-        "stage": stage.name,
-        "about": wildcards,
-        "inputs": hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16],
-        "settings": work.settings,
-        "sources": work.sources,
-        "code": {target: record.code(target) for target in code},
-        "versions": {name: record.version(name) for name in (*stage.libraries, *work.libraries)},
-    }
-    # The job gets its settings as they come back from here, so the key covers all that it sees.
-    return json.loads(json.dumps(key, sort_keys=True, default=_plain))
+class Keys:
+    def __init__(self, record: CodeRecord, checksums: Checksums) -> None:
+        self._record, self._checksums = record, checksums
+        self._sources: dict[Source, dict[str, Any]] = {}
+        self._plugins: dict[Source, tuple[str, list[str]]] = {}
 
+    def key(
+        self, stage: Stage, wildcards: Mapping[str, str], work: Work, inputs: Any
+    ) -> dict[str, Any]:
+        """`inputs` are the paths below the results, so that a copy has the same keys."""
+        key = {
+            "stage": stage.name,
+            "about": wildcards,
+            "inputs": digest(inputs),
+            "settings": work.settings,
+            "sources": work.sources,
+            "code": {target: self._record.code(target) for target in self._targets(stage, work)},
+            "versions": {name: self._record.version(name) for name in _libraries(stage, work)},
+        }
+        # The job gets its settings as they come back from here, so the key covers all that it sees.
+        return json.loads(json.dumps(key, sort_keys=True, default=self._plain))
 
-def _plain(value: Any) -> Any:
-    if not isinstance(value, Source):
-        return vars(value)
-    if value.download:
-        return {"download": value.download, "sha256": DOWNLOADS[value.download].sha256}
-    if value.is_code:
-        return {"paths": value.paths, "code": file_hash(value.matches()[0])}
-    return {"paths": value.paths, "several": value.several, "stamp": stamp_of(value)}
+    def installed(self, stage: Stage, work: Work) -> dict[str, dict[str, str]]:
+        """Return what the key says of code and versions unless they are frozen."""
+        return {
+            "code": {target: code_hash(target) for target in self._targets(stage, work)},
+            "versions": {name: library_version(name) for name in _libraries(stage, work)},
+        }
 
+    def _targets(self, stage: Stage, work: Work) -> Sequence[str]:
+        if stage.fetches:
+            return ()
+        plugins = (source for source in leaves(work.sources, Source) if source.is_code)
+        imported = (name for source in plugins for name in self._plugin(source)[1])
+        return sorted({work.function or stage.function, *work.code, *imported})
 
-@cache
-def stamp_of(source: Source) -> str:
-    """Snakemake sees neither inside a folder nor an older replacement, so the key holds this."""
-    digest = hashlib.sha256()
-    for file in (file for path in source.matches() for file in files_in(path)):
+    def _plugin(self, source: Source) -> tuple[str, list[str]]:
+        if source not in self._plugins:
+            self._plugins[source] = plugin_hash(source.matches()[0])
+        return self._plugins[source]
+
+    def _plain(self, value: Any) -> Any:
+        if not isinstance(value, Source):
+            return vars(value)
+        if value.download:
+            return {"download": value.download, "sha256": DOWNLOADS[value.download].sha256}
+        if value.is_code:
+            return {"paths": value.paths, "code": self._plugin(value)[0]}
+        if value not in self._sources:
+            self._sources[value] = {"paths": value.paths} | self._content(value)
+        return self._sources[value]
+
+    def _content(self, source: Source) -> dict[str, Any]:
         try:
-            status = file.stat()
+            return describe_files(source.matches(), source.several, self._checksums)
         except OSError as error:
-            raise InputError(f"{file} cannot be read: {error.strerror}") from None
-        digest.update(b"%b\0%d\0%d\0" % (bytes(file), status.st_size, status.st_mtime_ns))
-    return digest.hexdigest()[:16]
+            raise InputError(f"{Path(error.filename)} cannot be read: {error.strerror}") from None
+
+
+def _libraries(stage: Stage, work: Work) -> list[str]:
+    return sorted({*stage.libraries, *work.libraries})

@@ -1,6 +1,7 @@
 """The jobs that a study needs."""
 
 import re
+import uuid
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,15 @@ from extsum.common.nested import leaves, map_leaves
 from extsum.common.splits import FITTING
 from extsum.downloads.catalogue import DOWNLOADS
 from extsum.study import artifacts
-from extsum.study.artifacts import File
+from extsum.study.artifacts import Artifact, File
 from extsum.study.catalogue import refuse_collisions
 from extsum.study.checks import check
 from extsum.study.sources import Source
 from extsum.study.study import Study
-from extsum.workflow.code import CodeRecord
-from extsum.workflow.keys import key_of
-from extsum.workflow.orders import Job
+from extsum.workflow.code import CodeRecord, package_signature
+from extsum.workflow.keys import Keys
+from extsum.workflow.orders import Job, Origin, Outline, slots_of
+from extsum.workflow.records import checksums_of
 from extsum.workflow.stage import all_stages
 from extsum.workflow.stages.analyses import analyses_of
 
@@ -38,9 +40,21 @@ class Plan:
             _check_folder("cache", Path(study.config.cache).expanduser())
         check(study)
         self.record = CodeRecord(Path(self.root, "state", "code.json"), study.config.freeze_code)
+        self.checksums = checksums_of(self.root)
+        self.outline = Outline(
+            uuid.uuid4().hex,
+            self._constraints(),
+            list(study.experiments),
+            study.config.device,
+            str(Path(study.config.cache).expanduser()) if study.config.cache else "",
+            package_signature(),
+        )
+        self._keys = Keys(self.record, self.checksums)
         self.planned: dict[str, Job] = {}  # the jobs that were asked for so far, by name
         self._makers = {
-            artifact: stage for stage in self.stages.values() for artifact in stage.outputs.values()
+            artifact: (stage, _first_slot(argument, artifact))
+            for stage in self.stages.values()
+            for argument, artifact in stage.outputs.items()
         }
         self._needs: dict[str, list[File]] = {}
 
@@ -55,18 +69,28 @@ class Plan:
 
     def jobs(self, files: Iterable[File]) -> list[Job]:
         """Return every job that these files need, each after those whose outputs it reads."""
+        return self.with_makers(map(self._maker, files))
+
+    def with_makers(self, jobs: Iterable[Job]) -> list[Job]:
+        """Return these jobs and all before them, each after those whose outputs it reads."""
         found: dict[str, Job] = {}
 
-        def visit(file: File) -> None:
-            job = self.job(self._makers[file.artifact].name, file.wildcards)
+        def visit(job: Job) -> None:
             if job.name not in found:
-                for needed in self._needs[job.name]:
-                    visit(needed)
+                for maker in self.makers(job):
+                    visit(maker)
                 found[job.name] = job
 
-        for file in files:
-            visit(file)
+        for job in jobs:
+            visit(job)
         return list(found.values())
+
+    def makers(self, job: Job) -> list[Job]:
+        """Return the jobs whose outputs this one reads."""
+        if any(name not in self.planned for name in job.makers):
+            for file in self._needs[job.name]:
+                self._maker(file)
+        return [self.planned[name] for name in job.makers]
 
     def target(self, name: str) -> list[File]:
         """Return what `snakemake NAME` makes, for `all`, `exports` or an experiment."""
@@ -88,7 +112,10 @@ class Plan:
     def target_paths(self, name: str) -> list[str]:
         return [self.path(file) for file in self.target(name)]
 
-    def constraints(self) -> dict[str, str]:
+    def _maker(self, file: File) -> Job:
+        return self.job(self._makers[file.artifact][0].name, file.wildcards)
+
+    def _constraints(self) -> dict[str, str]:
         """Return the values that each wildcard may take, as regular expressions."""
 
         def any_of(names: Iterable[str]) -> str:
@@ -113,28 +140,44 @@ class Plan:
         stage, root = self.stages[stage_name], self.root
         work = stage.plan(self.study, **wildcards)
         downloads = sorted({s.download for s in leaves(work.sources, Source) if s.download})
-        receipts = [artifacts.RECEIPT.at(download=download) for download in downloads]
-        self._needs[name] = needs = [*leaves(work.inputs, File), *receipts]
+        receipts = {download: artifacts.RECEIPT.at(download=download) for download in downloads}
+        self._needs[name] = needs = [*leaves(work.inputs, File), *receipts.values()]
         reads: dict[str, dict[str, None]] = {}
+        origins = {}
         for file in needs:
-            reads.setdefault(f"{root}/{file.artifact.patterns[0]}", {})[self.path(file)] = None
+            path, (maker, slot) = self.path(file), self._makers[file.artifact]
+            reads.setdefault(f"{root}/{file.artifact.patterns[0]}", {})[path] = None
+            origins[path] = Origin(maker.job_name.format_map(file.wildcards), slot)
         outputs: dict[str, str | list[str]] = {}
         for argument, artifact in stage.outputs.items():
             paths = [f"{root}/{pattern.format_map(wildcards)}" for pattern in artifact.patterns]
             outputs[argument] = paths if artifact.endings else paths[0]
         relative = map_leaves(work.inputs, File, lambda file: file.path)
         return Job(
-            name,
-            work.function or stage.function,
-            key_of(stage, wildcards, work, relative, self.record),
-            map_leaves(relative, str, lambda path: f"{root}/{path}"),
-            outputs,
-            dict(work.options),
-            {pattern: list(paths) for pattern, paths in reads.items()},
-            list(stage.skipped_imports),
-            work.threads,
-            *work.cost,
+            name=name,
+            function=work.function or stage.function,
+            key=self._keys.key(stage, wildcards, work, relative),
+            installed=self._keys.installed(stage, work),
+            inputs=map_leaves(relative, str, lambda path: f"{root}/{path}"),
+            outputs=outputs,
+            options=dict(work.options),
+            reads={pattern: list(paths) for pattern, paths in reads.items()},
+            origins=origins,
+            receipts={download: self.path(file) for download, file in receipts.items()},
+            seeds=list(work.settings.get("seeds", ())) if stage.by_seed else [],
+            cached=bool(outputs) and not stage.fetches,
+            resumes=stage.resumes,
+            skipped_imports=list(stage.skipped_imports),
+            threads=work.threads,
+            **work.cost._asdict(),
         )
+
+
+def _first_slot(argument: str, artifact: Artifact) -> str:
+    """Of an artifact in several formats, other stages read the first."""
+    return next(slots_of({argument: artifact.patterns if artifact.endings else artifact.pattern}))[
+        0
+    ]
 
 
 def _check_experiments(study: Study, taken: list[str]) -> None:

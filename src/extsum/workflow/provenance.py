@@ -1,51 +1,74 @@
-"""Finding a job's sources, and what its outputs say about how they were made."""
+"""What outputs and records say about how a job's results were made."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from extsum import __version__
-from extsum.common.checksums import checksum
-from extsum.common.storage import read_metadata
-from extsum.downloads.cache import checksum_of, locate
-from extsum.study.sources import expand
+from extsum.common.checksums import checksum, sha256_of
+from extsum.common.files import write_text
+from extsum.common.sealed import digest
+from extsum.workflow.cache.entries import Entry
 from extsum.workflow.code import library_version
+from extsum.workflow.orders import Job
+from extsum.workflow.records import JobRecord, origins_digest
+from extsum.workflow.sources import map_sources, matches_of
+
+PROVENANCE = ("key", "sources", "text", "versions")  # the rest of the metadata is content
+TEXT_SETTINGS = ("tokenized", "line_breaks")  # a trained run needs them to read new text alike
 
 
-def _paths(source: Mapping[str, Any]) -> list[Path]:
-    if "download" in source:
-        return [locate(source["download"])]
-    return [path for pattern in source["paths"] for path in expand(pattern)]
+def begin_record(job: Job, run: str, makers: Mapping[str, JobRecord | None]) -> JobRecord:
+    """A job about one corpus inherits the sources of the jobs before it."""
+    record = JobRecord(job.key, run, origins=origins_digest(makers))
+    for maker in filter(None, makers.values()) if "corpus" in job.key["about"] else ():
+        record.sources |= maker.sources
+        record.text |= maker.text
+    record.sources |= map_sources(job.key["sources"], lambda source: _shown(source, job))
+    settings = job.key["settings"] | job.key["settings"].get("options", {})
+    record.text |= {name: settings[name] for name in TEXT_SETTINGS if name in settings}
+    return record
 
 
-def resolve(source: Mapping[str, Any]) -> Any:
-    """Turn a key's sources into the paths that a stage takes."""
-    if "download" in source or isinstance(source.get("paths"), list):
-        return _paths(source) if source.get("several") else _paths(source)[0]
-    return {name: resolve(inner) for name, inner in source.items()}
-
-
-def _with_checksums(source: Mapping[str, Any]) -> dict[str, Any]:
-    if "download" in source:
-        return {"download": source["download"], "sha256": checksum_of(source["download"])}
-    if isinstance(source.get("paths"), list):
-        return {"paths": source["paths"], "sha256": checksum(_paths(source))}
-    return {name: _with_checksums(inner) for name, inner in source.items()}
-
-
-def describe(key: Mapping[str, Any], inputs: Sequence[Path]) -> dict[str, Any]:
-    """Return an output's metadata. Reading the inputs' also refuses those of a newer format."""
-    made = [read_metadata(path) for path in inputs if path.suffix != ".safetensors"]
-    inherited = made if "corpus" in key["about"] else []
-    sources = {name: source for one in inherited for name, source in one["sources"].items()}
-    # How the corpus's text was read. A trained run needs it to read new text alike.
-    settings = key["settings"] | key["settings"].get("options", {})
-    text = {name: value for one in inherited for name, value in one.get("text", {}).items()}
-    text |= {name: settings[name] for name in ("tokenized", "line_breaks") if name in settings}
-    versions = {name: library_version(name) for name in [*key["versions"], "pyarrow"]}
+def _shown(source: Mapping[str, Any], job: Job) -> dict[str, Any]:
+    if name := source.get("download"):
+        return {"download": name, "sha256": source["sha256"] or receipt_of(job, name)["sha256"]}
     return {
-        "key": key,
-        "sources": sources | _with_checksums(key["sources"]),
-        "text": text,
-        "versions": versions | {"extsum": __version__},
+        "paths": source["paths"],
+        "sha256": source.get("sha256") or checksum(matches_of(source)),
     }
+
+
+def receipt_of(job: Job, download: str) -> dict[str, Any]:
+    return json.loads(Path(job.receipts[download]).read_bytes())
+
+
+def fetched_sources(job: Job) -> dict[str, Any]:
+    """Only a job that has fetched something knows what it is, and says so in its receipt."""
+    receipts = (json.loads(Path(path).read_bytes()) for path in job.slots.values())
+    return {name: source for receipt in receipts for name, source in receipt["sources"].items()}
+
+
+def stamp(job: Job, record: JobRecord) -> dict[str, Any]:
+    """Return the metadata for a job's outputs. It names no corpus or system, as twins share it."""
+    return {
+        "key": {"stage": job.stage, "settings": job.key["settings"], **job.installed},
+        "sources": record.sources,
+        "text": record.text,
+        "versions": job.installed["versions"]
+        | {"pyarrow": library_version("pyarrow"), "extsum": __version__},
+    }
+
+
+def update_sources(job: Job, record: JobRecord, entry: Entry) -> Entry:
+    """A restored run must say where its vectors lie now, or `extsum summarize` would miss them."""
+    files, current = dict(entry.files), {"sources": record.sources, "text": record.text}
+    for slot, output in job.slots.items():
+        if (path := Path(output)).suffix == ".json":
+            values = json.loads(path.read_bytes())
+            if digest(values | current) != digest(values):
+                write_text(path, json.dumps(values | current, indent=2) + "\n")
+                files[slot] = replace(files[slot], sha256=sha256_of(path))
+    return replace(entry, files=files)

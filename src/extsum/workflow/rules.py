@@ -5,19 +5,20 @@ import json
 import math
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from extsum.common.errors import InputError
 from extsum.common.folders import files_in
 from extsum.common.nested import leaves
+from extsum.common.sealed import digest
 from extsum.study.sources import expand
 from extsum.workflow.orders import Job
-from extsum.workflow.plan import Plan
+from extsum.workflow.stage import Stage, all_stages
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,18 +31,29 @@ def signed(function: F) -> F:
     return function
 
 
+class JobSource(Protocol):
+    """The run as a rule sees it, in Snakemake's main process or in a cluster job's."""
+
+    results: str
+    on_cluster: bool
+
+    def job(self, stage: Stage, wildcards: Mapping[str, str]) -> Job: ...
+
+    def trigger(self, job: Job) -> list[str]: ...
+
+
 class DeclaredStage:
-    def __init__(self, plan: Plan, name: str, on_cluster: bool = False) -> None:
-        self._plan, self._name, self._on_cluster = plan, name, on_cluster
-        stage = plan.stages[name]
-        self.log = f"{plan.root}/logs/{stage.job_name}.log"
+    def __init__(self, run: JobSource, name: str) -> None:
+        self._run, self._stage = run, all_stages()[name]
+        self.log = f"{run.results}/logs/{self._stage.job_name}.log"
         self.output = SimpleNamespace()
-        for argument, artifact in stage.outputs.items():
-            paths = [f"{plan.root}/{pattern}" for pattern in artifact.patterns]
+        for argument, artifact in self._stage.outputs.items():
+            paths = [f"{run.results}/{pattern}" for pattern in artifact.patterns]
             setattr(self.output, argument, paths if artifact.endings else paths[0])
         # A function of the wildcards alone, as Snakemake watches no other kind of parameter.
-        self.key = signed(lambda wildcards: json.dumps(self._job(wildcards).key, sort_keys=True))
+        self.key = signed(lambda wildcards: digest(self._job(wildcards).key, 16))
         self.threads = signed(lambda wildcards: self._job(wildcards).threads)
+        self.if_stale = signed(lambda wildcards: self._trigger(wildcards))
 
     def needs(self, *outputs: Any) -> Callable[[Any], list[str]]:
         """Return an input function: those of other rules' `outputs` that a job reads, if any."""
@@ -50,7 +62,7 @@ class DeclaredStage:
 
     def memory(self, mb: float, per_input_mb: float = 0, of: Any = None) -> Callable[..., int]:
         """Estimate a job's MB from the size of its inputs, or only of the outputs `of`."""
-        more = SNAKEMAKE_MB if self._on_cluster else 0
+        more = SNAKEMAKE_MB if self._run.on_cluster else 0
 
         def mem_mb(wildcards: Any, attempt: int) -> int:
             job = self._job(wildcards)
@@ -70,9 +82,15 @@ class DeclaredStage:
 
     def _job(self, wildcards: Any) -> Job:
         try:
-            return self._plan.job(self._name, dict(wildcards.items()))
+            return self._run.job(self._stage, dict(wildcards.items()))
         except InputError as error:  # Snakemake would bury an exception's message in a traceback
             sys.exit(f"The config cannot be used for this target.\n{error}")
+
+    def _trigger(self, wildcards: Any) -> list[str]:
+        try:
+            return self._run.trigger(self._job(wildcards))
+        except InputError as error:
+            sys.exit(str(error))
 
 
 def _read(job: Job, patterns: Iterable[str]) -> Iterator[str]:

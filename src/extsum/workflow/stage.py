@@ -22,7 +22,9 @@ class Stage:
     outputs: Mapping[str, Artifact]  # by the function's arguments
     plan: Planner
     libraries: tuple[str, ...]  # those whose version shapes its result
-    fetches: bool  # it only downloads, so no change of code repeats it
+    fetches: bool  # it only downloads, so no change of code repeats it, and it is not cached
+    resumes: bool  # its function takes the path of a `checkpoint`
+    by_seed: bool  # its one output has rows for each of its `seeds`, which are cached apart
     skipped_imports: tuple[str, ...]  # optional ones on which a library would spend seconds
 
     @cached_property
@@ -38,13 +40,25 @@ def stage(
     *,
     libraries: tuple[str, ...] = (),
     fetches: bool = False,
+    resumes: bool = False,
+    by_seed: bool = False,
     skipped_imports: tuple[str, ...] = (),
     **outputs: Artifact,
 ) -> Callable[[Planner], Stage]:
     """Declare a stage, on the function that says what one of its jobs needs."""
 
     def declare(plan: Planner) -> Stage:
-        return Stage(plan.__name__, function, outputs, plan, libraries, fetches, skipped_imports)
+        return Stage(
+            plan.__name__,
+            function,
+            outputs,
+            plan,
+            libraries,
+            fetches,
+            resumes,
+            by_seed,
+            skipped_imports,
+        )
 
     return declare
 

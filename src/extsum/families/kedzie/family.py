@@ -12,7 +12,7 @@ from extsum.families.kedzie.extractors import EXTRACTORS, IGNORE_LABELS
 from extsum.study.catalogue import refuse_collisions
 from extsum.study.family import TrainedFamily, embedding_settings
 from extsum.study.fit import Recipe
-from extsum.study.sources import Source, one_file
+from extsum.study.sources import one_file, plain_path
 from extsum.study.system import Kind, Part, System
 from extsum.study.work import Cost
 
@@ -49,11 +49,11 @@ class Kedzie(TrainedFamily):
         parts = (table.get(recipe.model[role]["name"]) for role, table in TABLES.items())
         return (*super().code(recipe), *(part[0] for part in parts if part))
 
-    def plugins(self, recipe: Recipe, config: Config) -> dict[str, Source]:
+    def plugins(self, system: System, config: Config) -> dict[str, str]:
         return {
-            role: Source(paths=(plugin.file,), is_code=True)
+            role: plain_path(plugin.file)
             for role in TABLES
-            if (plugin := _plugins(config, role).get(recipe.model[role]["name"]))
+            if (plugin := _plugins(config, role).get(getattr(system, role).name))
         }
 
     def cost(self, recipe: Recipe) -> Cost:
@@ -87,8 +87,8 @@ def describe_part(role: str, name: str, settings: Corpus, config: Config) -> dic
             "name": name,
             "options": settings.model.model_dump(include={*TABLES[role][name][1]}),
         }
-    plugin = _plugins(config, role)[name]
-    return {"name": name, "class": plugin.name, "options": plugin.options}
+    plugin = _plugins(config, role)[name]  # its name in the config must retrain nothing
+    return {"name": "plugin", "class": plugin.name, "options": plugin.options}
 
 
 def scaled_cost(recipe: Recipe, at_paper_size: tuple[float, float]) -> Cost:

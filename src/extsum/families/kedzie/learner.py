@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from pkgutil import resolve_name
-from runpy import run_path
 from typing import Any
 
 from torch import Tensor, nn
 
 from extsum.common.errors import InputError
+from extsum.common.plugins import load_plugin
 from extsum.families.kedzie.encoders import ENCODERS
 from extsum.families.kedzie.extractors import EXTRACTORS
 from extsum.families.kedzie.loss import WeightedLikelihood
@@ -41,6 +41,6 @@ class TaggerLearner(Learner):
         part = self.model[role]
         if (file := self.plugins.get(role)) is None:
             kind = resolve_name(built_in[part["name"]][0])
-        elif (kind := run_path(str(file), run_name="extsum_plugin").get(part["class"])) is None:
+        elif (kind := load_plugin(file).get(part["class"])) is None:
             raise InputError(f"{file} defines no class {part['class']!r}")
         return kind(input_size=input_size, dropout=self.model["dropout"], **part["options"])

@@ -25,16 +25,18 @@ ENCODINGS = pa.schema(
 
 def encode(
     *,
-    receipt: Path,
+    receipt: Path | None,
     sentences: Path,
     tags: Path | None,
     encodings: Output,
     ablated_tags: list[str],
     device: str,
     jobs_per_gpu: int,
+    pretrained: Path | None = None,
 ) -> None:
-    fetched, encoder = read_metadata(receipt), None
-    model = Path(fetched["folder"]) if "folder" in fetched else fetched["sources"]["pretrained"]
+    """The model is the one on the hub that `receipt` names, or else the folder `pretrained`."""
+    model: Any = read_metadata(receipt)["model"] if receipt else pretrained
+    encoder = None
     tagged = read_blocks([tags], ["tags"]) if tags else None
     progress = Progress("documents", count_rows([sentences]))
     with claim_device(device, jobs_per_gpu) as where, block_writer(encodings, ENCODINGS) as writer:

@@ -47,11 +47,8 @@ class SentenceEncoder:
         return np.asarray(vectors * vectors.shape[1] ** 0.5, np.float32)
 
 
-def fetch_encoder(*, receipt: Output, name: str, pretrained: Path | None = None) -> None:
-    """Pin and download the hub's current revision, unless the model is the folder `pretrained`."""
-    if pretrained:
-        write_json(receipt, folder=str(pretrained))
-        return
+def fetch_encoder(*, receipt: Output, name: str) -> None:
+    """Pin and download the hub's current revision."""
     from huggingface_hub import hf_hub_download
 
     try:
@@ -62,4 +59,4 @@ def fetch_encoder(*, receipt: Output, name: str, pretrained: Path | None = None)
             f"could not fetch {name}: {error}\nDownload the model by hand, "
             "and give its folder as `pretrained`."
         ) from error
-    write_json(receipt, sources={"pretrained": source})
+    write_json(receipt, model=source, sources={"pretrained": source})

@@ -16,9 +16,7 @@ SENTENCE_VECTORS = Artifact("corpora/{corpus}/encodings/{words}/{splits}.arrow")
 
 @stage("extsum.families.pretrained.encoder:fetch_encoder", fetches=True, receipt=ENCODER_RECEIPT)
 def fetch_encoder(study: Study, corpus: str) -> Work:
-    name = vars(study.corpora[corpus])["pretrained"]
-    folder = {"pretrained": Source(paths=(name,))} if expand(name) else {}
-    return Work(settings={"name": name}, sources=folder)
+    return Work(settings={"name": _model_of(study, corpus)})
 
 
 @stage(
@@ -28,13 +26,15 @@ def fetch_encoder(study: Study, corpus: str) -> Work:
 )
 def encode(study: Study, corpus: str, words: str, shard: str) -> Work:
     ablation = study.catalogue.ablations.get(words)
+    is_folder = bool(expand(model := _model_of(study, corpus)))
     return Work(
         inputs={
-            "receipt": ENCODER_RECEIPT.at(corpus=corpus),
+            "receipt": None if is_folder else ENCODER_RECEIPT.at(corpus=corpus),
             "sentences": artifacts.SENTENCES.at(corpus=corpus, shard=shard),
             "tags": artifacts.TAGS.at(corpus=corpus, shard=shard) if ablation else None,
         },
         settings={"ablated_tags": ablation.tags if ablation else ()},
+        sources={"pretrained": Source(paths=(model,))} if is_folder else {},
         options=study.config.model_dump(include={"device", "jobs_per_gpu"}),
     )
 
@@ -43,3 +43,8 @@ def encode(study: Study, corpus: str, words: str, shard: str) -> Work:
 def gather_encodings(study: Study, corpus: str, words: str, splits: str) -> Work:
     shards = ENCODINGS.shards(study.corpora[corpus].shards, corpus=corpus, words=words)
     return Work(inputs={"shards": shards}, settings={"split": splits})
+
+
+def _model_of(study: Study, corpus: str) -> str:
+    """Return a model's name on the hub, or its folder."""
+    return vars(study.corpora[corpus])["pretrained"]

@@ -26,7 +26,7 @@ def sentences_of(study: Study, corpus: str) -> list[File]:
     return artifacts.SENTENCES.shards(study.corpora[corpus].shards, corpus=corpus)
 
 
-@stage("extsum.downloads.cache:fetch", fetches=True, receipt=artifacts.RECEIPT)
+@stage("extsum.downloads.fetch:fetch", fetches=True, receipt=artifacts.RECEIPT)
 def fetch(study: Study, download: str) -> Work:
     return Work(settings={"name": download})
 

@@ -19,6 +19,7 @@ DEVICE_OPTIONS = {"device", "jobs_per_gpu"}
 @stage(
     "extsum.training.train:train",
     libraries=("numba", "numpy", "torch"),
+    resumes=True,
     weights=artifacts.WEIGHTS,
     settings=artifacts.RUN_SETTINGS,
     curve=artifacts.CURVE,
@@ -31,7 +32,6 @@ def train(study: Study, corpus: str, system: str, seed: str) -> Work:
     if config.device != "cpu":
         cost = Cost(cost.more_memory_mb + CUDA_MB, cost.time_factor / GPU_SPEED_UP)
     options = config.model_dump(include={*DEVICE_OPTIONS, "checkpoint_seconds"})
-    options["checkpoint"] = f"{study.results}/{artifacts.CHECKPOINT.of_fit(fit).path}"
     return replace(work, options=options, cost=cost)
 
 
@@ -40,7 +40,7 @@ def check_gpu(study: Study) -> Work:
     return Work(options=study.config.model_dump(include=DEVICE_OPTIONS))
 
 
-@stage("", predictions=artifacts.PREDICTIONS)  # each family names its own function
+@stage("", by_seed=True, predictions=artifacts.PREDICTIONS)  # each family names its own function
 def predict(study: Study, corpus: str, system: str, split: str) -> Work:
     evaluation = study.find_evaluation(corpus, system, split)
     work = families()[evaluation.system.family].prediction(evaluation, study.config)
@@ -55,6 +55,7 @@ def predict(study: Study, corpus: str, system: str, split: str) -> Work:
     "extsum.evaluation.score:score",
     libraries=("rouge-metric",),
     skipped_imports=("scipy.stats", "sklearn"),
+    by_seed=True,
     scores=artifacts.SCORES,
 )
 def score(study: Study, corpus: str, system: str, split: str, against: str) -> Work:
@@ -81,7 +82,12 @@ def score(study: Study, corpus: str, system: str, split: str, against: str) -> W
             "predictions": None if summaries else predictions_of(evaluation),
             "extracts": predictions_of(evaluation.against) if evaluation.against else None,
         },
-        settings={"split": split, "rouge": asdict(metrics.rouge), "meteor": metrics.meteor},
+        settings={
+            "split": split,
+            "seeds": evaluation.seeds,
+            "rouge": asdict(metrics.rouge),
+            "meteor": metrics.meteor,
+        },
         sources=sources,
         libraries=tuple(name for name, used in libraries.items() if used),
         cost=Cost(JAVA_MB if metrics.meteor == "1.5" else 0),

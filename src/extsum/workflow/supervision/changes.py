@@ -1,13 +1,8 @@
-"""Saying which changed setting replaces how many trained models, or which tables."""
+"""Telling in the config's words how two keys of a job differ."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cache
-from pathlib import Path
 from typing import Any
-
-from extsum.workflow.supervision.records import JobRecord
 
 # Levels of a key that the config does not have.
 INNER = {"task", "options", "encoder", "extractor", "embeddings"}
@@ -23,7 +18,6 @@ DERIVED = {
     "model.learned": "the embeddings",
     "model.random_size": "the embeddings",
 }
-UNEXPLAINED = "A job is forced, or an input is made again"
 
 
 def _differences(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[Any, ...]]:
@@ -42,11 +36,9 @@ def _spelt(path: list[str]) -> str:
     return name
 
 
-def causes(old_key: str, new_key: str) -> frozenset[str]:
-    """Tell in the config's words how two keys of a job differ."""
-    old, new = json.loads(old_key), json.loads(new_key)
+def causes(old: Mapping[str, Any], new: Mapping[str, Any]) -> frozenset[str]:
     named, derived = set(), set()
-    for (section, *path), before, after in _differences(old, new) if old else ():
+    for (section, *path), before, after in _differences(old, new):
         values = f"from {json.dumps(before)} to {json.dumps(after)}"
         if section == "settings":
             name = _spelt(path)
@@ -63,41 +55,7 @@ def causes(old_key: str, new_key: str) -> frozenset[str]:
     return frozenset(named or derived)
 
 
-def replaced_models(dag: Any, records: Mapping[Any, JobRecord]) -> Iterator[str]:
-    @cache
-    def reasons(job: Any) -> frozenset[str]:
-        direct = causes(records[job].key, job.params.key) if job in records else frozenset()
-        return direct.union(
-            *(reasons(one) for one in dag.job_dependencies(job) if dag.needrun(one))
-        )
-
-    counts = Counter(
-        reason
-        for job in dag.needrun_jobs()
-        if job.rule.name == "train" and Path(job.output.weights).exists()
-        for reason in reasons(job) or [UNEXPLAINED]
-    )
-    for reason, count in sorted(counts.items()):
-        yield f"{reason}, which replaces {count} trained model{'s' * (count != 1)}."
-
-
-def dropped_corpora(dag: Any, records: Mapping[Any, JobRecord]) -> Iterator[str]:
-    """Most often the user left out `--configfile`, and is about to run the default study."""
-
-    def corpora(key: str) -> set[str]:
-        return {
-            one["evaluations"][0]["view"]["corpus"]
-            for one in json.loads(key).get("settings", {}).get("comparisons", [])
-        }
-
-    dropped = {
-        name
-        for job in dag.needrun_jobs()
-        if job.rule.name in ("table", "report") and job in records
-        for name in corpora(records[job].key) - corpora(job.params.key)
-    }
-    if dropped:
-        yield (
-            f"This run replaces tables that hold {', '.join(sorted(dropped))} with ones that do "
-            "not. Trained models stay. Is a `--configfile` missing?"
-        )
+def corpora_in(key: Mapping[str, Any]) -> set[str]:
+    """Return the corpora that a table or the report compares systems on."""
+    comparisons = key["settings"].get("comparisons", [])
+    return {one["evaluations"][0]["view"]["corpus"] for one in comparisons}

@@ -68,6 +68,10 @@ class Claim(NamedTuple):
             return 0.0
 
 
+def run_claim(results: str) -> Claim:
+    return Claim.mine(Path(results, "state", "running"), "run")
+
+
 def living(folder: Path, kind: str, say: Callable[[str], None]) -> list[Claim]:
     """Return the claims of living processes, and remove the others."""
     alive, unsure = [], {}

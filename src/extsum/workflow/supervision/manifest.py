@@ -5,16 +5,18 @@ import platform
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
-from typing import Any
 
 from extsum import __version__
+from extsum.common.files import write_text
+from extsum.common.versions import FORMAT_VERSION
 from extsum.workflow.plan import Plan
-from extsum.workflow.supervision.records import JobRecord
+from extsum.workflow.records import JobRecord
+from extsum.workflow.sources import each_source
 
 
 def _versions() -> dict[str, str]:
@@ -27,59 +29,45 @@ def _versions() -> dict[str, str]:
     return versions
 
 
-def _checksums(sources: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    for source in sources.values():
-        yield from [source] if "sha256" in source else _checksums(source)
-
-
 class Manifest:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.started = plan, datetime.now(UTC)
         self.path = Path(plan.root, "manifests", f"{self.started:%Y%m%dT%H%M%S.%fZ}.json")
 
-    def write(self, status: str, dag: Any, records: Mapping[Any, JobRecord]) -> None:
+    def write(self, status: str, records: Mapping[str, JobRecord | None]) -> None:
         """Jobs of earlier runs count too, so the last manifest describes the whole study."""
-        from extsum.common.storage import Output, write_json
-
-        done = {
-            job: record
-            for job, record in records.items()
-            if record.finished and (dag.finished(job) or not dag.needrun(job))
-        }
+        done = [record for record in records.values() if record and record.entry]
         by_rule = defaultdict(list)
-        for job in done:
-            by_rule[job.rule.name].append(job)
-        inputs = {
-            json.dumps(source, sort_keys=True): source
-            for record in done.values()
-            for source in _checksums(record.sources)
-        }
-        study = self.plan.study
+        for record in done:
+            by_rule[record.key["stage"]].append(record)
+        sources = (source for record in done for source in each_source(record.sources))
+        inputs = {json.dumps(source, sort_keys=True): source for source in sources}
+        study, used = self.plan.study, self.plan.record.used
         corpora = {name: corpus.model_dump(mode="json") for name, corpus in study.corpora.items()}
-        write_json(
-            Output(self.path),
-            status=status,
-            started=self.started.isoformat(timespec="seconds"),
-            seconds=round((datetime.now(UTC) - self.started).total_seconds(), 1),
-            command=sys.argv,
-            host=platform.node(),
-            platform=platform.platform(),
-            config=study.config.model_dump(mode="json") | {"corpora": corpora},
-            versions=_versions(),
-            code={
-                part: digest
-                for part, digest in sorted(self.plan.record.used.items())
-                if not part.startswith("library ")
-            },
-            inputs=[inputs[name] for name in sorted(inputs)],
-            rules={
-                rule: {
-                    "jobs": len(jobs),
-                    "jobs_of_this_run": sum(map(dag.finished, jobs)),
-                    "seconds": round(sum(done[job].seconds for job in jobs), 2),
-                    "longest_seconds": max(done[job].seconds for job in jobs),
-                    "peak_memory_mb": max(done[job].memory_mb for job in jobs),
-                }
-                for rule, jobs in sorted(by_rule.items())
-            },
-        )
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "status": status,
+            "started": self.started.isoformat(timespec="seconds"),
+            "seconds": round((datetime.now(UTC) - self.started).total_seconds(), 1),
+            "command": sys.argv,
+            "host": platform.node(),
+            "platform": platform.platform(),
+            "config": study.config.model_dump(mode="json") | {"corpora": corpora},
+            "versions": _versions(),
+            "code": {part: used[part] for part in sorted(used) if not part.startswith("library ")},
+            "inputs": [inputs[name] for name in sorted(inputs)],
+            "rules": {rule: self._costs(jobs) for rule, jobs in sorted(by_rule.items())},
+        }
+        write_text(self.path, json.dumps(manifest, indent=2) + "\n")
+
+    def _costs(self, records: list[JobRecord]) -> dict[str, float]:
+        entries = [record.entry for record in records if record.entry]
+        ours = [record for record in records if record.run == self.plan.outline.run]
+        return {
+            "jobs": len(records),
+            "jobs_of_this_run": len(ours),
+            "restored": sum(record.restored for record in ours),
+            "seconds": round(sum(entry.seconds for entry in entries), 2),
+            "longest_seconds": max(entry.seconds for entry in entries),
+            "peak_memory_mb": max(entry.memory_mb for entry in entries),
+        }

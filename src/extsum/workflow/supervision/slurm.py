@@ -15,6 +15,10 @@ ENDED = {
 LONGEST_PAUSE = 60
 
 
+def note_in(results: str) -> Path:
+    return Path(results, "state", "slurm-run")
+
+
 def _unfinished(name: str) -> int:
     command = ["squeue", "--all", "--noheader", "--states=all", "--format=%T", f"--name={name}"]
     if not shutil.which("squeue"):

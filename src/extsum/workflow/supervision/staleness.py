@@ -1,81 +1,72 @@
-"""What the jobs' records add to Snakemake's view of which jobs must run."""
+"""Which jobs must run, by their own records. Snakemake's notes can only add to these."""
 
-import json
-from collections.abc import Mapping
+import os
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from snakemake.io import Mtime
-from snakemake.settings.enums import RerunTrigger
+from extsum.common.checksums import SECOND
+from extsum.common.sealed import digest
+from extsum.common.versions import NewerFormatError
+from extsum.workflow.orders import Job
+from extsum.workflow.plan import Plan
+from extsum.workflow.records import JobRecord, Records, origins_digest
 
-from extsum.common.errors import InputError
-from extsum.workflow.supervision.records import JobRecord, Records
-
-
-def is_keyed(job: Any) -> bool:
-    """Rules that a user adds to a Snakefile are left to Snakemake."""
-    return bool(job.log) and "key" in job.rule.params.keys()  # noqa: SIM118
+STAMPED = (".parquet", ".arrow", ".json")
+FOLDER_TIME = ".snakemake_timestamp"  # in a folder that is an output, it gives the folder's time
 
 
-def read_records(jobs: Any, records: Records) -> dict[Any, JobRecord]:
-    if not records.folder.exists():
-        return {}
-    found = {job: records.read(job.log[0]) for job in jobs if is_keyed(job)}
-    return {job: record for job, record in found.items() if record}
+class Staleness:
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._folder = plan, Records(plan.root)
+        self._records: dict[str, JobRecord | None] = {}
+        self._fresh: dict[str, bool] = {}
+
+    def record(self, name: str) -> JobRecord | None:
+        if name not in self._records:
+            self._records[name] = self._folder.read(name)
+        return self._records[name]
+
+    def is_fresh(self, job: Job) -> bool:
+        if job.name not in self._fresh:
+            self._fresh[job.name] = self._holds(job) and all(
+                map(self.is_fresh, self._plan.makers(job))
+            )
+        return self._fresh[job.name]
+
+    def _holds(self, job: Job) -> bool:
+        """Tell whether a job's outputs are as it left them, and follow from its present inputs."""
+        if (record := self.record(job.name)) is None:
+            _refuse_newer_format(job)
+        if not record or not record.entry or digest(record.key) != digest(job.key):
+            return False
+        if not self._plan.record.frozen and record.entry.installed != digest(job.installed):
+            return False
+        if record.origins != origins_digest({name: self.record(name) for name in job.makers}):
+            return False
+        for path in job.slots.values():
+            _set_time(Path(path), record.finished)
+        return record.is_intact(self._plan.root, self._plan.checksums)
 
 
-def apply_records(workflow: Any, records: Mapping[Any, JobRecord]) -> None:
-    """Call this when the jobs are known, and before Snakemake decides which to run."""
-    dag, persistence = workflow.dag, workflow.persistence
-    watch_keys = RerunTrigger.PARAMS in workflow.rerun_triggers
-    for job in dag.jobs:
-        if not job.output or not is_keyed(job):
-            continue
-        if (record := records.get(job)) is None:
-            if watch_keys and _unknown_and_different(job, persistence):
-                dag.forcefiles.update(job.output)
-        elif record.finished is None:
-            # Snakemake records a failed job like any other, and would keep what followed from
-            # its earlier outputs.
-            dag.forcefiles.update(job.output)
-        elif record.contradicts(job.output):  # cut off by a crash or an interrupted copy
-            dag.forcefiles.update(job.output)
-        elif watch_keys and record.key != job.params.key:
-            # Where Snakemake sees the change itself, it gives a better reason than "forced".
-            if not (persistence.has_metadata(job) and persistence.params_changed(job)):
-                dag.forcefiles.update(job.output)
-        elif any(
-            one in records and (records[one].finished or 0) > record.finished
-            for one in dag.job_dependencies(job)
-        ):
-            dag.forcefiles.update(job.output)
-        elif persistence.metadata(job.output[0]) is None and record.describes(job.output):
-            # A plain copy gives the files new times, in any order.
-            workflow.iocache.mtime.update(dict.fromkeys(job.output, Mtime(local=record.finished)))
+def _set_time(path: Path, finished: int) -> None:
+    """A copy gives the files new times in any order, and Snakemake would run jobs for that."""
+    with suppress(OSError):  # a missing file is found by its checksum
+        found = path.stat().st_mtime_ns
+        is_rounded = not found % SECOND and abs(found - finished) < 2 * SECOND
+        if found != finished and not is_rounded:
+            os.utime(path, ns=(finished, finished))
+        if path.is_dir():
+            _set_time(path / FOLDER_TIME, finished)
 
 
-async def keep_finished(workflow: Any, records: Mapping[Any, JobRecord]) -> None:
-    """Snakemake would redo a job that ended well after its run was killed."""
-    for job, record in records.items():
-        if (
-            record.finished
-            and await workflow.persistence.incomplete(job)
-            and record.key == job.params.key
-            and record.describes(job.output)
-        ):
-            workflow.persistence.cleanup(job)
+def _refuse_newer_format(job: Job) -> None:
+    for path in job.slots.values():
+        if path.endswith(STAMPED) and Path(path).exists():
+            from extsum.common.storage import read_metadata
 
-
-def _unknown_and_different(job: Any, persistence: Any) -> bool:
-    """Without any record, ask an output for its key. That is slow, and imports pyarrow."""
-    stamped = [path for path in job.output if path.endswith((".parquet", ".arrow", ".json"))]
-    if not stamped or not Path(stamped[0]).exists() or persistence.has_metadata(job):
-        return False
-    from extsum.common.storage import read_metadata
-
-    try:
-        return read_metadata(Path(stamped[0]))["key"] != json.loads(job.params.key)
-    except InputError:
-        raise
-    except (OSError, ValueError, KeyError):
-        return True
+            try:
+                read_metadata(Path(path))
+            except NewerFormatError:
+                raise
+            except (OSError, ValueError, KeyError, TypeError):
+                continue  # it is damaged, and will be replaced

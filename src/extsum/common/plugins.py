@@ -1,0 +1,99 @@
+"""A user's Python file, and the helper modules that it imports from its own folder."""
+
+import ast
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from runpy import run_path
+from types import CodeType
+from typing import Any
+
+from extsum.common.errors import InputError
+
+
+def parse(path: Path) -> ast.Module:
+    try:
+        return ast.parse(path.read_bytes(), str(path))
+    except (SyntaxError, ValueError) as error:
+        raise InputError(f"{path} is not valid Python: {error}") from None
+
+
+def imported_names(node: ast.AST, package: Sequence[str] = ()) -> list[str]:
+    """Return what a statement may import as modules. `package` is where its own file lies."""
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if not isinstance(node, ast.ImportFrom):
+        return []
+    start = package[: len(package) + 1 - node.level] if node.level else []
+    module = ".".join([*start, *filter(None, [node.module])])
+    return [module, *(f"{module}.{alias.name}" for alias in node.names)]
+
+
+def with_helpers(file: Path) -> list[Path]:
+    """Return a file, and those in its folder that it imports directly or not."""
+    found = [file]
+    for path in found:
+        package = path.relative_to(file.parent).parent.parts
+        for node in ast.walk(parse(path)):
+            for name in imported_names(node, package):
+                found += [one for one in _files_of(name, file.parent) if one not in found]
+    return found
+
+
+def _files_of(module: str, folder: Path) -> Iterator[Path]:
+    for part in filter(None, module.split(".")):
+        candidates = (folder / part / "__init__.py", folder / f"{part}.py")
+        yield from filter(Path.is_file, candidates)
+        folder /= part
+
+
+class _SourceOnly(SourceFileLoader):
+    """Python trusts its compiled copy of a file if the size and the second are unchanged."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class _HelperFinder:
+    """Finds only the helpers that are in the job's key. Other files beside them shadow nothing."""
+
+    def __init__(self) -> None:
+        self.folders: dict[str, Path] = {}  # by a helper's top-level name
+
+    def add(self, name: str, folder: Path) -> None:
+        if name in self.folders:  # it may be another file's helper, or have been edited
+            for module in [one for one in sys.modules if one.partition(".")[0] == name]:
+                del sys.modules[module]
+        elif name in sys.modules:  # as in a script, a module that is loaded already wins
+            return
+        self.folders[name] = folder
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if (folder := self.folders.get(name.partition(".")[0])) is None:
+            return None
+        spec = PathFinder.find_spec(name, path or [str(folder)])
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _SourceOnly(name, spec.loader.path)
+        return spec
+
+
+@cache
+def _finder() -> _HelperFinder:
+    sys.meta_path.insert(0, finder := _HelperFinder())
+    return finder
+
+
+_loaded: dict[tuple[Path, tuple[bytes, ...]], dict[str, Any]] = {}
+
+
+def load_plugin(file: Path) -> dict[str, Any]:
+    """Return the names that a user's file defines. It runs once, unless it is edited."""
+    files = with_helpers(file)
+    version = (file.resolve(), tuple(path.read_bytes() for path in files))
+    if version not in _loaded:
+        for name in {path.relative_to(file.parent).parts[0] for path in files[1:]}:
+            _finder().add(name.removesuffix(".py"), file.parent.resolve())
+        _loaded[version] = run_path(str(file), run_name="extsum_plugin")
+    return _loaded[version]

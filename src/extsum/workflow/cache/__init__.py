@@ -1,0 +1,1 @@
+"""The run cache: what jobs have computed, by the address of each computation."""

@@ -1,0 +1,173 @@
+"""Making one job's outputs: from the cache if exactly this was computed before, or else anew."""
+
+import gc
+import glob
+import logging
+import resource
+import sys
+import time
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from extsum.common.checksums import Checksums
+from extsum.common.files import remove
+from extsum.common.nested import map_leaves
+from extsum.common.plugins import load_plugin
+from extsum.common.sealed import digest
+from extsum.workflow.cache.addresses import address_of, seed_address
+from extsum.workflow.cache.entries import Entry, RunCache, Stored
+from extsum.workflow.code import is_folder
+from extsum.workflow.guard import Guard
+from extsum.workflow.orders import Job, Orders
+from extsum.workflow.provenance import begin_record, fetched_sources, stamp, update_sources
+from extsum.workflow.records import JobRecord, Records, checksums_of, stored_inputs
+from extsum.workflow.sources import as_argument, each_source, map_sources
+
+log = logging.getLogger("extsum")
+
+
+class _WarningList(logging.Handler):
+    """A restored job repeats its warnings, as they are about the data."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.messages.append(record.getMessage())
+
+
+class Maker:
+    def __init__(self, job: Job, orders: Orders) -> None:
+        self.job, self.checksums = job, checksums_of(orders.results)
+        self.cache = RunCache(orders.results, self.checksums)
+        makers = Records(orders.results).makers_of(job)
+        self.inputs = _described_inputs(job, makers, self.checksums)
+        self.guard = Guard(job, self.inputs, self.checksums, orders.outline.package)
+        self.record = begin_record(job, orders.outline.run, makers)
+
+    def make(self) -> JobRecord:
+        job, record = self.job, self.record
+        for output in map(Path, job.slots.values()):
+            for path in (output, *output.parent.glob(f".{glob.escape(output.name)}.*.part")):
+                remove(path)  # the scratch files are a killed attempt's
+        if not job.cached:
+            record.entry = self._compute("")
+            record.sources |= fetched_sources(job)
+            return record
+        address, frozen = address_of(job, self.inputs), address_of(job, self.inputs, frozen=True)
+        with self.cache.lock(address):
+            found = None if job.forced else self.cache.find(*self.cache.candidates(address, frozen))
+            record.entry = self._restore(found) if found else self._compute(address)
+            if not found:
+                self.cache.keep(record.entry, job.slots)
+                self.cache.checkpoint(address).unlink(missing_ok=True)
+            if record.entry.address == address:
+                self._leave_aliases(address, frozen)
+        return record
+
+    def _restore(self, entry: Entry) -> Entry:
+        self.cache.restore(entry, self.job.slots)
+        self.record.restored = True
+        log.debug("restored from %s", self.cache.folder / entry.address)
+        for message in entry.warnings:
+            log.warning("%s", message)
+        return update_sources(self.job, self.record, entry)
+
+    def _leave_aliases(self, address: str, frozen: str) -> None:
+        aliases = [seed_address(self.job, self.inputs, seed) for seed in self.job.seeds]
+        for alias in aliases + [frozen] * (frozen != address):
+            if self.cache.follow(alias) != address:
+                self.cache.point(alias, address)
+
+    def _compute(self, address: str) -> Entry:
+        # Only here is pyarrow imported, so that a restored job ends in a tenth of a second.
+        from extsum.workflow.cache.contents import describe_outputs
+
+        started, job = time.monotonic(), self.job
+        self.guard.check_files()
+        log.addHandler(warnings := _WarningList())
+        try:
+            if earlier := self._entries_by_seed():
+                self._add_seeds(earlier)
+            else:
+                self._call({"checkpoint": self.cache.checkpoint(address)} if job.resumes else {})
+        finally:
+            log.removeHandler(warnings)
+        try:
+            self.guard.check_afterwards()
+        except Exception:
+            self.cache.checkpoint(address).unlink(missing_ok=True)
+            raise
+        files, seconds = describe_outputs(job), round(time.monotonic() - started, 2)
+        messages = list(dict.fromkeys(warnings.messages))
+        return Entry(address, digest(job.installed), files, messages, seconds, _peak_memory_mb())
+
+    def _entries_by_seed(self) -> dict[int, Entry]:
+        seeds = () if self.job.forced else self.job.seeds
+        addresses = {
+            seed: self.cache.follow(seed_address(self.job, self.inputs, seed)) for seed in seeds
+        }
+        entries = {address: self.cache.find(address) for address in set(addresses.values())}
+        return {seed: entry for seed, address in addresses.items() if (entry := entries[address])}
+
+    def _add_seeds(self, earlier: Mapping[int, Entry]) -> None:
+        from extsum.common.storage import Output
+        from extsum.workflow.cache.seeds import join_seeds
+
+        ((slot, output),) = self.job.slots.items()
+        log.debug("the rows of the seeds %s come from the cache", list(earlier))
+        for message in dict.fromkeys(text for one in earlier.values() for text in one.warnings):
+            log.warning("%s", message)
+        if missing := [seed for seed in self.job.seeds if seed not in earlier]:
+            self._call({"seeds": missing})
+        files = {seed: self.cache.path(entry, slot) for seed, entry in earlier.items()}
+        files |= dict.fromkeys(missing, Path(output))
+        join_seeds(files, Output(Path(output), stamp(self.job, self.record)))
+
+    def _call(self, changes: Mapping[str, Any]) -> None:
+        from extsum.common.storage import Output
+
+        job, function, metadata = self.job, self._load(), stamp(self.job, self.record)
+        function(
+            **map_leaves(job.inputs, str, Path),
+            **map_leaves(job.outputs, str, lambda path: Output(Path(path), metadata)),
+            **map_sources(job.key["sources"], as_argument),
+            **job.key["settings"] | job.options | dict(changes),
+        )
+
+    def _load(self) -> Callable[..., None]:
+        job = self.job
+        for module in job.skipped_imports:
+            sys.modules.setdefault(module, None)  # type: ignore[arg-type]
+        gc.disable()  # collecting would take a good part of the time of the imports
+        function = resolve_name(job.function)
+        for target in job.installed["code"]:
+            if not is_folder(target):
+                import_module(target.partition(":")[0])
+        for source in each_source(job.key["sources"]):
+            if "code" in source:
+                load_plugin(Path(source["paths"][0]).expanduser())
+        gc.freeze()
+        gc.enable()
+        self.guard.check_code()
+        return function
+
+
+def _described_inputs(
+    job: Job, makers: Mapping[str, JobRecord | None], checksums: Checksums
+) -> dict[str, Stored]:
+    """An input lacks a record only if its job was kept from running, as by --allowed-rules."""
+    known = stored_inputs(job, {name: record.entry for name, record in makers.items() if record})
+    for path in map(Path, job.origins.keys() - known.keys()):
+        known[str(path)] = Stored(path.name, checksums.of(path), checksums.of(path))
+    return known
+
+
+def _peak_memory_mb() -> int:
+    processes = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    peak = sum(resource.getrusage(who).ru_maxrss for who in processes)
+    return round(peak * (1 if sys.platform == "darwin" else 1024) / 1e6)

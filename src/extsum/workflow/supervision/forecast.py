@@ -1,0 +1,96 @@
+"""Saying before a run how many trainings are new, and which change asks for them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from extsum.common.sealed import digest
+from extsum.workflow.cache.addresses import recipe_in, recipe_of
+from extsum.workflow.cache.entries import RunCache
+from extsum.workflow.cache.outlook import look_ahead
+from extsum.workflow.orders import Job
+from extsum.workflow.plan import Plan
+from extsum.workflow.supervision.changes import causes, corpora_in
+from extsum.workflow.supervision.staleness import Staleness
+
+TRAINING = "train"
+NEW, CACHED, UNSURE = "new", "from the cache", "new only if their remade inputs differ"
+UNEXPLAINED = "A job is forced, or a file is missing or was changed"
+
+
+class Forecast:
+    def __init__(self, plan: Plan, staleness: Staleness, running: Sequence[Job]) -> None:
+        self._plan, self._staleness = plan, staleness
+        self._running = {job.name: job for job in running}
+        self._reasons: dict[str, frozenset[str]] = {}
+
+    def lines(self) -> Iterator[str]:
+        if trainings := [job for job in self._running.values() if job.stage == TRAINING]:
+            verdicts = self._verdicts(trainings)
+            yield from self._replaced_models(trainings, verdicts)
+            counts = Counter(verdicts.values())
+            shown = [name for name in (NEW, CACHED, UNSURE) if counts[name] or name == NEW]
+            yield f"Trainings: {', '.join(f'{counts[name]:,} {name}' for name in shown)}."
+        yield from self._dropped_corpora()
+
+    def _verdicts(self, trainings: Sequence[Job]) -> dict[str, str]:
+        plan, cache = self._plan, RunCache(self._plan.root, self._plan.checksums)
+        jobs = [self._running.get(job.name, job) for job in plan.with_makers(trainings)]
+        records = {job.name: self._staleness.record(job.name) for job in jobs}
+        standing = {
+            name: record.entry
+            for name, record in records.items()
+            if record and record.entry and name not in self._running
+        }
+        outlooks = look_ahead(jobs, standing, cache)
+        seen = {
+            f"{TRAINING}/{recipe_in(path.name)}"
+            for path in cache.folder.glob(f"{TRAINING}/*")
+            if path.suffix != ".lock"
+        }
+        verdicts, twins = {}, set()
+        for job in trainings:
+            address, entry = outlooks[job.name]
+            identity = address or digest([recipe_of(job), job.inputs])
+            if job.forced:
+                verdicts[job.name] = NEW
+            elif identity in twins or (entry and cache.is_intact(entry)):
+                verdicts[job.name] = CACHED
+            elif address or seen.isdisjoint([recipe_of(job), recipe_of(job, frozen=True)]):
+                verdicts[job.name] = NEW
+            else:
+                verdicts[job.name] = UNSURE
+            twins.add(identity)
+        return verdicts
+
+    def _replaced_models(self, trainings: Sequence[Job], verdicts: dict[str, str]) -> Iterator[str]:
+        counts = Counter(
+            (reason, "replaces" if verdicts[job.name] == NEW else "may replace")
+            for job in trainings
+            if verdicts[job.name] != CACHED and Path(job.slots["weights"]).exists()
+            for reason in self._why(job) or [UNEXPLAINED]
+        )
+        for (reason, verb), count in sorted(counts.items()):
+            yield f"{reason}, which {verb} {count} trained model{'s' * (count != 1)}."
+
+    def _why(self, job: Job) -> frozenset[str]:
+        if job.name not in self._reasons:
+            record = self._staleness.record(job.name)
+            direct = causes(record.key, job.key) if record else frozenset()
+            makers = (self._running[name] for name in job.makers if name in self._running)
+            self._reasons[job.name] = direct.union(*map(self._why, makers))
+        return self._reasons[job.name]
+
+    def _dropped_corpora(self) -> Iterator[str]:
+        """Most often the user left out `--configfile`, and is about to run the default study."""
+        dropped = {
+            corpus
+            for job in self._running.values()
+            if (record := self._staleness.record(job.name))
+            for corpus in corpora_in(record.key) - corpora_in(job.key)
+        }
+        if dropped:
+            yield (
+                f"This run replaces tables that hold {', '.join(sorted(dropped))} with ones that "
+                "do not. Trained models stay. Is a `--configfile` missing?"
+            )

@@ -1,0 +1,168 @@
+"""Snakemake's main process: it plans, and its hooks prepare and close a run."""
+
+import atexit
+import json
+import os
+import sys
+from collections.abc import Mapping
+from contextlib import ExitStack, chdir, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from snakemake.logging import logger
+
+from extsum.common.errors import InputError
+from extsum.downloads.cache import locate
+from extsum.study.checks import unused_corpora
+from extsum.workflow.closing import closing_words
+from extsum.workflow.config_files import layered_config
+from extsum.workflow.orders import Job, Orders
+from extsum.workflow.plan import Plan
+from extsum.workflow.records import Records
+from extsum.workflow.stage import Stage
+from extsum.workflow.supervision import outputs, slurm
+from extsum.workflow.supervision.claims import only_run, run_claim
+from extsum.workflow.supervision.forecast import Forecast
+from extsum.workflow.supervision.manifest import Manifest
+from extsum.workflow.supervision.runs import RUN_VARIABLE, Run
+from extsum.workflow.supervision.staleness import Staleness
+from extsum.workflow.supervision.trigger import Trigger
+
+KILLED = "it could not say why. It may have run out of memory, time or disk, or never started."
+
+
+class MainRun(Run):
+    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
+        self.plan = plan = Plan(layered_config(workflow, config))
+        super().__init__(workflow, plan.root, plan.outline)
+        self._staleness, self._trigger = Staleness(plan), Trigger()
+        self._records, self._manifest = Records(plan.root), Manifest(plan)
+        self._claim, self._held = run_claim(plan.root), ExitStack()
+        os.environ[RUN_VARIABLE] = json.dumps([plan.root, plan.outline.run])
+        for warning in unused_corpora(plan.study):
+            logger.warning(warning)
+
+    def target(self, name: str) -> list[str]:
+        return self.plan.target_paths(name)
+
+    def trigger(self, job: Job) -> list[str]:
+        return [
+            self._trigger.fresh() if self._staleness.is_fresh(job) else self._trigger.stale(job)
+        ]
+
+    def start(self) -> None:
+        try:
+            self._take_over()
+            self._prepare()
+        except InputError as error:  # Snakemake would bury an exception's message in a traceback
+            sys.exit(str(error))
+
+    def succeed(self) -> None:
+        slurm.note_in(self.results).unlink(missing_ok=True)
+        jobs = self._close("finished")
+        for job in jobs:
+            if job.stage == "check_gpu" and self.snakemake.mode == "cluster":  # only its log has it
+                print(self._log(job.name).read_text("utf-8").rpartition(" INFO ")[2], end="")
+        print(closing_words(self.plan, {path for job in jobs for path in job.slots.values()}))
+
+    def fail(self) -> None:
+        """The jobs that went on have pushed the failures off the screen."""
+        for name in self.snakemake.failed_jobs():
+            record = self._records.read(name)
+            cause = record.error if record and record.run == self.outline.run else ""
+            title = self.plan.planned[name].title
+            logger.error(f"{title} failed: {cause or KILLED}\nIts log is {self._log(name)}")
+        logger.error("The same command goes on from here, and keeps all that was finished.")
+        with suppress(OSError):  # a full disk is among the causes above
+            self._close("failed")
+
+    def _begin(self) -> None:
+        mode = self.snakemake.mode
+        self.snakemake.assign_gpus(self.outline.device, logger.warning if mode else logger.debug)
+        if mode == "local":
+            self.snakemake.fit_to_machine(logger.info)
+        if mode:  # a dry run calls no hook, and nor does a run with nothing to do
+            atexit.register(self._end, mode, Path.cwd())
+
+    def _job(self, stage: Stage, wildcards: Mapping[str, str]) -> Job:
+        return self.plan.job(stage.name, wildcards)
+
+    def _job_options(self) -> list[str]:
+        return [*super()._job_options(), f"--claim={self._claim.path}"]
+
+    def _log(self, name: str) -> Path:
+        return Path(self.results, "logs", f"{name}.log")
+
+    def _jobs_to_run(self) -> list[Job]:
+        """Each comes after its makers."""
+        forced = self.snakemake.jobs_to_run()
+        jobs = self.plan.with_makers(self.plan.planned[name] for name in sorted(forced))
+        return [replace(job, forced=forced[job.name]) for job in jobs if job.name in forced]
+
+    def _take_over(self) -> None:
+        """Become the only run on these results, once the jobs of a killed one have ended."""
+        results = Path(self.results)
+        nearest = next(folder for folder in (results, *results.parents) if folder.exists())
+        if not os.access(nearest, os.W_OK | os.X_OK):
+            raise InputError(
+                f"results: {nearest} is read-only. Choose a folder that you may write to."
+            )
+        self._held.enter_context(only_run(self._claim, logger.warning))
+        slurm.wait_for_jobs(slurm.note_in(self.results), logger.warning)
+        for name in set(self.snakemake.jobs()) - self.snakemake.jobs_to_run().keys():
+            if self._records.read(name) != self._staleness.record(name):
+                raise InputError("Another run changed these results just now. Repeat this command.")
+        for folder in ("state", "manifests"):
+            for scratch in Path(results, folder).rglob(".*.part"):
+                scratch.unlink(missing_ok=True)
+
+    def _prepare(self) -> None:
+        plan, jobs = self.plan, self._jobs_to_run()
+        self._trigger.reset()
+        plan.record.save()
+        if self.snakemake.mode == "touch":
+            outputs.accept(plan, jobs)
+            return
+        if kept := outputs.rescue(plan, jobs):
+            logger.warning(
+                f"This run replaces {len(kept):,} file(s) that the cache does not hold, such as "
+                f"those of an earlier release. They are kept in {Path(self.results, 'replaced')}."
+            )
+        for line in Forecast(plan, self._staleness, jobs).lines():
+            logger.warning(line)
+        plan.checksums.save()
+        Orders(self.results).write(self.outline, jobs)
+        running = {job.name for job in jobs}
+        standing = (name for name in self.snakemake.jobs() if name not in running)
+        self._manifest.write("started", {name: self._staleness.record(name) for name in standing})
+        if self.snakemake.mode == "cluster":
+            self._refill_downloads(jobs)
+            slurm.note_in(self.results).write_text(self.snakemake.slurm_name())
+
+    def _refill_downloads(self, jobs: list[Job]) -> None:
+        """A receipt can outlive its download, which a compute node could not fetch again."""
+        if self.outline.downloads:
+            os.environ["EXTSUM_CACHE"] = self.outline.downloads
+        for name in sorted({name for job in jobs for name in job.receipts}):
+            if self._staleness.is_fresh(self.plan.job("fetch", {"download": name})):
+                locate(name)
+
+    def _close(self, status: str) -> list[Job]:
+        """Checking the new outputs now spares the next run from reading them."""
+        staleness, jobs = (
+            Staleness(self.plan),
+            [self.plan.planned[name] for name in self.snakemake.jobs()],
+        )
+        fresh = [job.name for job in jobs if staleness.is_fresh(job)]
+        with self._held:
+            self._manifest.write(status, {name: staleness.record(name) for name in fresh})
+        return jobs
+
+    def _end(self, mode: str, folder: Path) -> None:
+        with chdir(folder), self._held:  # Snakemake has left the folder of --directory by now
+            if mode == "dry run":
+                for line in Forecast(self.plan, self._staleness, self._jobs_to_run()).lines():
+                    print(line, file=sys.stderr)
+            elif Path(self.results, "state").is_dir():
+                self.plan.checksums.save()

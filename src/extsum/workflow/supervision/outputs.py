@@ -1,0 +1,69 @@
+"""What becomes of the outputs that stand in the way of a run's jobs."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from extsum.common.checksums import sha256_of
+from extsum.common.files import link_or_copy
+from extsum.common.folders import files_in
+from extsum.common.sealed import digest
+from extsum.workflow.cache.entries import Entry, RunCache, Stored, replaced_folder
+from extsum.workflow.orders import Job
+from extsum.workflow.plan import Plan
+from extsum.workflow.provenance import begin_record, fetched_sources
+from extsum.workflow.records import Records
+
+
+def rescue(plan: Plan, jobs: Iterable[Job]) -> list[Path]:
+    """Snakemake deletes a job's outputs before it runs. Keep those that the cache does not hold.
+
+    Return the files that are kept outside it: an earlier release's, and those edited by hand.
+    """
+    cache, records = RunCache(plan.root, plan.checksums), Records(plan.root)
+    folder, kept = replaced_folder(plan.root), []
+    for job in (job for job in jobs if job.cached):
+        record, held = records.read(job.name), set()
+        if record and record.entry and (address := record.entry.address):
+            if not cache.find(address) and record.is_intact(plan.root, plan.checksums):
+                with cache.lock(address):
+                    cache.keep(record.entry, job.slots)
+            if (entry := cache.listed(address)) and cache.is_intact(entry):
+                held = {
+                    path
+                    for slot, path, stored in record.files(plan.root)
+                    if plan.checksums.matches(path, stored.sha256)
+                    and slot in entry.files
+                    and entry.files[slot].content == stored.content
+                }
+        for path in (file for output in job.slots.values() for file in files_in(Path(output))):
+            if path not in held and path.exists():
+                kept.append(folder / path.relative_to(plan.root))
+                link_or_copy(path, kept[-1])
+    return kept
+
+
+def accept(plan: Plan, jobs: Iterable[Job]) -> None:
+    """With --touch, the user vouches for these jobs' outputs. They enter no cache."""
+    records = Records(plan.root)
+    for job in jobs:
+        if not job.slots or not all(Path(path).exists() for path in job.slots.values()):
+            continue
+        earlier = records.read(job.name)
+        record = begin_record(job, plan.outline.run, records.makers_of(job))
+        if earlier and earlier.entry and earlier.is_intact(plan.root, plan.checksums):
+            record.entry = replace(earlier.entry, installed=digest(job.installed))
+        else:
+            record.entry = Entry("", digest(job.installed), _as_they_are(job))
+        if not job.cached:
+            record.sources |= fetched_sources(job)
+        records.finish(job, record)
+
+
+def _as_they_are(job: Job) -> dict[str, Stored]:
+    found = {}
+    for slot, output in job.slots.items():
+        for path in files_in(Path(output)):
+            name, sha256 = Path(slot, path.relative_to(output)).as_posix(), sha256_of(path)
+            found[name] = Stored(path.name, sha256, sha256)
+    return found
