@@ -1,10 +1,10 @@
-"""A dry run of the paper's study, against an empty workflow."""
+"""A dry run of the paper's study, against an empty workflow and the first release."""
 
 from pathlib import Path
 
 import yaml
 
-from benchmarks import news
+from benchmarks import news, reruns
 
 
 def main(folder: Path) -> None:
@@ -14,7 +14,11 @@ def main(folder: Path) -> None:
         corpus["path"] = dict.fromkeys(["train", "valid", "test"], "stand-in")
     (folder / "Snakefile").write_text("rule all:\n    input: []\n")
     empty = min(news.run(folder, "-m", "snakemake", "--dry-run") for _ in range(3))
-    paper = min(news.snakemake(folder, values, "--dry-run") for _ in range(3))
+    (folder / "paper.yaml").write_text(yaml.safe_dump(values))
+    versions = {"the release": reruns.unpack_release(folder / "release"), "now": news.ROOT}
     news.heading("A dry run", "Workflow", "Seconds", "Times the empty one")
     news.show("Empty", f"{empty:.1f}", 1)
-    news.show("`paper.yaml`", f"{paper:.1f}", f"{paper / empty:.1f}")
+    for name, code in versions.items():
+        arguments = ["--dry-run", "--configfile", "paper.yaml"]
+        paper = min(reruns.snakemake(code, folder, *arguments) for _ in range(3))
+        news.show(f"`paper.yaml`, {name}", f"{paper:.1f}", f"{paper / empty:.1f}")

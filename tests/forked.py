@@ -1,25 +1,162 @@
-"""Runs the jobs that Snakemake plans, each in a fork, so that libraries load only once."""
+"""Real Snakemake and real jobs, but in forks of one process, so that libraries load only once.
 
+That process is this file as a script. It never imports extsum, so each call may bring its own code.
+"""
+
+import atexit
+import json
 import os
+import shlex
+import subprocess
 import sys
+import tempfile
+import threading
+import traceback
+from functools import cache
 from importlib import import_module
+from multiprocessing import Pipe
 from pathlib import Path
-from runpy import run_path
+from types import SimpleNamespace
 
-from extsum.workflow import job
-from extsum.workflow.orders import Orders
+THREADS = ("OMP_NUM", "MKL_NUM", "OPENBLAS_NUM", "NUMBA_NUM", "RAYON_NUM", "POLARS_MAX")
+ONE_THREAD = {f"{name}_THREADS": "1" for name in THREADS}
+LIBRARIES = ["snakemake.cli", "snakemake.workflow", "snakemake.executors.local", "pydantic.main"]
+LIBRARIES += ["torch", "spacy", "nltk", "scipy.special", "polars", "pyarrow.parquet", "jinja2"]
+LIBRARIES += ["pyarrow.compute", "matplotlib.figure", "matplotlib.backends.backend_pdf"]
 
-plan, names = run_path(str(Path(__file__).with_name("planner.py")))["dry_run"](sys.argv[1:])
-Orders(plan.root).write(plan.outline, plan.planned.values())
 
-os.environ.update({f"{name}_THREADS": "1" for name in job.THREAD_VARIABLES})
-for module in ("extsum.training.train", "nltk", "scipy.special", "spacy"):
-    import_module(module)
-import_module("extsum").score(["Loads numba."], ["Loads numba."], stem=True)
+def snakemake(folder, arguments, env=None):
+    """Return the `status`, what it `printed`, the `jobs` that it chose, and their `work`."""
+    with tempfile.TemporaryDirectory() as notes:
+        call = [str(folder), list(map(str, arguments)), os.environ | (env or {}), notes]
+        print(json.dumps(call), file=(server := _server()).stdin, flush=True)
+        status = int(server.stdout.readline())
+        jobs, work = (_lines(Path(notes, name)) for name in ("jobs", "work"))
+        printed = Path(notes, "printed").read_text()
+    jobs = {job["name"]: job for job in jobs}
+    return SimpleNamespace(status=status, printed=printed, jobs=jobs, work=work)
 
-for name in names:
-    (log := Path(plan.root, "logs", f"{name}.log")).parent.mkdir(parents=True, exist_ok=True)
-    if not os.fork():
-        os._exit(job.main([str(log), "--results", plan.root, "--run", plan.outline.run]))
-    if os.wait()[1]:
-        sys.exit(1)
+
+@cache
+def _server():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, "-P", __file__], env=os.environ | ONE_THREAD, **pipes)
+
+
+def _lines(path):
+    return list(map(json.loads, path.read_text().splitlines())) if path.exists() else []
+
+
+def _note(path, **values):
+    with path.open("a") as file:
+        print(json.dumps(values), file=file)
+
+
+def _fork(function, *arguments):
+    if pid := os.fork():
+        return pid
+    try:
+        status = function(*arguments)
+    except BaseException:
+        traceback.print_exc()
+        status = 1
+    sys.stdout.flush()
+    os._exit(status or 0)
+
+
+def _wait(pid):
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _serve_calls():
+    for library in LIBRARIES:
+        import_module(library)
+    import_module("numba").njit(lambda: 1)()  # sets up its compiler
+    for line in sys.stdin:
+        print(_wait(_fork(_call, *json.loads(line))), flush=True)
+
+
+def _call(folder, arguments, env, notes):
+    from snakemake import cli
+    from snakemake.logging import logger
+
+    atexit._clear()
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(env | ONE_THREAD)
+    sys.path[:0] = filter(None, env.get("PYTHONPATH", "").split(os.pathsep))
+    with Path(notes, "printed").open("a") as file:
+        for stream in (1, 2):
+            os.dup2(file.fileno(), stream)
+    _send_jobs_to_forks(Path(notes, "work"))
+    logger.addFilter(lambda record: _note_job(record, Path(notes, "jobs")) or True)
+    sys.argv = ["snakemake", *arguments]
+    try:
+        cli.main()
+    except SystemExit as end:
+        if isinstance(end.code, str):
+            print(end.code, file=sys.stderr)
+        return bool(end.code)
+    finally:
+        atexit._run_exitfuncs()
+
+
+def _note_job(record, path):
+    if getattr(record, "event", None) == "job_info" and record.log:
+        name = record.log[0].rpartition("logs/")[2].removesuffix(".log")
+        resources = {key: str(value) for key, value in record.resources.items()}
+        _note(path, name=name, inputs=record.input, outputs=record.output, **resources)
+
+
+def _send_jobs_to_forks(notes):
+    """Snakemake has threads, so the jobs are forks of a process that was split off before them."""
+    ours, theirs = Pipe()
+    lock = threading.Lock()
+
+    def serve_jobs():
+        ours.close()
+        while True:
+            try:
+                command = theirs.recv()
+            except EOFError:
+                return
+            import_module("extsum.workflow.job")
+            theirs.send(_wait(_fork(_job, shlex.split(command), notes)))
+
+    def start(command, **options):
+        with lock:
+            ours.send(command)
+            status = ours.recv()
+        return SimpleNamespace(wait=lambda: status)
+
+    _fork(serve_jobs)
+    shell = import_module("snakemake.shell")
+    shell.sp = SimpleNamespace(**vars(subprocess) | {"Popen": start})
+
+
+def _job(words, notes):
+    """Note the training steps that a job takes, and the seeds that its function is called for."""
+    import torch
+
+    from extsum.workflow import job, making
+
+    os.environ.update(word.split("=", 1) for word in words if word.startswith("EXTSUM_CACHE="))
+    steps, backward, call = [], torch.Tensor.backward, making.Maker._call
+
+    def noted_call(maker, changes):
+        try:
+            call(maker, changes)
+        finally:
+            seeds, code = changes.get("seeds", maker.job.seeds), list(maker.job.installed["code"])
+            modules = [name for name in sys.modules if name.startswith("extsum.")]
+            _note(
+                notes, job=maker.job.name, seeds=seeds, steps=len(steps), code=code, modules=modules
+            )
+
+    torch.Tensor.backward = lambda loss: steps.append(backward(loss))
+    making.Maker._call = noted_call
+    return job.main([words[-1], *(word for word in words if word[:2] == "--" and "=" in word)])
+
+
+if __name__ == "__main__":
+    _serve_calls()

@@ -6,7 +6,6 @@ import random
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections import Counter
 from contextlib import chdir
 from pathlib import Path
@@ -15,6 +14,7 @@ import polars as pl
 
 from extsum.config.loading import merge
 from extsum.workflow.plan import Plan
+from tests import forked
 
 ROOT = Path(__file__).parents[1]
 WORDS = [f"word{number}" for number in range(60)]
@@ -81,13 +81,30 @@ class Study:
     def changed(self, **changes):
         return Study(self.folder, merge(self.config, changes))
 
-    def command(self, *arguments, cores=2, program=("-m", "snakemake")):
+    def arguments(self, *arguments, cores=2):
         (self.folder / "study.yaml").write_text(json.dumps(self.config))
         options = ["--snakefile", ROOT / "Snakefile", "--configfile", "study.yaml"]
-        return [sys.executable, "-P", *program, *arguments, *options, "--cores", str(cores)]
+        return [*arguments, *options, "--cores", str(cores)]
 
-    def snakemake(self, *arguments, env=None, fails=False, **options):
+    def command(self, *arguments, **options):
+        return [sys.executable, "-P", "-m", "snakemake", *self.arguments(*arguments, **options)]
+
+    def call(self, *arguments, env=None, fails=False, **options):
+        """Return what `forked.snakemake` notes."""
+        done = forked.snakemake(self.folder, self.arguments(*arguments, **options), env)
+        assert bool(done.status) == fails, done.printed[-6000:]
+        return done
+
+    def snakemake(self, *arguments, **options):
         """Return all that it printed."""
+        return self.call(*arguments, **options).printed
+
+    def run(self, *arguments, **options):
+        self.call(*arguments, **options)
+        return self
+
+    def as_a_user(self, *arguments, env=None, fails=False, **options):
+        """Like `snakemake`, but slower, as every process is started anew."""
         done = subprocess.run(
             self.command(*arguments, **options),
             cwd=self.folder,
@@ -99,13 +116,11 @@ class Study:
         assert bool(done.returncode) == fails, done.stdout[-6000:]
         return done.stdout
 
-    def run(self, *arguments, **options):
-        self.snakemake(*arguments, **options)
-        return self
-
-    def run_quickly(self, *targets, **options):
-        """The same jobs as `run`, for tests of results and not of scheduling."""
-        return self.run(*targets, program=[ROOT / "tests" / "forked.py"], **options)
+    def copied(self, folder, *left_out):
+        """As `cp -r` does it: without times or hard links."""
+        ignore = shutil.ignore_patterns(*left_out)
+        shutil.copytree(self.folder, folder, ignore=ignore, copy_function=shutil.copyfile)
+        return Study(folder, self.config)
 
     def needed(self, target="all"):
         """Return every job that a target needs, whatever is done already."""
@@ -115,10 +130,7 @@ class Study:
 
     def planned(self, *arguments, **options):
         """Return the inputs, outputs and resources of each job that Snakemake would run now."""
-        with tempfile.NamedTemporaryFile() as answer:
-            program = [ROOT / "tests" / "planner.py", answer.name]
-            self.snakemake(*arguments, program=program, **options)
-            return json.load(answer)
+        return self.call(*arguments, "--dry-run", **options).jobs
 
     def jobs(self, *arguments, **options):
         """Return the names of those jobs, such as `train/mine/avg-rnn/1`."""

@@ -7,8 +7,8 @@ from itertools import takewhile
 
 import yaml
 
+from tests import forked
 from tests.docs.blocks import ROOT, blocks_in
-from tests.docs.snakemake_forks import snakemake
 from tests.studies import write_rows
 
 SHIPPED = {
@@ -102,4 +102,5 @@ def dry_run(folder, arguments):
         arguments = [*arguments, "--configfile", small]
     if not (folder / "Snakefile").exists():
         arguments += ["--snakefile", ROOT / "Snakefile"]
-    snakemake(folder, [*arguments, "--dry-run", "--quiet", "rules"])
+    done = forked.snakemake(folder, [*arguments, "--dry-run", "--quiet", "rules"])
+    assert not done.status, done.printed[-6000:]

@@ -47,7 +47,7 @@ def recipe(tmp_path_factory):
         vectors=str(folder / "vectors.txt"),
         training={"epochs": 1},
         experiments={"architectures": {"systems": ["lead", "avg-seq2seq", "oracle"]}},
-    ).run_quickly("all")
+    ).run("all")
     return folder / config["results"]
 
 

@@ -12,6 +12,7 @@ from extsum.common.errors import InputError
 from extsum.common.storage import Output, read_metadata
 from extsum.downloads import cache
 from extsum.downloads.catalogue import DOWNLOADS, Download
+from extsum.downloads.fetch import fetch
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def wheel(tmp_path, monkeypatch):
 def test_a_download_is_kept_under_its_checksum(wheel, tmp_path):
     content, digest = wheel.read_bytes(), DOWNLOADS["toy"].sha256
     (tmp_path / "the cache" / f"{digest}.part" / "content").mkdir(parents=True)  # of a killed job
-    cache.fetch(receipt=Output(receipt := tmp_path / "toy.json"), name="toy")
+    fetch(receipt=Output(receipt := tmp_path / "toy.json"), name="toy")
     assert read_metadata(receipt)["sha256"] == digest
 
     wheel.unlink()
@@ -71,3 +72,14 @@ def test_the_cache_follows_xdg_unless_chosen(tmp_path, monkeypatch):
     monkeypatch.delenv("EXTSUM_CACHE", raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     assert cache.cache_folder() == tmp_path / "extsum"
+
+
+@pytest.mark.parametrize("damage", ["zeroed", "deleted"])
+def test_a_damaged_download_is_fetched_again(wheel, damage):
+    path = cache.locate("toy")
+    if damage == "zeroed":
+        path.write_bytes(bytes(path.stat().st_size))
+    else:
+        path.unlink()
+        path.with_name(".DS_Store").touch()
+    assert cache.locate("toy").read_bytes() == wheel.read_bytes()

@@ -109,6 +109,14 @@ def test_only_the_wanted_file_of_an_archive_is_kept(serve):
     assert [path.read_text() for path in cache.locate("toy").parent.iterdir()] == ["large"]
 
 
+def test_an_unpacked_file_that_was_zeroed_is_fetched_again(serve):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("200d.txt", "large")
+    serve(content.getvalue(), content.getvalue(), sha256="", inside="200d.txt")
+    cache.locate("toy").write_bytes(bytes(5))
+    assert cache.locate("toy").read_text() == "large"
+
+
 def test_a_purged_download_is_fetched_again(serve):
     serve(BODY, BODY)
     cache.locate("toy").unlink()

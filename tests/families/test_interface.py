@@ -36,7 +36,7 @@ def toy(tmp_path_factory):
         experiments={"small": {"systems": ["lead", "toy", "wide"], "control": "lead"}},
     )
     study.env = env
-    return study.run_quickly(env=env)
+    return study.run(env=env)
 
 
 def test_a_toy_family_is_in_the_table_and_the_report(toy):

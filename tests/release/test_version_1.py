@@ -8,6 +8,7 @@ import pytest
 
 import extsum
 from extsum.common.storage import read_metadata, read_table
+from tests import forked
 from tests.release.contents import describe
 
 with tarfile.open(Path(__file__).with_name("version-1.tar.xz")) as tar:
@@ -59,6 +60,22 @@ def test_a_run_splits_raw_text_as_the_release_did(version_1):
     summary = extsum.Summarizer(expected["run"]).summarize(expected["text"])
     assert summary.sentences == expected["sentences"]
     assert_same(summary, expected)
+
+
+def test_the_first_run_on_these_results_keeps_every_trained_run(version_1):
+    before = {path: path.read_bytes() for path in Path("results/models").rglob("*.*")}
+    weights = next(path for path in before if path.match("avg-rnn/1/model.safetensors"))
+    # The folder has the Snakefile of the released `extsum init`, and no profile.
+    done = forked.snakemake(
+        version_1, [weights, "--cores", "1", "--config", "training={epochs: 1}"]
+    )
+    assert not done.status, done.printed
+    assert weights.read_bytes() != before[weights]
+    (replaced,) = Path("results/replaced").iterdir()
+    for path, content in before.items():
+        moved = replaced / path.relative_to("results")
+        assert (moved if path.parent == weights.parent else path).read_bytes() == content
+    extsum.Summarizer(replaced / weights.parent.relative_to("results"), tokenized=True)
 
 
 def test_a_study_of_real_news_opens_and_gives_the_releases_summary(real_version_1):

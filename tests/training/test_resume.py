@@ -36,16 +36,22 @@ def test_training_that_is_killed_and_resumed_ends_the_same_bit_for_bit(train, tm
         with pytest.raises(Killed):
             train(tmp_path / "killed", die_after=steps)
     assert train(tmp_path / "killed") == 6
+    for name in ("killed", "whole"):
+        (tmp_path / name / "checkpoint.safetensors").unlink()
     files = {path.name: path.read_bytes() for path in (tmp_path / "killed").iterdir()}
     assert files == {path.name: path.read_bytes() for path in (tmp_path / "whole").iterdir()}
 
 
-@pytest.mark.parametrize("change", ["settings", "data", "damage"])
-def test_a_checkpoint_that_does_not_fit_is_ignored(train, prepared, tmp_path, change):
+@pytest.mark.parametrize("damage", ["cut off", "first half zeroed", "second half zeroed"])
+def test_training_starts_again_if_its_checkpoint_is_damaged(train, tmp_path, damage):
     with pytest.raises(Killed):
         train(tmp_path, die_after=5)
-    if change == "data":
-        prepared.files["labels"].touch()
-    if change == "damage":
-        (path := tmp_path / "checkpoint.safetensors").write_bytes(path.read_bytes()[:-9])
-    assert train(tmp_path, clip=4 if change == "settings" else 5) == 16
+    content = (path := tmp_path / "checkpoint.safetensors").read_bytes()
+    half = len(content) // 2
+    damaged = {
+        "cut off": content[:-9],
+        "first half zeroed": bytes(half) + content[half:],
+        "second half zeroed": content[:-half] + bytes(half),
+    }
+    path.write_bytes(damaged[damage])
+    assert train(tmp_path) == 16

@@ -1,11 +1,13 @@
 """The profile on a real SLURM, which `.ci/slurm` starts."""
 
+import json
 import os
 import re
 import subprocess
 
 import pytest
 
+from extsum.common.storage import read_metadata
 from tests.studies import ROOT, Study
 from tests.workflow import gated
 from tests.workflow.gated import arrivals, started, wait_until
@@ -67,9 +69,25 @@ def test_a_study_whose_snakemake_is_killed_during_training(tmp_path):
 def test_one_short_job_with_the_other_form_of_request(tmp_path):
     study = Study.small(tmp_path, device="auto")
     arguments = profile(study, ("gpu: 1 ", 'gres: "gpu:1" '))
-    assert "trains on the CPU" in study.snakemake("check_gpu", *arguments)
+    assert "trains on the CPU" in study.as_a_user("check_gpu", *arguments)
     (job,) = submitted(study)
     assert job["TresPerNode"].endswith("gpu:1")
     assert "TresPerJob" not in job
-    printed = study.changed(device="cuda").snakemake("check_gpu", *arguments, fails=True)
+    printed = study.changed(device="cuda").as_a_user("check_gpu", *arguments, fails=True)
     assert "check_gpu failed: `device` is cuda, but torch finds no GPU" in printed
+
+
+def test_a_config_that_is_edited_while_jobs_are_queued(tmp_path):
+    study = Study.small(tmp_path, **gated.SETTINGS, seeds=[1, 2], device="auto")
+    targets = [f"results/models/mine/gated-rnn/{seed}/settings.json" for seed in (1, 2)]
+    (closed := study.folder / "closed").touch()
+    with started(study, *targets, *profile(study)) as run:
+        wait_until(lambda: arrivals(study), run)  # the other training waits for the one GPU
+        edited = {"results": "other", "run": {"corpora": ["gone"]}, "training": {"epochs": 9}}
+        (study.folder / "study.yaml").write_text(json.dumps(edited))
+        closed.unlink()
+        assert run.wait() == 0, run.printed()
+    assert arrivals(study) == [1, 2]
+    for path in targets:
+        assert read_metadata(tmp_path / path)["key"]["settings"]["training"]["epochs"] == 2
+    assert study.jobs(*targets) == set()

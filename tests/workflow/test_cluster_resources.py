@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from extsum.workflow import machine
@@ -15,7 +17,11 @@ SITE = [
 
 def test_needs_follow_the_input_and_double_with_each_attempt(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    stage = DeclaredStage(Plan(Study.small(tmp_path, training={"epochs": 50}).config), "train")
+    plan = Plan(Study.small(tmp_path, training={"epochs": 50}).config)
+    run = SimpleNamespace(
+        results="results", on_cluster=False, job=lambda *_: plan.job("train", TRAIN)
+    )
+    stage = DeclaredStage(run, "train")
     (ids := tmp_path / "results/corpora/mine/words/fitting/ids.arrow").parent.mkdir(parents=True)
     estimates = (stage.memory(700, 1.5), stage.minutes(15, 1))
     small = [estimate(TRAIN, 1) for estimate in estimates]

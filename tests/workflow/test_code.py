@@ -4,11 +4,10 @@ import subprocess
 import sys
 from collections import Counter
 
-import pytest
-
 from extsum.families import FAMILIES
-from extsum.workflow.code import SOURCE, UNHASHED, file_hash, modules_of
+from extsum.workflow.code import SOURCE, UNHASHED, is_folder, modules_of, plugin_hash
 from extsum.workflow.stage import all_stages
+from tests.studies import Study
 
 PACKAGE = SOURCE / "extsum"
 STAGES = all_stages()
@@ -31,16 +30,26 @@ def imported_by(*modules):
     return set(json.loads(subprocess.check_output([sys.executable, "-c", code])))
 
 
-@pytest.mark.parametrize("stage", ["ingest", "label", "train", "score", "table"])
-def test_a_stages_hash_covers_what_it_imports(stage):
-    target = STAGES[stage].function
-    loaded = {
-        name
-        for name in imported_by(target.partition(":")[0])
-        if name.startswith("extsum.") and not SOURCE.joinpath(*name.split(".")).is_dir()
-    }
-    assert len(loaded) > 3
-    assert loaded - set(UNHASHED) <= set(modules_of(target))
+def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
+    systems = [
+        "textrank",
+        "oracle-forward",
+        "cnn-seq2seq+no-nouns+shuffled",
+        "pretrained-rnn",
+        "neusum-2",
+    ]
+    study = Study.small(
+        tmp_path, experiments={"small": {"systems": systems}}, training={"epochs": 1}
+    )
+    work = study.call("all", "results/exports/mine/textrank/test.csv").work
+    assert {one["job"].partition("/")[0] for one in work} == STAGES.keys() - {"check_gpu"}
+    around_it = imported_by(*(f"extsum.workflow.{name}" for name in ("job", "cache.contents")))
+    for one in (one for one in work if not STAGES[one["job"].partition("/")[0]].fetches):
+        hashed = {
+            name for target in one["code"] if not is_folder(target) for name in modules_of(target)
+        }
+        loaded = {name for name in one["modules"] if not is_folder(name)}
+        assert loaded - around_it - {*UNHASHED} <= hashed, one["job"]
 
 
 def test_a_new_model_or_oracle_is_in_no_other_hash():
@@ -80,6 +89,7 @@ def test_planning_imports_no_heavy_library():
     loaded = imported_by(
         *(f"{folder}.family" for folder in FAMILIES.values()),
         "extsum.workflow.plan",
+        "extsum.workflow.supervision.main_run",
         "extsum.cli.main",
         "extsum.workflow.job",
     )
@@ -90,7 +100,8 @@ def test_training_and_predicting_run_on_a_bare_gpu_image():
     loaded = imported_by(
         "extsum.training.train",
         "extsum.evaluation.predict_model",
-        "extsum.workflow.provenance",
+        "extsum.workflow.cache.contents",
+        "extsum.workflow.cache.seeds",
         "extsum.workflow.job",
         "extsum.families.kedzie.learner",
         "extsum.families.neusum.learner",
@@ -106,5 +117,5 @@ def test_only_what_python_runs_counts(tmp_path):
     hashes = []
     for number, text in enumerate([*texts, "def f(x):\n    return x + 2"]):
         (path := tmp_path / f"{number}.py").write_text(text)
-        hashes.append(file_hash(path))
+        hashes.append(plugin_hash(path))
     assert hashes[0] == hashes[1] != hashes[2]

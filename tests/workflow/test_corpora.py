@@ -33,7 +33,7 @@ def study(tmp_path_factory, spacy_model):
         "experiments": {"baselines": {"systems": ["oracle"]}},
         "corpora": {name: own | {"format": name} for name, own in corpora.items()},
     }
-    return Study(folder, config).run_quickly("baselines", "results/tables/corpora.parquet")
+    return Study(folder, config).run("baselines", "results/tables/corpora.parquet")
 
 
 def test_each_corpus_is_split_and_scored(study):

@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import time
+from pathlib import Path
 
 import pytest
 
@@ -63,7 +64,7 @@ def test_a_living_run_is_respected_and_so_is_a_job_that_outlives_it(study):
             wait_until(lambda: "Waiting for the jobs of a run" in second.printed(), second)
             closed.unlink()
             assert second.wait() == 0
-    assert "Nothing to be done" in second.printed()
+    assert "Trainings: 0 new, 1 from the cache." in second.printed()
     assert arrivals(study) == [2]
     assert (study.folder / target).exists()
 
@@ -80,3 +81,38 @@ def test_a_failure_explains_itself_stops_no_other_job_and_leaves_no_old_result_s
     assert (study.folder / other).exists()
     assert not scratch.exists()
     assert {"train/mine/gated-rnn/1", "table/small"} <= study.jobs("small")
+
+
+def test_without_the_profile_results_are_right_and_nothing_is_trained_twice(study, undisturbed):
+    plain, table = ["small", "--workflow-profile", "none"], undisturbed.table("small")
+    study.changed(training={"learning_rate": 0.1}).run(*plain)
+    shutil.rmtree(study.folder / ".snakemake")
+    assert study.run(*plain).table("small").equals(table)
+    assert arrivals(study) == [1]
+    assert study.jobs(*plain) == set()
+
+
+def test_a_job_refuses_the_orders_of_another_run(study):
+    printed = study.changed(training={"epochs": 3}).snakemake("small", "--no-hooks", fails=True)
+    assert "extsum's `onstart` was left out by --no-hooks" in printed
+    assert arrivals(study) == []
+
+
+@pytest.mark.parametrize("edited", ["helper.py", "results/corpora/mine/words/fitting/ids.arrow"])
+def test_what_is_edited_between_two_seeds_is_never_stored_under_the_old_address(study, edited):
+    (study.folder / "helper.py").write_text("SCALE = 1\n")
+    (study.folder / "mine.py").write_text("import helper\n" + Path(gated.__file__).read_text())
+    study = study.changed(seeds=[1, 2], encoders={"gated": {"file": "mine.py"}})
+    (closed := study.folder / "closed").touch()
+    original = (path := study.folder / edited).read_bytes()
+    with started(study, MODEL.format(1), MODEL.format(2), cores=1) as run:
+        wait_until(lambda: arrivals(study), run)
+        (other := path.with_name("other")).write_bytes(original + b"SCALE = 2\n")
+        other.replace(path)
+        closed.unlink()
+        assert run.wait() == 1
+    assert "changed after the run began. Repeat the command." in run.printed()
+    assert len(arrivals(study)) == 1
+    path.write_bytes(original)
+    # The seed under way had loaded its code before the edit, but goes on reading its data.
+    assert study.rules(MODEL.format(1), MODEL.format(2))["train"] == (1 if ".py" in edited else 2)

@@ -40,7 +40,7 @@ def example(tmp_path_factory):
     shutil.copytree(ROOT / "docs" / "examples", folder / "docs" / "examples")
     config = yaml.safe_load((ROOT / "docs/examples/own_experiment.yaml").read_text())
     study = Study.small(folder, meteor={"implementation": "nltk"}, **config)
-    return study.run_quickly("all", "exports")
+    return study.run("all", "exports")
 
 
 def test_a_users_experiment_is_scored_on_validation_against_its_control(example):

@@ -37,7 +37,7 @@ def study(tmp_path_factory):
     padding = " unrelated" * 20
     outside = [{"id": row["id"], "summary": row["summary"] + padding} for row in ROWS]
     write_rows(study.folder / "llm.jsonl", random.Random(0).sample(outside, len(outside)))
-    return study.run_quickly("small")
+    return study.run("small")
 
 
 def test_an_outside_system_gets_the_same_cut_and_tests_and_its_length_is_flagged(study):
@@ -62,7 +62,7 @@ def test_a_report_leaves_an_outside_system_out_where_it_has_no_file(study):
         corpora={"other": other},
         systems={"llm": {"summaries": {"mine": "llm.jsonl"}}},
         experiments={"small": {"systems": ["lead", "random", "llm"]}},
-    ).run_quickly()
+    ).run()
     assert (both.results / "report.html").read_text().count("llm beats lead.") == 1
     printed = both.changed(run={"corpora": ["mine"]}).snakemake("--dry-run")
     assert "replaces tables that hold other with ones that do not" in printed

@@ -16,7 +16,7 @@ def study(tmp_path_factory):
         write_rows(folder / "data/newsroom" / f"{split}.jsonl", rows)
     small = TINY | {"sample": None}
     config = yaml.safe_load((ROOT / "workflow/configs/newsroom.yaml").read_text())
-    return Study(folder, merge(config, {"corpora": {"newsroom": small}})).run_quickly()
+    return Study(folder, merge(config, {"corpora": {"newsroom": small}})).run()
 
 
 def test_each_row_says_what_it_was_scored_against(study):

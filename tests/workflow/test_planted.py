@@ -9,7 +9,7 @@ from tests.report.pages import findings, headline
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
-    return planted_study(tmp_path_factory.mktemp("planted")).run_quickly()
+    return planted_study(tmp_path_factory.mktemp("planted")).run()
 
 
 def costs(study, corpus):

@@ -10,13 +10,12 @@ from extsum.workflow.supervision.changes import causes
 from tests.studies import Study
 
 TARGET = "results/analyses/curves.parquet"
-TRAINING = {"train/mine/avg-rnn/1", "train/mine/avg-rnn/2", "analyse_training"}
 
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     study = Study.small(tmp_path_factory.mktemp("provenance"), seeds=[1, 2])
-    study.printed = study.snakemake(TARGET, cores=1000)
+    study.printed = study.as_a_user(TARGET, cores=1000)
     return study
 
 
@@ -54,8 +53,10 @@ def test_the_manifest(study):
 
 def test_a_change_upstream_is_announced(study):
     printed = study.changed(corpora={"mine": {"min_words": 2}}).snakemake(TARGET, "--dry-run")
-    assert "`min_words` changed from 0 to 2, which replaces 2 trained models." in printed
-    assert "replaces" not in study.printed
+    assert "`min_words` changed from 0 to 2, which may replace 2 trained models." in printed
+    assert "Trainings: 0 new, 2 new only if their remade inputs differ." in printed
+    assert "Trainings: 2 new." in study.printed
+    assert "replace" not in study.printed
 
 
 def test_a_copy_reruns_nothing(copy):
@@ -71,10 +72,9 @@ def test_a_copy_notices_a_dropped_input(copy):
     assert copy.changed(seeds=[2]).jobs(TARGET) == {"analyse_training"}
 
 
-def test_a_copy_without_any_record_asks_the_files(study, tmp_path):
-    ignored = shutil.ignore_patterns(".snakemake", "state")
-    copy = Study(shutil.copytree(study.folder, tmp_path / "copy", ignore=ignored), study.config)
-    assert copy.changed(training={"epochs": 3}).jobs(TARGET) == TRAINING
+def test_a_copy_without_records_computes_nothing_and_refuses_a_newer_format(study, tmp_path):
+    assert study.copied(tmp_path / "first", ".snakemake", "state").call(TARGET).work[1:] == []
+    copy = study.copied(tmp_path / "second", ".snakemake", "state")
     settings = copy.results / "models/mine/avg-rnn/1/settings.json"
     settings.write_text(json.dumps(json.loads(settings.read_text()) | {"format_version": 99}))
     printed = copy.snakemake(TARGET, "--dry-run", fails=True)
@@ -93,8 +93,6 @@ def test_a_copy_without_any_record_asks_the_files(study, tmp_path):
 def test_changes_are_named_as_the_config_names_them(study, monkeypatch, change, said):
     monkeypatch.chdir(study.folder)
     wildcards = {"corpus": "mine", "system": "avg-rnn", "seed": "1"}
-    keys = [
-        json.dumps(Plan(one.config).job("train", wildcards).key)
-        for one in (study, study.changed(**change))
-    ]
+    studies = (study, study.changed(**change))
+    keys = [Plan(one.config).job("train", wildcards).key for one in studies]
     assert causes(*keys) == {said}

@@ -11,7 +11,8 @@ def test_neither_shards_nor_cores_change_a_score_or_a_weight(tmp_path):
         study = Study.small(tmp_path / str(shards), shards=shards, **changes)
         # Long enough for three blocks.
         write_rows(study.folder / "data" / "rows.jsonl", random_rows(60, sentences=12, length=450))
-        return study.run("small", cores=cores)
+        study.as_a_user("small", cores=cores)
+        return study
 
     one, three = run(1, 1), run(3, 2)
     assert count_rows([three.results / "corpora/mine/sentences/2.parquet"]) > 0

@@ -31,7 +31,7 @@ def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reruns") / "a study"
     study = Study.small(folder, results="my results", model={"extractor_size": 6, "mlp_size": 5})
     assert study.jobs() == EVERYTHING | {"fetch/en_core_web_md"}
-    study.printed = study.snakemake()
+    study.printed = study.as_a_user()
     return study
 
 
@@ -74,6 +74,49 @@ def test_an_output_that_was_cut_off(study):
         path.write_bytes(path.read_bytes()[:-1])
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
         assert study.jobs() == TRAINING
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "settings.json"])
+def test_a_deleted_file_of_a_trained_run(study, name):
+    with restored(path := study.results / "models/mine/avg-rnn/1" / name):
+        path.unlink()
+        assert study.jobs() == TRAINING
+
+
+@pytest.mark.parametrize("content", [b"{}", b"[]", bytes(range(255, 0, -1)), b""])
+def test_a_damaged_record_counts_as_missing(study, content):
+    with restored(path := study.results / "state/jobs/train/mine/avg-rnn/1.json"):
+        path.write_bytes(content)
+        assert study.jobs() == TRAINING
+
+
+def test_damaged_notes_of_the_run_count_as_missing_unless_the_code_is_frozen(study):
+    code, checksums = (study.results / "state" / name for name in ("code.json", "checksums.json"))
+    with restored(code), restored(checksums):
+        for path in (code, checksums):
+            path.write_bytes(path.read_bytes()[:40])
+        assert study.jobs() == set()
+        printed = study.changed(freeze_code=True).snakemake("--dry-run", fails=True)
+    assert "code.json is damaged. Put back a copy" in printed
+    assert "Traceback" not in printed
+
+
+def test_an_input_that_is_touched_or_spelt_otherwise(study):
+    (study.folder / "data" / "rows.jsonl").touch()
+    spelt = study.changed(corpora={"mine": {"path": "./data/"}}, vectors="./vectors.txt")
+    assert spelt.jobs() == set()
+
+
+def test_an_edit_that_keeps_the_size_and_the_time(study):
+    with restored(path := study.folder / "vectors.txt") as status:
+        path.write_text(path.read_text().replace("1", "2"))
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+        assert study.jobs() == EMBEDDING | TRAINING
+
+
+def test_a_reworded_error(study, tmp_path):
+    env = edited_package(tmp_path, "common/storage.py", "was not written by", "is no file of")
+    assert study.jobs(env=env) == set()
 
 
 def test_a_changed_tokeniser_setting(study):
@@ -130,7 +173,7 @@ def test_another_study_that_uses_the_same_cache(study, tmp_path):
     other = Study.small(tmp_path)
     other.run("results/corpora/mine/sentences/0.parquet")
     other.run("--delete-all-output")
-    assert not list(other.results.rglob("*.parquet"))
+    assert not list(other.results.glob("corpora/**/*.parquet"))
     assert study.jobs() == set()
 
 

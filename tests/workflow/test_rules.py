@@ -9,6 +9,7 @@ import pytest
 from extsum import InputError
 from extsum.common.nested import leaves
 from extsum.workflow.stage import all_stages
+from extsum.workflow.supervision.trigger import OUT_OF_DATE
 from tests.studies import Study
 
 EVERY_EXPERIMENT = ["baselines", "ablation", "shuffle", "oracles", "neusum"]
@@ -29,7 +30,7 @@ def test_each_rule_names_all_that_its_jobs_read_and_write(tmp_path):
     assert {job.stage for job in ours.values()} == all_stages().keys() - {"check_gpu"}
     for name, job in ours.items():
         assert set(leaves(job.inputs, str)) <= set(theirs[name]["inputs"]), name
-        assert set(theirs[name]["inputs"]) == set(leaves(job.reads, str)), name
+        assert set(theirs[name]["inputs"]) == {*leaves(job.reads, str), str(OUT_OF_DATE)}, name
         assert set(theirs[name]["outputs"]) == set(leaves(job.outputs, str)), name
 
 
@@ -50,7 +51,7 @@ def test_no_argument_grows_with_the_study(tmp_path):
     (job,) = [job for job in study.needed("small") if job.name == "table/small"]
     assert len(str(job.key)) > 128 * 1024
     # The systems are all alike, so one's scores can stand for the others'.
-    study.run_quickly(first := job.inputs["scores"]["mine test system-0"])
+    study.run(first := job.inputs["scores"]["mine test system-0"])
     for path in set(job.inputs["scores"].values()) - {first}:
         (tmp_path / path).parent.mkdir()
         shutil.copy(tmp_path / first, tmp_path / path)

@@ -8,14 +8,15 @@ from extsum.config.fields import Section
 from extsum.families import FAMILIES
 
 
-def family_keys() -> dict[str, Any]:
-    """Return the fields of each family's `settings.SETTINGS`, as `create_model` takes them."""
+def family_settings() -> list[type[Section]]:
     modules = [f"{folder}.settings" for folder in FAMILIES.values()]
-    return {
-        name: (field.annotation, field)
-        for module in filter(find_spec, modules)
-        for name, field in import_module(module).SETTINGS.model_fields.items()
-    }
+    return [import_module(module).SETTINGS for module in filter(find_spec, modules)]
+
+
+def family_keys() -> dict[str, Any]:
+    """Return their fields as `create_model` takes them."""
+    fields = (pair for settings in family_settings() for pair in settings.model_fields.items())
+    return {name: (field.annotation, field) for name, field in fields}
 
 
 def family_sections() -> dict[str, Any]:

@@ -18,7 +18,6 @@ class Section(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
         frozen=True,
-        use_attribute_docstrings=True,
         allow_inf_nan=False,
         coerce_numbers_to_str=True,
         defer_build=True,

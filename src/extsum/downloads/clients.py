@@ -1,6 +1,5 @@
 """Getting one download into an empty folder. Each client returns the SHA-256 of what it got."""
 
-import asyncio
 import subprocess
 import sys
 import zipfile
@@ -60,6 +59,8 @@ def from_pip(download: Download, folder: Path) -> str:
 
 
 def from_conda_forge(download: Download, folder: Path) -> str:
+    import asyncio
+
     from rattler import Client, Gateway
     from rattler.package_streaming import download_and_extract
 

@@ -12,7 +12,7 @@ from extsum.common.errors import InputError
 from extsum.common.files import write_text
 from extsum.common.folders import files_in
 from extsum.common.plugins import imported_names, parse, with_helpers
-from extsum.common.sealed import digest
+from extsum.common.sealed import digest, read_sealed, write_sealed
 
 SOURCE = Path(__file__).parents[2]
 # They shape no result. Nor do packages' __init__ files, which hold only tables of names.
@@ -130,10 +130,18 @@ class CodeRecord:
         self.path, self.frozen = path, frozen
         self.recorded = self._read()
         self.used: dict[str, str] = {}
+        self.package, self._memory = package_signature(), path.with_name("hashes.json")
+        self._hashes: dict[str, str] = (read_sealed(self._memory) or {}).get(self.package, {})
+
+    def installed(self, target: str) -> str:
+        """Hashing takes half a second, and is spared while no file of the package has changed."""
+        if target not in self._hashes:
+            self._hashes[target] = code_hash(target)
+        return self._hashes[target]
 
     def code(self, target: str) -> str:
         if target not in self.used:
-            self.used[target] = self._frozen(target) or code_hash(target)
+            self.used[target] = self._frozen(target) or self.installed(target)
         return self.used[target]
 
     def version(self, library: str) -> str:
@@ -144,6 +152,7 @@ class CodeRecord:
 
     def save(self) -> None:
         """Parts that this run does not use keep their entries, as their results do."""
+        write_sealed(self._memory, {self.package: self._hashes})
         write_text(
             self.path, json.dumps(self.recorded | self.used, indent=2, sort_keys=True) + "\n"
         )

@@ -12,7 +12,7 @@ from extsum.common.sealed import digest
 from extsum.downloads.catalogue import DOWNLOADS
 from extsum.study.sources import Source
 from extsum.study.work import Work
-from extsum.workflow.code import CodeRecord, code_hash, library_version, plugin_hash
+from extsum.workflow.code import CodeRecord, library_version, plugin_hash
 from extsum.workflow.sources import describe_files
 from extsum.workflow.stage import Stage
 
@@ -42,7 +42,9 @@ class Keys:
     def installed(self, stage: Stage, work: Work) -> dict[str, dict[str, str]]:
         """Return what the key says of code and versions unless they are frozen."""
         return {
-            "code": {target: code_hash(target) for target in self._targets(stage, work)},
+            "code": {
+                target: self._record.installed(target) for target in self._targets(stage, work)
+            },
             "versions": {name: library_version(name) for name in _libraries(stage, work)},
         }
 

@@ -16,7 +16,7 @@ from extsum.study.catalogue import refuse_collisions
 from extsum.study.checks import check
 from extsum.study.sources import Source
 from extsum.study.study import Study
-from extsum.workflow.code import CodeRecord, package_signature
+from extsum.workflow.code import CodeRecord
 from extsum.workflow.keys import Keys
 from extsum.workflow.orders import Job, Origin, Outline, slots_of
 from extsum.workflow.records import checksums_of
@@ -47,7 +47,7 @@ class Plan:
             list(study.experiments),
             study.config.device,
             str(Path(study.config.cache).expanduser()) if study.config.cache else "",
-            package_signature(),
+            self.record.package,
         )
         self._keys = Keys(self.record, self.checksums)
         self.planned: dict[str, Job] = {}  # the jobs that were asked for so far, by name

@@ -1,0 +1,269 @@
+"""What is computed after each kind of change, by the real steps and calls of the jobs."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from extsum import Summarizer
+from extsum.cli.main import main
+from extsum.common.storage import read_table
+from tests.studies import Study, edited_package, random_rows, write_rows
+
+STEPS = 8  # of one training: two epochs of four batches
+WEIGHTS = "models/mine/avg-rnn/1/model.safetensors"
+SCORES = "scores/mine/avg-rnn/test.parquet"
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    study = Study.small(tmp_path_factory.mktemp("cache"), corpora={"mine": {"drop_overlap": True}})
+    # Each test document is in the training file too.
+    write_rows(study.folder / "data" / "train.jsonl", random_rows(36))
+    write_rows(study.folder / "data" / "valid.jsonl", random_rows(4, seed=1))
+    write_rows(
+        study.folder / "data" / "test.jsonl",
+        (row | {"id": "t" + row["id"]} for row in random_rows(4)),
+    )
+    (study.folder / "data" / "rows.jsonl").unlink()
+    assert steps(study.call("small")) == STEPS
+    return study
+
+
+@pytest.fixture
+def study(finished, tmp_path):
+    return finished.copied(tmp_path / "copy", ".snakemake")
+
+
+def steps(call):
+    return sum(one["steps"] for one in call.work)
+
+
+def computed(call):
+    return {one["job"] for one in call.work}
+
+
+def test_undoing_a_learning_rate_computes_nothing(study, finished):
+    assert steps(study.changed(training={"learning_rate": 0.1}).call("small")) == STEPS
+    assert (study.results / WEIGHTS).read_bytes() != (finished.results / WEIGHTS).read_bytes()
+    assert "Trainings: 0 new, 1 from the cache." in study.snakemake("small", "--dry-run")
+    assert computed(study.call("small")) == set()
+    for name in (WEIGHTS, SCORES, "tables/small.md"):
+        assert (study.results / name).read_bytes() == (finished.results / name).read_bytes()
+    assert not (study.results / "replaced").exists()
+
+
+def test_a_restored_job_imports_no_heavy_library(study):
+    (study.results / WEIGHTS).unlink()
+    printed = study.as_a_user(f"results/{WEIGHTS}", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in printed.splitlines()}
+    assert "extsum.workflow.making" in imported
+    assert not imported & {"torch", "pyarrow", "numba"}
+
+
+def test_a_setting_that_fails_loses_no_model_even_if_the_cache_was_deleted(study):
+    shutil.rmtree(study.results / "cache")
+    study.changed(training={"learning_rate": 1e38, "clip": None}).run("small", fails=True)
+    assert not (study.results / WEIGHTS).exists()
+    assert computed(study.call("small")) == set()
+
+
+def test_moved_and_copied_inputs_compute_nothing_and_a_run_finds_its_vectors(study, monkeypatch):
+    shutil.copytree(study.folder / "data", study.folder / "a copy")
+    (study.folder / "vectors.txt").rename(study.folder / "moved.txt")
+    moved = study.changed(corpora={"mine": {"path": "a copy"}}, vectors="moved.txt")
+    assert computed(moved.call("small")) == set()
+    monkeypatch.chdir(study.folder)
+    summary = Summarizer((study.results / WEIGHTS).parent, tokenized=True).summarize(
+        ["word1 word2."]
+    )
+    assert summary.sentences == ["word1 word2."]
+
+
+def test_new_shards_train_nothing(study):
+    call = study.changed(shards=3).call("small")
+    assert {name.partition("/")[0] for name in computed(call)}.isdisjoint({"train", "predict"})
+
+
+def test_renaming_a_system_and_a_corpus_trains_nothing(study):
+    study = study.changed(
+        corpora={"ours": study.config["corpora"]["mine"]},
+        run={"corpora": ["ours"]},
+        systems={"best": {"base": "avg-rnn"}},
+        experiments={"small": {"systems": ["lead", "best"]}},
+    )
+    assert computed(study.call("small")) == {"table/small", "describe"}
+
+
+def test_a_smaller_test_sample_trains_nothing(study):
+    call = study.changed(corpora={"mine": {"sample": {"test": 2}}}).call("small")
+    assert steps(call) == 0
+    assert study.row("small", "avg-rnn")["documents"] == 2
+
+
+def test_two_names_for_one_model_train_it_once_and_share_no_file(study):
+    names = ["neusum", "neusum-3"]
+    paths = [f"results/models/mine/{name}/1/model.safetensors" for name in names]
+    call = study.changed(experiments={"small": {"systems": names}}).call(*paths)
+    assert "Trainings: 1 new, 1 from the cache." in call.printed
+    assert steps(call) == STEPS
+    assert not (study.folder / paths[0]).samefile(study.folder / paths[1])
+
+
+def test_one_more_seed_is_all_that_is_trained_predicted_and_scored(study):
+    study = study.changed(seeds=[1, 0])
+    call = study.call("small")
+    assert steps(call) == STEPS
+    assert {one["job"]: one["seeds"] for one in call.work} == {
+        "train/mine/avg-rnn/0": [],
+        "predict/mine/avg-rnn/test": [0],
+        "score/mine/avg-rnn/test": [0],
+        "table/small": [],
+    }
+    joined = read_table(study.results / SCORES)
+    study.run(f"results/{SCORES}", "--forcerun", "predict", "score")
+    assert read_table(study.results / SCORES).equals(joined, check_metadata=True)
+    assert computed(study.changed(seeds=[0]).call("small")) == {"table/small"}
+
+
+def test_forcerun_recomputes_even_behind_another_forced_job(study):
+    call = study.call("small", "--forcerun", "embed", "train")
+    assert "Trainings: 1 new." in call.printed
+    assert computed(call) == {"embed/mine/fitting", "embed/mine/test", "train/mine/avg-rnn/1"}
+    assert steps(call) == STEPS
+
+
+def zero_half(path):
+    with path.open("r+b") as file:
+        file.seek(half := path.stat().st_size // 2)
+        file.write(bytes(half))
+
+
+@pytest.mark.parametrize("in_the_cache_too", [False, True])
+def test_zeroed_weights_are_put_back_or_trained_again(study, finished, in_the_cache_too):
+    cached = study.results.glob("cache/train/*/model.safetensors") if in_the_cache_too else []
+    for path in (study.results / WEIGHTS, *cached):
+        zero_half(path)
+    call = study.call("small")
+    assert steps(call) == STEPS * in_the_cache_too
+    assert f"Trainings: {int(in_the_cache_too)} new" in call.printed
+    assert (study.results / WEIGHTS).read_bytes() == (finished.results / WEIGHTS).read_bytes()
+
+
+def test_a_table_that_was_edited_by_hand_is_put_back_and_the_edit_is_kept(study, finished):
+    (study.results / "tables/small.tex").write_text("my caption")
+    assert "They are kept in results/replaced" in study.snakemake("small")
+    assert [path.read_text() for path in study.results.glob("replaced/**/*.*")] == ["my caption"]
+    assert study.table("small").equals(finished.table("small"))
+
+
+def test_a_seed_of_edited_code_is_kept_only_while_the_code_is_frozen(study, tmp_path):
+    env = edited_package(
+        tmp_path,
+        "families/kedzie/network.py",
+        "        return logits\n",
+        "        return 2 * logits\n",
+    )
+    frozen, second = study.changed(seeds=[1, 2], freeze_code=True), WEIGHTS.replace("/1/", "/2/")
+    targets = [f"results/{name}" for name in (WEIGHTS, second)]
+    assert computed(frozen.call(*targets, env=env)) == {"train/mine/avg-rnn/2"}
+    of_edited_code = (study.results / second).read_bytes()
+    (study.results / second).unlink()
+    with (tmp_path / "src/extsum/families/kedzie/network.py").open("a") as file:
+        file.write("EDITED_AGAIN = True\n")
+    assert computed(frozen.call(*targets, env=env)) == set()
+    assert frozen.jobs(*targets) == set()
+    assert computed(frozen.changed(freeze_code=False).call(*targets)) == {"train/mine/avg-rnn/2"}
+    assert (study.results / second).read_bytes() != of_edited_code
+
+
+EXTRACTOR = """
+import torch
+from helpers.sizes import SCALE
+
+class Linear(torch.nn.Module):
+    def __init__(self, input_size, dropout):
+        super().__init__()
+        self.layer = torch.nn.Linear(input_size, 1)
+
+    def forward(self, sentences, documents, labels):
+        return SCALE * self.layer(sentences)[:, 0]
+"""
+
+
+def test_a_users_extractor_with_a_helper_beside_it(study):
+    (code := study.folder / "code" / "helpers").mkdir(parents=True)
+    (code / "sizes.py").write_text("from .base import SCALE\n")
+    (code / "base.py").write_text("SCALE = 1\n")
+    (code.parent / "mine.py").write_text(EXTRACTOR)
+
+    def train(name):
+        extractors = {name: {"file": "code/mine.py", "name": "Linear"}}
+        target = f"results/models/mine/avg-{name}/1/model.safetensors"
+        return steps(study.changed(extractors=extractors).call(target))
+
+    assert (train("linear"), train("renamed")) == (STEPS, 0)
+    (code / "base.py").write_text("SCALE = 2\n")
+    assert train("linear") == STEPS
+
+
+def test_touch_accepts_outputs_and_keeps_them_out_of_the_cache(study):
+    changed = study.changed(training={"learning_rate": 0.1})
+    assert computed(changed.call("small", "--touch")) == set()
+    assert changed.jobs("small") == set()
+    (study.results / WEIGHTS).unlink()
+    assert steps(changed.call("small")) == STEPS
+
+
+def test_an_unchanged_study_is_not_read_again(study):
+    study.run("small").run("small")
+    hook = "sys.addaudithook(lambda event, on: event == 'open' and print('opened', on[0]))"
+    code = f"import sys; {hook}; from snakemake.cli import main; main()"
+    command = [sys.executable, "-c", code, *study.arguments("small", "--dry-run")]
+    printed = subprocess.check_output(command, cwd=study.folder, text=True).splitlines()
+    assert "opened results/state/checksums.json" in printed
+    assert not [
+        line
+        for line in printed
+        if line.endswith((".parquet", ".arrow", ".safetensors", "train.jsonl", "vectors.txt"))
+    ]
+
+
+def test_clean_lists_and_then_deletes_only_what_the_config_no_longer_needs(
+    study, monkeypatch, capsys
+):
+    study.changed(training={"learning_rate": 0.1}, seeds=[1, 2]).run("small")
+    study.run("small")
+    (notes := study.results / "models/mine/avg-rnn/2/notes.txt").write_text("mine")
+    monkeypatch.chdir(study.folder)
+    before = set(study.results.rglob("*"))
+    main(["clean", "--configfile", "study.yaml"])
+    assert " 2 cached results of `train` jobs" in capsys.readouterr().out
+    assert set(study.results.rglob("*")) == before
+
+    main(["clean", "--configfile", "study.yaml", "--delete"])
+    assert list(notes.parent.iterdir()) == [notes]
+    assert len(list(study.results.glob("cache/train/*"))) == 1
+    assert study.jobs("small") == set()
+    main(["clean", "--configfile", "study.yaml"])
+    assert "The config needs all" in capsys.readouterr().out
+    shutil.rmtree(study.results / "models")
+    assert steps(study.call("small")) == 0
+
+
+def test_clean_keeps_what_a_config_that_has_not_run_yet_may_need(study, monkeypatch):
+    study.changed(training={"learning_rate": 0.1}).run("small")
+    monkeypatch.chdir(study.folder)
+    (study.folder / "next.yaml").write_text(json.dumps(study.changed(shards=2).config))
+    main(["clean", "--configfile", "next.yaml", "--delete"])
+    assert steps(study.changed(shards=2).call("small")) == 0
+
+
+def test_clean_refuses_the_config_of_another_study(study, monkeypatch, capsys):
+    monkeypatch.chdir(study.folder)
+    with pytest.raises(SystemExit):
+        main(["clean", "--delete"])
+    assert "had mine, and this config does not" in capsys.readouterr().err
+    assert (study.results / WEIGHTS).exists()
