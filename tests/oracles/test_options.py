@@ -14,7 +14,7 @@ SENTENCES = {"budget": {"sentences": 2}}
 def labelling(oracle, **settings):
     corpus = {"path": "rows.jsonl", "oracle": oracle, **settings}
     study = Study({"run": {"corpora": ["mine"]}, "corpora": {"mine": corpus}})
-    return study.find_run("mine", "oracle").labelling
+    return study.evaluate("mine", "oracle", "test").labelling
 
 
 @pytest.mark.parametrize(

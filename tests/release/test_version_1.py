@@ -67,7 +67,7 @@ def test_the_first_run_on_these_results_keeps_every_trained_run(version_1):
     weights = next(path for path in before if path.match("avg-rnn/1/model.safetensors"))
     # The folder has the Snakefile of the released `extsum init`, and no profile.
     done = forked.snakemake(
-        version_1, [weights, "--cores", "1", "--config", "training={epochs: 1}"]
+        version_1, [weights, "--cores", "1", "--config", "training={learning_rate: 0.1}"]
     )
     assert not done.status, done.printed
     assert weights.read_bytes() != before[weights]

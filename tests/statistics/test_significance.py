@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from extsum.evaluation import significance
+from extsum.statistics import significance
 from extsum.statistics.significance import (
     SeededScores,
     approximate_randomisation,

@@ -3,7 +3,6 @@
 import pytest
 
 from extsum.common.errors import InputError
-from extsum.workflow import keys
 from extsum.workflow.plan import Plan
 from tests.corpora.archives import write_files
 
@@ -42,10 +41,9 @@ def test_only_what_no_path_gives_is_downloaded(corpus, downloads):
     assert list(key(**corpus)["sources"]["downloads"]) == downloads
 
 
-def test_a_users_split_lists_are_stamped(tmp_path):
+def test_a_users_split_lists_are_in_the_key(tmp_path):
     before = key(format="cnndm", path=["stories", "lists"])
     (tmp_path / "lists" / "all_val.txt").write_text("another address")
-    keys.stamp_of.cache_clear()  # as in the next run
     assert key(format="cnndm", path=["stories", "lists"]) != before
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from extsum.cli.main import main
 from extsum.workflow.machine import usable_cpus
+from tests import forked
 from tests.studies import ROOT, Study
 
 
@@ -26,12 +27,12 @@ def test_a_new_folder_has_the_default_study_and_the_profile(tmp_path):
     main(["init", str(folder := tmp_path / "new" / "a study")])
     for name in (
         "config.yaml",
+        "profiles/default/profile.yaml",
         "workflow/configs/paper.yaml",
         "workflow/profiles/slurm/profile.yaml",
     ):
         assert (folder / name).read_bytes() == (ROOT / name).read_bytes()
-    call(sys.executable, "-P", ROOT / "tests" / "planner.py", "jobs.json", cwd=folder)
-    assert "train/aclsum/avg-rnn/1" in json.loads((folder / "jobs.json").read_text())
+    assert "train/aclsum/avg-rnn/1" in forked.snakemake(folder, ["--dry-run"]).jobs
 
 
 def test_no_file_is_overwritten(tmp_path, capsys):
@@ -64,6 +65,9 @@ def test_an_install_runs_a_study(tmp_path, source):
     study = Study.small(tmp_path / "a study")
     (study.folder / "config.yaml").write_text(json.dumps(study.config))
     printed = call(python, "-m", "snakemake", "--cores", "32", "all", cwd=study.folder)
+    assert "Using workflow specific profile profiles/default" in printed.replace(
+        f"{study.folder}/", ""
+    )
     assert f"Provided cores: {min(32, usable_cpus())}" in printed
     assert study.row("small", "oracle")["score"] > study.row("small", "avg-rnn")["score"]
     where = "from extsum.config.installed import HOME; print(HOME)"

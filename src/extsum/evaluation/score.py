@@ -42,13 +42,13 @@ def score(
     meteor: str,
     wordnet: Path | None = None,
     jar: Path | None = None,
-    outside: Path | None = None,
+    summaries: Path | None = None,
 ) -> None:
-    """Score `predictions`, or the table `outside`.
+    """Score `predictions`, or an outside system's table of `summaries`.
 
     With `extracts`, an oracle's predictions, its summaries take the place of the references.
     """
-    written = read_summaries(outside, sentences, split) if outside else {}
+    written = read_summaries(summaries, sentences, split) if summaries else {}
     flags, warnings = Rouge(**rouge), Warnings("summary")
     progress = Progress("summaries", count_rows([sentences]) * max(len(seeds), 1))
     signatures = dict.fromkeys(ROUGE_METRICS, flags.signature())
@@ -60,20 +60,20 @@ def score(
         output = scores.noting(signatures=signatures, hidden_sentences=hidden)
         writer = stack.enter_context(block_writer(output, SCORES))
         for rows in _summaries(sentences, predictions, seeds, written, extracts):
-            summaries, references = rows["summary"], rows["references"]
+            texts, references = rows["summary"], rows["references"]
             by_row = Warnings("summary")  # one seed's empty summary says nothing of another's
-            values = rouge_table(range(len(summaries)), summaries, references, flags, by_row)
+            values = rouge_table(range(len(texts)), texts, references, flags, by_row)
             rows |= dict(zip(ROUGE_METRICS, values.T, strict=True))
             rows["meteor"] = (
-                tool.score(summaries, references, flags.words) if tool else [None] * len(values)
+                tool.score(texts, references, flags.words) if tool else [None] * len(values)
             )
             rows["warning"] = [None] * len(values)
             for cause, numbers in by_row.found.items():
                 for number in map(int, numbers):
                     rows["warning"][number] = cause
                     warnings.found[cause].append(rows["id"][number])
-            rows["words"] = [sum(len(line.split()) for line in summary) for summary in summaries]
-            rows["sentences"] = [len(summary) for summary in summaries]
+            rows["words"] = [sum(len(line.split()) for line in summary) for summary in texts]
+            rows["sentences"] = [len(summary) for summary in texts]
             writer.write(rows)
             progress.advance(len(values))
     warnings.report()

@@ -18,7 +18,7 @@ from extsum.common.nested import map_leaves
 from extsum.common.plugins import load_plugin
 from extsum.common.sealed import digest
 from extsum.workflow.cache.addresses import address_of, seed_address
-from extsum.workflow.cache.entries import Entry, RunCache, Stored
+from extsum.workflow.cache.entries import CacheEntry, RunCache, Stored
 from extsum.workflow.code import is_folder
 from extsum.workflow.guard import Guard
 from extsum.workflow.orders import Job, Orders
@@ -69,7 +69,7 @@ class Maker:
                 self._leave_aliases(address, frozen)
         return record
 
-    def _restore(self, entry: Entry) -> Entry:
+    def _restore(self, entry: CacheEntry) -> CacheEntry:
         self.cache.restore(entry, self.job.slots)
         self.record.restored = True
         log.debug("restored from %s", self.cache.folder / entry.address)
@@ -83,7 +83,7 @@ class Maker:
             if self.cache.follow(alias) != address:
                 self.cache.point(alias, address)
 
-    def _compute(self, address: str) -> Entry:
+    def _compute(self, address: str) -> CacheEntry:
         # Only here is pyarrow imported, so that a restored job ends in a tenth of a second.
         from extsum.workflow.cache.contents import describe_outputs
 
@@ -104,9 +104,11 @@ class Maker:
             raise
         files, seconds = describe_outputs(job), round(time.monotonic() - started, 2)
         messages = list(dict.fromkeys(warnings.messages))
-        return Entry(address, digest(job.installed), files, messages, seconds, _peak_memory_mb())
+        return CacheEntry(
+            address, digest(job.installed), files, messages, seconds, _peak_memory_mb()
+        )
 
-    def _entries_by_seed(self) -> dict[int, Entry]:
+    def _entries_by_seed(self) -> dict[int, CacheEntry]:
         seeds = () if self.job.forced else self.job.seeds
         addresses = {
             seed: self.cache.follow(seed_address(self.job, self.inputs, seed)) for seed in seeds
@@ -114,7 +116,7 @@ class Maker:
         entries = {address: self.cache.find(address) for address in set(addresses.values())}
         return {seed: entry for seed, address in addresses.items() if (entry := entries[address])}
 
-    def _add_seeds(self, earlier: Mapping[int, Entry]) -> None:
+    def _add_seeds(self, earlier: Mapping[int, CacheEntry]) -> None:
         from extsum.common.storage import Output
         from extsum.workflow.cache.seeds import join_seeds
 

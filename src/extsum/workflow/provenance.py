@@ -10,7 +10,7 @@ from extsum import __version__
 from extsum.common.checksums import checksum, sha256_of
 from extsum.common.files import write_text
 from extsum.common.sealed import digest
-from extsum.workflow.cache.entries import Entry
+from extsum.workflow.cache.entries import CacheEntry
 from extsum.workflow.code import library_version
 from extsum.workflow.orders import Job
 from extsum.workflow.records import JobRecord, origins_digest
@@ -62,7 +62,7 @@ def stamp(job: Job, record: JobRecord) -> dict[str, Any]:
     }
 
 
-def update_sources(job: Job, record: JobRecord, entry: Entry) -> Entry:
+def update_sources(job: Job, record: JobRecord, entry: CacheEntry) -> CacheEntry:
     """A restored run must say where its vectors lie now, or `extsum summarize` would miss them."""
     files, current = dict(entry.files), {"sources": record.sources, "text": record.text}
     for slot, output in job.slots.items():

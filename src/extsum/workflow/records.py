@@ -9,7 +9,7 @@ from typing import Any
 
 from extsum.common.checksums import Checksums
 from extsum.common.sealed import digest, read_sealed, write_sealed
-from extsum.workflow.cache.entries import Entry, Stored, place
+from extsum.workflow.cache.entries import CacheEntry, Stored, place
 from extsum.workflow.orders import Job
 
 MILLISECOND = 10**6
@@ -20,7 +20,7 @@ class JobRecord:
     key: dict[str, Any]
     run: str  # the one that wrote it
     error: str = ""
-    entry: Entry | None = None  # describes the outputs, if the job succeeded
+    entry: CacheEntry | None = None  # describes the outputs, if the job succeeded
     restored: bool = False  # from the cache
     slots: dict[str, str] = field(default_factory=dict)  # the outputs' paths below the results
     origins: str = ""  # a digest of what the jobs before it had made
@@ -54,7 +54,7 @@ def origins_digest(makers: Mapping[str, JobRecord | None]) -> str:
     return digest([record and record.identity for record in makers.values()])
 
 
-def stored_inputs(job: Job, entries: Mapping[str, Entry | None]) -> dict[str, Stored]:
+def stored_inputs(job: Job, entries: Mapping[str, CacheEntry | None]) -> dict[str, Stored]:
     """Describe by path those of a job's inputs whose maker has an entry."""
     return {
         path: entry.files[origin.slot]
@@ -77,7 +77,7 @@ class Records:
     def read(self, name: str) -> JobRecord | None:
         if (values := read_sealed(self.path(name))) is None:
             return None
-        return JobRecord(**values | {"entry": values["entry"] and Entry.read(values["entry"])})
+        return JobRecord(**values | {"entry": values["entry"] and CacheEntry.read(values["entry"])})
 
     def makers_of(self, job: Job) -> dict[str, JobRecord | None]:
         return {name: self.read(name) for name in job.makers}

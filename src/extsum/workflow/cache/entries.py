@@ -28,7 +28,7 @@ class Stored:
 
 
 @dataclass(frozen=True)
-class Entry:
+class CacheEntry:
     address: str  # empty for outputs that belong in no cache
     installed: str  # a digest of the code and versions that made them
     files: dict[str, Stored]  # by slot; `plots/a.svg` is a file in the folder of the slot `plots`
@@ -37,9 +37,9 @@ class Entry:
     memory_mb: int = 0  # the peak
 
     @staticmethod
-    def read(values: Mapping[str, Any]) -> "Entry":
+    def read(values: Mapping[str, Any]) -> "CacheEntry":
         files = {slot: Stored(**file) for slot, file in values["files"].items()}
-        return Entry(**{**values, "files": files})
+        return CacheEntry(**{**values, "files": files})
 
 
 def place(slots: Mapping[str, str], slot: str) -> Path:
@@ -63,24 +63,24 @@ class RunCache:
         (path := self.folder / f"{address}.lock").parent.mkdir(parents=True, exist_ok=True)
         return FileLock(path)
 
-    def path(self, entry: Entry, slot: str) -> Path:
+    def path(self, entry: CacheEntry, slot: str) -> Path:
         return self.folder / entry.address / entry.files[slot].name
 
     def checkpoint(self, address: str) -> Path:
         return Path(self.results, "checkpoints", f"{address}.safetensors")
 
-    def listed(self, address: str) -> Entry | None:
+    def listed(self, address: str) -> CacheEntry | None:
         """Return an entry without checking its files."""
         values = read_sealed(self.folder / address / MARKER)
-        return Entry.read(values) if values and values["address"] == address else None
+        return CacheEntry.read(values) if values and values["address"] == address else None
 
-    def is_intact(self, entry: Entry) -> bool:
+    def is_intact(self, entry: CacheEntry) -> bool:
         return all(
             self._checksums.matches(self.path(entry, slot), stored.sha256)
             for slot, stored in entry.files.items()
         )
 
-    def find(self, *addresses: str) -> Entry | None:
+    def find(self, *addresses: str) -> CacheEntry | None:
         """Return the first of these entries that is there and undamaged."""
         entries = (self.listed(address) for address in addresses if address)
         return next((entry for entry in entries if entry and self.is_intact(entry)), None)
@@ -96,7 +96,7 @@ class RunCache:
         """Under `freeze_code`, an entry of the frozen code serves, or one that stood in for it."""
         return [address] if frozen == address else [frozen, self.follow(frozen), address]
 
-    def keep(self, entry: Entry, slots: Mapping[str, str]) -> None:
+    def keep(self, entry: CacheEntry, slots: Mapping[str, str]) -> None:
         """An entry in the way is damaged, or its job was forced. It is moved and not deleted."""
         folder = self.folder / entry.address
         for scratch in folder.parent.glob(f".{folder.name}.*.part"):
@@ -111,7 +111,7 @@ class RunCache:
             shutil.move(folder, aside)
         scratch.rename(folder)
 
-    def restore(self, entry: Entry, slots: Mapping[str, str]) -> None:
+    def restore(self, entry: CacheEntry, slots: Mapping[str, str]) -> None:
         for name in slots.keys() - entry.files.keys():
             Path(slots[name]).mkdir(parents=True, exist_ok=True)
         for slot in entry.files:

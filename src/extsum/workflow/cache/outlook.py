@@ -4,18 +4,18 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from extsum.workflow.cache.addresses import address_of
-from extsum.workflow.cache.entries import Entry, RunCache
+from extsum.workflow.cache.entries import CacheEntry, RunCache
 from extsum.workflow.orders import Job
 from extsum.workflow.records import stored_inputs
 
 
 class Outlook(NamedTuple):
     address: str = ""  # empty while an input is still to be computed
-    entry: Entry | None = None  # what its outputs will be, if that is known
+    entry: CacheEntry | None = None  # what its outputs will be, if that is known
 
 
 def look_ahead(
-    jobs: Iterable[Job], standing: Mapping[str, Entry], cache: RunCache
+    jobs: Iterable[Job], standing: Mapping[str, CacheEntry], cache: RunCache
 ) -> dict[str, Outlook]:
     """Each job comes after its makers. `standing` has the outputs of those that will not run."""
     found: dict[str, Outlook] = {}

@@ -70,7 +70,7 @@ def score(study: Study, corpus: str, system: str, split: str, against: str) -> W
     elif metrics.meteor == "nltk" and meteor.wordnet:
         sources["wordnet"] = Source(paths=(meteor.wordnet,))
     if summaries := families()[evaluation.system.family].summaries(evaluation, study.config):
-        sources["outside"] = summaries
+        sources["summaries"] = summaries
     libraries = {
         "nltk": metrics.rouge.google or metrics.meteor == "nltk",
         "rouge-score": metrics.rouge.google,

@@ -8,7 +8,7 @@ from extsum.common.checksums import sha256_of
 from extsum.common.files import link_or_copy
 from extsum.common.folders import files_in
 from extsum.common.sealed import digest
-from extsum.workflow.cache.entries import Entry, RunCache, Stored, replaced_folder
+from extsum.workflow.cache.entries import CacheEntry, RunCache, Stored, replaced_folder
 from extsum.workflow.orders import Job
 from extsum.workflow.plan import Plan
 from extsum.workflow.provenance import begin_record, fetched_sources
@@ -54,7 +54,7 @@ def accept(plan: Plan, jobs: Iterable[Job]) -> None:
         if earlier and earlier.entry and earlier.is_intact(plan.root, plan.checksums):
             record.entry = replace(earlier.entry, installed=digest(job.installed))
         else:
-            record.entry = Entry("", digest(job.installed), _as_they_are(job))
+            record.entry = CacheEntry("", digest(job.installed), _as_they_are(job))
         if not job.cached:
             record.sources |= fetched_sources(job)
         records.finish(job, record)
