@@ -36,13 +36,16 @@ def _training_peak(plan: Plan) -> float:
     return peak / 1e6
 
 
-def main(folder: Path) -> None:
+def write_corpus(folder: Path) -> dict[str, str]:
     rows = scale.documents(sum(SIZES.values()))
-    paths = {
+    return {
         split: str(news.write_rows(folder / f"{split}.jsonl", (next(rows) for _ in range(count))))
         for split, count in SIZES.items()
     }
-    values = news.config(folder, path=paths, shards=8, sentence_limit=50)
+
+
+def main(folder: Path) -> None:
+    values = news.config(folder, path=write_corpus(folder), shards=8, sentence_limit=50)
     values["run"]["experiments"] = ["baselines"]
     plan = Plan(values)
     files = plan.job("train", {"corpus": "news", "system": TRAINED, "seed": "1"}).inputs["files"]

@@ -12,12 +12,24 @@ RESOLUTION = 0.2  # seconds; less than this is lost in the start-up
 
 
 def documents(count: int, length: int = 1, presplit: bool = True) -> Iterator[news.Row]:
-    """A longer document joins several, and keeps the first's summary."""
+    """A longer document joins several, and keeps the first's summary.
+
+    Each pass over the stories gives a third of their words another ending, so that none is a copy.
+    """
     rows = news.rows()
     for number in range(count):
         own = [rows[(length * number + i) % len(rows)] for i in range(length)]
-        text = [*(line for row in own for line in row["text"]), f"story {number} ."]
-        yield {"text": text if presplit else "\n\n".join(text), "summary": own[0]["summary"]}
+        turn = length * number // len(rows) or ""
+        text, summary = (
+            [
+                line.replace("e ", f"e{turn} ")
+                .replace("s ", f"s{turn} ")
+                .replace("n ", f"n{turn} ")
+                for line in lines
+            ]
+            for lines in ([line for row in own for line in row["text"]], own[0]["summary"])
+        )
+        yield {"text": text if presplit else "\n\n".join(text), "summary": summary}
 
 
 def _measure(

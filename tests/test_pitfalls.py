@@ -24,7 +24,9 @@ def corpora_table(tmp_path_factory):
         {"id": "blank", "text": " \n", "summary": "Summary."},
     ]
     path = write_rows(folder / "my rows.jsonl", rows).name
-    study = own_corpus(folder, path=path, tokenized=True, sentence_limit=50)
+    study = own_corpus(
+        folder, path={"test": path}, experiments=["baselines"], tokenized=True, sentence_limit=50
+    )
     study.run("results/tables/corpora.md")
     return " ".join((study.results / "tables" / "corpora.md").read_text().split())
 

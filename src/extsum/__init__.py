@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from extsum.common.errors import InputError
     from extsum.inference.summarizer import Summarizer, Summary
-    from extsum.metrics.scoring import Scores, score
-    from extsum.oracles.labelling import Label, label
+    from extsum.metrics.pairs import Scores, score
+    from extsum.oracles.search import Label
+    from extsum.oracles.texts import label
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "Label", "Scores", "Summarizer", "Summary", "label", "score"]
@@ -17,12 +18,12 @@ __all__ = ["InputError", "Label", "Scores", "Summarizer", "Summary", "label", "s
 # Imported on first use, so that the Snakefile and `extsum --help` start quickly.
 _HOMES = {
     "InputError": "extsum.common.errors",
-    "Label": "extsum.oracles.labelling",
-    "Scores": "extsum.metrics.scoring",
+    "Label": "extsum.oracles.search",
+    "Scores": "extsum.metrics.pairs",
     "Summarizer": "extsum.inference.summarizer",
     "Summary": "extsum.inference.summarizer",
-    "label": "extsum.oracles.labelling",
-    "score": "extsum.metrics.scoring",
+    "label": "extsum.oracles.texts",
+    "score": "extsum.metrics.pairs",
 }
 
 

@@ -19,7 +19,7 @@ def small_batches(monkeypatch):
 @pytest.mark.parametrize(
     ("ids", "in_parquet"),
     [
-        ([3, 0, 3], [3, 0, 3]),
+        ([3, 0, 2], [3, 0, 2]),
         (["007", " b", "é"], ["007", " b", "é"]),
         ([None, None, 1.5], [None, None, 1.5]),
         ([1, 2, "c"], ["1", "2", "c"]),

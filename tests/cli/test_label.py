@@ -76,3 +76,15 @@ def test_an_unknown_method_is_named(command):
     result = command("label in.jsonl --out out.jsonl --method gredy", ROWS)
     assert result.status == 1
     assert "unknown method 'gredy'; did you mean 'greedy'?" in result.err
+
+
+def test_a_paragraph_is_split_and_its_sentences_are_written(command):
+    rows = [{"sentences": "A dog barks loudly. The red cat sleeps.", "references": ["A red cat."]}]
+    [row] = command("label in.jsonl --out out.jsonl", rows).rows
+    assert (row["picks"], row["sentences"]) == ([1], ["A dog barks loudly.", "The red cat sleeps."])
+
+
+def test_swapped_columns_stop(command):
+    rows = [{"sentences": ["A red cat."], "references": ["A dog barks. The red cat sleeps."]}] * 3
+    assert "much longer than their texts" in command("label in.jsonl --out out.jsonl", rows).err
+    assert command("label in.jsonl --out out.jsonl --accept swapped").status == 0

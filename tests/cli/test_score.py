@@ -1,8 +1,11 @@
 from pathlib import Path
 
 import pytest
+from scipy.stats import ttest_1samp, ttest_rel
 
 import extsum
+from tests.news import shifted, stories
+from tests.studies import write_rows
 
 ROWS = [
     {"id": "a", "summary": "red blue", "references": ["red blue green pink"]},
@@ -20,7 +23,7 @@ def test_every_row_is_written_and_counts_in_the_mean(command):
     assert list(result.rows[0]) == ["id", *(f"rouge{n}_{part}" for n in "12L" for part in "rpf")]
     lines = result.out.splitlines()
     assert lines[1].split()[:3] == ["ROUGE-1", "0.25000", "0.50000"]
-    assert lines[-1].startswith("signature: impl:rouge-1.5.5|stem:no|stopwords:kept|limit:none|")
+    assert lines[-1].startswith("signature: impl:rouge-1.5.5|stem:yes|stopwords:kept|limit:none|")
     assert result.err == (
         "extsum: warning: in 1 document(s), the summary is empty or has no tokens, and scores 0 "
         "(id b)\n"
@@ -31,7 +34,7 @@ def test_every_row_is_written_and_counts_in_the_mean(command):
     ("flags", "options"),
     [
         ("--words 3", {"words": 3}),
-        ("--stem", {"stem": True}),
+        ("--no-stem", {"stem": False}),
         ("--drop-stopwords", {"drop_stopwords": True}),
         ("--best-reference", {"best_reference": True}),
         ("--protocol paper", {"protocol": "paper"}),
@@ -54,3 +57,79 @@ def test_csv_in_another_encoding(command):
     Path("in.csv").write_text(text, encoding="cp1252")
     [row] = command("score in.csv --out out.jsonl --encoding cp1252").rows
     assert (row["id"], row["rouge1_r"], row["rouge1_p"]) == ("é", 0.5, 0.75)
+
+
+def test_paragraphs_are_split_unless_verbatim_and_no_file_is_needed(command):
+    one, other = "Ferries stopped early.", "Storms closed ports."
+    rows = [{"summary": f"{one} {other}", "references": [f"{other} {one}"]}]
+    split, verbatim = command("score in.jsonl", rows).out, command("score in.jsonl --verbatim").out
+    assert "ROUGE-L    1.00000" in split
+    assert "|text:split+unmarked|" in split
+    assert "ROUGE-L    0.50000" in verbatim
+    assert "|text:verbatim|" in verbatim
+
+
+@pytest.mark.parametrize("missing", [None, "NA", [], [None], [""]])
+def test_a_row_without_a_reference_is_left_out_and_counted(command, missing):
+    rows = [{"summary": "red", "references": ["red"]}, {"summary": "red", "references": missing}]
+    result = command("score in.jsonl --out out.jsonl", rows)
+    assert "ROUGE-1    1.00000" in result.out
+    assert "documents: 1\nleft out, without a reference: 1\n" in result.out
+    assert [row["rouge1_f"] for row in result.rows] == [1, None]
+    scores = extsum.score(["red"] * 2, [["red"], missing])
+    assert (scores.means["rouge1_f"], scores.left_out) == (1, 1)
+
+
+def test_a_flat_list_of_sentences_stops_only_where_it_is_ambiguous(command):
+    a, b = "Ferries stopped early.", "Storms closed ports."
+    result = command("score in.jsonl", [{"summary": [a, b], "references": [a, b]}])
+    assert "Write [[a, b]] for one reference of two sentences, or [[a], [b]]" in result.err
+    f1 = [
+        extsum.score([summary], [references]).means["rouge1_f"]
+        for summary, references in [
+            ([a, b], [[a, b]]),
+            ([a, b], [[a], [b]]),
+            (f"{a} {b}", [a, b]),
+            ([a, b], [f"{a} {b}"] * 2),
+        ]
+    ]
+    assert f1 == [1, 0.66667, 0.66667, 1]
+
+
+def test_a_repeated_id_stops(command):
+    assert "line 2: the id 'a' occurs twice" in command("score in.jsonl", [ROWS[0]] * 2).err
+
+
+def pairs(count):
+    return [
+        {"id": r["id"], "summary": r["text"][:200], "references": [r["summary"]]}
+        for r in stories(count)
+    ]
+
+
+def test_misjoined_rows_stop_unless_accepted(command):
+    result = command("score in.jsonl --out out.jsonl", shifted(pairs(30)))
+    assert "are about another row's" in result.err
+    assert result.rows == []
+    assert command("score in.jsonl --accept misjoined").status == 0
+
+
+def test_two_systems_get_the_paired_t_test_whatever_the_order_of_their_rows(command):
+    rows = pairs(30)
+    short = [row | {"summary": row["summary"][:60]} for row in rows]
+    write_rows(Path("b.jsonl"), reversed(short))
+    lines = command("score in.jsonl b.jsonl", rows).out.splitlines()
+    references = [row["references"] for row in rows]
+    ours, theirs = (
+        extsum.score([r["summary"] for r in one], references).values["rouge1_f"]
+        for one in (rows, short)
+    )
+    low, high = ttest_rel(ours, theirs).confidence_interval()
+    (line,) = (line for line in lines if "R-1 F1" in line)
+    assert f"{(ours - theirs).mean():+.5f}   {low:+.5f} to {high:+.5f}" in line
+    low, high = ttest_1samp(ours, 0).confidence_interval()
+    assert lines[6].endswith(f"{low:.3f} to {high:.3f}")
+    write_rows(Path("b.jsonl"), short[1:])
+    assert "1 document(s) are in only one" in command("score in.jsonl b.jsonl").err
+    write_rows(Path("b.jsonl"), [short[0] | {"references": ["Other."]}, *short[1:]])
+    assert "have other references" in command("score in.jsonl b.jsonl").err

@@ -1,6 +1,6 @@
 import sys
 
-from extsum.common.plugins import load_plugin, with_helpers
+from extsum.common.plugins import load_plugin, pin_plugin, with_helpers
 
 
 def write(folder, **files):
@@ -30,3 +30,10 @@ def test_only_what_a_file_imports_counts_or_can_be_imported(tmp_path):
     assert load_plugin(file)["later"]() == 5
     sys.modules.pop("colorsys", None)
     assert hasattr(__import__("colorsys"), "rgb_to_hsv")
+
+
+def test_no_edit_reaches_a_job_that_has_pinned_its_file(tmp_path):
+    (file := tmp_path / "mine.py").write_text("SCALE = 1")
+    pin_plugin(file)
+    file.write_text("SCALE = -50")
+    assert load_plugin(file)["SCALE"] == 1

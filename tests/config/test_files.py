@@ -6,7 +6,7 @@ import pytest
 import yaml
 from snakemake.utils import update_config
 
-from extsum.config.files import without_replaced_keys
+from extsum.config.files import chosen_corpora, without_replaced_keys
 from tests.studies import Study
 
 
@@ -46,3 +46,19 @@ def test_the_command_line_lies_over_the_files(tmp_path):
     later = "corpora={mine: {budget: {sentences: 2}}}"
     jobs = study.jobs("small", "--config", later)
     assert "label/mine/greedy-rouge12f-2sentences/0" in jobs
+
+
+DEFAULT = {"run": {"corpora": ["a"]}, "corpora": {"a": {}, "b": {}}}
+
+
+@pytest.mark.parametrize(
+    ("files", "chosen"),
+    [
+        ([{"corpora": {"mine": {}}}], ["mine"]),
+        ([{"corpora": {"b": {"shards": 2}}}], ["a"]),
+        ([{"corpora": {"mine": {}}, "run": {"corpora": ["b"]}}], ["b"]),
+        ([{"corpora": {"mine": {}}}, {"corpora": {"mine": {}, "more": {}}}], ["mine", "more"]),
+    ],
+)
+def test_a_file_that_adds_a_corpus_and_lists_none_runs_it(files, chosen):
+    assert chosen_corpora([DEFAULT, *files]) == chosen

@@ -40,7 +40,7 @@ def test_the_defects_of_2001(found):
     }
     for name in ("AP9-0", "AP9-1"):  # on each side of the broken tag
         [reference] = found[f"d35f-{name}"].references
-        assert squeeze(reference) == [" ".join(archives.prose(name, 4)[::3])]
+        assert [reference] == [" ".join(archives.prose(name, 4)[::3])]
 
 
 def test_2002_is_for_testing_and_a_story_in_two_sets_counts_twice(found):

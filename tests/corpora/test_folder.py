@@ -28,20 +28,20 @@ def test_ways_to_name_a_summary(tmp_path, text, summary):
     folder = write_files(tmp_path / "folder", files)
     for path in (folder, write_tar(tmp_path / "a.tgz", files)):
         [one] = records(path)
-        assert (one.id, one.paragraphs, one.references) == ("007", ["One.", "Two."], [["A.", "B."]])
+        assert (one.id, one.paragraphs, one.references) == ("007", ["One.", "Two."], ["A.\nB."])
 
 
 def test_several_references_and_those_left_over(tmp_path):
     files = {"a.txt": "A", "a.summary.1.txt": "1", "a.summary.2.txt": "2", "b.summary.txt": "3"}
     a, c, b = records(write_files(tmp_path, files | {"c.txt": "C"}))
-    assert (a.references, c.references) == ([["1"], ["2"]], [])
+    assert (a.references, c.references) == (["1", "2"], [])
     assert b == Skipped("b", "summary without a document")
 
 
 def test_splits_may_use_the_same_names(tmp_path):
     names = ("1.txt", "1.summary.txt")
     write_files(tmp_path, {f"{split}/{n}": split for split in ("dev", "test") for n in names})
-    expected = [("dev/1", "valid", [["dev"]]), ("test/1", "test", [["test"]])]
+    expected = [("dev/1", "valid", ["dev"]), ("test/1", "test", ["test"])]
     for paths in ([tmp_path], sorted(tmp_path.iterdir())):
         assert [(one.id, one.split, one.references) for one in records(*paths)] == expected
     assert records(tmp_path / "test", split="test")[0].id == "test/1"

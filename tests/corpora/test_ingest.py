@@ -14,11 +14,12 @@ def run(folder, rows, seed=1, redraw=False, **settings):
     (source := folder / "source.jsonl").write_text("\n".join(map(json.dumps, rows)))
     paths = [folder / "documents.parquet"]
     defaults = {"min_words": 0, "min_summary_words": 0, "sort_by_id": False}
-    defaults |= {"filter": {}, "sample": {}, "drop_overlap": False}
+    defaults |= {"filter": {}, "sample": {}, "exclude": [], "drop_overlap": True}
     options = {"columns": COLUMNS, "encoding": "utf-8", "line_breaks": "paragraph"}
     stage.ingest(
         documents=Output(paths[0]),
         notices=Output(folder / "notices.parquet"),
+        marks=Output(folder / "marks.parquet"),
         paths={"all": [source]},
         downloads={},
         format="table",
@@ -42,7 +43,7 @@ def ids(paths):
     return [one["id"] for one in documents(paths)]
 
 
-def row(name, text="One two three.", summary="One, two.", split="test"):
+def row(name, text="One two three.", summary="Two, one.", split="test"):
     return {"id": name, "text": text, "summary": summary, "split": split}
 
 
@@ -73,7 +74,7 @@ def test_unusable_rows_are_skipped_and_counted_by_reason(tmp_path, caplog):
         row("kept", text=" One\ttwo\xa0 three. "),
         row("blank", text=" \n"),
         row("null", summary=None),
-        row("empty", summary=""),
+        row("empty", summary="NA"),
         row("short", text="One two."),
         row("terse", summary="One."),
     ]
@@ -95,7 +96,7 @@ def test_order_within_a_split(tmp_path, sort_by_id, order):
 
 
 def test_the_default_id_is_the_split_and_the_row_number(tmp_path):
-    rows = [{"text": "One.", "summary": "One.", "split": name} for name in ("test", "valid")]
+    rows = [{"text": name, "summary": "One.", "split": name} for name in ("test", "valid")]
     assert [one["id"] for one in documents(run(tmp_path, rows))] == ["valid-2", "test-1"]
 
 
@@ -115,7 +116,7 @@ def test_a_failure_leaves_no_output(tmp_path, rows, message):
 
 def test_a_filter_keeps_rows_by_their_columns(tmp_path):
     topics = {"a": "News", "b": ["sport", "news"], "c": "sport", "d": None}
-    rows = [row(name) | {"topic": topic, "year": 2020} for name, topic in topics.items()]
+    rows = [row(name, name) | {"topic": topic, "year": 2020} for name, topic in topics.items()]
     assert ids(run(tmp_path, rows, filter={"topic": ["news"], "year": ["2020"]})) == ["a", "b"]
     assert notices(tmp_path) == {(name, "filtered by topic", False) for name in "cd"}
     with pytest.raises(InputError, match="value 'sprot'; did you mean 'sport'"):
@@ -141,18 +142,44 @@ def test_a_sample_of_one_split_leaves_the_others(tmp_path):
     assert (len(sampled), sampled[3:]) == (18, whole[35:])
 
 
-@pytest.mark.parametrize("drop", [False, True])
-def test_a_text_in_two_splits_is_reported_and_may_leave_training(tmp_path, drop):
-    rows = [row(name, split=name) for name in ("train", "valid", "test")]
-    rows += [row(name, "Other.", split="train") for name in ("twin", "twin too")]
-    assert ("train" in ids(run(tmp_path, rows, drop_overlap=drop))) != drop
-    assert notices(tmp_path) == {
-        ("train", "train text that is also in test", not drop),
-        ("valid", "valid text that is also in test", True),
+def marks(folder, column):
+    return read_table(folder / "marks.parquet")[column].to_pylist()
+
+
+def test_a_text_stays_only_in_its_last_split_and_repeats_are_one_unit(tmp_path):
+    rows = [row("train", "ONE TWO THREE", split="train"), row("valid", split="valid")]
+    rows += [row("other", "Other.", split="train"), row("test"), row("again", summary="Else.")]
+    assert ids(run(tmp_path, rows)) == ["other", "test", "again"]
+    assert notices(tmp_path) >= {
+        ("train", "train text that is also in test", False),
+        ("valid", "valid text that is also in test", False),
+        ("again", "repeats another test text", True),
     }
+    assert marks(tmp_path, "unit") == [0, 1, 1]
+    assert len(ids(run(tmp_path, rows, drop_overlap=False))) == 5
+    assert marks(tmp_path, "suspect") == [None, None, "leaked", "leaked", "leaked"]
 
 
-def test_a_text_that_contains_its_reference_is_reported(tmp_path):
+def test_a_text_that_contains_its_reference_is_marked_unless_the_corpus_is_extractive(tmp_path):
     rows = [row("copy", "So.\nOne two.", "one\ntwo."), row("own", "Someone two.", "one two.")]
     assert ids(run(tmp_path, rows)) == ["copy", "own"]
     assert notices(tmp_path) == {("copy", "text contains its reference", True)}
+    run(tmp_path, [row(str(n), f"Story {n}. It ends.", f"Story {n}.") for n in range(9)])
+    assert notices(tmp_path) == set()
+
+
+def test_excluded_documents_leave_the_others_in_their_splits(tmp_path):
+    rows = [{"text": f"Text {i}.", "summary": "Short."} for i in range(20)]
+    whole = ids(run(tmp_path, rows))
+    assert ids(run(tmp_path, rows, exclude=whole[-2:])) == whole[:-2]
+    assert notices(tmp_path) == {(name, "excluded", False) for name in whole[-2:]}
+    with pytest.raises(InputError, match="exclude: no document has the id 'tset-1'"):
+        run(tmp_path, rows, exclude=["tset-1"])
+
+
+def test_markers_go_from_texts_and_references_and_paragraphs_are_split(tmp_path):
+    text = "One -LRB- 1 -RRB-. ||||| Two. NEWLINE_CHAR NEWLINE_CHAR Isra<unk>l."
+    rows = [row("a", text, ["<S> Red. </S>", "<S> Blue. </S>"]), row("b", "Else.", "Red. Blue.")]
+    first, second = documents(run(tmp_path, rows))
+    assert first["paragraphs"] == ["One ( 1 ).", "Two.", "Isra<unk>l."]
+    assert first["references"] == second["references"] == [["Red.", "Blue."]]

@@ -24,7 +24,7 @@ def test_only_prose_is_kept(tmp_path):
         </sec>"""
     [paper] = records(tmp_path, article(body))
     assert squeeze(paper.paragraphs) == ["H2O is wet. Yes.", "We list", "one item", "here."]
-    assert (paper.id, paper.references, paper.split_references) == ("paper", [["Short."]], True)
+    assert (paper.id, paper.references) == ("paper", ["Short."])
 
 
 def test_the_untyped_abstract_is_the_reference(tmp_path):
@@ -32,13 +32,13 @@ def test_the_untyped_abstract_is_the_reference(tmp_path):
         '<abstract abstract-type="summary"><p>Lay.</p></abstract>'
         "<abstract><sec><title>Aim</title><p>One.</p></sec><sec><p>Two.</p></sec></abstract>"
     )
-    assert records(tmp_path, article("<p>Text.</p>", abstracts))[0].references == [["One.", "Two."]]
+    assert records(tmp_path, article("<p>Text.</p>", abstracts))[0].references == ["One.\n\nTwo."]
 
 
 def test_a_set_of_articles_is_numbered(tmp_path):
     found = records(tmp_path, f"<pmc-articleset>{article('')}{article('', '')}</pmc-articleset>")
     assert [(one.id, one.references) for one in found] == [
-        ("paper-1", [["Short."]]),
+        ("paper-1", ["Short."]),
         ("paper-2", []),
     ]
 

@@ -14,13 +14,13 @@ def test_the_archive_of_monthly_archives(tmp_path):
     assert [found[name].split for name in "167"] == ["train", "valid", "test"]
     assert found["2"] == Skipped("2", "in an excluded section", "train")
     assert found["7"].paragraphs == archives.prose(7, 22)
-    [abstract], teaser = found["7"].references
+    abstract, teaser = found["7"].references
     assert abstract.endswith("; photo (M)")
-    assert teaser == ["A teaser."]
+    assert teaser == "A teaser."
 
 
 def test_one_kind_of_summary(tmp_path):
-    assert records(archives.nyt(tmp_path), ["teaser"])["7"].references == [["A teaser."]]
+    assert records(archives.nyt(tmp_path), ["teaser"])["7"].references == ["A teaser."]
 
 
 @pytest.mark.parametrize(("name", "split"), [("1.xml", "test"), ("2005/12/31/1.xml", "valid")])

@@ -13,9 +13,9 @@ def test_stories_lose_their_asterisks_and_keep_each_annotators_summary(tmp_path)
     archive, text = archives.reddit(tmp_path), archives.prose(3, 6)
     found = records(archive)
     assert squeeze(found["s03"].paragraphs) == text
-    assert found["s03"].references == [[text[0], text[4]], [text[1], text[3]]]
+    assert found["s03"].references == [f"{text[0]}\n{text[4]}", f"{text[1]}\n{text[3]}"]
     assert found["lost"] == Skipped("lost", "summary without a document")
-    assert records(archive, "extractive")["s03"].references == [[text[2]]]
+    assert records(archive, "extractive")["s03"].references == [text[2]]
 
 
 def test_476_stories_split_as_in_the_paper(tmp_path):

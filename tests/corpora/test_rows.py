@@ -39,6 +39,10 @@ def read(path, encoding="utf-8"):
         ("wrapped.json", json.dumps({"version": 1, "data": OBJECTS})),
         ("splits.json", json.dumps({"train": OBJECTS[:1], "test": OBJECTS[1:]})),
         ("pandas.json", json.dumps(BY_COLUMN)),
+        (
+            "columns.json",
+            json.dumps({key: [one[key] for one in OBJECTS] for key in ("id", "text")}),
+        ),
         ("by-id.json", json.dumps({one["id"]: {"text": one["text"]} for one in OBJECTS})),
         ("capitals.jsonl", JSONL.replace('"text"', '"Text"', 1)),
     ],
@@ -46,6 +50,21 @@ def read(path, encoding="utf-8"):
 def test_ways_of_saving_give_the_same_rows(tmp_path, name, content):
     (path := tmp_path / name).write_bytes(content.encode())
     assert read(path) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"It rained', "and then", 'it cleared"'],
+        ['"Never," he said.', "No", "Yes"],
+        ["a", '"b', "c"],
+    ],
+)
+def test_a_quote_in_an_unquoted_tsv_is_text(tmp_path, texts):
+    (path := tmp_path / "a.tsv").write_text(
+        "id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts))
+    )
+    assert read(path) == [(str(number), text) for number, text in enumerate(texts)]
 
 
 def test_parquet(tmp_path):
@@ -90,6 +109,11 @@ def test_a_cell_may_be_a_whole_book(tmp_path):
         ("a.json", json.dumps(OBJECTS)[:-6], "is not valid JSON, or is cut off"),
         ("a.json", json.dumps({"old": OBJECTS, "new": OBJECTS}), "holds several tables"),
         ("a.json", '["One."]', "record 1: expected a JSON object"),
+        (
+            "a.json",
+            '{"text": ["a", "b"]}',
+            "one document with lists of 2 sentences, or 2 documents",
+        ),
         ("a.xls", "text", r"Save it as \.xlsx"),
         ("a.parquet", "text", "is not Parquet"),
         ("a.txt", "text", "is not a table"),

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from extsum.common.errors import InputError
+from extsum.corpora.records import ABSENT, Skipped
 from extsum.corpora.table import read
 
 COLUMNS = {"text": "text", "summary": "summary", "id": "id", "split": "split"}
@@ -19,10 +20,10 @@ def documents(path, given=None, line_breaks="paragraph", **columns):
     return list(read([path], given, **options))
 
 
-def test_rows_without_ids_are_numbered_and_a_newline_ends_a_summary_sentence(tmp_path):
+def test_rows_without_ids_are_numbered(tmp_path):
     first, second = documents(write(tmp_path / "test.jsonl", ROW, ROW))
     assert (first.id, second.id, first.split) == (1, 2, None)
-    assert (first.paragraphs, first.references) == (["One.", "Two."], [["A.", "B."]])
+    assert (first.paragraphs, first.references) == (["One.", "Two."], ["A.\nB."])
 
 
 def test_columns_can_have_other_names(tmp_path):
@@ -36,7 +37,7 @@ def test_columns_can_have_other_names(tmp_path):
     names = {"id": "key", "text": "body", "references": "refs", "split": "part", "group": "g"}
     [one] = documents(write(tmp_path / "a.jsonl", row), **names)
     assert (one.id, one.split, one.group, one.presplit) == ("7", "valid", "x", True)
-    assert one.references == [["A.", "B."], ["C."]]
+    assert one.references == ["A.\nB.", ["C."]]
 
 
 def test_a_split_comes_from_the_config_then_a_column_then_the_files_name(tmp_path):
@@ -84,3 +85,14 @@ def test_a_json_file_may_hold_its_splits_and_lie_beside_metadata(tmp_path):
     write(tmp_path / "dataset_info.json", {"features": {}})
     found = [(one.split, one.id) for one in documents(tmp_path)]
     assert found == [("train", 1), ("train", 2), ("valid", 1)]
+
+
+def test_a_list_of_tokens_is_text_to_split(tmp_path):
+    [one] = documents(write(tmp_path / "a.jsonl", ROW | {"text": ["It", "rained", ".", "Yes"]}))
+    assert (one.paragraphs, one.presplit) == (["It rained . Yes"], False)
+
+
+def test_a_shard_that_the_others_names_promise_is_counted(tmp_path):
+    for number in (0, 2):
+        write(tmp_path / f"test-0000{number}-of-00003.jsonl", ROW)
+    assert documents(tmp_path)[-1] == Skipped("test-00001-of-00003", ABSENT, "test")

@@ -111,7 +111,9 @@ def test_a_config_is_accepted_and_planned(block, folder):
     base = shipped[0] if shipped else "recipe.yaml"
     reader.save_config(folder, "recipe.yaml", reader.config_of(reader.RECIPE))
     reader.save_config(folder, "block.yaml", config)
-    selected = yaml.safe_load(Path(base).read_text("utf-8"))["run"] | config.get("run", {})
+    study = yaml.safe_load(Path(base).read_text("utf-8"))
+    defined = {"corpora": [*study["corpora"], *corpora]}
+    selected = defined | study.get("run", {}) | config.get("run", {})
     assert corpora <= set(selected["corpora"]), "A corpus that is not run would not be checked."
     reader.dry_run(folder, ["all", "--cores", "1", "--configfile", base, "block.yaml"])
 
@@ -130,6 +132,7 @@ def extsum_command(request, monkeypatch, capsys):
             if word.startswith("results/models/"):
                 trained = next(request.getfixturevalue("recipe").glob("models/*/*/*"))
                 shutil.copytree(trained, word, dirs_exist_ok=True)
+                shutil.copy(trained.parents[5] / "vectors.txt", ".")
         (script,) = entry_points(group="console_scripts", name="extsum")
         monkeypatch.setattr(sys, "argv", ["extsum", *arguments])
         capsys.readouterr()
@@ -152,6 +155,10 @@ def test_commands_run_and_print_what_the_page_shows(block, folder, monkeypatch, 
                         Path(name).write_text(command.shown, "utf-8")  # the page shows an input
                     printed = Path(name).read_text("utf-8")
                 case "extsum", _:
+                    for name in (word for word in arguments if word.endswith(".yaml")):
+                        if not Path(name).exists():
+                            config = reader.config_of(reader.block_before(block))
+                            reader.save_config(Path.cwd(), name, config)
                     printed = extsum_command(arguments)
                     assert printed.strip()
                 case "snakemake", _:

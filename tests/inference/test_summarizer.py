@@ -46,7 +46,7 @@ def test_a_list_keeps_its_sentences():
         ({"model": "lead", "words": 9, "sentences": 1}, "", "either words or sentences"),
         ({"model": "lead", "line_breaks": "none"}, "", "line_breaks must be one of paragraph"),
         ({"model": "lead"}, "a " * 2_500_001, "limit of 5,000,000 characters"),
-        ({"model": "lead", "tokenized": True}, ["a"] * 10_001, "limit of 10,000 sentences"),
+        ({"model": "lead", "tokenized": True}, ["a ."] * 10_001, "limit of 10,000 sentences"),
     ],
     ids=range(6),
 )

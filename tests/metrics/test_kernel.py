@@ -3,11 +3,11 @@ import random
 import numpy as np
 import pytest
 
+from extsum import score
 from extsum.common.arrays import offsets
 from extsum.metrics.encoding import encode
 from extsum.metrics.kernel import round5, values
 from extsum.metrics.protocols import Objective
-from extsum.metrics.scoring import score
 from tests.plain_rouge import random_references, random_text, rouge_n
 
 
@@ -18,12 +18,16 @@ def test_rounding_is_that_of_printf():
 
 @pytest.mark.parametrize(
     "settings",
-    [{}, {"stem": True, "words": 7}, {"stem": True, "drop_stopwords": True, "words": 12}],
+    [
+        {"stem": False},
+        {"stem": True, "words": 7},
+        {"stem": True, "drop_stopwords": True, "words": 12},
+    ],
 )
 def test_rouge_n_equals_plain_python(settings):
     rng = random.Random(1)
     pairs = [(random_text(rng, 4), random_references(rng)) for _ in range(200)]
-    found = score(*zip(*pairs, strict=True), **settings).values
+    found = score(*zip(*pairs, strict=True), **settings, verbatim=True).values
     for n in (1, 2):
         rows = list(zip(*(found[f"rouge{n}_{part}"] for part in "rpf"), strict=True))
         assert rows == [rouge_n(*pair, n, **settings) for pair in pairs]

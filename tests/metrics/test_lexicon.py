@@ -2,8 +2,8 @@ import calendar
 import hashlib
 import string
 
+from extsum import score
 from extsum.metrics.lexicon import irregular_forms, stopwords
-from extsum.metrics.scoring import score
 
 
 def test_the_stop_list_is_that_of_the_perl_script():

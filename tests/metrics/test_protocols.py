@@ -10,14 +10,14 @@ from extsum.metrics.protocols import PROTOCOLS, Budget, Objective, default_proto
 @pytest.mark.parametrize(
     ("protocol", "signature"),
     [
-        (None, "rouge-1.5.5|stem:no|stopwords:kept|limit:none|refs:pooled"),
+        (None, "rouge-1.5.5|stem:yes|stopwords:kept|limit:none|refs:pooled"),
         ("paper", "rouge-1.5.5|stem:yes|stopwords:removed|limit:100|refs:pooled"),
         ("full", "rouge-1.5.5|stem:yes|stopwords:kept|limit:none|refs:pooled"),
     ],
 )
 def test_signatures(protocol, signature):
     found = extsum.score(["red"], ["red"], protocol=protocol).signature
-    assert found == f"impl:{signature}|extsum:{extsum.__version__}"
+    assert found == f"impl:{signature}|text:split+unmarked|extsum:{extsum.__version__}"
 
 
 def test_options_add_to_a_protocol():

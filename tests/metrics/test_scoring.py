@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import extsum
-from extsum.metrics import scoring
+from extsum.metrics import pairs
 
 FLAGS = {
     "": {},
@@ -42,17 +42,23 @@ PERL_CASES = [
 
 @pytest.mark.parametrize(("summary", "references", "flags", "expected"), PERL_CASES)
 def test_small_cases_equal_the_perl_script(summary, references, flags, expected):
-    means = extsum.score([summary], [references.split(";")], **FLAGS[flags]).means
+    options = {"stem": False, "verbatim": True} | FLAGS[flags]
+    means = extsum.score([summary], [references.split(";")], **options).means
     assert [means[f"rouge{kind}_{part}"] for kind in "12L" for part in "rp"] == expected
 
 
-def test_news_summaries_equal_the_perl_script(shared_data):
+@pytest.mark.parametrize("as_lists", [True, False])
+def test_news_summaries_equal_the_perl_script(shared_data, as_lists):
     with lzma.open(shared_data / "rouge-1.5.5-scores.jsonl.xz") as file:
         rows = [json.loads(line) for line in file]
     summaries, references = [row["summary"] for row in rows], [row["references"] for row in rows]
+    if as_lists:
+        summaries = [text.split("\n") for text in summaries]
+        references = [[text.split("\n") for text in texts] for texts in references]
     compared = 0
     for flags in rows[0]["expected"]:
-        for metric, values in extsum.score(summaries, references, **FLAGS[flags]).values.items():
+        options = {"stem": False, "verbatim": not as_lists} | FLAGS[flags]
+        for metric, values in extsum.score(summaries, references, **options).values.items():
             assert values.tolist() == [row["expected"][flags][metric] for row in rows], flags
             compared += len(values)
     assert compared == 16_200
@@ -88,25 +94,26 @@ def test_accents_give_no_warning(caplog):
 
 
 @pytest.mark.parametrize("protocol", [None, "paper", "rouge-score"])
-@pytest.mark.parametrize(
-    ("summary", "references", "cause"),
-    [
-        ("", ["red"], "summary is empty"),
-        ([], [], "summary is empty"),
-        ("red", ["..."], "reference is missing"),
-        ("red", [], "reference is missing"),
-    ],
-)
-def test_empty_texts_score_zero_count_and_warn(summary, references, cause, protocol, caplog):
-    assert extsum.score([summary], [references], protocol=protocol).means["rougeL_f"] == 0
-    scores = extsum.score([summary, "red"], [references, "red"], protocol=protocol)
-    assert scores.means["rouge1_f"] == 0.5
-    assert cause in caplog.text
+@pytest.mark.parametrize("summary", ["", [], None])
+def test_an_empty_summary_scores_zero_and_counts(summary, protocol, caplog):
+    scores = extsum.score([summary, "red"], ["red", "red"], protocol=protocol)
+    assert (scores.means["rouge1_f"], scores.left_out) == (0.5, 0)
+    assert "summary is empty" in caplog.text
+
+
+@pytest.mark.parametrize("protocol", [None, "paper", "rouge-score"])
+@pytest.mark.parametrize("references", [["..."], [], None, "NA", float("nan")])
+def test_a_document_without_a_reference_is_left_out_and_counted(references, protocol, caplog):
+    scores = extsum.score(["blue", "red"], [references, "red"], protocol=protocol)
+    assert (scores.means["rouge1_f"], scores.left_out) == (1, 1)
+    assert "left out 1 document(s) without a reference (id 0)" in caplog.text
+    with pytest.raises(extsum.InputError, match="no document has a reference"):
+        extsum.score(["blue"], [references], protocol=protocol)
 
 
 def test_batches_do_not_change_scores(monkeypatch):
     summaries = ["red " * n for n in range(1, 6)]
-    monkeypatch.setattr(scoring, "BATCH", 2)
+    monkeypatch.setattr(pairs, "BATCH", 2)
     recalls = extsum.score(summaries, ["red " * 5] * 5).values["rouge1_r"]
     np.testing.assert_array_equal(recalls, [0.2, 0.4, 0.6, 0.8, 1])
 

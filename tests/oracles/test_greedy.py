@@ -3,6 +3,7 @@ import random
 import pytest
 
 import extsum
+from extsum.text.prepare import all_references
 from tests.plain_rouge import random_references, random_text, rouge_n
 
 
@@ -60,6 +61,8 @@ def plain_greedy(document, references, words, sentences, must_fit):
 def test_equals_plain_python(method, words, sentences):
     rng = random.Random(3)
     pairs = [(random_text(rng, 12), random_references(rng)) for _ in range(150)]
+    # A reference without a word is missing, and a list of single words is one of tokens.
+    pairs = [pair for pair in pairs if all_references(pair[1]) == pair[1]]
     expected = [plain_greedy(*pair, words, sentences, method == "greedy-within") for pair in pairs]
     found = extsum.label(*zip(*pairs, strict=True), method=method, words=words, sentences=sentences)
     assert found == expected

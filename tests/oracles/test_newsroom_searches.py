@@ -87,12 +87,9 @@ def test_only_the_adaptive_search_stops_at_a_perfect_sentence(method, picks, sco
 
 
 @pytest.mark.parametrize("method", PLAIN)
-def test_a_word_budget_changes_nothing_and_says_so(method, caplog):
-    pair = [["red blue green", "pink gray", "mud"]], ["red blue green pink gray"]
-    unlimited = extsum.label(*pair, method=method)
-    assert not caplog.text
-    assert extsum.label(*pair, method=method, words=2) == unlimited
-    assert "the word budget has no effect" in caplog.text
+def test_a_word_budget_is_refused(method):
+    with pytest.raises(extsum.InputError, match=f"{method} counts only sentences"):
+        extsum.label([["red blue", "mud"]], ["red blue"], method=method, words=2)
 
 
 def test_the_limit_on_subsets():

@@ -11,10 +11,13 @@ from extsum.study.study import Study
 SENTENCES = {"budget": {"sentences": 2}}
 
 
-def labelling(oracle, **settings):
+def study_of(oracle, **settings):
     corpus = {"path": "rows.jsonl", "oracle": oracle, **settings}
-    study = Study({"run": {"corpora": ["mine"]}, "corpora": {"mine": corpus}})
-    return study.evaluate("mine", "oracle", "test").labelling
+    return Study({"run": {"corpora": ["mine"]}, "corpora": {"mine": corpus}})
+
+
+def labelling(oracle, **settings):
+    return study_of(oracle, **settings).training_labelling("mine")
 
 
 @pytest.mark.parametrize(
@@ -42,6 +45,12 @@ def test_defaults_and_names(oracle, settings, name):
     assert labelling(oracle, **settings).name == name
 
 
+def test_the_oracle_row_sees_the_sentences_that_models_see_and_training_does_not():
+    study = study_of({}, sentence_limit=20)
+    assert study.training_labelling("mine").search.window == 20
+    assert not study.evaluate("mine", "oracle", "test").labelling.search.window
+
+
 def test_different_labellings_have_different_names():
     oracles = [{}, {"measure": "recall"}, {"window": 5}, {"sentences": 5}, {"nodes": 5}]
     found = {
@@ -62,4 +71,4 @@ def test_different_labellings_have_different_names():
 )
 def test_an_impossible_search_is_refused_before_any_job(oracle, message):
     with pytest.raises(InputError, match=f"^oracle, for .* on mine: .*{message}"):
-        labelling(oracle)
+        study_of(oracle).evaluate("mine", "oracle", "test")

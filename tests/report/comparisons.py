@@ -1,5 +1,7 @@
 """Comparisons of real systems, for tests that make up their scores."""
 
+from extsum.common.marks import MARKS
+from extsum.common.storage import Output, write_table
 from extsum.config.loading import merge
 from extsum.study.study import Study
 
@@ -16,3 +18,15 @@ def comparison_of(names, experiment="test", control=None, **changes):
     }
     study = Study(merge(config, changes))
     return study.comparisons(study.experiments[experiment], "news")[0]
+
+
+def write_marks(folder, documents, suspects=(), units=None):
+    """`suspects` are those of the first documents."""
+    suspects = [*suspects, *[None] * (documents - len(suspects))]
+    columns = {
+        "split": ["test"] * documents,
+        "unit": units or range(documents),
+        "suspect": suspects,
+    }
+    write_table(Output(path := folder / "marks.parquet", {"absent": {}}), MARKS, columns)
+    return path

@@ -11,8 +11,9 @@ from extsum.evaluation.score import SCORES
 from extsum.report.evidence import Evidence
 from extsum.report.findings import answer
 from extsum.report.page import beside_the_paper
+from extsum.statistics.documents import ScoredSplit
 from extsum.statistics.rows import ROWS, table_rows
-from tests.report.comparisons import comparison_of
+from tests.report.comparisons import comparison_of, write_marks
 
 CONTROL, NOUNS, SHUFFLED = "avg-rnn", "avg-rnn+no-nouns", "avg-rnn+shuffled"
 
@@ -34,7 +35,14 @@ def save(path, frame):
 @pytest.fixture
 def evidence(tmp_path):
     def evidence(
-        systems, chance=5, covered=(1, 1), best=False, preset=None, paper=None, controls=None
+        systems,
+        chance=5,
+        covered=(1, 1),
+        best=False,
+        preset=None,
+        paper=None,
+        controls=None,
+        suspects=(),
     ):
         """`covered` is the share with a vector of all tokens, and of nouns.
 
@@ -59,7 +67,9 @@ def evidence(tmp_path):
         comparison = replace(
             comparison_of(systems), controls=controls, preset=preset, paper_corpus=paper
         )
-        table = pl.DataFrame(list(table_rows(comparison, paths, 99, 0.05)), ROWS)
+        marks = write_marks(tmp_path, documents, suspects)
+        rows = table_rows(comparison, paths, ScoredSplit(marks, "test"), 99, 0.05, 0.5)
+        table = pl.DataFrame(list(rows), ROWS)
         analyses = {
             "coverage": {"tag": "all", "with_vector": covered[0]},
             "ablated": {
@@ -77,20 +87,23 @@ def evidence(tmp_path):
                 for name, row in analyses.items()
             },
             paths,
+            {"news": marks},
             0.05,
+            0.5,
         )
 
     return evidence
 
 
 def only(evidence, margin=0.5):
-    (finding,) = answer(evidence, "news", margin).findings
+    evidence.margin = margin
+    (finding,) = answer(evidence, "news").findings
     return finding
 
 
 def test_a_loss_is_stated_with_the_tables_size_and_interval(evidence):
     study = evidence({CONTROL: scores(20), NOUNS: scores(17, by_seed=0.2), SHUFFLED: scores(15)})
-    found = answer(study, "news", 0.5)
+    found = answer(study, "news")
     assert found.headline == "The models rely on position and nouns."
     row = study.rows(study.comparisons[0]).filter(system=NOUNS).row(0, named=True)
     size = f"-3.00 points ({row['difference_low']:+.2f} to {row['difference_high']:+.2f})"
@@ -99,7 +112,7 @@ def test_a_loss_is_stated_with_the_tables_size_and_interval(evidence):
 
 
 def test_a_gain_is_no_reliance(evidence):
-    found = answer(evidence({CONTROL: scores(20), SHUFFLED: scores(23)}), "news", 0.5)
+    found = answer(evidence({CONTROL: scores(20), SHUFFLED: scores(23)}), "news")
     assert found.findings[0].claim == "Shuffling helps."
     assert "rely" not in found.headline
 
@@ -133,7 +146,7 @@ def test_it_says_why_it_cannot_tell(evidence, loss, shape, options, reason):
 @pytest.mark.parametrize("best", [False, True])
 def test_identical_systems_claim_nothing(evidence, best):
     same = dict.fromkeys([CONTROL, NOUNS, SHUFFLED, "cnn-rnn"], scores(20))
-    found = answer(evidence(same, best=best), "news", 0.5)
+    found = answer(evidence(same, best=best), "news")
     assert {one.claim for one in found.findings} == {"Nothing to compare."}
     assert not found.headline.startswith("The models")
 
@@ -143,7 +156,7 @@ def test_a_part_is_judged_over_all_the_models_that_have_it(evidence):
     study = evidence(
         {name: scores(mean) for name, mean in means.items()}, best=True, preset="quick"
     )
-    found = answer(study, "news", 0.5)
+    found = answer(study, "news")
     assert {one.claim: round(one.measured.gap.mean, 6) for one in found.findings} == {
         "avg-seq2seq beats avg-rnn.": 1,
         "Averaging beats the CNN encoder.": -3,
@@ -155,7 +168,7 @@ def test_a_part_is_judged_over_all_the_models_that_have_it(evidence):
 def test_a_pair_gets_one_finding_with_the_tables_interval(evidence):
     means = {CONTROL: 20, "pretrained-rnn": 22, "avg-seq2seq": 21}
     study = evidence({name: scores(mean, by_seed=0.1) for name, mean in means.items()})
-    encoder, extractor = answer(study, "news", 0.5).findings
+    encoder, extractor = answer(study, "news").findings
     assert encoder.claim == "The pretrained encoder beats averaging."
     assert extractor.claim == "The Seq2Seq extractor beats the RNN extractor."
     row = study.rows(study.comparisons[0]).filter(system="pretrained-rnn").row(0, named=True)
@@ -168,7 +181,7 @@ def test_two_encoders_get_their_own_answers(evidence):
         {name: scores(mean) for name, mean in means.items()},
         controls={SHUFFLED: CONTROL, "pretrained-rnn+shuffled": "pretrained-rnn"},
     )
-    found = answer(study, "news", 0.5)
+    found = answer(study, "news")
     assert [one.claim for one in found.groups()["Position or content?"]] == [
         "Position matters for avg-rnn.",
         "Position does not matter for pretrained-rnn.",
@@ -205,3 +218,11 @@ def test_the_papers_figures_need_its_corpus_and_its_whole_test_split(evidence):
 
     assert shown(20, "ami") == [[CONTROL, "7.0", "5.5"]]
     assert shown(19, "ami") == shown(20, None) == []
+
+
+@pytest.mark.parametrize(("leaked", "verdict"), [(2, "lower"), (40, "void")])
+def test_a_test_set_that_leaked_into_training_carries_no_claim(evidence, leaked, verdict):
+    study = evidence({CONTROL: scores(20), NOUNS: scores(17)}, suspects=["leaked"] * leaked)
+    assert only(study).verdict == verdict
+    caveats = study.rows(study.comparisons[0])["caveat"].drop_nulls()
+    assert len(caveats) == (verdict == "void")

@@ -32,8 +32,7 @@ def study(tmp_path_factory, rows):
         "experiments": {"few": {"systems": ["lead", "lead-2", "theirs"], "control": "lead"}},
     }
     # What an earlier config left behind.
-    for stale in ("report-plots/mine/scores-gone.pdf", "tables/gone.parquet"):
-        write_rows(folder / "results" / stale, [])
+    write_rows(folder / "results" / "tables/gone.parquet", [])
     study = Study(folder, config)
     study.printed = study.snakemake()
     return study
@@ -54,10 +53,11 @@ def page(browser, study):
     page.on("console", lambda message: errors.append(message.text))
     page.on("pageerror", errors.append)
     page.on("request", lambda request: requests.append(request.url))
-    page.goto(address := (study.results / "report.html").as_uri())
+    page.goto((study.results / "report.html").as_uri())
     yield page
     assert errors == []
-    assert [url for url in requests if not url.startswith("data:")] == [address]
+    pages = {(study.results / name).as_uri() for name in ("report.html", "viewer.html")}
+    assert {url for url in requests if not url.startswith("data:")} <= pages
     page.close()
 
 
@@ -66,6 +66,8 @@ def summary(page, side):
 
 
 def test_the_viewer_switches_document_and_system(page, rows):
+    page.click("nav >> text=Documents")
+    page.wait_for_selector("#sentences li")
     by_id = {row["id"]: row for row in rows}
     names = page.locator("#document option").all_inner_texts()
     assert len(set(names)) == 10
@@ -90,10 +92,12 @@ def test_the_viewer_switches_document_and_system(page, rows):
 
 
 def test_markup_in_a_corpus_stays_text(page):
-    assert page.inner_text("#sentences .words") == MARKUP
     assert "<i>empty" in page.inner_text("#skipped")
+    assert page.locator("#skipped i").count() == 0
+    page.click("nav >> text=Documents")
+    assert page.inner_text("#sentences .words") == MARKUP
     assert page.evaluate("window.ran") is None
-    assert page.locator("#documents :is(img, script, b), #skipped i").count() == 0
+    assert page.locator("#documents :is(img, script, b)").count() == 0
 
 
 def test_it_fits_a_phone_and_its_plots_show(page):

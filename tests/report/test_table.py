@@ -8,16 +8,16 @@ from extsum.common.storage import Output, write_table
 from extsum.evaluation.score import SCORES
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.report.grid import Cell, Grid, latex, markdown
-from extsum.report.results import Results
+from extsum.report.results import Results, metric_name
 from extsum.report.table import table
-from tests.report.comparisons import comparison_of
+from tests.report.comparisons import comparison_of, write_marks
 
 BASE = np.random.default_rng(0).uniform(0.2, 0.4, 40)
 BASE += 0.3 - BASE.mean()
 NOISE = np.tile([0.02, -0.02], 20)
 
 
-def make(folder, layout, systems, controls=None):
+def make(folder, layout, systems, controls=None, units=None):
     """`systems` holds each one's per-document scores for each seed."""
     for name, seeds in systems.items():
         rows = [
@@ -33,7 +33,8 @@ def make(folder, layout, systems, controls=None):
         write_table(Output(folder / f"{name}.parquet", facts), SCORES, rows)
     files = [Output(folder / f"table.{ending}") for ending in ("parquet", "csv", "md", "tex")]
     table(
-        documents={},
+        marks={"news": write_marks(folder, len(seeds[0]), units=units)},
+        margin=0.5,
         scores={f"news test {name}": folder / f"{name}.parquet" for name in systems},
         files=files,
         comparisons=[replace(comparison_of(systems), controls=controls, preset="quick")],
@@ -132,3 +133,28 @@ def test_an_added_oracle_changes_no_mark_and_a_p_of_zero_is_bold(tmp_path):
         "| In order | **30.0** | | Seq2Seq | Shuffled | 25.0 (5.0) | | oracle | - | 50.0† " in text
     )
     assert text.count(r"**\<0.001**") == 2
+
+
+def test_repeated_documents_narrow_no_interval_and_lower_no_p_value(tmp_path):
+    def row(copies):
+        systems = {"lead": [np.tile(BASE[:5], copies)], "textrank": [np.tile(BASE[5:10], copies)]}
+        return make(tmp_path, "systems", systems, {"textrank": "lead"}, [*range(5)] * copies)[0][
+            "textrank"
+        ]
+
+    for column in ("score", "score_low", "difference_low", "p_value", "p_value_seeds"):
+        assert row(10)[column] == pytest.approx(row(1)[column])
+
+
+@pytest.mark.parametrize(
+    ("metric", "signature", "name"),
+    [
+        ("meteor", "impl:nltk-3.9|match:exact,stem", "METEOR (NLTK)"),
+        ("meteor", "impl:nltk-3.9|match:exact,stem,synonym", "METEOR (NLTK with synonyms)"),
+        ("meteor", "impl:meteor-1.5-norm|match:exact,stem,synonym,paraphrase", "METEOR 1.5"),
+        ("rouge1_r", "impl:rouge-1.5.5|stopwords:removed", "R-1 recall (no stopwords)"),
+        ("rougeL_f", "impl:rouge-score-0.1.2|stopwords:kept", "R-L F1 (rouge-score)"),
+    ],
+)
+def test_a_heading_says_which_metric_it_is(metric, signature, name):
+    assert metric_name(metric, signature, short=True) == name

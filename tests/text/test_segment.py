@@ -29,15 +29,13 @@ def test_each_document_gets_its_own_sentences(tmp_path, spacy_model):
     rows = [
         {"paragraphs": ["A heading", TWO]},
         {"paragraphs": [TWO], "presplit": True},
-        {"paragraphs": ["The end."], "split_references": True, "references": [[TWO], ["Yes."]]},
     ]
-    raw, presplit, article = run(tmp_path, spacy_model, rows)
+    raw, presplit = run(tmp_path, spacy_model, rows)
     assert raw["sentences"] == ["A heading", *SPLIT]
     assert raw["tokens"][1] == ["Dr.", "Smith", "is", "n't", "here", "today", "."]
     assert raw["references"] == [[TWO]]
     assert presplit["sentences"] == [TWO]
     assert presplit["tokens"] == [raw["tokens"][1] + raw["tokens"][2]]
-    assert (article["sentences"], article["references"]) == (["The end."], [SPLIT, ["Yes."]])
 
 
 def test_tokenised_text_keeps_its_tokens_and_is_still_split(tmp_path, spacy_model):

@@ -31,7 +31,7 @@ def test_the_same_seed_gives_the_same_weights(prepared, tmp_path, learned):
 
 @pytest.mark.parametrize("learned", [False, True])
 def test_the_stored_run_is_the_epoch_with_the_best_validation_rouge(prepared, tmp_path, learned):
-    curve = prepared.train(tmp_path, learned=learned, epochs=8, learning_rate=0.05)
+    curve = prepared.train(tmp_path, learned=learned, epochs=8, learning_rate=0.02)
     best = max(curve["validation"])
     assert curve["kept"].index(True) == curve["validation"].index(best)
     predict_model(
@@ -112,3 +112,24 @@ def test_cuda_fails_at_once_without_a_gpu_and_auto_does_not(prepared, tmp_path):
         prepared.train(tmp_path, device="cuda")
     prepared.train(tmp_path, device="auto")
     assert TrainedRun.open(tmp_path).settings["device"] == "cpu"
+
+
+@pytest.mark.parametrize("rate", [10, 100])
+def test_a_fit_that_diverges_fails_though_its_loss_is_a_number(prepared, tmp_path, rate):
+    with pytest.raises(extsum.InputError, match="Try a lower learning rate"):
+        prepared.train(tmp_path, learning_rate=rate)
+    assert not (tmp_path / "model.safetensors").exists()
+
+
+def test_an_epoch_with_one_score_for_all_sentences_is_never_kept(prepared, tmp_path, monkeypatch):
+    rows = iter(
+        [
+            {"validation": 0.9, "tied": 1},
+            {"validation": 0.1, "tied": 0},
+            {"validation": 0.9, "tied": 1},
+        ]
+    )
+    monkeypatch.setattr(Validation, "__call__", lambda *_: next(rows))
+    assert prepared.train(tmp_path, epochs=2)["kept"] == [False, True]
+    with pytest.raises(extsum.InputError, match="one score"):
+        prepared.train(tmp_path, epochs=1)

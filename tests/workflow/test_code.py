@@ -4,8 +4,9 @@ import subprocess
 import sys
 from collections import Counter
 
+from extsum.common.plugins import plugin_hash
 from extsum.families import FAMILIES
-from extsum.workflow.code import SOURCE, UNHASHED, is_folder, modules_of, plugin_hash
+from extsum.workflow.code import SOURCE, UNHASHED, is_folder, modules_of
 from extsum.workflow.stage import all_stages
 from tests.studies import Study
 
@@ -14,7 +15,8 @@ STAGES = all_stages()
 # A package may import those of earlier lines. Anyone may read a table in an `__init__.py`.
 LAYERS = [
     {"common"},
-    {"downloads", "corpora", "text", "metrics", "models"},
+    {"downloads", "text", "models"},
+    {"corpora", "metrics"},
     {"oracles", "training"},
     {"config", "evaluation"},
     {"study"},

@@ -78,5 +78,7 @@ def test_a_setting_that_cannot_work_is_named(corpus, message):
 )
 def test_only_the_papers_protocol_and_budget_are_held_to_the_paper(change, compared):
     study = plan(format="nnsum", path="stories", paper_corpus="reddit", **change)
-    assert bool(study.job("table", {"experiment": "baselines"}).inputs["documents"]) == compared
-    assert study.job("table", {"experiment": "architectures"}).inputs["documents"] == {}
+    for experiment in ("baselines", "architectures"):
+        (comparison,) = study.study.comparisons(study.study.experiments[experiment], "mine")
+        is_held = bool(comparison.paper_corpus and comparison.checks_corpus)
+        assert is_held == (compared and experiment == "baselines")

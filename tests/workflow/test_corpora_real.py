@@ -10,6 +10,7 @@ from lxml import etree
 
 from extsum.corpora import jats
 from extsum.corpora.cnndm import restore
+from extsum.corpora.records import ABSENT
 from tests.studies import TINY, Study, write_rows
 
 
@@ -37,7 +38,7 @@ def test_ami_has_the_prescribed_splits_and_the_papers_lead(tmp_path, shared_data
     assert ingested(study)[0] == {"train": 98, "valid": 20, "test": 20}
     assert study.row("baselines", "lead")["score"] == pytest.approx(2.0, abs=0.15)
     text = " ".join((study.results / "tables" / "baselines.md").read_text().split())
-    assert "| lead R-2 | 2.0 | 2.0 | ok |" in text
+    assert "| lead R-2 recall (no stopwords) | 2.0 | 2.0 | ok |" in text
     assert "| valid documents | 20 | 19 | **MISMATCH** |" in text
 
 
@@ -45,7 +46,10 @@ def test_cnn_stories_fall_into_sees_splits(tmp_path, shared_data):
     path = str(shared_data / "cnn.tar.xz")
     sizes, skipped = ingested(one_corpus(tmp_path, format="cnndm", path=path, tokenized=True))
     assert sizes == {"train": 4860 - 4, "valid": 74, "test": 66}
-    assert skipped == {"no text": 4, "in none of the split lists": 200}  # the raw, renamed ones
+    # The 200 are the raw, renamed ones.
+    assert skipped == {"no text": 4, "in none of the split lists": 200, ABSENT: 24_718}
+    notices = pl.read_parquet(tmp_path / "results/corpora/real/notices.parquet")
+    assert len(notices.filter(reason="repeats another train text")) == 15 + 4  # exactly, or nearly
 
 
 def test_raw_cnn_stories_are_read(tmp_path, shared_data):
@@ -89,8 +93,7 @@ def test_cnn_dailymail_gives_the_papers_lead_and_oracle(tmp_path, shared_data, s
         path={"test": "test.jsonl"},
         columns={"text": "article", "summary": "reference"},
         tokenized=True,
-        sentence_limit=50,
-        budget={"words": 100},
+        paper_corpus="cnndm",
     ).run("baselines")
     lead, oracle = study.row("baselines", "lead"), study.row("baselines", "oracle")
     assert lead["documents"] == 11_490

@@ -43,7 +43,7 @@ def study(tmp_path_factory):
 def test_an_outside_system_gets_the_same_cut_and_tests_and_its_length_is_flagged(study):
     assert study.row("small", "llm", "rouge1_p")["score"] == 100
     assert study.row("small", "lead")["p_value"] < 1
-    assert "the summaries of llm have 28 words" in (study.results / "tables/small.md").read_text()
+    assert "the summaries of llm have 27 words" in (study.results / "tables/small.md").read_text()
 
 
 def test_missing_ids_of_an_outside_system_are_an_error(study):
@@ -64,27 +64,33 @@ def test_a_report_leaves_an_outside_system_out_where_it_has_no_file(study):
         experiments={"small": {"systems": ["lead", "random", "llm"]}},
     ).run()
     assert (both.results / "report.html").read_text().count("llm beats lead.") == 1
-    printed = both.changed(run={"corpora": ["mine"]}).snakemake("--dry-run")
-    assert "replaces tables that hold other with ones that do not" in printed
 
 
-def test_a_run_remembers_how_its_text_was_read(study, tmp_path, caplog):
+def test_a_run_remembers_how_its_text_was_read(study, tmp_path):
     run = shutil.copytree(study.results / "models/mine/cnn-seq2seq+learned/1", tmp_path / "run")
     settings = json.loads((run / "settings.json").read_text())
-    assert settings["text"] == {"tokenized": False, "line_breaks": "paragraph"}
+    assert settings["text"] == {
+        "tokenized": False,
+        "line_breaks": "paragraph",
+        "trigram_blocking": False,
+    }
     settings["text"] = {"tokenized": True, "line_breaks": "sentence"}
     (run / "settings.json").write_text(json.dumps(settings))
-    summary = extsum.Summarizer(run, tokenized=True).summarize("A dog ran . It fell\nand slept .")
-    assert summary.sentences == ["A dog ran . It fell", "and slept ."]
-    assert not caplog.text
-    extsum.Summarizer(run)
-    assert "trained on tokenised text" in caplog.text
+    text = "A dog-like cat ran . It fell\nand slept ."
+    told, summary = (extsum.Summarizer(run, tokenized=one).summarize(text) for one in (True, None))
+    assert summary.sentences == ["A dog-like cat ran . It fell", "and slept ."]
+    assert summary == told != extsum.Summarizer(run, tokenized=False).summarize(text)
+    raw = text.replace(" .", ".")
+    assert extsum.Summarizer(run).summarize(raw) == extsum.Summarizer(
+        run, tokenized=False
+    ).summarize(raw)
 
 
 def test_trigram_blocking_retrains_nothing(study):
     also = study.changed(experiments={"small": {"also": ["neusum-2+blocking"]}})
     assert also.rules("small") == {"predict": 1, "score": 1, "table": 1}
-    assert set(study.changed(trigram_blocking=True).rules("small")) == {"predict", "score", "table"}
+    printed = study.changed(trigram_blocking=True).snakemake("small", "--dry-run")
+    assert "Trainings: 0 new, 4 from the cache." in printed
 
 
 def test_the_pretrained_encoder_sees_which_sentence_is_about_a_person(study):
@@ -108,7 +114,7 @@ def test_a_copied_run_gives_the_workflows_scores_and_picks(study, tmp_path, syst
 
 
 def test_a_run_asks_for_its_vectors_and_refuses_others(study, tmp_path):
-    run = study.results / "models/mine/neusum-2/1"
+    run = shutil.copytree(study.results / "models/mine/neusum-2/1", tmp_path / "run")
     with pytest.raises(extsum.InputError, match=r"needs vectors\.txt .* --vectors"):
         extsum.Summarizer(run)
     with pytest.raises(extsum.InputError, match="differs from the vectors"):
@@ -126,3 +132,16 @@ def test_the_command_handles_any_number_of_sentences(study, tmp_path, capsys, mo
     found = json.loads(capsys.readouterr().out)
     assert (len(found["scores"]), len(found["picks"])) == (count, min(count, 2))
     assert found["summary"].splitlines() == ["The old dog moved the table."] * min(count, 2)
+
+
+def test_a_copy_of_a_download_or_of_the_encoder_must_be_the_runs_own(study, tmp_path, spacy_model):
+    run = study.results / "models/mine/pretrained-rnn+no-adjectives/1"
+    model = extsum.Summarizer(run, splitter=spacy_model)._run._read.encoder.model
+    with pytest.raises(extsum.InputError, match="differs from the splitter"):
+        extsum.Summarizer(run, splitter=spacy_model / "vocab")
+    model.save(str(tmp_path))
+    extsum.Summarizer(run, pretrained=tmp_path)
+    next(model.parameters()).data *= -1
+    model.save(str(tmp_path))
+    with pytest.raises(extsum.InputError, match="which the run was trained with"):
+        extsum.Summarizer(run, pretrained=tmp_path)

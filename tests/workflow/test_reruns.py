@@ -23,7 +23,7 @@ LABELLING = labelled(12)
 EMBEDDING = {"embed/mine/fitting", "embed/mine/test", "analyse_words"}
 SEGMENTING = {"segment/mine/0", "gather_split/mine/test", *EMBEDDING}
 SEGMENTING |= scored("lead") | LABELLING
-EVERYTHING = {"ingest/mine"} | SEGMENTING
+EVERYTHING = {"ingest/mine", "check_corpus/mine"} | SEGMENTING
 
 
 @pytest.fixture(scope="module")
@@ -143,7 +143,7 @@ def test_a_change_to_the_oracles_code_and_the_same_when_frozen(study, tmp_path):
 
 
 def test_a_new_margin_or_template_and_the_same_when_frozen(study, tmp_path):
-    assert study.changed(report={"margin": 1}).jobs() == {"report"}
+    assert study.changed(report={"margin": 1}).jobs() == {"table/small", "report"}
     env = edited_package(tmp_path, "report/templates/viewer.js", "The darker", "The bluer")
     assert study.jobs(env=env) == {"report"}
     assert study.changed(freeze_code=True).jobs(env=env) == set()

@@ -9,8 +9,7 @@ import pytest
 from extsum import InputError
 from extsum.common.nested import leaves
 from extsum.workflow.stage import all_stages
-from extsum.workflow.supervision.trigger import OUT_OF_DATE
-from tests.studies import Study
+from tests.studies import ROOT, Study
 
 EVERY_EXPERIMENT = ["baselines", "ablation", "shuffle", "oracles", "neusum"]
 TOO_MANY_SUBSETS = {
@@ -27,11 +26,15 @@ def test_each_rule_names_all_that_its_jobs_read_and_write(tmp_path):
     ours = {job.name: job for job in study.needed() + study.needed("exports")}
     theirs = study.planned("all", "exports")
     assert theirs.keys() == ours.keys()
+    rules = "".join(path.read_text() for path in (ROOT / "workflow" / "rules").glob("*.smk"))
+    assert rules.count("stale=stage.if_stale") == len(all_stages()) - 1
     assert {job.stage for job in ours.values()} == all_stages().keys() - {"check_gpu"}
     for name, job in ours.items():
         assert set(leaves(job.inputs, str)) <= set(theirs[name]["inputs"]), name
-        assert set(theirs[name]["inputs"]) == {*leaves(job.reads, str), str(OUT_OF_DATE)}, name
-        assert set(theirs[name]["outputs"]) == set(leaves(job.outputs, str)), name
+        assert set(theirs[name]["inputs"]) == {*leaves(job.reads, str), *job.waits_for}, name
+        assert set(theirs[name]["outputs"]) == {
+            path for slot, path in job.slots.items() if slot not in job.folders
+        }, name
 
 
 def test_an_experiment_that_is_not_selected_refuses_no_config(tmp_path):
@@ -48,6 +51,7 @@ def test_no_argument_grows_with_the_study(tmp_path):
     """Linux limits one argument to 128 KiB."""
     systems = {f"system-{number}": {"summaries": "data/rows.jsonl"} for number in range(200)}
     study = Study.small(tmp_path, systems=systems, experiments={"small": {"systems": [*systems]}})
+    study = study.changed(corpora={"mine": {"accept": ["copied-references"]}})
     (job,) = [job for job in study.needed("small") if job.name == "table/small"]
     assert len(str(job.key)) > 128 * 1024
     # The systems are all alike, so one's scores can stand for the others'.

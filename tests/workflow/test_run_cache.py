@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from extsum import Summarizer
+from extsum import InputError, Summarizer
 from extsum.cli.main import main
 from extsum.common.storage import read_table
 from tests.studies import Study, edited_package, random_rows, write_rows
@@ -19,7 +19,7 @@ SCORES = "scores/mine/avg-rnn/test.parquet"
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
-    study = Study.small(tmp_path_factory.mktemp("cache"), corpora={"mine": {"drop_overlap": True}})
+    study = Study.small(tmp_path_factory.mktemp("cache"))
     # Each test document is in the training file too.
     write_rows(study.folder / "data" / "train.jsonl", random_rows(36))
     write_rows(study.folder / "data" / "valid.jsonl", random_rows(4, seed=1))
@@ -267,3 +267,65 @@ def test_clean_refuses_the_config_of_another_study(study, monkeypatch, capsys):
         main(["clean", "--delete"])
     assert "had mine, and this config does not" in capsys.readouterr().err
     assert (study.results / WEIGHTS).exists()
+
+
+def test_clean_spares_the_users_files_and_an_experiment_that_was_run_by_name(study, monkeypatch):
+    other = study.changed(experiments={"other": {"systems": ["lead", "random"]}}).run("other")
+    names = ["checkpoints/bert/model.safetensors", "cache/hub/models/blob", "replaced/mine.txt"]
+    for path in (study.results / name for name in names):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("mine")
+    monkeypatch.chdir(study.folder)
+    main(["clean", "--configfile", "study.yaml", "--delete"])
+    assert all((study.results / name).exists() for name in names)
+    assert other.jobs("other") == set()
+
+    other.changed(run={"experiments": ["other"]}).arguments()  # writes the config
+    main(["clean", "--configfile", "study.yaml", "--delete"])
+    assert not (study.results / WEIGHTS).exists()
+
+
+def test_clean_refuses_without_the_last_runs_config_file_even_if_manifests_are_damaged(
+    study, monkeypatch, capsys
+):
+    for manifest in study.results.glob("manifests/*.json"):
+        manifest.write_text("[]")
+    monkeypatch.chdir(study.folder)
+    with pytest.raises(SystemExit):
+        main(["clean", "--delete"])
+    assert "had study.yaml, and this config does not" in capsys.readouterr().err
+
+
+def test_an_edit_of_a_runs_settings_in_place_costs_no_training(study):
+    (study.results / WEIGHTS).unlink()
+    study.run(f"results/{WEIGHTS}")  # links what a copy did not
+    with (study.results / WEIGHTS).with_name("settings.json").open("a") as file:
+        file.write("\n")
+    assert steps(study.call(f"results/{WEIGHTS}")) == 0
+
+
+def test_without_records_nothing_that_the_cache_holds_is_set_aside(study):
+    shutil.rmtree(study.results / "state")
+    assert computed(study.call("small")) <= {"fetch/en_core_web_md"}
+    assert not (study.results / "replaced").exists()
+
+
+def test_damaged_weights_are_refused_outside_the_workflow_too(study):
+    weights = (path := study.results / WEIGHTS).read_bytes()
+    path.write_bytes(weights[:-400] + bytes(400))
+    with pytest.raises(InputError, match="is damaged"):
+        Summarizer(path.parent)
+
+
+def test_the_name_of_a_folder_counts_for_a_reader_that_reads_it(study):
+    (study.folder / "stories").mkdir()
+    (study.folder / "stories" / "a.story").write_text("One two\nthree.\n\n@highlight\n\nOne five\n")
+    found = []
+    for name in ("stories", "cnn_stories_tokenized"):
+        (study.folder / "stories").rename(study.folder / name)
+        corpus = {"format": "cnndm", "path": {"test": name}, "min_words": 1}
+        run = {"corpora": ["news"], "experiments": ["baselines"]}
+        target = "results/corpora/news/documents.parquet"
+        study.changed(corpora={"news": corpus}, run=run).run(target)
+        found += read_table(study.folder / target)["paragraphs"].to_pylist()
+    assert found == [["One two three."], ["One two .", "three."]]

@@ -20,12 +20,13 @@ vectors: glove.6B.200d
 meteor: {implementation: "1.5"}  # needs Java
 device: auto
 
+# The official splits stay whole, as in the paper. A finding that copies could explain is void.
 corpora:
-  cnndm: {format: cnndm, paper_corpus: cnndm, tokenized: true}
-  nyt: {format: nyt, paper_corpus: nyt}
-  duc: {format: duc, paper_corpus: duc}
-  reddit: {format: reddit, paper_corpus: reddit}
-  ami: {format: ami, paper_corpus: ami}
+  cnndm: {format: cnndm, paper_corpus: cnndm, drop_overlap: false, tokenized: true}
+  nyt: {format: nyt, paper_corpus: nyt, drop_overlap: false}
+  duc: {format: duc, paper_corpus: duc, drop_overlap: false}
+  reddit: {format: reddit, paper_corpus: reddit, drop_overlap: false}
+  ami: {format: ami, paper_corpus: ami, drop_overlap: false}
   # Only the authors' copy tells which articles they drew. To draw your own from PubMed Central:
   # {format: jats, path: ..., sample: 25000}
-  pubmed: {format: nnsum, paper_corpus: pubmed, download: nnsum-pubmed}
+  pubmed: {format: nnsum, paper_corpus: pubmed, drop_overlap: false, download: nnsum-pubmed}

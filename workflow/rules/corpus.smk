@@ -31,6 +31,7 @@ rule ingest:
     output:
         documents=stage.output.documents,
         notices=stage.output.notices,
+        marks=stage.output.marks,
     log:
         stage.log,
     conda:
@@ -44,11 +45,34 @@ rule ingest:
         "job {log:q}"
 
 
+stage = declared("check_corpus")
+
+
+rule check_corpus:
+    input:
+        documents=rules.ingest.output.documents,
+        stale=stage.if_stale,
+    output:
+        verdict=stage.output.verdict,
+    log:
+        stage.log,
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(1000, per_input_mb=0.2),
+        runtime=stage.minutes(10, per_input_mb=0.01),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
+
+
 stage = declared("segment")
 
 
 rule segment:
     input:
+        checked=stage.waits_for(rules.check_corpus.output.verdict),
         documents=rules.ingest.output.documents,
         downloads=stage.needs(rules.fetch.output.receipt),
         stale=stage.if_stale,

@@ -7,13 +7,15 @@ stage = declared("train")
 
 rule train:
     input:
-        ids=stage.needs(rules.embed.output.ids),
-        vocabulary=stage.needs(rules.embed.output.vocabulary),
-        vectors=stage.needs(rules.embed.output.table),
-        variants=stage.needs(rules.variant.output.variant),
+        checked=stage.waits_for(rules.check_corpus.output.verdict),
+        words=stage.needs(
+            rules.embed.output.ids,
+            rules.embed.output.vocabulary,
+            rules.embed.output.table,
+            rules.variant.output.variant,
+        ),
         encodings=stage.needs(rules.gather_encodings.output.vectors),
-        labels=stage.needs(rules.gather_labels.output.training),
-        rewards=stage.needs(rules.reward.output.rewards),
+        targets=stage.needs(rules.gather_labels.output.training, rules.reward.output.rewards),
         validation=stage.needs(
             rules.embed.output.rouge_ids, rules.embed.output.rouge_ids_without_stopwords
         ),
@@ -46,10 +48,12 @@ rule predict:
     input:
         sentences=rules.gather_split.output.sentences,
         weights=stage.needs(rules.train.output.weights),
-        ids=stage.needs(rules.embed.output.ids),
-        vocabulary=stage.needs(rules.embed.output.vocabulary),
-        vectors=stage.needs(rules.embed.output.table),
-        variants=stage.needs(rules.variant.output.variant),
+        words=stage.needs(
+            rules.embed.output.ids,
+            rules.embed.output.vocabulary,
+            rules.embed.output.table,
+            rules.variant.output.variant,
+        ),
         encodings=stage.needs(rules.gather_encodings.output.vectors),
         labels=stage.needs(rules.gather_labels.output.labels),
         stale=stage.if_stale,

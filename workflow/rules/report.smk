@@ -1,6 +1,7 @@
 stage = declared("report")
 
 
+# It also fills report-plots/. As an output, Snakemake would empty that of the user's files.
 rule report:
     input:
         tables=stage.needs(rules.table.output, rules.describe.output),
@@ -14,10 +15,13 @@ rule report:
         predictions=stage.needs(rules.predict.output.predictions),
         sentences=stage.needs(rules.gather_split.output.sentences),
         labels=stage.needs(rules.gather_labels.output.labels),
+        marks=stage.needs(rules.ingest.output.marks),
+        checked=stage.needs(rules.check_corpus.output.verdict),
         stale=stage.if_stale,
     output:
         page=stage.output.page,
-        plots=directory(stage.output.plots),
+        viewer=stage.output.viewer,
+        findings=stage.output.findings,
     log:
         stage.log,
     localrule: True

@@ -4,7 +4,8 @@ stage = declared("table")
 rule table:
     input:
         scores=stage.needs(rules.score.output.scores),
-        documents=stage.needs(rules.ingest.output.documents),
+        marks=stage.needs(rules.ingest.output.marks),
+        checked=stage.waits_for(rules.check_corpus.output.verdict),
         stale=stage.if_stale,
     output:
         files=stage.output.files,

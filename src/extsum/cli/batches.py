@@ -1,7 +1,7 @@
 """A command's rows, read in batches, and the one row of results that each becomes."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -23,40 +23,55 @@ Write = Callable[[list[Id], pa.Table], None]
 ENDINGS = (".jsonl", ".parquet", ".csv")
 
 
-def check_paths(file: Path, out: Path) -> None:
-    if out.suffix.lower() not in ENDINGS:
+def check_paths(file: Path, out: Path | None) -> None:
+    if out and out.suffix.lower() not in ENDINGS:
         raise InputError(f"--out {out} must end in one of {', '.join(ENDINGS)}")
-    if out.is_dir():
+    if out and out.is_dir():
         raise InputError(f"--out {out} is a folder")
     if not file.exists():
         raise InputError(f"{file} does not exist")
-    if out.exists() and out.samefile(file):
+    if out and out.exists() and out.samefile(file):
         raise InputError(f"--out {out} is the input file, and would replace it")
-    if out.resolve().is_relative_to(file.resolve()):
+    if out and out.resolve().is_relative_to(file.resolve()):
         raise InputError(f"--out {out} is inside {file}, and would be read as input")
 
 
-def read_batches(file: Path, text: str, encoding: str) -> Iterator[tuple[list[Id], list[Row]]]:
+def read_batches(
+    file: Path, text: str, encoding: str
+) -> Generator[tuple[list[Id], list[Row]], None, None]:
     """Yield rows that have the columns `text` and `references`, with their ids."""
     rows = read_rows(file, Columns([text, "references"], ["id"]), encoding)
     progress = Progress("rows")
-    has_ids = False
+    has_ids, seen = False, set[Id]()
     while batch := list(islice(rows, BATCH)):
         has_ids = has_ids or any("id" in row.cells for row in batch)
         numbers = range(progress.done + 1, progress.done + len(batch) + 1)
-        yield [_id(row) for row in batch] if has_ids else list(numbers), batch
+        ids = [_id(row) for row in batch] if has_ids else list[Id](numbers)
+        for name, row in zip(ids, batch, strict=True):
+            if name in seen and name is not None:
+                raise InputError(
+                    f"{row.where}: the id {name!r} occurs twice, so that document would count "
+                    "twice. Remove one row, or give each system a file of its own."
+                )
+            seen.add(name)
+        yield ids, batch
         progress.advance(len(batch))
 
 
 def _id(row: Row) -> Id:
     """Return the id as it was given, so that results can be joined to the input."""
-    value, name = row.cells.get("id"), row.name("id")
+    if type(value := row.cells.get("id")) is int:
+        return value
+    name = row.name("id")
     return value if name is not None and type(value) in (str, int, float) else name
 
 
 @contextmanager
-def result_writer(out: Path, signature: str) -> Iterator[Write]:
+def result_writer(out: Path | None, signature: str) -> Iterator[Write]:
     """Yield a function that takes a batch's ids and results. `out` appears only at the end."""
+    if out is None:
+        yield lambda ids, results: None
+        return
     ending = out.suffix.lower()
     with atomic(out) as scratch:
         # Open the file now in every format, so that an unwritable folder fails before the work.
@@ -74,7 +89,9 @@ def result_writer(out: Path, signature: str) -> Iterator[Write]:
             blocks.append(results)
 
         yield keep
-        table = pa.concat_tables(blocks).add_column(0, "id", _id_column(every_id))
+        table = pa.concat_tables(blocks, promote_options="default").add_column(
+            0, "id", _id_column(every_id)
+        )
         if ending == ".csv":
             write_csv(scratch, table)
         else:

@@ -5,30 +5,24 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from extsum.config.installed import HOME
+from extsum.cli.arguments import add_config_arguments, study_config
 
 log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--configfile", type=Path, nargs="+", default=[], metavar="FILE", help="as for snakemake"
-    )
-    parser.add_argument(
-        "--config", nargs="+", default=[], metavar="KEY=VALUE", help="as for snakemake"
-    )
+    add_config_arguments(parser)
     parser.add_argument("--delete", action="store_true", help="remove what is listed")
 
 
 def run(arguments: Namespace) -> None:
     from extsum.workflow.cache.unneeded import delete, find_unneeded, freed_bytes
-    from extsum.workflow.config_files import read_config
     from extsum.workflow.plan import Plan
     from extsum.workflow.supervision import slurm
     from extsum.workflow.supervision.claims import only_run, run_claim
 
-    base = Path("config.yaml") if Path("config.yaml").exists() else HOME / "config.yaml"
-    plan = Plan(read_config([base, *arguments.configfile], arguments.config))
+    names = [file.name for file in arguments.configfile]
+    plan = Plan(study_config(arguments.configfile, arguments.config), names)
     with ExitStack() as stack:
         if arguments.delete and Path(plan.root).is_dir():
             stack.enter_context(only_run(run_claim(plan.root), log.warning))

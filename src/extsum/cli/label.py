@@ -1,15 +1,22 @@
 """Find the sentences of each document in a table that best match its references."""
 
+import math
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from extsum.cli.arguments import add_table_arguments
+from extsum.common.errors import InputError
+from extsum.common.problems import SWAPPED
 from extsum.metrics.protocols import DEFAULT_WORDS
 from extsum.oracles import ORACLES
 from extsum.oracles.options import DEFAULT_NODES, MEASURES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_table_arguments(parser, "the columns sentences, references and, if you like, id")
+    add_table_arguments(parser, "the columns sentences, references and, if you like, id", SWAPPED)
+    parser.add_argument(
+        "--out", type=Path, required=True, help="the .jsonl, .parquet or .csv file to write"
+    )
     parser.add_argument(
         "--method",
         default="greedy",
@@ -50,8 +57,8 @@ def run(arguments: Namespace) -> None:
     import pyarrow as pa
 
     from extsum.cli.batches import check_paths, read_batches, result_writer
-    from extsum.metrics.inputs import Warnings, as_references
-    from extsum.oracles.labelling import as_sentences, choose_labeller
+    from extsum.oracles.labelling import choose_labeller
+    from extsum.oracles.texts import TextLabeller
 
     check_paths(arguments.file, arguments.out)
     options = {name: getattr(arguments, name) for name in ("order", "measure", "window", "nodes")}
@@ -59,19 +66,24 @@ def run(arguments: Namespace) -> None:
     schema = pa.schema({"picks": pa.list_(pa.int32()), "score": pa.float64()})
     if labeller.search.nodes:
         schema = schema.append(pa.field("optimal", pa.bool_()))
-    warnings = Warnings("document")
+    with_sentences = schema.append(pa.field("sentences", pa.list_(pa.string())))
+    texts = TextLabeller(labeller)
     total, picks, proved, count = 0.0, 0, 0, 0
     with result_writer(arguments.out, labeller.signature()) as write:
         for ids, rows in read_batches(arguments.file, "sentences", arguments.encoding):
-            documents = [as_sentences(row.text("sentences")) for row in rows]
-            references = [as_references(row.references("references")) for row in rows]
-            labels = labeller.label(labeller.encode(ids, documents, references, warnings))
-            write(ids, pa.Table.from_pylist([vars(label) for label in labels], schema))
+            documents = [row.text("sentences") for row in rows]
+            labels = texts.label(ids, documents, [row.references("references") for row in rows])
+            written = [vars(one) if not math.isnan(one.score) else {"picks": []} for one in labels]
+            was_split = any(one.sentences for one in labels)
+            write(ids, pa.Table.from_pylist(written, with_sentences if was_split else schema))
+            labels = [one for one in labels if not math.isnan(one.score)]
             total += sum(label.score for label in labels)
             picks += sum(len(label.picks) for label in labels)
             proved += sum(bool(label.optimal) for label in labels)
-            count += len(rows)
-    warnings.report()
+            count += len(labels)
+        if not count:
+            raise InputError("no document has a reference")
+        texts.finish(arguments.accept, "add --accept {}")
 
     print(f"mean score: {total / count:.5f}")
     print(f"mean picks: {picks / count:.2f}")

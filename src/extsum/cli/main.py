@@ -15,6 +15,7 @@ from extsum.common.errors import InputError
 # work inside `run`, so that `--help` answers at once.
 COMMANDS = {
     "init": "extsum.cli.init",
+    "check": "extsum.cli.check",
     "clean": "extsum.cli.clean",
     "score": "extsum.cli.score",
     "label": "extsum.cli.label",

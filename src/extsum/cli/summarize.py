@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import get_args
 
 from extsum.common.errors import InputError
-from extsum.corpora.records import LineBreaks
+from extsum.text.lines import LineBreaks
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     budget.add_argument("--words", type=int, metavar="N", help="default: the run's budget, or 100")
     budget.add_argument("--sentences", type=int, metavar="K")
     add("--json", action="store_true", help="print a JSON line a file, with every sentence's score")
-    add("--trigram-blocking", action="store_true", help="skip sentences that repeat three words")
+    add(
+        "--trigram-blocking",
+        action=BooleanOptionalAction,
+        help="skip sentences that repeat three words (default: as in the run)",
+    )
     add("--tokenized", action=BooleanOptionalAction, help="keep the whitespace-separated tokens")
     add(
         "--line-breaks", choices=get_args(LineBreaks), help="what one ends (default: as in the run)"

@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
@@ -10,25 +10,8 @@ from runpy import run_path
 from types import CodeType
 from typing import Any
 
-from extsum.common.errors import InputError
-
-
-def parse(path: Path) -> ast.Module:
-    try:
-        return ast.parse(path.read_bytes(), str(path))
-    except (SyntaxError, ValueError) as error:
-        raise InputError(f"{path} is not valid Python: {error}") from None
-
-
-def imported_names(node: ast.AST, package: Sequence[str] = ()) -> list[str]:
-    """Return what a statement may import as modules. `package` is where its own file lies."""
-    if isinstance(node, ast.Import):
-        return [alias.name for alias in node.names]
-    if not isinstance(node, ast.ImportFrom):
-        return []
-    start = package[: len(package) + 1 - node.level] if node.level else []
-    module = ".".join([*start, *filter(None, [node.module])])
-    return [module, *(f"{module}.{alias.name}" for alias in node.names)]
+from extsum.common.sealed import digest
+from extsum.common.syntax import imported_names, parse, statements, without_docstrings
 
 
 def with_helpers(file: Path) -> list[Path]:
@@ -36,10 +19,15 @@ def with_helpers(file: Path) -> list[Path]:
     found = [file]
     for path in found:
         package = path.relative_to(file.parent).parent.parts
-        for node in ast.walk(parse(path)):
+        for node in statements(parse(path)):
             for name in imported_names(node, package):
                 found += [one for one in _files_of(name, file.parent) if one not in found]
     return found
+
+
+def plugin_hash(file: Path) -> str:
+    """It covers the helpers. Comments, docstrings and layout do not count."""
+    return digest([ast.unparse(without_docstrings(path)) for path in with_helpers(file)], 16)
 
 
 def _files_of(module: str, folder: Path) -> Iterator[Path]:
@@ -86,10 +74,13 @@ def _finder() -> _HelperFinder:
 
 
 _loaded: dict[tuple[Path, tuple[bytes, ...]], dict[str, Any]] = {}
+_pinned: dict[Path, dict[str, Any]] = {}
 
 
 def load_plugin(file: Path) -> dict[str, Any]:
     """Return the names that a user's file defines. It runs once, unless it is edited."""
+    if file.resolve() in _pinned:
+        return _pinned[file.resolve()]
     files = with_helpers(file)
     version = (file.resolve(), tuple(path.read_bytes() for path in files))
     if version not in _loaded:
@@ -97,3 +88,8 @@ def load_plugin(file: Path) -> dict[str, Any]:
             _finder().add(name.removesuffix(".py"), file.parent.resolve())
         _loaded[version] = run_path(str(file), run_name="extsum_plugin")
     return _loaded[version]
+
+
+def pin_plugin(file: Path) -> None:
+    """Load a file now, so that no later edit reaches this process."""
+    _pinned[file.resolve()] = load_plugin(file)

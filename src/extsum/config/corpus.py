@@ -19,8 +19,9 @@ from extsum.config.fields import (
 from extsum.config.formats import PAPER_CORPORA
 from extsum.config.settings import Settings
 from extsum.corpora import READERS
-from extsum.corpora.records import SPLIT_NAMES, LineBreaks
+from extsum.corpora.records import SPLIT_NAMES
 from extsum.downloads.catalogue import DOWNLOADS
+from extsum.text.lines import LineBreaks
 
 T = TypeVar("T")
 
@@ -50,7 +51,7 @@ class ColumnNames(Section):
     text: Text = "text"
     """The document: a string, or a list of sentences."""
     summary: Text = "summary"
-    """One reference: a list of sentences, or text in which a newline ends a sentence."""
+    """One reference: a string, or a list of sentences."""
     references: Text | None = None
     """A list of several references, in place of `summary`."""
     id: Text | None = "id"
@@ -91,7 +92,7 @@ class Corpus(Settings):
     encoding: Encoding = "utf-8"
     """Of text files."""
     line_breaks: LineBreaks = "paragraph"
-    """What a line break in a text ends. Use `space` for hard-wrapped text."""
+    """What a line break in a text ends. With `paragraph`, wrapped lines are recognised."""
     summaries: Several[Text] | None = None
     """The kinds of summary that serve as references, in `ami`, `nyt` and `reddit`."""
     tokenized: bool = False
@@ -105,8 +106,12 @@ class Corpus(Settings):
     sample: BySplit[Count] | None = None
     """How many documents to draw, before splitting; or from `train`, `valid` or `test`."""
     split: Shares = Shares()
-    drop_overlap: bool = False
-    """Drop from training the texts that are also in another split. They are reported anyway."""
+    exclude: Annotated[list[Text], BeforeValidator(_listed)] = []
+    """Ids of documents to leave out. The others keep their splits."""
+    drop_overlap: bool = True
+    """Keep a text and its near copies only in their last split. Off, official splits stay whole."""
+    accept: list[Literal["misjoined", "swapped", "copied-references"]] = []
+    """[Checks](checks.md) to overrule for an unusual corpus. The report then says so."""
     preset: Annotated[str, AfterValidator(one_of(PRESETS))] | None = None
     """`quick` makes models and training small."""
     experiments: Annotated[Names, Field(min_length=1)] = ["baselines", "architectures"]

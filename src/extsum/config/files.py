@@ -28,3 +28,31 @@ def without_replaced_keys(merged: Any, layers: Sequence[Any], place: tuple[str, 
         if chosen := {key for key in choices if layer.get(key) is not None}:
             return {key: value for key, value in kept.items() if key not in choices - chosen}
     return kept
+
+
+def chosen_corpora(layers: Sequence[Any]) -> list[str]:
+    """A layer that adds corpora and lists none means to run those. The first is the default."""
+    chosen: list[str] = []
+    known: set[str] = set()
+    is_default = True
+    for number, layer in enumerate(layers):
+        defined = [name for name in _section(layer, "corpora") if name not in known]
+        known.update(defined)
+        if (listed := _section(layer, "run").get("corpora")) is not None:
+            chosen, is_default = listed, number == 0
+        elif defined and isinstance(chosen, list):
+            chosen, is_default = [*([] if is_default else chosen), *defined], number == 0
+    return chosen
+
+
+def combined(merged: Mapping[str, Any], layers: Sequence[Any]) -> dict[str, Any]:
+    """Return the config as the user meant it, given Snakemake's merge of `layers`."""
+    config = without_replaced_keys(merged, layers)
+    if (chosen := chosen_corpora(layers)) and isinstance(config.setdefault("run", {}), dict):
+        config["run"]["corpora"] = chosen
+    return config
+
+
+def _section(layer: Any, key: str) -> Mapping[str, Any]:
+    section = layer.get(key) if isinstance(layer, Mapping) else None
+    return section if isinstance(section, Mapping) else {}

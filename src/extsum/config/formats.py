@@ -5,9 +5,9 @@ from extsum.corpora import SUMMARIES
 
 # How Kedzie et al. trained and scored on each of their corpora. The small ones fill few shards.
 PAPER_CORPORA: dict[str, Layer] = {
-    "cnndm": {"sentence_limit": 50},
-    "nyt": {"sentence_limit": 50},
-    "duc": {"shards": 6},
+    "cnndm": {"budget": {"words": 100}, "sentence_limit": 50},
+    "nyt": {"budget": {"words": 100}, "sentence_limit": 50},
+    "duc": {"budget": {"words": 100}, "shards": 6},
     "reddit": {"budget": {"words": 75}, "shards": 2},
     "ami": {"budget": {"words": 290}, "training": {"batch_size": 2}, "shards": 6},
     "pubmed": {"budget": {"words": 200}, "training": {"batch_size": 4}},

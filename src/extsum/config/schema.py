@@ -25,7 +25,7 @@ Listed = Annotated[Names, Field(min_length=1)]
 
 class RunSection(Section):
     corpora: Names = []
-    """The corpora to run."""
+    """The corpora to run. By default those that your file adds."""
     experiments: Listed | None = None
     """The experiments for all of them. By default each corpus's own `experiments`."""
     split: Literal["valid", "test"] = "test"

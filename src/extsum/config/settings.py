@@ -123,7 +123,7 @@ class CommonSettings(Section):
     shards: Annotated[Count, Field(le=1000)] = 32
     """Parallel jobs for splitting, tagging and labelling. No score depends on it."""
     budget: BudgetSection = BudgetSection(words=protocols.DEFAULT_WORDS)
-    """The length of a summary: one of the two."""
+    """The length of a summary: one of the two. Long references need it set."""
     protocol: ProtocolName | None = None
     """How to label, validate and score: by default `paper` for words and `full` for sentences."""
     sentence_limit: Count | None = None

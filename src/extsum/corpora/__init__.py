@@ -21,5 +21,8 @@ SUMMARIES = {
     "reddit": ("abstractive", "extractive"),
 }
 
+# These readers take a publisher, a year or the tokenisation from the names of folders.
+READ_FOLDER_NAMES = ("cnndm", "nyt")
+
 # The libraries whose version can change what a reader gives.
 LIBRARIES = {"ami": ("lxml",), "jats": ("lxml",), "nyt": ("lxml",)}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from extsum.common.errors import InputError
 from extsum.corpora.files import walk
 from extsum.corpora.markup import Element, parse_xml
-from extsum.corpora.records import Document, Record, Skipped
+from extsum.corpora.records import ABSENT, Document, Record, Skipped
 
 NITE = "{http://nite.sourceforge.net/}"
 _FILE = re.compile(r"meetings\.xml|\w+\.(\w\.(words|dialog-act)|abssumm)\.xml")
@@ -26,19 +26,22 @@ class Speech(NamedTuple):
 
 def read(paths: Sequence[Path], split: str | None, *, summaries: Sequence[str]) -> Iterator[Record]:
     splits: dict[str, str] = {}
+    speakers: dict[str, set[str]] = {}  # the files of dialogue acts that each meeting should have
     speech: dict[str, Speech] = {}
     acts: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
+    act_files: set[str] = set()
     abstracts: list[tuple[str, str, list[str]]] = []
     for entry in walk(paths, lambda path: _FILE.fullmatch(path.name)):
         root, name = parse_xml(entry), entry.path.name
         meeting = name.partition(".")[0]
         if name == "meetings.xml":
-            splits = _splits(root)
+            splits, speakers = _splits(root), _speakers(root)
         elif name.endswith(".words.xml"):
             speech[name] = _speech(root)
         elif name.endswith(".abssumm.xml"):
             abstracts.append((meeting, entry.where, _reference(root, summaries)))
         else:
+            act_files.add(name)
             acts[meeting] += [
                 (entry.where, [link.get("href", "") for link in act.iter(f"{NITE}child")])
                 for act in root.iter("dact")
@@ -49,6 +52,9 @@ def read(paths: Sequence[Path], split: str | None, *, summaries: Sequence[str]) 
     for meeting, where, reference in abstracts:
         if splits and meeting not in splits:
             yield Skipped(meeting, "not a scenario meeting", split)
+            continue
+        if speakers.get(meeting, set()) - act_files:
+            yield Skipped(meeting, ABSENT, split or splits[meeting])
             continue
         yield Document(
             id=meeting,
@@ -61,8 +67,19 @@ def read(paths: Sequence[Path], split: str | None, *, summaries: Sequence[str]) 
             source=where,
         )
     known = {name.partition(".")[0] for name in speech}
-    for meeting in sorted(known - {meeting for meeting, _, _ in abstracts}):
-        yield Skipped(meeting, "no reference", split or splits.get(meeting))
+    for meeting in sorted((known | splits.keys()) - {meeting for meeting, _, _ in abstracts}):
+        reason = "no reference" if meeting in known else ABSENT
+        yield Skipped(meeting, reason, split or splits.get(meeting))
+
+
+def _speakers(root: Element) -> dict[str, set[str]]:
+    return {
+        meeting.get("observation", ""): {
+            f"{meeting.get('observation')}.{speaker.get('nxt_agent')}.dialog-act.xml"
+            for speaker in meeting.iter("speaker")
+        }
+        for meeting in root.iterfind("meeting")
+    }
 
 
 def _splits(root: Element) -> dict[str, str]:

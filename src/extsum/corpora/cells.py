@@ -1,17 +1,11 @@
 """One row of a user's table, and its cells as ids, texts and references."""
 
-import ast
-import json
-import re
-import warnings
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from extsum.common.errors import InputError
-
-_STRING = r"""(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")"""
-_ITEM_OR_SPACE = re.compile(rf"({_STRING})\s*,?|\s+")
-_TWO_ITEMS = re.compile(rf"""\s*\[[\[\s]*{_STRING}[\]\s]*,[\[\s]*["']""")
+from extsum.corpora.printed_lists import is_broken_list, parse_list
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,18 +55,22 @@ class Row:
     def _value(self, column: str) -> Any:
         value = self.cells.get(column)
         # Even JSON and Parquet can hold a list as text, if they were converted from CSV.
-        if not (isinstance(value, str) and "[" in value[:20]):
+        if not isinstance(value, str):
             return value
-        value = _parse_list(value)
-        if self.flat and isinstance(value, str) and _TWO_ITEMS.match(value):
+        value = parse_list(value)
+        if isinstance(value, str) and is_broken_list(value, self.flat):
             raise InputError(
-                f"{self.where}: {column!r} starts as a list but is not one. It is cut off, has a "
-                "stray quote, or has text after its end."
+                f"{self.where}: {column!r} starts as a list but is not one. It is cut off or "
+                "abridged, has a stray quote, or has text after its end. Write lists as JSON."
             )
         return value
 
     def _text(self, value: Any, column: str) -> str | list[str]:
         if isinstance(value, list):
+            # Nearly every list is plain ASCII, and has nothing to check.
+            with suppress(TypeError):
+                if "".join(value).isascii():
+                    return value
             return [self._string(item, column) for item in value]
         return self._string(value, column)
 
@@ -94,19 +92,3 @@ class Row:
 
 def _is_null(value: Any) -> bool:
     return value is None or value != value  # pandas writes NaN for a missing cell
-
-
-def _parse_list(cell: str) -> Any:
-    """Read a list of strings as JSON, Python or NumPy prints it. Any other cell stays text."""
-    if not re.fullmatch(r"""\[[\[\s]*(["'].*)?\]""", cell.strip(), re.DOTALL):
-        return cell
-    try:
-        return json.loads(cell, strict=False)
-    except (ValueError, RecursionError):
-        pass
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            # NumPy prints no commas, and Python would join the strings.
-            return ast.literal_eval(_ITEM_OR_SPACE.sub(lambda m: f"{m[1]}," if m[1] else "", cell))
-    except (ValueError, SyntaxError, RecursionError, MemoryError):
-        return cell

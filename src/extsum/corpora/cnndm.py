@@ -7,7 +7,9 @@ from pathlib import Path, PurePosixPath
 
 from extsum.common.errors import InputError
 from extsum.corpora.files import suffix_of, walk
-from extsum.corpora.records import Document, Record, Skipped, paragraphs_of
+from extsum.corpora.records import ABSENT, Document, Record, Skipped
+from extsum.text.lines import paragraphs_of
+from extsum.text.markers import without_markers
 
 LISTS = {"all_train.txt": "train", "all_val.txt": "valid", "all_test.txt": "test"}
 # These archives hold no split lists, so they need not be searched for any.
@@ -18,11 +20,6 @@ OFFICIAL = (
     "dm_stories_tokenized.zip",
 )
 ENDINGS = tuple(".!?)'\"`’”")
-CODES = {
-    **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
-    **{"``": '"', "''": '"'},
-}
-_CODE = re.compile("|".join(CODES), re.IGNORECASE)
 _HASHED = re.compile(r"[0-9a-f]{40}\.story")
 _MARKER = re.compile(r"^[^\S\n]*@highlight[^\S\n]*$", re.MULTILINE)
 
@@ -31,8 +28,9 @@ def read(paths: Sequence[Path], split: str | None, *, tokenized: bool) -> Iterat
     splits = {} if split else _listed(paths)
     # Without a list for training, every story that the other two lists omit is for training.
     unlisted_split = "train" if splits and "train" not in splits.values() else None
+    absent = dict(splits)
     for entry in walk(paths, _is_story):
-        name = entry.path.stem
+        absent.pop(name := entry.path.stem, None)
         story_split = split or splits.get(
             name, unlisted_split if _HASHED.fullmatch(entry.path.name) else None
         )
@@ -49,11 +47,12 @@ def read(paths: Sequence[Path], split: str | None, *, tokenized: bool) -> Iterat
             fields={"publisher": [_publisher(entry.where)]},
             source=entry.where,
         )
+    yield from (Skipped(name, ABSENT, listed) for name, listed in absent.items())
 
 
 def restore(text: str) -> str:
     """Undo the Penn Treebank's codes for brackets and quotes."""
-    return _CODE.sub(lambda code: CODES[code[0].upper()], text)
+    return without_markers(text, " ").replace("``", '"').replace("''", '"')
 
 
 def _lines(text: str, tokenized: bool) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from extsum.common.errors import InputError
 from extsum.corpora.files import Entry, walk
-from extsum.corpora.records import Document, Record, Skipped
+from extsum.corpora.records import Document, Record, Skipped, prose
 
 SPLIT_SEED = 43929524
 VALIDATION_SHARE = 0.15
@@ -66,7 +66,7 @@ def read(paths: Sequence[Path], split: str | None, *, encoding: str) -> Iterator
     references = defaultdict(list)
     for (docset, _), summaries in sorted(folders.items()):
         for number, text in summaries.items():
-            references[f"{docset}-{number}"].append([text])
+            references[f"{docset}-{number}"].append(prose([text]))
     for document in documents:
         document.references = references.get(str(document.id), [])
     _assign_splits(documents, split)
@@ -119,7 +119,6 @@ def _document(entry: Entry, docset: str, encoding: str) -> Record:
         id=f"{docset}-{numbers[0].strip()}",
         paragraphs=[text for block in blocks for text in re.split(separator, block)],
         references=[],
-        split_references=True,
         fields={"publisher": [publisher], "year": ["2002" if len(docset) == 5 else "2001"]},
         source=entry.where,
     )

@@ -6,14 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from extsum.corpora.files import Entry, suffix_of, walk
-from extsum.corpora.records import (
-    Document,
-    LineBreaks,
-    Record,
-    Skipped,
-    paragraphs_of,
-    split_in_name,
-)
+from extsum.corpora.records import Document, Record, Skipped, split_in_name
+from extsum.text.lines import LineBreaks, paragraphs_of
 
 TEXT_FOLDERS = ("text", "texts", "documents", "docs", "articles", "news articles", "sources")
 SUMMARY_FOLDERS = ("summary", "summaries", "references", "abstracts")
@@ -24,9 +18,9 @@ _SUMMARY = re.compile(r"(.+?)[._ -]+(?:summary|reference|ref)(?:[._ -]*\(?\d+\)?
 def read(
     paths: Sequence[Path], split: str | None, *, encoding: str, line_breaks: LineBreaks
 ) -> Iterator[Record]:
-    references: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    references: dict[str, dict[str, str]] = defaultdict(dict)
     for name, entry in _files(paths, summaries=True):
-        references[name.casefold()][entry.where] = entry.text(encoding).splitlines()
+        references[name.casefold()][entry.where] = entry.text(encoding)
 
     # Files of different splits often have the same names.
     prefix, used = f"{split}/" if split else "", set()
@@ -36,7 +30,7 @@ def read(
         yield Document(
             id=prefix + name,
             paragraphs=paragraphs_of(entry.text(encoding), line_breaks),
-            references=[lines for _, lines in sorted(references[name.casefold()].items())],
+            references=[text for _, text in sorted(references[name.casefold()].items())],
             split=split or split_in_name(folder),
             presplit=line_breaks == "sentence",
             fields={"folder": folder.split("/")},

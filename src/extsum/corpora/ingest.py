@@ -5,21 +5,24 @@ import logging
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import IO, Any
 
 import pyarrow as pa
 
-from extsum.common.errors import InputError
-from extsum.common.progress import Progress
+from extsum.common.errors import InputError, suggest
+from extsum.common.marks import HOLDS_REFERENCE, LEAKED, MARKS
 from extsum.common.seeds import stable_hash
 from extsum.common.storage import Output, block_writer, write_table
 from extsum.corpora import READERS
-from extsum.corpora.records import SPLITS, Document, Record, Skipped, squeeze
-from extsum.corpora.selection import Filter, Sample, overlaps
+from extsum.corpora.copies import Copies, sketch, word_hashes
+from extsum.corpora.notices import NOTICES, Notices, full_id
+from extsum.corpora.records import ABSENT, SPLITS, Document
+from extsum.corpora.screening import usable
+from extsum.corpora.selection import Filter, Sample
 from extsum.corpora.splits import Stub, assign_splits
+from extsum.corpora.suspects import EXTRACTIVE, holds_reference, is_extract, splits_with_copies
 
 log = logging.getLogger(__name__)
 
@@ -31,40 +34,48 @@ DOCUMENTS = pa.schema(
         "paragraphs": pa.list_(pa.string()),
         "references": pa.list_(pa.list_(pa.string())),
         "presplit": pa.bool_(),
-        "split_references": pa.bool_(),
         "tokens": pa.list_(pa.list_(pa.string())),
     }
-)
-NOTICES = pa.schema(
-    {"id": pa.string(), "split": pa.string(), "reason": pa.string(), "kept": pa.bool_()}
 )
 
 # A block is large enough to be worth starting spaCy for. A small corpus therefore has few blocks,
 # and leaves most shards empty.
 BLOCK_CHARACTERS = 1_000_000
-MAX_DOCUMENT_CHARACTERS = 5_000_000
 NOT_SAMPLED = "not in the sample"
 
 
-@dataclass
-class Notices:
-    """Every record that was left out, and every document that deserves a second look."""
+class Spool:
+    """The texts wait on disk, because their splits and order depend on the whole corpus."""
 
-    rows: list[dict[str, Any]] = field(default_factory=list)
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
 
-    def add(self, record: Stub | Skipped, reason: str, kept: bool = False) -> None:
-        row = {"id": _full_id(record), "split": record.split, "reason": reason, "kept": kept}
-        self.rows.append(row)
+    def fill(self, documents: Iterable[Document], sample: Sample, notices: Notices) -> list[Stub]:
+        for document in documents:
+            text = " ".join(document.paragraphs)
+            stub = Stub(
+                document.id, document.split, stable_hash(text), document.group, self._file.tell()
+            )
+            if evicted := sample.offer(stub):
+                notices.add(evicted, NOT_SAMPLED)
+            if evicted is not stub:
+                stub.sketch = sketch(text)
+                self._file.write(json.dumps(vars(document)).encode() + b"\n")
+        return sample.members()
 
-    def count(self, kept: bool) -> str:
-        reasons = Counter(row["reason"] for row in self.rows if row["kept"] == kept)
-        return ", ".join(f"{number:,} ({reason})" for reason, number in reasons.most_common())
+    def row(self, stub: Stub) -> dict[str, Any]:
+        self._file.seek(stub.offset)
+        return json.loads(self._file.readline())
+
+    def text(self, stub: Stub) -> str:
+        return " ".join(self.row(stub)["paragraphs"])
 
 
 def ingest(
     *,
     documents: Output,
     notices: Output,
+    marks: Output,
     paths: Mapping[str, Sequence[Path]],
     downloads: Mapping[str, Path],
     format: str,
@@ -74,6 +85,7 @@ def ingest(
     min_summary_words: int,
     sample: Mapping[str, int],
     split: Mapping[str, Any],
+    exclude: Sequence[str],
     drop_overlap: bool,
     sort_by_id: bool,
 ) -> None:
@@ -90,147 +102,112 @@ def ingest(
         for part, files in paths.items()
         for record in reader(files, None if part == "all" else part, **options)
     )
-    notice_list = Notices()
-    usable = _usable(records, Filter(filter), min_words, min_summary_words, notice_list)
+    noted = Notices()
+    screened = usable(records, Filter(filter), min_words, min_summary_words, noted)
     notices.path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryFile(dir=notices.path.parent) as spool:
-        stubs = _spool(usable, Sample(sample.get("all"), split["seed"]), spool, notice_list)
+    with tempfile.TemporaryFile(dir=notices.path.parent) as file:
+        spool = Spool(file)
+        stubs = spool.fill(screened, Sample(sample.get("all"), split["seed"]), noted)
         if not stubs:
             places = ", ".join(str(file) for files in paths.values() for file in files)
-            reasons = notice_list.count(False) or "nothing there has that format's layout"
+            reasons = noted.count(False) or "nothing there has that format's layout"
             raise InputError(
                 f"the format {format!r} found no usable document in {places}: {reasons}"
             )
         if split["redraw"]:
             for stub in stubs:  # a row number is unique only within its original split
-                stub.id, stub.split = _full_id(stub), None
+                stub.id, stub.split = full_id(stub), None
         assign_splits(stubs, split, split["seed"])
-        whole, stubs = stubs, _sample_splits(stubs, sample, split["seed"], notice_list)
         # Archives and folders list the same files in different orders.
         stubs.sort(key=lambda stub: (SPLITS.index(str(stub.split)), stub.id if sort_by_id else 0))
-        # What is dropped from training must not depend on the size of the test sample.
-        stubs = _note_suspects(stubs, whole if drop_overlap else stubs, drop_overlap, notice_list)
+        _check_known(exclude, stubs, noted)
+        # Copies are looked for first, so that training does not depend on which tests are left.
+        stubs = _without_leaks(stubs, spool, drop_overlap, noted)
+        stubs = _sample_splits(_without(set(exclude), stubs, noted), sample, split["seed"], noted)
+        rows = list(_marks(stubs, spool, noted))
         with block_writer(documents, DOCUMENTS) as writer:
             for block in _blocks(stubs, spool):
                 writer.write(block)
 
-    write_table(notices, NOTICES, notice_list.rows)
+    absent = Counter(row["split"] or "" for row in noted.rows if row["reason"] == ABSENT)
+    write_table(marks.noting(absent=absent), MARKS, rows)
+    write_table(notices, NOTICES, noted.rows)
     sizes = Counter(stub.split for stub in stubs)
     log.info("kept %s", ", ".join(f"{sizes[name]:,} {name}" for name in SPLITS))
     for kept, outcome in ((False, "skipped"), (True, "kept, but note")):
-        if counts := notice_list.count(kept):
+        if counts := noted.count(kept):
             log.warning("%s %s. Their ids are in the corpus's notices.parquet", outcome, counts)
 
 
-def _full_id(record: Stub | Record) -> str:
-    return record.id if isinstance(record.id, str) else f"{record.split or 'row'}-{record.id}"
+def _check_known(names: Sequence[str], stubs: Sequence[Stub], noted: Notices) -> None:
+    known = {*map(full_id, stubs), *(row["id"] for row in noted.rows)} if names else set()
+    for name in names:
+        if name not in known:
+            hint = suggest(name, known) if len(known) < 20 else f"one is {full_id(stubs[0])!r}"
+            raise InputError(f"exclude: no document has the id {name!r}; {hint}")
 
 
-def _words(texts: Sequence[str]) -> int:
-    return sum(text.count(" ") + 1 for text in texts)
+def _without(names: set[str], stubs: Sequence[Stub], noted: Notices) -> list[Stub]:
+    for stub in stubs if names else ():
+        if full_id(stub) in names:
+            noted.add(stub, "excluded")
+    return [stub for stub in stubs if not names or full_id(stub) not in names]
 
 
-def _usable(
-    records: Iterable[Record],
-    column_filter: Filter,
-    min_words: int,
-    min_summary: int,
-    notice_list: Notices,
-) -> Iterator[Document]:
-    sources: dict[str, str] = {}
-    progress = Progress("records")
-    for record in records:
-        progress.advance()
-        if isinstance(record, Skipped):
-            notice_list.add(record, record.reason)
-            continue
-        _claim_id(record, sources)
-        if reason := column_filter.objection(record) or _screen(record, min_words, min_summary):
-            notice_list.add(Skipped(record.id, reason, record.split), reason)
-        else:
-            yield record
-    column_filter.check_all_were_met()
-
-
-def _screen(document: Document, min_words: int, min_summary_words: int) -> str | None:
-    """Tidy a document's whitespace, and say why it cannot be used, if so."""
-    for texts in (document.paragraphs, *document.references):
-        if sum(map(len, texts)) > MAX_DOCUMENT_CHARACTERS:
-            raise InputError(
-                f"{document.source}: the text is over the limit of "
-                f"{MAX_DOCUMENT_CHARACTERS:,} characters"
-            )
-    document.paragraphs = squeeze(document.paragraphs)
-    document.references = [lines for lines in map(squeeze, document.references) if lines]
-    if not document.paragraphs:
-        return "no text"
-    if not document.references:
-        return "no reference"
-    if _words(document.paragraphs) < min_words:
-        return f"text under {min_words} words"
-    if sum(map(_words, document.references)) < min_summary_words:
-        return f"references under {min_summary_words} words"
-    return None
-
-
-def _spool(
-    documents: Iterable[Document], sample: Sample, spool: IO[bytes], notice_list: Notices
-) -> list[Stub]:
-    """Keep the texts on disk, because their splits and order depend on the whole corpus."""
-    for document in documents:
-        text = " ".join(document.paragraphs)
-        stub = Stub(document.id, document.split, stable_hash(text), document.group, spool.tell())
-        if evicted := sample.offer(stub):
-            notice_list.add(evicted, NOT_SAMPLED)
-        if evicted is not stub:
-            padded = f" {text.lower()} "
-            stub.copies_reference = any(
-                f" {' '.join(lines).lower()} " in padded for lines in document.references
-            )
-            spool.write(json.dumps(vars(document)).encode() + b"\n")
-    return sample.members()
+def _without_leaks(stubs: Sequence[Stub], spool: Spool, drop: bool, noted: Notices) -> list[Stub]:
+    """A text stays only in the last of its splits, so the test split stays whole."""
+    originals = Copies([stub.sketch for stub in stubs], lambda i: spool.text(stubs[i])).originals()
+    all_splits = splits_with_copies([str(stub.split) for stub in stubs], originals)
+    kept = []
+    for stub, original, splits in zip(stubs, originals, all_splits, strict=True):
+        stub.original, stub.leaked = original, not drop and stub.split != splits[0]
+        if stub.split != splits[-1]:
+            noted.add(stub, f"{stub.split} text that is also in {splits[-1]}", kept=not drop)
+        if stub.split == splits[-1] or not drop:
+            kept.append(stub)
+    return kept
 
 
 def _sample_splits(
-    stubs: Sequence[Stub], sizes: Mapping[str, int], seed: int, notice_list: Notices
+    stubs: Sequence[Stub], sizes: Mapping[str, int], seed: int, noted: Notices
 ) -> list[Stub]:
     samples = {name: Sample(sizes.get(name), seed) for name in SPLITS}
     for stub in stubs:
         if evicted := samples[str(stub.split)].offer(stub):
-            notice_list.add(evicted, NOT_SAMPLED)
+            noted.add(evicted, NOT_SAMPLED)
     return [stub for sample in samples.values() for stub in sample.members()]
 
 
-def _note_suspects(
-    stubs: Sequence[Stub], whole: Sequence[Stub], drop_overlap: bool, notice_list: Notices
-) -> list[Stub]:
-    dropped = set()
-    for stub, other in overlaps(stubs, whole):
-        if drop := drop_overlap and stub.split == "train":
-            dropped.add(stub.offset)
-        notice_list.add(stub, f"{stub.split} text that is also in {other}", kept=not drop)
-    kept = [stub for stub in stubs if stub.offset not in dropped]
-    for stub in kept:
-        if stub.copies_reference:
-            notice_list.add(stub, "text contains its reference", kept=True)
-    return kept
+def _marks(stubs: Sequence[Stub], spool: Spool, noted: Notices) -> Iterator[dict[str, Any]]:
+    holders = _holding_their_reference([stub for stub in stubs if stub.split != "train"], spool)
+    units: dict[tuple[str | None, int], int] = {}
+    for index, stub in enumerate(stubs):
+        if (unit := units.setdefault((stub.split, stub.original), index)) != index:
+            noted.add(stub, f"repeats another {stub.split} text", kept=True)
+        if holds := stub.offset in holders:
+            noted.add(stub, "text contains its reference", kept=True)
+        suspect = LEAKED if stub.leaked else HOLDS_REFERENCE if holds else None
+        yield {"split": stub.split, "unit": unit, "suspect": suspect}
 
 
-def _claim_id(document: Document, sources: dict[str, str]) -> None:
-    name = _full_id(document)
-    if name in sources:
-        raise InputError(
-            f"the id {name!r} occurs twice: in {sources[name]} and in {document.source}"
-        )
-    sources[name] = document.source
+def _holding_their_reference(stubs: Sequence[Stub], spool: Spool) -> set[int]:
+    """Return their offsets. In an extractive corpus, such a text is no exception."""
+    holders, extracts = set(), 0
+    for stub in stubs:
+        row = spool.row(stub)
+        words, references = word_hashes(" ".join(row["paragraphs"])), row["references"]
+        if any(holds_reference(words, reference) for reference in references):
+            holders.add(stub.offset)
+        else:
+            extracts += any(is_extract(words, reference) for reference in references)
+    return set() if len(holders) + extracts > max(EXTRACTIVE * len(stubs), 2) else holders
 
 
-def _blocks(stubs: Sequence[Stub], spool: IO[bytes]) -> Iterator[list[dict[str, Any]]]:
+def _blocks(stubs: Sequence[Stub], spool: Spool) -> Iterator[list[dict[str, Any]]]:
     block, size = [], 0
     for index, stub in enumerate(stubs):
-        spool.seek(stub.offset)
-        row = json.loads(spool.readline())
-        block.append(row | {"index": index, "id": _full_id(stub), "split": stub.split})
+        row = spool.row(stub)
+        block.append(row | {"index": index, "id": full_id(stub), "split": stub.split})
         size += sum(map(len, row["paragraphs"]))
         if size >= BLOCK_CHARACTERS or index == len(stubs) - 1:
             yield block

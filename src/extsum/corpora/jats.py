@@ -5,7 +5,7 @@ from pathlib import Path
 
 from extsum.corpora.files import suffix_of, walk
 from extsum.corpora.markup import Element, paragraphs_in, parse_xml
-from extsum.corpora.records import Document, Record, Skipped
+from extsum.corpora.records import Document, Record, Skipped, prose
 
 # fmt: off
 NOT_PROSE = frozenset({
@@ -28,9 +28,8 @@ def read(paths: Sequence[Path], split: str | None) -> Iterator[Record]:
             yield Document(
                 id=entry.path.stem if len(articles) == 1 else f"{entry.path.stem}-{number}",
                 paragraphs=[] if body is None else paragraphs_in(body, NOT_PROSE),
-                references=[] if abstract is None else [paragraphs_in(abstract, NOT_PROSE)],
+                references=[] if abstract is None else [prose(paragraphs_in(abstract, NOT_PROSE))],
                 split=split,
-                split_references=True,
                 fields={"article_type": [article.get("article-type", "")]},
                 source=entry.where,
             )

@@ -1,22 +1,20 @@
 """Newsroom (Grusky et al. 2018), from its released JSON Lines files."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from extsum.corpora import table
-from extsum.corpora.records import Document, split_in_name
+from extsum.corpora.records import Record, split_in_name
 
 
 def read(
     paths: Sequence[Path], split: str | None, *, fields: Sequence[str] = ()
-) -> Iterator[Document]:
+) -> Iterator[Record]:
     # Even a single file is one of the official splits.
     file_split = split or (
         split_in_name(paths[0].name) if len(paths) == 1 and paths[0].is_file() else None
     )
     columns = {"text": "text", "summary": "summary"}
-    for document in table.read(
+    return table.read(
         paths, file_split, columns=columns, encoding="utf-8", line_breaks="paragraph", fields=fields
-    ):
-        yield replace(document, split_references=True)
+    )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from extsum.corpora.files import suffix_of, walk
 from extsum.corpora.markup import Element, paragraphs_in, parse_xml
-from extsum.corpora.records import Document, Record, Skipped
+from extsum.corpora.records import Document, Record, Skipped, prose
 
 # fmt: off
 EXCLUDED = frozenset({
@@ -39,7 +39,7 @@ def read(paths: Sequence[Path], split: str | None, *, summaries: Sequence[str]) 
         yield Document(
             id=name,
             paragraphs=_paragraphs(root, TEXT),
-            references=[_paragraphs(root, SUMMARIES[kind]) for kind in summaries],
+            references=[prose(_paragraphs(root, SUMMARIES[kind])) for kind in summaries],
             split=article_split,
             fields={"section": sections, "year": [year]},
             source=entry.where,

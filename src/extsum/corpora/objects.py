@@ -42,7 +42,9 @@ def json_parts(
     if len(filled) == 2 and filled[0].endswith("}") and all(s.startswith("{") for s in filled):
         yield "", json_lines(chain(top, lines), entry.where)
         return
-    for name, items in _lists(_whole(chain(top, lines), entry.where), is_record).items():
+    for name, items in _lists(
+        _whole(chain(top, lines), entry.where), is_record, entry.where
+    ).items():
         yield name, ((f"{name} record {i}".strip(), item) for i, item in enumerate(items, 1))
 
 
@@ -58,7 +60,9 @@ def _whole(lines: Iterable[str], where: str) -> Any:
         raise InputError(f"{where} is not valid JSON, or is cut off ({error})") from None
 
 
-def _lists(content: Any, is_record: Callable[[Iterable[str]], bool]) -> dict[str, list[Any]]:
+def _lists(
+    content: Any, is_record: Callable[[Iterable[str]], bool], where: str
+) -> dict[str, list[Any]]:
     if not isinstance(content, dict):
         return {"": content if isinstance(content, list) else [content]}
     objects = {key: value for key, value in content.items() if isinstance(value, dict)}
@@ -72,7 +76,21 @@ def _lists(content: Any, is_record: Callable[[Iterable[str]], bool]) -> dict[str
         for key, value in content.items()
         if isinstance(value, list) and value and isinstance(value[0], dict)
     }
+    columns = {key: value for key, value in content.items() if isinstance(value, list)}
+    if is_record(columns) and len(sizes := set(map(len, columns.values()))) == 1 and max(sizes) > 1:
+        if "id" in columns:
+            return {
+                "": [
+                    dict(zip(columns, row, strict=True))
+                    for row in zip(*columns.values(), strict=True)
+                ]
+            }
+        if "id" not in content:
+            raise InputError(
+                f"{where} may be one document with lists of {max(sizes):,} sentences, or "
+                f"{max(sizes):,} documents by column. For one, put [ ] around the object. For "
+                'several, add a list "id", or write an object on each line of a .jsonl file.'
+            )
     if is_record(content) or not lists:
-        # One record of sentences looks just like a table of columns, so neither is guessed.
         return {"": [content]}
     return {key: items for key, items in lists.items() if len(lists) == 1 or is_record(items[0])}

@@ -18,14 +18,14 @@ def read(
 ) -> Iterator[Record]:
     endings = {".story", *(SUMMARIES[kind] for kind in summaries)}
     stories: list[Document] = []
-    references: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    references: dict[str, dict[str, str]] = defaultdict(dict)
     for entry in walk(paths, lambda path: suffix_of(path) in endings):
         name, text = entry.path.stem, entry.text(encoding)
         if entry.suffix == ".story":
             lines = re.sub(r"\*{4,}", " ", text).splitlines()
             stories.append(Document(name, lines, [], source=entry.where))
         else:
-            references[name][entry.where] = text.splitlines()
+            references[name][entry.where] = text
 
     stories.sort(key=lambda story: str(story.id))
     random.Random(SPLIT_SEED).shuffle(stories)

@@ -20,6 +20,7 @@ from extsum.corpora.workbooks import CELL_LIMIT, Grid, sheets
 
 HEADER_SEARCH_ROWS = 30
 DELIMITERS = ",\t;|"
+UNQUOTED = "\t|"  # prose has none of these
 # Hugging Face and Kaggle put these metadata files beside a corpus.
 NOT_TABLES = re.compile(r"dataset[_-](infos?|dict|metadata)\.json|state\.json")
 
@@ -96,24 +97,43 @@ def _delimited(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
         guesses,
         key=lambda guess: (len(wanted & set(map(_normalised, guess[0]))), len(guess[0]) > 1),
     )
-    reader = csv.reader(
-        chain(top[skip + 1 :], lines), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+    grid = _records(chain(top[skip + 1 :], lines), skip + 2, delimiter, len(header), entry.where)
+    yield from _grid_rows(entry.where, header, grid, columns)
 
-    def grid() -> Iterator[tuple[str, list[str]]]:
-        while True:
-            place = f"line {skip + reader.line_num + 2}"
-            try:
-                yield place, next(reader)
-            except StopIteration:
-                return
-            except csv.Error as error:
-                raise InputError(
-                    f"{entry.where}, {place}: {error}. The file is cut off, or a quote inside a "
-                    "cell is not doubled."
-                ) from None
 
-    yield from _grid_rows(entry.where, header, grid(), columns)
+def _records(
+    lines: Iterator[str], number: int, delimiter: str, width: int, where: str
+) -> Iterator[tuple[str, list[str]]]:
+    """Yield the cells of each record. `number` is that of the first line."""
+    taken: list[str] = []
+
+    def take() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    reader = csv.reader(take(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        number, failure = number + len(taken), None
+        taken.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            cells, failure = [], error
+        # Scripts write tabs without quoting, so there a quote may be text. Then each line is whole.
+        if delimiter in UNQUOTED and (failure or len(taken) > 1 or len(cells) != width):
+            plain = [line.rstrip("\r\n").split(delimiter) for line in taken]
+            if width > 1 and all(len(row) == width or row == [""] for row in plain):
+                yield from ((f"line {i}", row) for i, row in enumerate(plain, number))
+                continue
+        if failure:
+            raise InputError(
+                f"{where}, line {number}: {failure}. The file is cut off, or a quote inside a "
+                "cell is not doubled."
+            )
+        yield f"line {number}", cells
 
 
 def _object_rows(where: str, objects: Objects, columns: Columns) -> Iterator[Row]:

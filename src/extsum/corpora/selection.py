@@ -1,12 +1,12 @@
-"""Choosing among a corpus's documents: by a column, by a seeded sample, and against overlap."""
+"""Choosing among a corpus's documents: by a column, and by a seeded sample."""
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from extsum.common.errors import InputError, suggest
 from extsum.common.seeds import stable_hash
-from extsum.corpora.records import SPLITS, Document
+from extsum.corpora.records import Document
 from extsum.corpora.splits import Stub
 
 MAX_SUGGESTIONS = 50
@@ -63,13 +63,3 @@ class Sample:
     def members(self) -> list[Stub]:
         """Return the sampled documents in the order in which they were offered."""
         return [item[-1] for item in sorted(self._heap, key=lambda item: item[2])]
-
-
-def overlaps(stubs: Sequence[Stub], whole: Sequence[Stub]) -> Iterator[tuple[Stub, str]]:
-    """Yield each document whose text is in a later split of `whole`, with the last such split."""
-    last: dict[int, int] = defaultdict(int)
-    for stub in whole:
-        last[stub.digest] = max(last[stub.digest], SPLITS.index(str(stub.split)))
-    for stub in stubs:
-        if (other := SPLITS[last[stub.digest]]) != stub.split:
-            yield stub, other

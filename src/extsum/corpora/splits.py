@@ -17,7 +17,9 @@ class Stub:
     digest: int  # a hash of the text
     group: str | None
     offset: int  # where the document starts in the temporary file
-    copies_reference: bool = False
+    sketch: bytes = b""  # of the text, by which copies are found
+    original: int = 0  # the same for all copies of a text
+    leaked: bool = False  # an earlier split holds it too
 
 
 def assign_splits(stubs: Sequence[Stub], shares: Mapping[str, float], seed: int) -> None:

@@ -1,19 +1,18 @@
 """A user's own table, with a row for each document."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from extsum.common.errors import InputError
 from extsum.corpora.cells import Row
-from extsum.corpora.records import (
-    SPLIT_NAMES,
-    Document,
-    LineBreaks,
-    paragraphs_of,
-    split_in_name,
-)
+from extsum.corpora.records import ABSENT, SPLIT_NAMES, Document, Record, Skipped, split_in_name
 from extsum.corpora.rows import Columns, entry_rows, table_files
+from extsum.text.lines import LineBreaks, paragraphs_of
+from extsum.text.prepare import Text, is_tokens, joined_tokens
+
+_SHARD = re.compile(r"(.*-)(\d{5})(-of-(\d{5}))(?:-\w+)?\.\w+")  # as Hugging Face names them
 
 
 def read(
@@ -24,7 +23,7 @@ def read(
     encoding: str,
     line_breaks: LineBreaks,
     fields: Sequence[str] = (),
-) -> Iterator[Document]:
+) -> Iterator[Record]:
     """`fields` names the further columns that a filter needs."""
     names = {role: name for role, name in columns.items() if name}
     if "references" in names:
@@ -37,8 +36,10 @@ def read(
     wanted = Columns([*required, *fields], optional)
     one_file = len(paths) == 1 and paths[0].is_file()
     numbers: Counter[str | None] = Counter()
+    files = []
 
     for entry in table_files(paths):
+        files.append(str(entry.path))
         is_only_file = one_file and entry.where == str(paths[0])
         file_split = split or (None if is_only_file else split_in_name(str(entry.path)))
         for row in entry_rows(entry, wanted, encoding):
@@ -46,6 +47,8 @@ def read(
             row_split = _split(row, names.get("split")) or part_split
             numbers[part_split] += 1
             text = row.text(names["text"])
+            if isinstance(text, list) and is_tokens(text):
+                text = joined_tokens(text)
             yield Document(
                 id=_id(row, names.get("id")) or numbers[part_split],
                 paragraphs=text if isinstance(text, list) else paragraphs_of(text, line_breaks),
@@ -56,6 +59,16 @@ def read(
                 fields={name: row.names(name) for name in fields},
                 source=row.where,
             )
+    yield from (
+        Skipped(name, ABSENT, split or split_in_name(name)) for name in _absent_shards(files)
+    )
+
+
+def _absent_shards(files: Sequence[str]) -> list[str]:
+    shards = list(filter(None, map(_SHARD.fullmatch, files)))
+    series = {(shard[1], shard[3], int(shard[4])) for shard in shards}
+    named = {f"{start}{number:05}{end}" for start, end, count in series for number in range(count)}
+    return sorted(named - {shard[1] + shard[2] + shard[3] for shard in shards})
 
 
 def _id(row: Row, column: str | None) -> str | None:
@@ -78,9 +91,8 @@ def _split(row: Row, column: str | None) -> str | None:
     return SPLIT_NAMES[name.lower()]
 
 
-def _references(row: Row, names: Mapping[str, str]) -> list[list[str]]:
-    if "references" in names:
-        texts = row.references(names["references"])
-    else:
-        texts = [row.text(names["summary"])]
-    return [text if isinstance(text, list) else text.splitlines() for text in texts]
+def _references(row: Row, names: Mapping[str, str]) -> Sequence[Text]:
+    if "references" not in names:
+        return [row.text(names["summary"])]
+    texts = row.references(names["references"])
+    return [joined_tokens(list(map(str, texts)))] if is_tokens(texts) else texts

@@ -39,7 +39,7 @@ def _folder_of(download: Download) -> Path:
 def checksum_of(name: str) -> str:
     """Return the published checksum, or the one recorded at the first download, if any."""
     record = _folder_of(DOWNLOADS[name]).with_suffix(".sha256")
-    return DOWNLOADS[name].sha256 or (record.read_text() if record.exists() else "")
+    return DOWNLOADS[name].sha256 or (record.read_text(errors="replace") if record.exists() else "")
 
 
 def locate(name: str) -> Path:

@@ -1,5 +1,6 @@
 """The `fetch` stage."""
 
+from extsum.common.checksums import checksum
 from extsum.common.folders import files_in
 from extsum.common.storage import Output, write_json
 from extsum.downloads.cache import checksum_of, locate
@@ -7,7 +8,10 @@ from extsum.downloads.catalogue import DOWNLOADS
 
 
 def fetch(*, receipt: Output, name: str) -> None:
-    size = sum(file.stat().st_size for file in files_in(locate(name)))
+    """`content` is the checksum of what is used, by which a copy can be told."""
+    path = locate(name)
+    size = sum(file.stat().st_size for file in files_in(path))
+    receipt = receipt.noting(content=checksum([path]))
     write_json(
         receipt, bytes=size, name=name, address=DOWNLOADS[name].address, sha256=checksum_of(name)
     )

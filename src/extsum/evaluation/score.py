@@ -8,13 +8,16 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from extsum.common.problems import stop_for
 from extsum.common.progress import Progress
 from extsum.common.storage import Output, block_writer, count_rows, read_blocks, read_metadata
 from extsum.evaluation.outside import read_summaries
+from extsum.evaluation.problems import OVERRULE, outside_problems, sample_of
 from extsum.metrics.inputs import Warnings
 from extsum.metrics.meteor import open_meteor
 from extsum.metrics.protocols import ROUGE_METRICS, Rouge
 from extsum.metrics.scoring import rouge_table
+from extsum.text.spacing import spaced_like
 
 SCORES = pa.schema(
     {
@@ -43,13 +46,20 @@ def score(
     wordnet: Path | None = None,
     jar: Path | None = None,
     summaries: Path | None = None,
+    accept: Sequence[str] = (),
 ) -> None:
     """Score `predictions`, or an outside system's table of `summaries`.
 
     With `extracts`, an oracle's predictions, its summaries take the place of the references.
     """
-    written = read_summaries(summaries, sentences, split) if summaries else {}
     flags, warnings = Rouge(**rouge), Warnings("summary")
+    written = read_summaries(summaries, sentences, split) if summaries else {}
+    if summaries:
+        stop_for(
+            outside_problems(summaries, written, sample_of(sentences, "sentences")),
+            accept,
+            OVERRULE,
+        )
     progress = Progress("summaries", count_rows([sentences]) * max(len(seeds), 1))
     signatures = dict.fromkeys(ROUGE_METRICS, flags.signature())
     with ExitStack() as stack:
@@ -59,7 +69,7 @@ def score(
         hidden = read_metadata(predictions).get("hidden_sentences", 0) if predictions else 0
         output = scores.noting(signatures=signatures, hidden_sentences=hidden)
         writer = stack.enter_context(block_writer(output, SCORES))
-        for rows in _summaries(sentences, predictions, seeds, written, extracts):
+        for rows in _summaries(sentences, predictions, seeds, written, extracts, flags.words):
             texts, references = rows["summary"], rows["references"]
             by_row = Warnings("summary")  # one seed's empty summary says nothing of another's
             values = rouge_table(range(len(texts)), texts, references, flags, by_row)
@@ -85,6 +95,7 @@ def _summaries(
     seeds: Sequence[int],
     written: Mapping[str, list[str]],
     extracts: Path | None,
+    words: int,
 ) -> Iterator[dict[str, Any]]:
     picked = read_blocks([predictions], ["seed", "index", "id", "picks"]) if predictions else None
     targets = read_blocks([extracts], ["picks"]) if extracts else None
@@ -107,5 +118,8 @@ def _summaries(
         else:
             rows = block.select(["index", "id"]).to_pydict() | {"seed": [None] * len(block)}
             rows["summary"] = [written[name] for name in rows["id"]]
+            if words:  # the cut must count their words as it counts the corpus's
+                texts = (document["sentences"] for document in documents.values())
+                rows["summary"] = list(map(spaced_like, rows["summary"], texts))
         rows["references"] = [documents[index]["references"] for index in rows["index"]]
         yield rows

@@ -1,6 +1,5 @@
 """Finding on this machine what a run was trained with."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,47 +7,67 @@ from typing import Any
 
 from extsum.common.checksums import checksum
 from extsum.common.errors import InputError
+from extsum.common.places import likely_places
+from extsum.common.plugins import plugin_hash
 from extsum.downloads.cache import checksum_of, locate
 from extsum.downloads.catalogue import DOWNLOADS
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Places:
+    """With another file than it was trained with, a run's scores would mean nothing."""
+
+    run: Path
     sources: Mapping[str, Any]  # as the run stores them, by their setting's name
     given: Mapping[str, Path]  # where the user says that some of them are
 
     def find(self, role: str) -> Path:
-        """With another file than it was trained with, a run's scores would mean nothing."""
         source, given = self.sources[role], self.given.get(role)
-        if name := source.get("download"):
-            if given:  # unpacked by hand, so the archive's checksum says nothing
-                log.warning("cannot check that %s is %s, the run's %s", given, name, role)
-                return given
-            if name not in DOWNLOADS:
-                raise InputError(
-                    f"the run needs {name!r} as its {role}; give its path with --{role}"
-                )
-            path = locate(name)
-            found = checksum_of(name)
+        if given and not given.exists():
+            raise InputError(f"--{role}: {given} does not exist")
+        if "download" in source:
+            if not given:
+                return self._download(role)
+            candidates = [given]
+            # A run of 0.1.0 has only the archive's checksum, so the download must be compared.
+            expected = source.get("content") or checksum([self._download(role)])
         else:
-            path = given or Path(source["paths"][0]).expanduser()
-            if not path.exists():
-                raise InputError(f"the run needs {path} as its {role}; give its path with --{role}")
-            found = checksum([path])
-        if found != source["sha256"]:
-            raise InputError(f"{path} differs from the {role} that the run was trained with")
-        return path
+            name, expected = source["paths"][0], source["sha256"]
+            places = [given] if given else likely_places(self.run, name, expected)
+            if not (candidates := list(dict.fromkeys(filter(Path.exists, places)))):
+                raise InputError(f"the run needs {name} as its {role}; give its path with --{role}")
+        for path in candidates:
+            if checksum([path]) == expected:
+                return path
+        raise InputError(f"{candidates[0]} differs from the {role} that the run was trained with")
 
     def plugins(self, code: Sequence[Path]) -> dict[str, Path]:
         """A run names its code, but opening someone's run must never execute a file unasked."""
-        by_name = {path.name: path for path in code}
         found = {}
         for role, source in self.sources["plugins"].items():
+            name = Path(source["paths"][0]).name
             if not code:
+                raise InputError(f"the run's {role} is in {name}; give it with --code")
+            if not (same := [file for file in code if _is_same_code(file, source)]):
                 raise InputError(
-                    f"the run's {role} is in {source['paths'][0]}; give it with --code"
+                    f"{', '.join(map(str, code))} differs from {name} as it was when the run's "
+                    f"{role} was trained. Give that version, with the files that it imports."
                 )
-            found[role] = by_name.get(Path(source["paths"][0]).name, code[0])
+            found[role] = same[0]
         return found
+
+    def _download(self, role: str) -> Path:
+        source = self.sources[role]
+        if (name := source["download"]) not in DOWNLOADS:
+            raise InputError(f"the run needs {name!r} as its {role}; give its path with --{role}")
+        path = locate(name)
+        if checksum_of(name) != source["sha256"]:
+            raise InputError(f"{path} differs from the {role} that the run was trained with")
+        return path
+
+
+def _is_same_code(file: Path, source: Mapping[str, Any]) -> bool:
+    """A run of 0.1.0 has only the checksum of the file's bytes."""
+    if "code" in source:
+        return plugin_hash(file) == source["code"]
+    return checksum([file]) == source["sha256"]

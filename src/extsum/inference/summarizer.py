@@ -1,6 +1,5 @@
 """Summarising plain text, by the same steps as the workflow."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -10,14 +9,16 @@ from typing import get_args
 
 from extsum.common.errors import InputError
 from extsum.common.selection import Ranking, Selector, by_score
-from extsum.corpora.records import LineBreaks, paragraphs_of, squeeze
+from extsum.corpora.records import squeeze
 from extsum.downloads.cache import locate
 from extsum.downloads.catalogue import DOWNLOADS
 from extsum.metrics.protocols import DEFAULT_WORDS, count_or_zero
 from extsum.study.family import families
+from extsum.text.lines import LineBreaks, paragraphs_of
+from extsum.text.markers import unmarked
+from extsum.text.prepare import is_tokens, joined_tokens
+from extsum.text.spacing import is_tokenized
 from extsum.text.splitter import Sentence, Splitter
-
-log = logging.getLogger(__name__)
 
 MAX_CHARACTERS = 5_000_000
 MAX_SENTENCES = 10_000  # attention and TextRank need memory for each pair
@@ -42,9 +43,9 @@ class Summarizer:
     """Summarises with a trained run's folder, or with "lead" or "textrank".
 
     The budget is `words` or `sentences`, and by default the run's own or else 100 words.
-    `tokenized` and `line_breaks` describe the text, as the corpus settings do. `splitter`,
-    `vectors` and `pretrained` say where the run's own are on this machine. `code` is the file of
-    your own encoder or extractor.
+    `trigram_blocking` and `line_breaks` are by default the run's, and `tokenized` is told from the
+    text. `splitter`, `vectors` and `pretrained` say where the run's own are on this machine. `code`
+    is the file of your own encoder or extractor.
     """
 
     def __init__(
@@ -53,7 +54,7 @@ class Summarizer:
         *,
         words: int | None = None,
         sentences: int | None = None,
-        trigram_blocking: bool = False,
+        trigram_blocking: bool | None = None,
         tokenized: bool | None = None,
         line_breaks: LineBreaks | None = None,
         splitter: Place | None = None,
@@ -85,14 +86,12 @@ class Summarizer:
             )
             folder, default = self._run.splitter, self._run.budget
         corpus = self._run.text if self._run else {}
-        # Not the default, because it would glue punctuation to the words of raw text.
-        if tokenized is None and corpus.get("tokenized"):
-            log.warning(
-                "the run was trained on tokenised text, and yours is taken as raw. "
-                "Say which it is with --tokenized or --no-tokenized."
-            )
         self._line_breaks = line_breaks or corpus.get("line_breaks", "paragraph")
-        self._splitter = Splitter(folder, bool(tokenized))
+        # A run that learned from tokenised text keeps the tokens of a text that has them.
+        self._tokenized = tokenized if tokenized is not None or corpus.get("tokenized") else False
+        self._splitters = {kept: Splitter(folder, kept) for kept in (False, True)}
+        if trigram_blocking is None:
+            trigram_blocking = corpus.get("trigram_blocking", False)
         self._selector = Selector(
             **(budget if any(budget.values()) else default), blocking=trigram_blocking
         )
@@ -110,13 +109,15 @@ class Summarizer:
     def _split(self, text: str | Sequence[str]) -> list[Sentence]:
         if (len(text) if isinstance(text, str) else sum(map(len, text))) > MAX_CHARACTERS:
             raise InputError(f"the text is over the limit of {MAX_CHARACTERS:,} characters")
-        parts = squeeze(
-            paragraphs_of(text, self._line_breaks) if isinstance(text, str) else [*text]
-        )
+        text = joined_tokens(text) if not isinstance(text, str) and is_tokens(text) else text
+        parts = paragraphs_of(text, self._line_breaks) if isinstance(text, str) else text
+        parts = squeeze(unmarked(parts))
+        tokenized = is_tokenized(" ".join(parts)) if self._tokenized is None else self._tokenized
+        splitter = self._splitters[tokenized]
         if isinstance(text, str) and self._line_breaks != "sentence":
-            found = [sentence for part in self._splitter.split(parts) for sentence in part]
+            found = [sentence for part in splitter.split(parts) for sentence in part]
         else:
-            found = [Sentence(one, self._splitter.tokens(one)) for one in parts]
+            found = [Sentence(one, splitter.tokens(one)) for one in parts]
         if len(found) > MAX_SENTENCES:
             raise InputError(f"the text is over the limit of {MAX_SENTENCES:,} sentences")
         return found

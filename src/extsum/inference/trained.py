@@ -35,7 +35,7 @@ class Trained:
         self.run = run = TrainedRun.open(folder)
         self.budget, self.text = run.settings["task"]["budget"], run.settings["text"]
         self.ablated_tags = set(run.settings["model"]["ablated_tags"])
-        family, places = family_of(run.settings), Places(run.settings["sources"], given)
+        family, places = family_of(run.settings), Places(folder, run.settings["sources"], given)
         self.splitter = places.find("splitter")
         self._read = resolve_name(family.text_reader)(run, places)
         self._learner = resolve_name(family.learner)(run.settings["model"], places.plugins(code))

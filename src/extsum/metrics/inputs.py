@@ -1,4 +1,4 @@
-"""Texts as callers give them, and warnings about those that ROUGE cannot see."""
+"""Checks of callers' lists, and warnings about texts that ROUGE cannot see."""
 
 import logging
 from collections import defaultdict
@@ -12,19 +12,11 @@ from extsum.metrics.kernel import Encoded
 
 log = logging.getLogger(__name__)
 
-Text = str | Sequence[str]
 BATCH = 4_000  # documents encoded at once
 
 
-def as_lines(text: Text) -> list[str]:
-    """A text is a list of sentences, or a string in which a newline ends a sentence."""
-    return (text if isinstance(text, str) else "\n".join(text)).split("\n")
-
-
-def as_references(references: str | Sequence[Text]) -> list[list[str]]:
-    return [
-        as_lines(text) for text in ([references] if isinstance(references, str) else references)
-    ]
+def some_of(ids: Sequence[object]) -> str:
+    return ", ".join(map(str, ids[:5])) + (", ..." if len(ids) > 5 else "")
 
 
 def check_pairs(texts: Sequence[object], references: Sequence[object]) -> None:
@@ -66,7 +58,7 @@ class Warnings:
             elif not sizes[first]:
                 cause = f"the {self.noun} is empty or has no tokens, and scores 0"
             elif not targets or not all(sizes[first + 1 : first + 1 + len(targets)]):
-                cause = "a reference is missing or has no tokens, and matches nothing"
+                cause = "a reference has no tokens, and matches nothing"
             else:
                 continue
             self.found[cause].append(str(name))
@@ -74,5 +66,4 @@ class Warnings:
     def report(self) -> None:
         for cause, found in self.found.items():
             ids = list(dict.fromkeys(found))  # a document counts once, whatever the seeds
-            shown = ", ".join(ids[:5]) + (", ..." if len(ids) > 5 else "")
-            log.warning("in %s document(s), %s (id %s)", f"{len(ids):,}", cause, shown)
+            log.warning("in %s document(s), %s (id %s)", f"{len(ids):,}", cause, some_of(ids))

@@ -142,11 +142,14 @@ def _program(jar: Path, stack: ExitStack) -> Meteor:
         java = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
     except OSError as error:
         raise InputError(f"METEOR 1.5 needs Java, which did not start: {error}") from error
-    # Closing Java's input flushes it, which fails if Java has died.
-    stack.enter_context(suppress(BrokenPipeError))
-    stack.enter_context(java)
-    stack.callback(java.kill)
+    stack.callback(_end, java)
     return Meteor("meteor-1.5-norm", "exact,stem,synonym,paraphrase", _Dialogue(java, log).best)
+
+
+def _end(java: subprocess.Popen) -> None:
+    """Closing Java's input flushes it, which fails if Java has died, and must hide no error."""
+    with suppress(BrokenPipeError), java:
+        java.kill()
 
 
 class _Dialogue:

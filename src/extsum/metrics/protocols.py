@@ -28,6 +28,7 @@ class Rouge:
     words: int = 0
     best_reference: bool = False
     google: bool = False
+    verbatim: bool = False  # texts come as they were given, and not from `text.prepare`
 
     def signature(self) -> str:
         fields = {
@@ -36,6 +37,7 @@ class Rouge:
             "stopwords": "removed" if self.drop_stopwords else "kept",
             "limit": self.words or "none",
             "refs": "best" if self.best_reference or self.google else "pooled",
+            "text": "verbatim" if self.verbatim else "split+unmarked",
             "extsum": __version__,
         }
         return "|".join(f"{name}:{value}" for name, value in fields.items())

@@ -1,13 +1,13 @@
-"""ROUGE for summaries given as text."""
+"""ROUGE for summaries whose sentences are known."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from extsum.common.errors import InputError
 from extsum.metrics.encoding import Lines, encode
-from extsum.metrics.inputs import BATCH, Text, Warnings, as_lines, as_references, check_pairs
+from extsum.metrics.inputs import Warnings
 from extsum.metrics.kernel import Encoded, rouge_12l
 from extsum.metrics.protocols import (
     DEFAULT_WORDS,
@@ -22,62 +22,24 @@ from extsum.metrics.protocols import (
 MAX_SENTENCE_TOKENS = 10_000
 
 
-@dataclass(frozen=True)
-class Scores:
-    """Each document's value from 0 to 1, by metric, and how they were computed."""
-
-    values: dict[str, np.ndarray]
-    signature: str
-
-    @property
-    def means(self) -> dict[str, float]:
-        return {metric: float(column.mean()) for metric, column in self.values.items()}
-
-
-def score(
-    summaries: Sequence[Text],
-    references: Sequence[str | Sequence[Text]],
-    *,
-    words: int | None = None,
-    stem: bool = False,
-    drop_stopwords: bool = False,
-    best_reference: bool = False,
-    protocol: str | None = None,
-) -> Scores:
-    """Compute ROUGE-1, -2 and -L for each summary against its references.
-
-    A summary or a reference is a list of sentences, or a string in which a newline ends a
-    sentence. `references[i]` is a list of references, or a single string. `protocol` names a preset
-    of the other options, and any that are given apply on top of it.
-    """
-    check_pairs(summaries, references)
-    rouge = choose_rouge(words, stem, drop_stopwords, best_reference, protocol)
-    warnings = Warnings("summary")
-    table = np.empty((len(summaries), len(ROUGE_METRICS)))
-    for start in range(0, len(summaries), BATCH):
-        table[start : start + BATCH] = rouge_table(
-            range(start, start + BATCH),
-            [as_lines(summary) for summary in summaries[start : start + BATCH]],
-            [as_references(texts) for texts in references[start : start + BATCH]],
-            rouge,
-            warnings,
-        )
-    warnings.report()
-    return Scores(dict(zip(ROUGE_METRICS, table.T, strict=True)), rouge.signature())
-
-
 def choose_rouge(
-    words: int | None, stem: bool, drop_stopwords: bool, best_reference: bool, protocol: str | None
+    words: int | None,
+    stem: bool,
+    drop_stopwords: bool,
+    best_reference: bool,
+    protocol: str | None,
+    verbatim: bool,
 ) -> Rouge:
-    base = find_protocol(protocol).rouge(Budget(DEFAULT_WORDS)) if protocol else Rouge()
+    base = find_protocol(protocol or "full").rouge(Budget(DEFAULT_WORDS))
     if base.google and (words or drop_stopwords):
         raise InputError("the protocol rouge-score can neither cut texts nor drop stopwords")
     return replace(
         base,
         words=count_or_zero("words", words) or base.words,
-        stem=stem or base.stem,
+        stem=stem,
         drop_stopwords=drop_stopwords or base.drop_stopwords,
         best_reference=best_reference,
+        verbatim=verbatim,
     )
 
 
@@ -93,7 +55,7 @@ def rouge_table(
     _refuse_long_sentences(ids, encoded)
     warnings.inspect(ids, summaries, references, encoded)
     if rouge.google:
-        return _google_table(summaries, references)
+        return _google_table(summaries, references, rouge.stem)
     return rouge_12l(encoded, rouge.words, rouge.best_reference)
 
 
@@ -107,10 +69,12 @@ def _refuse_long_sentences(ids: Sequence[object], encoded: Encoded) -> None:
         )
 
 
-def _google_table(summaries: Sequence[Lines], references: Sequence[Sequence[Lines]]) -> np.ndarray:
+def _google_table(
+    summaries: Sequence[Lines], references: Sequence[Sequence[Lines]], stem: bool
+) -> np.ndarray:
     from rouge_score.rouge_scorer import RougeScorer
 
-    scorer = RougeScorer(["rouge1", "rouge2", "rougeLsum"], use_stemmer=True)
+    scorer = RougeScorer(["rouge1", "rouge2", "rougeLsum"], use_stemmer=stem)
     rows = []
     for summary, texts in zip(summaries, references, strict=True):
         result = scorer.score_multi(["\n".join(text) for text in texts] or [""], "\n".join(summary))

@@ -1,6 +1,6 @@
 """What every oracle is asked, and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from extsum.metrics.protocols import Objective
@@ -26,3 +26,5 @@ class Label:
     picks: list[int]
     score: float
     optimal: bool | None = None  # whether the picks are proved best; None if the oracle never tries
+    # What the picks count, if `label` had to split the document.
+    sentences: list[str] | None = field(default=None, repr=False, compare=False)

@@ -9,6 +9,8 @@ import polars as pl
 from extsum.common.storage import read_metadata
 from extsum.evaluation.frames import read_frame
 from extsum.report.grid import Cell, Grid
+from extsum.report.results import metric_name
+from extsum.statistics.documents import ScoredSplit
 from extsum.statistics.rows import ScoreFile
 from extsum.statistics.significance import SeededScores
 from extsum.study.comparison import Comparison
@@ -32,9 +34,15 @@ class Evidence:
         tables: Mapping[str, Path],
         analyses: Mapping[str, Path],
         scores: Mapping[str, Path],
+        marks: Mapping[str, Path],
         level: float,
+        margin: float,
     ) -> None:
-        self.comparisons, self.scores, self.level = comparisons, scores, level
+        self.comparisons, self.scores, self.level, self.margin = comparisons, scores, level, margin
+        scored = {(one.corpus, one.split) for one in comparisons}
+        self._splits = {
+            (corpus, split): ScoredSplit(marks[corpus], split) for corpus, split in scored
+        }
         self._chance = {
             (one.experiment, one.corpus): label
             for one, label in zip(comparisons, chance, strict=True)
@@ -56,6 +64,12 @@ class Evidence:
         return self._tables[comparison.experiment].filter(
             corpus=comparison.corpus, metric=comparison.metric, target=comparison.target
         )
+
+    def split_of(self, comparison: Comparison) -> ScoredSplit:
+        return self._splits[comparison.corpus, comparison.split]
+
+    def metric_name(self, comparison: Comparison) -> str:
+        return metric_name(comparison.metric, self.rows(comparison)["signature"][0])
 
     def analysis(self, name: str, corpus: str) -> pl.DataFrame:
         """It is empty if this study does not make it."""

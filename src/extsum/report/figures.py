@@ -11,7 +11,6 @@ from extsum.report import plots
 from extsum.report.evidence import Evidence
 from extsum.report.findings import POSITION_OR_CONTENT, Answer
 from extsum.report.plots import COLOURS, Panel, Point
-from extsum.report.results import metric_name
 from extsum.study.comparison import HUMAN, Comparison
 from extsum.study.contrast import Topic
 from extsum.study.evaluation import Evaluation
@@ -68,12 +67,16 @@ def _scores(evidence: Evidence, comparison: Comparison) -> Plot:
         f"{comparison.experiment}: mean scores{against}, with {100 * (1 - evidence.level):g}% "
         "intervals. Systems share documents, so two can differ though their intervals overlap."
     )
-    figure = plots.intervals(points, metric_name(comparison.metric))
+    figure = plots.intervals(points, evidence.metric_name(comparison))
     return Plot(SCORES, f"scores-{comparison.experiment}", caption, figure)
 
 
 def _effects(answer: Answer, margin: float) -> Iterator[Plot]:
-    effects = [f.measured for f in answer.findings if f.measured.topic in POSITION_OR_CONTENT]
+    effects = [
+        f.measured
+        for f in answer.findings
+        if f.measured.topic in POSITION_OR_CONTENT and f.verdict != "void"
+    ]
     for metric in dict.fromkeys(effect.comparison.metric for effect in effects):
         shown = [effect for effect in effects if effect.comparison.metric == metric]
         names = ["shuffled" if one.topic == Topic.SHUFFLE else f"no {one.subject}" for one in shown]
@@ -86,7 +89,7 @@ def _effects(answer: Answer, margin: float) -> Iterator[Plot]:
             for name, one in zip(names, shown, strict=True)
         ]
         caption = f"Each variant minus its control. The band is the margin of ±{margin:g}."
-        figure = plots.intervals(points, f"Change in {metric_name(metric)}", margin)
+        figure = plots.intervals(points, f"Change in {shown[0].metric}", margin)
         yield Plot(EFFECTS, f"effects-{metric}", caption, figure)
 
 

@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from extsum.common.problems import OVERRULABLE
 from extsum.report.caveats import missing_vectors, unlike_outside_system
 from extsum.report.evidence import Evidence
 from extsum.report.measuring import Gap, Measurement, measurements
-from extsum.report.results import metric_name
+from extsum.statistics.documents import MIN_DOCUMENTS
 from extsum.study.contrast import Topic
 
-MIN_DOCUMENTS = 10  # with fewer, the t interval is not to be trusted
-
-Verdict = Literal["lower", "higher", "negligible", "identical", "unknown"]
+Verdict = Literal["lower", "higher", "negligible", "identical", "unknown", "void"]
 
 # The question, and its answer if the score is lower, higher, or the same within the margin.
 CLAIMS = {
@@ -63,6 +62,7 @@ GROUPS = {
 class Finding:
     measured: Measurement
     verdict: Verdict
+    question: str  # it follows "whether"
     claim: str
     detail: str
 
@@ -99,6 +99,8 @@ def interval(gap: Gap) -> str:
 
 def judge(measured: Measurement, margin: float, caveat: str = "") -> tuple[Verdict, str]:
     """Return the verdict and its reason. `caveat` says why the comparison may mislead."""
+    if measured.void:
+        return "void", measured.void
     gap, chance = measured.gap, measured.over_random
     differs = gap.low > 0 or gap.high < 0
     inside = -margin < gap.low and gap.high < margin
@@ -132,7 +134,7 @@ def judge(measured: Measurement, margin: float, caveat: str = "") -> tuple[Verdi
 def _size(measured: Measurement) -> str:
     gap, comparison, count = measured.gap, measured.comparison, len(measured.tested)
     control = measured.controls[0] if count == 1 else f"{count} models"
-    metric = metric_name(comparison.metric)
+    metric = measured.metric
     metric += f" under {comparison.task}" if comparison.task else ""
     change = {
         Topic.SHUFFLE: f"Training {control} on shuffled sentences",
@@ -160,12 +162,15 @@ def _finding(measured: Measurement, margin: float, caveat: str, named: bool) -> 
     template = claims.get(verdict, f"Cannot tell whether {question}")
     if verdict == "identical":
         template = "Nothing to compare"
+    elif verdict == "void":
+        template = f"Whether {question} is void on these documents"
     claim = template.format(measured.subject, control=measured.controls[0])
     if measured.topic == Topic.ABLATION:
         claim = claim[0].upper() + claim[1:]
     if named:
         claim += f" for {measured.models}"
-    return Finding(measured, verdict, f"{claim}.", f"{_size(measured)} {reason}".strip())
+    question = question.format(measured.subject, control=measured.controls[0])
+    return Finding(measured, verdict, question, f"{claim}.", f"{_size(measured)} {reason}".strip())
 
 
 def _subjects(probes: Sequence[Finding], verdict: Verdict) -> list[str]:
@@ -189,16 +194,19 @@ def headline(findings: Sequence[Finding]) -> str:
         return f"The models rely on {listed(used)}."
     if unused := _subjects(probes, "negligible"):
         return f"The models do as well without {listed(unused, 'or')}."
+    if any(one.verdict == "void" for one in probes):
+        return "Whether the models use position or content is void on these documents."
     return "This study cannot tell whether the models use position or content."
 
 
-def answer(evidence: Evidence, corpus: str, margin: float) -> Answer:
+def answer(evidence: Evidence, corpus: str, accepted: Sequence[str] = ()) -> Answer:
+    """`accepted` are the checks that the corpus failed, and that its config overrules."""
     asked = measurements(evidence, corpus)
     variants = Counter((one.topic, one.subject) for one in asked if one.topic in VARIANTS)
     findings = [
         _finding(
             one,
-            margin,
+            evidence.margin,
             unlike_outside_system(evidence, one) or missing_vectors(evidence, one),
             named=variants[one.topic, one.subject] > 1,
         )
@@ -210,6 +218,7 @@ def answer(evidence: Evidence, corpus: str, margin: float) -> Answer:
     sizes = dict.fromkeys(f"{row['documents']:,} {splits[row['split']]}" for row in rows)
     seeds = max(row["seeds"] for row in rows)
     notes = [f"Scored on {listed(list(sizes))} documents, with {seeds} seed{'s' * (seeds > 1)}."]
+    notes += [f"The config overrules the check `{name}`: {OVERRULABLE[name]}." for name in accepted]
     if any(row.recipe for one in evidence.comparisons_of(corpus) for row in one.evaluations):
         if any(row["split"] == "valid" for row in rows):
             notes.append("Validation documents also chose the epoch, which flatters the models.")

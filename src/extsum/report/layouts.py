@@ -6,7 +6,7 @@ from functools import partial
 
 from extsum.report import newsroom_layouts
 from extsum.report.grid import Cell, Grid
-from extsum.report.results import Results, Row, metric_name
+from extsum.report.results import VOID, Results, Row
 from extsum.study.comparison import HUMAN
 from extsum.study.contrast import Topic
 from extsum.study.system import Kind, System, Variant
@@ -27,7 +27,7 @@ def _part_titles(system: System) -> tuple[str, str] | None:
 
 
 def _leading(results: Results) -> list[tuple[str, str]]:
-    return [(corpus, metric_name(metric, True)) for corpus, metric in results.leading.items()]
+    return [(corpus, results.heading(corpus)) for corpus in results.leading]
 
 
 def systems(results: Results) -> Grid:
@@ -46,7 +46,7 @@ def systems(results: Results) -> Grid:
             return results.against_control(row)
         return results.among_best(row, system.kind == Kind.ORACLE)
 
-    header = [(c, "Words" if m == "words" else metric_name(m, True)) for c, m in columns]
+    header = [(c, "Words" if m == "words" else results.heading(c, m)) for c, m in columns]
     rows = [
         [Cell(system.name), *(cell(corpus, system, metric) for corpus, metric in columns)]
         for system in results.systems
@@ -69,7 +69,7 @@ def architectures(results: Results) -> Grid:
         name = system.name if is_oracle and system.method else system.shown_name
         cells = (results.among_best(results.row(c, system, m), is_oracle) for c, m in columns)
         rows.append([*map(Cell, titles or (name, "-")), *cells])
-    header = [("", "Extractor"), ("", "Encoder"), *((c, metric_name(m, True)) for c, m in columns)]
+    header = [("", "Extractor"), ("", "Encoder"), *((c, results.heading(c, m)) for c, m in columns)]
     return Grid("Extractors and encoders", header, rows, 2, [f"{BEST} {PAPER_TEST}"])
 
 
@@ -144,6 +144,8 @@ def _p(value: float | None) -> str:
 
 
 def interval(row: Row) -> str:
+    if row["caveat"]:
+        return VOID
     if row["difference_low"] is None:
         return "-"
     return f"{row['difference_low']:+.2f} to {row['difference_high']:+.2f}"
@@ -152,11 +154,11 @@ def interval(row: Row) -> str:
 def differences(results: Results) -> Grid:
     rows = [
         [
-            *map(Cell, [corpus, metric_name(metric, True), system.name, row["control"]]),
+            *map(Cell, [corpus, results.heading(corpus), system.name, row["control"]]),
             *map(Cell, [f"{row['difference']:+.2f}", interval(row), _p(row["p_value"])]),
             Cell(_p(row["p_value_seeds"]), bold=results.differs(row, "p_value_seeds")),
         ]
-        for corpus, metric in results.leading.items()
+        for corpus in results.leading
         for system in results.systems
         if (row := results.row(corpus, system)) and row["control"]
     ]

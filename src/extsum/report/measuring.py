@@ -24,7 +24,7 @@ class Gap(NamedTuple):
     mean: float
     low: float
     high: float
-    documents: int
+    documents: int  # rows with one text count once
     seeds: int  # 0 if neither side is random
     identical: bool
     mostly_seeds: bool  # seeds add more to the error than documents do
@@ -39,6 +39,8 @@ class Measurement:
     contrasts: Sequence[Contrast]
     gap: Gap
     over_random: Gap | None  # of the controls, if both sides are trained
+    metric: str  # in words
+    void: str  # why the documents cannot carry a claim, if so
 
     @property
     def topic(self) -> Topic:
@@ -163,9 +165,14 @@ def _measured(
     tested = evidence.mean_scores([one.tested for one in contrasts], comparison.metric)
     control = evidence.mean_scores([one.control for one in contrasts], comparison.metric)
     paired = all(one.shares_fits for one in contrasts)
-    gap = measure(tested, control, evidence.level / comparisons, paired)
+    split, level = evidence.split_of(comparison), evidence.level / comparisons
+    pooled = split.units.pooled
+    gap = measure(pooled(tested), pooled(control), level, paired)
     over_random = None
-    trained = all(one.tested.recipe and one.control.recipe for one in contrasts)
-    if trained and (chance := evidence.chance_scores(comparison)):
-        over_random = measure(control, chance, evidence.level)
-    return Measurement(question, comparison, contrasts, gap, over_random)
+    both_trained = all(one.tested.recipe and one.control.recipe for one in contrasts)
+    if both_trained and (chance := evidence.chance_scores(comparison)):
+        over_random = measure(pooled(control), pooled(chance), evidence.level)
+    trained = any(one.is_trained for one in contrasts)
+    void = split.why_void((tested, control), level, evidence.margin, paired=paired, trained=trained)
+    metric = evidence.metric_name(comparison)
+    return Measurement(question, comparison, contrasts, gap, over_random, metric, void)

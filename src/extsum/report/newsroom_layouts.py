@@ -1,7 +1,7 @@
 """The tables of the Newsroom study."""
 
 from extsum.report.grid import Cell, Grid
-from extsum.report.results import Results, metric_name
+from extsum.report.results import Results
 from extsum.study.system import System
 
 TARGETS = {
@@ -26,7 +26,7 @@ def targets(results: Results) -> list[Grid]:
         lengths = (Cell(f"{row['sentences']:.1f}" if row else "-") for row in found)
         rows.append([Cell(corpus), Cell("(sentences picked)"), *lengths])
     header = ["Corpus", "Scored against", *(system.shown_name for system in results.systems)]
-    title = f"NeuSum: {metric_name(next(iter(results.leading.values())))}"
+    title = f"NeuSum: {results.heading(next(iter(results.leading)), short=False)}"
     note = "Bold: the best in a row, and those that the test of Kedzie et al. cannot tell from it."
     extracts = "Extracts are the forward oracle's, from a document's first 20 sentences at most."
     return [Grid(title, [("", name) for name in header], rows, 2, [note, extracts])]
@@ -46,8 +46,10 @@ def searches(results: Results) -> Grid:
             Cell(f"{row['words']:.0f}"),
         ]
 
-    names = [*(metric_name(metric, True) for metric in metrics), "Sentences", "Words"]
-    header = [("", "Search"), *((corpus, name) for corpus in results.leading for name in names)]
+    header = [("", "Search")]
+    for corpus in results.leading:
+        names = [*(results.heading(corpus, metric) for metric in metrics), "Sentences", "Words"]
+        header += [(corpus, name) for name in names]
     rows = [
         [
             Cell(system.shown_name),

@@ -1,4 +1,4 @@
-"""The `report` stage: one self-contained page, and its plots as files."""
+"""The `report` stage: a page without the corpus's text, a viewer with some, and files for both."""
 
 import base64
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,14 +10,15 @@ import matplotlib.style
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from extsum.common.files import write_text
-from extsum.common.storage import Output
+from extsum.common.storage import Output, read_metadata
 from extsum.report import published
 from extsum.report.evidence import Evidence, stored_grids
 from extsum.report.figures import SECTIONS, figures
 from extsum.report.findings import Answer, answer
+from extsum.report.findings_file import write_findings
 from extsum.report.grid import Cell, Grid
 from extsum.report.plots import STYLE, save
-from extsum.report.viewer import collections
+from extsum.report.viewer import DOCUMENTS, collections
 from extsum.study.comparison import read_comparisons
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -33,7 +34,11 @@ def report(
     predictions: Mapping[str, Path],
     splits: Mapping[str, Mapping[str, Path]],
     labels: Mapping[str, Path],
+    marks: Mapping[str, Path],
+    checked: Mapping[str, Path],
     page: Output,
+    viewer: Output,
+    findings: Output,
     plots: Output,
     comparisons: Sequence[Any],
     chance: Sequence[str],
@@ -42,8 +47,11 @@ def report(
     margin: float,
 ) -> None:
     """`scores` and `predictions` are by the evaluations' labels, and `settings` by corpus."""
-    evidence = Evidence(read_comparisons(comparisons), chance, tables, analyses, scores, level)
-    answers = [answer(evidence, corpus, margin) for corpus in splits]
+    evidence = Evidence(
+        read_comparisons(comparisons), chance, tables, analyses, scores, marks, level, margin
+    )
+    answers = [answer(evidence, name, read_metadata(checked[name])["accepted"]) for name in splits]
+    write_findings(findings.path, answers, margin)
     grids = {name: stored_grids(path) for name, path in tables.items()}
     for experiment, grid in beside_the_paper(evidence):
         grids[experiment].append(grid)
@@ -64,12 +72,17 @@ def report(
         tables={"corpora": [sizes]} | grids,
         plots=_draw(evidence, answers, margin, plots.path),
         folder=plots.path.name,
-        viewer=collections(evidence, splits, labels, predictions),
+        viewer=viewer.path.name,
         skipped=skipped + _skipped(evidence, list(splits)),
         settings=settings,
         versions=page.metadata.get("versions", {}),
     )
     write_text(page.path, text)
+    shown = collections(evidence, splits, labels, predictions)
+    template = environment.get_template("viewer.html")
+    write_text(
+        viewer.path, template.render(viewer=shown, report=page.path.name, documents=DOCUMENTS)
+    )
 
 
 def _spans(header: Sequence[tuple[str, str]]) -> list[tuple[str, int]]:
@@ -82,7 +95,6 @@ def _spans(header: Sequence[tuple[str, str]]) -> list[tuple[str, int]]:
 def _draw(
     evidence: Evidence, answers: Sequence[Answer], margin: float, folder: Path
 ) -> dict[str, list[dict[str, str]]]:
-    """Snakemake empties the folder first, so it holds nothing stale."""
     sections: dict[str, list[dict[str, str]]] = {name: [] for name in SECTIONS}
     with matplotlib.style.context(["default", STYLE]):  # whatever the user's matplotlibrc says
         for one in answers:
@@ -100,6 +112,8 @@ def beside_the_paper(evidence: Evidence) -> Iterator[tuple[str, Grid]]:
     for comparison in evidence.comparisons:
         rows = evidence.rows(comparison).filter(target="human", metric="rouge2_r")
         if not comparison.paper_corpus or comparison.checks_corpus or not len(rows):
+            continue
+        if comparison.split in evidence.split_of(comparison).absent:
             continue
         whole = rows["documents"][0] == published.SIZES[comparison.paper_corpus][-1]
         if not whole and (comparison.paper_corpus, "test") not in published.KNOWN:

@@ -3,12 +3,11 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
-from extsum.common.storage import read_table
 from extsum.corpora.records import SPLITS
 from extsum.report.grid import Cell, Grid
 from extsum.report.results import Results, metric_name
+from extsum.statistics.documents import ScoredSplit
 from extsum.study.comparison import HUMAN, Comparison
 
 log = logging.getLogger(__name__)
@@ -83,24 +82,33 @@ def published(corpus: str, system: str, metric: str = "rouge2_r") -> float | Non
     return row[list(SIZES).index(corpus)] if row else None
 
 
-def beside_the_paper(results: Results, documents: Mapping[str, Path]) -> list[Grid]:
-    """`documents` are those of the corpora that are scored as the paper's were."""
+def beside_the_paper(results: Results, splits: Mapping[str, ScoredSplit]) -> list[Grid]:
+    """`splits` are by corpus."""
     rows = []
-    margins = (f"{s} {metric_name(m, True)} ±{margin}" for (s, m), margin in TOLERANCES.items())
+    margins = (f"{s} {metric_name(m)} ±{margin}" for (s, m), margin in TOLERANCES.items())
     notes = [f"Sizes must be equal. Scores may differ: {', '.join(margins)}."]
     for comparison in results.comparisons:
         name, paper = comparison.corpus, comparison.paper_corpus
-        if not paper or name not in documents or comparison.target != HUMAN:
+        if not paper or not comparison.checks_corpus or comparison.target != HUMAN:
             continue
-        ours = Counter(read_table(documents[name], ["split"])["split"].to_pylist())
+        ours, absent = Counter(splits[name].sizes), splits[name].absent
         for split, size in zip(SPLITS, SIZES[paper], strict=True):
+            if split in absent:
+                notes.append(
+                    f"{name}, {split}: {absent[split]:,} that the corpus's index names are absent, "
+                    "so this split is not compared."
+                )
+                continue
             same = ours[split] == size
             rows.append(_row(name, f"{split} documents", f"{ours[split]:,}", f"{size:,}", same))
             if not same and (paper, split) in KNOWN:
                 notes.append(f"{name}, {split}: {KNOWN[paper, split]}.")
-        rows += _scores(results, comparison, paper)
+        if comparison.split not in absent:
+            rows += _scores(results, comparison, paper)
     header = [("", name) for name in ("Corpus", "Figure", "Ours", "Paper", "Check")]
-    return [Grid("Beside Kedzie et al. (2018)", header, rows, 2, notes)] if rows else []
+    return (
+        [Grid("Beside Kedzie et al. (2018)", header, rows, 2, notes)] if rows or notes[1:] else []
+    )
 
 
 def _scores(results: Results, comparison: Comparison, paper: str) -> Iterator[list[Cell]]:
@@ -111,7 +119,7 @@ def _scores(results: Results, comparison: Comparison, paper: str) -> Iterator[li
         row = results.row(comparison.corpus, by_name[name].system, metric, HUMAN)
         if row and (theirs := published(paper, name, metric)):
             close = abs(row["score"] - theirs) <= tolerance
-            figure = f"{name} {metric_name(metric, True)}"
+            figure = f"{name} {results.heading(comparison.corpus, metric)}"
             yield _row(comparison.corpus, figure, f"{row['score']:.1f}", f"{theirs:.1f}", close)
 
 

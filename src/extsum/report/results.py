@@ -12,6 +12,7 @@ from extsum.study.contrast import Contrast
 from extsum.study.system import Kind, System
 
 Row = dict[str, Any]
+VOID = "void"
 LENGTH_TOLERANCE = 0.2  # as a share
 
 
@@ -19,13 +20,22 @@ def lengths_differ(words: float, usual: float) -> bool:
     return abs(words - usual) > LENGTH_TOLERANCE * usual
 
 
-def metric_name(metric: str, short: bool = False) -> str:
+def metric_name(metric: str, signature: str = "", short: bool = False) -> str:
+    """With its signature, the name says which of several like-named metrics it is."""
+    fields = dict(field.partition(":")[::2] for field in signature.split("|"))
+    implementation = fields.get("impl", "")
     if metric == "meteor":
-        return "M" if short else "METEOR"
+        synonyms = " with synonyms" * ("synonym" in fields.get("match", ""))
+        if implementation.startswith("nltk"):
+            return f"METEOR (NLTK{synonyms})"
+        return "METEOR 1.5" if implementation else "METEOR"
     kind, part = metric.removeprefix("rouge").split("_")
-    if short:
-        return f"R-{kind}" + {"r": "", "p": " P", "f": " F1"}[part]
-    return f"ROUGE-{kind} " + {"r": "recall", "p": "precision", "f": "F1"}[part]
+    name = (
+        f"{'R' if short else 'ROUGE'}-{kind} " + {"r": "recall", "p": "precision", "f": "F1"}[part]
+    )
+    if implementation.startswith("rouge-score"):
+        return f"{name} (rouge-score)"
+    return name + " (no stopwords)" * (fields.get("stopwords") == "removed")
 
 
 class Results:
@@ -48,6 +58,11 @@ class Results:
         metric, target = metric or self.leading[corpus], target or self.targets[0]
         return self._rows.get((corpus, system.name, metric, target))
 
+    def heading(self, corpus: str, metric: str = "", short: bool = True) -> str:
+        metric = metric or self.leading[corpus]
+        rows = filter(None, (self.row(corpus, system, metric) for system in self.systems))
+        return metric_name(metric, next((row["signature"] for row in rows), ""), short)
+
     def against(self, target: str) -> "Results":
         comparisons = [one for one in self.comparisons if one.target == target]
         return Results(self.frame.filter(target=target), comparisons, self.level)
@@ -59,19 +74,31 @@ class Results:
         return any(self.row(corpus, system, metric) for system in self.systems)
 
     def differs(self, row: Row, test: str = "p_value") -> bool:
-        return row[test] is not None and row[test] < self.level
+        return row[test] is not None and row[test] < self.level and not row["caveat"]
+
+    def in_void_contrast(self, row: Row) -> bool:
+        """Neither side of such a contrast may be marked as the better."""
+        rivals = (
+            self.row(row["corpus"], one, row["metric"], row["target"]) for one in self.systems
+        )
+        return any(
+            one and one["caveat"] and row["system"] in (one["system"], one["control"])
+            for one in rivals
+        )
 
     def among_best(self, row: Row | None, oracle: bool = False) -> Cell:
         """Bold if it is the best system, or cannot be told from it."""
         if row is None:
             return Cell("-")
-        return Cell(f"{row['score']:.1f}", bold=not oracle and not self.differs(row))
+        bold = not (oracle or self.differs(row) or self.in_void_contrast(row))
+        return Cell(f"{row['score']:.1f}", bold, aside=VOID if row["caveat"] else "")
 
     def against_control(self, row: Row | None, bold: bool = False, dagger: bool = True) -> Cell:
         """As in the paper, the bracket holds the control's score minus this one."""
         if row is None:
             return Cell("-")
         aside = f"{round(-row['difference'], 1) + 0.0:.1f}" if row["control"] else ""
+        bold, aside = bold and not self.in_void_contrast(row), VOID if row["caveat"] else aside
         return Cell(f"{row['score']:.1f}", bold, dagger and self.differs(row), aside)
 
     def length_notes(self) -> list[str]:
@@ -104,9 +131,17 @@ class Results:
                 maintain_order=True
             )
             notes.append(f"{text}; {'; '.join(signatures)}.")
+            shown = rows.filter(
+                pl.col("metric").str.ends_with(self.leading[str(corpus)][-2:])
+                | (pl.col("metric") == "meteor")
+            )
+            notes += [
+                f"{corpus}, {text}"
+                for text in shown["caveat"].drop_nulls().unique(maintain_order=True)
+            ]
             if warned := rows["warnings"].max():
                 notes.append(
-                    f"{corpus}: in up to {warned!s} of them a summary or reference is empty, or is "
+                    f"{corpus}: in up to {warned!s} of them a summary is empty, or a text is "
                     "mostly outside a-z and 0-9, which is all that ROUGE sees."
                 )
             hidden = rows.filter(pl.col("hidden_sentences") > 0).unique(

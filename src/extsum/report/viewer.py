@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow.parquet as pq
 
 from extsum.common.seeds import stable_hash
-from extsum.common.storage import read_table
+from extsum.common.storage import read_metadata, read_table
 from extsum.report.evidence import Evidence
 from extsum.report.results import metric_name
 from extsum.study.evaluation import Evaluation
@@ -41,9 +41,10 @@ def _system(
             rounded = [float(f"{s:.4g}") if math.isfinite(s) else None for s in row["scores"]]
             made[index] |= row | {"scores": rounded}
     if scores:
+        signature = read_metadata(scores)["signatures"][metric]
         columns = [metric, *([] if predictions else ["summary"])]
         for index, row in _rows(scores, indices, columns).items():
-            score = f"{metric_name(metric)} {100 * row.pop(metric):.1f}"
+            score = f"{metric_name(metric, signature)} {100 * row.pop(metric):.1f}"
             made[index] |= row | {"score": score}
     return list(made.values())
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from extsum.common.errors import InputError
 from extsum.common.storage import read_metadata, read_table
+from extsum.statistics.documents import ScoredSplit
 from extsum.statistics.significance import (
     SeededScores,
     approximate_randomisation,
@@ -32,7 +33,7 @@ ROWS = pl.Schema(
             ["comparisons", "documents", "seeds", "hidden_sentences", "warnings"], pl.Int64()
         ),
         **dict.fromkeys(["words", "sentences"], pl.Float64()),
-        **dict.fromkeys(["preset", "signature"], pl.String()),
+        **dict.fromkeys(["preset", "signature", "caveat"], pl.String()),
     }
 )
 
@@ -72,23 +73,33 @@ class ScoreFile:
 
 
 def table_rows(
-    comparison: Comparison, scores: Mapping[str, Path], trials: int, level: float
+    comparison: Comparison,
+    scores: Mapping[str, Path],
+    split: ScoredSplit,
+    trials: int,
+    level: float,
+    margin: float,
 ) -> Iterator[dict[str, Any]]:
     """`scores` are by the evaluations' labels."""
     files = {one.label: ScoreFile.read(scores[one.label]) for one in comparison.evaluations}
-    tests = _tests(comparison, files, trials, level)
+    tests = _tests(comparison, files, split, trials, level, margin)
     where = {name: getattr(comparison, name) for name in ("corpus", "target", "split", "preset")}
     for evaluation in comparison.evaluations:
         file = files[evaluation.label]
         for metric, signature in file.signatures.items():
-            mean = mean_interval(file.on(metric), level)
+            mean = mean_interval(split.units.pooled(file.on(metric)), level)
             row = {"system": evaluation.system.name, "metric": metric, "signature": signature}
             row |= {"score": mean.mean[0], "score_low": mean.low[0], "score_high": mean.high[0]}
             yield where | file.facts | row | tests.get((evaluation.label, metric), {})
 
 
 def _tests(
-    comparison: Comparison, files: Mapping[str, ScoreFile], trials: int, level: float
+    comparison: Comparison,
+    files: Mapping[str, ScoreFile],
+    split: ScoredSplit,
+    trials: int,
+    level: float,
+    margin: float,
 ) -> dict[tuple[str, str], dict[str, Any]]:
     """Return the columns of each contrast, by the tested evaluation's label and the metric."""
 
@@ -105,10 +116,18 @@ def _tests(
     count = len(pairs) // len(metrics)
     sides = [(on(one.tested, metric), on(one.control, metric)) for one, metric in pairs]
     differences = [tested.values.mean(0) - control.values.mean(0) for tested, control in sides]
-    p_values = bonferroni(approximate_randomisation(np.hstack(differences), trials), count)
+    p_values = bonferroni(
+        approximate_randomisation(split.units.totals(np.hstack(differences)), trials), count
+    )
     columns = {}
     for (contrast, metric), (tested, control), p in zip(pairs, sides, p_values, strict=True):
-        gap = compare(tested, control, level / count, contrast.shares_fits)
+        paired, trained = contrast.shares_fits, contrast.is_trained
+        gap = compare(
+            split.units.pooled(tested), split.units.pooled(control), level / count, paired
+        )
+        void = split.why_void(
+            (tested, control), level / count, margin, paired=paired, trained=trained
+        )
         columns[contrast.tested.label, metric] = {
             "control": contrast.control.system.name,
             "comparisons": count,
@@ -117,5 +136,6 @@ def _tests(
             "difference_high": gap.high[0],
             "p_value": p,
             "p_value_seeds": bonferroni(gap.p, count)[0],
+            "caveat": f"void: {void}" if void else None,
         }
     return columns

@@ -12,6 +12,7 @@ from extsum.study.fit import Fit
 class Artifact:
     pattern: str  # with Snakemake's wildcards
     endings: tuple[str, ...] = ()  # if it is saved in several formats; stages read the first
+    is_folder: bool = False  # Snakemake is not told of it, as it would delete users' files there
 
     @cached_property
     def patterns(self) -> list[str]:
@@ -56,6 +57,8 @@ TABLE_ENDINGS = ("parquet", "csv", "md", "tex")
 RECEIPT = Artifact("downloads/{download}.json")
 DOCUMENTS = Artifact("corpora/{corpus}/documents.parquet")
 NOTICES = Artifact("corpora/{corpus}/notices.parquet")
+MARKS = Artifact("corpora/{corpus}/marks.parquet")
+CHECKED = Artifact("corpora/{corpus}/checked.json")
 SENTENCES = Artifact("corpora/{corpus}/sentences/{shard}.parquet")
 SPLIT = Artifact("corpora/{corpus}/{split}.parquet")
 TAGS = Artifact("corpora/{corpus}/tags/{shard}.parquet")
@@ -81,4 +84,6 @@ EXPORT = Artifact("exports/{corpus}/{system}/{split}.{ending}")
 TABLE = Artifact("tables/{experiment}", TABLE_ENDINGS)
 CORPORA_TABLE = Artifact("tables/corpora", TABLE_ENDINGS)
 REPORT = Artifact("report.html")
-PLOTS = Artifact("report-plots")
+VIEWER = Artifact("viewer.html")
+FINDINGS = Artifact("findings.json")
+PLOTS = Artifact("report-plots", is_folder=True)

@@ -47,7 +47,7 @@ def _check_splits(evaluation: Evaluation, corpus: Corpus) -> None:
 
 
 def unused_corpora(study: Study) -> Iterator[str]:
-    """A user who defines a corpus and forgets to list it would get the default study instead."""
+    """A user may have added a corpus to a file that lists others."""
     for name, corpus in study.config.corpora.items():
         if name not in study.corpora and corpus.path:
             yield f"corpora.{name} is defined, but `run.corpora` does not list it"

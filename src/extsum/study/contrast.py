@@ -32,6 +32,11 @@ class Contrast:
     question: Question
     shares_fits: bool  # each seed's luck is in both sides, so it cancels
 
+    @property
+    def is_trained(self) -> bool:
+        """Either side has learned from the corpus."""
+        return bool(self.tested.recipe or self.control.recipe)
+
     @staticmethod
     def between(tested: Evaluation, control: Evaluation) -> "Contrast":
         question = (

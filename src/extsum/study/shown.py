@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from extsum.common.names import file_name, without_folders
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import trained_family
-from extsum.study.sources import plain_path
 from extsum.study.study import Study
 
 SHOWN = {"format", "path", "download", "preset", "tokenized", "splitter", "budget"}
@@ -15,6 +15,9 @@ SHOWN = {"format", "path", "download", "preset", "tokenized", "splitter", "budge
 SHOWN_IF_SET = {
     "filter",
     "sample",
+    "exclude",
+    "drop_overlap",
+    "accept",
     "split",
     "sentence_limit",
     "trigram_blocking",
@@ -26,8 +29,10 @@ SHOWN_IF_SET = {
 def shown_settings(study: Study, corpus: str) -> list[tuple[str, str]]:
     """Return only settings that shaped a result, so that no other reruns the report."""
     settings = study.corpora[corpus]
-    values = {"experiments": [one.name for one in study.experiments_of(corpus)]}
+    values: dict[str, Any] = {"experiments": [one.name for one in study.experiments_of(corpus)]}
     values |= settings.model_dump(include=SHOWN)
+    if settings.path:
+        values["path"] = {split: [*map(file_name, paths)] for split, paths in settings.path.items()}
     values |= settings.model_dump(include=SHOWN_IF_SET, exclude_defaults=True)
     shown = [(name, _text(value)) for name, value in _flattened(values) if value is not None]
     shown.append(("protocol", settings.protocol_name))
@@ -69,6 +74,4 @@ def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
 def _text(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_text, value))
-    if isinstance(value, str):
-        return plain_path(value) if "/" in value else value
-    return json.dumps(value)
+    return without_folders(value) if isinstance(value, str) else json.dumps(value)

@@ -15,6 +15,7 @@ class Source:
     download: str = ""
     paths: tuple[str, ...] = ()  # files, folders or globs
     several: bool = False  # the stage takes a list of all matches, and not the only one
+    by_place: bool = False  # the names of the folders above it shape the result
     is_code: bool = False  # a Python file, in which a comment changes nothing
 
     def __post_init__(self) -> None:

@@ -18,7 +18,7 @@ from extsum.study.catalogue import Catalogue, refuse_collisions
 from extsum.study.comparison import Comparison
 from extsum.study.evaluation import Evaluation
 from extsum.study.experiments import Experiment, resolve_experiments
-from extsum.study.family import families
+from extsum.study.family import families, labelling_of
 from extsum.study.fit import Recipe
 from extsum.study.labelling import Labelling
 from extsum.study.resolver import Resolver
@@ -116,6 +116,10 @@ class Study:
             raise InputError(f"target: {name!r} has no trained runs of its own")
         return known[corpus, name]
 
+    def training_labelling(self, corpus: str) -> Labelling:
+        labelling = labelling_of(self.corpora[corpus])
+        return self.resolver.labellings.setdefault(labelling.name, labelling)
+
     def find_labelling(self, name: str) -> Labelling:
         if name not in self.resolver.labellings:
             self._resolve_all()
@@ -124,6 +128,8 @@ class Study:
 
     def _resolve_all(self) -> None:
         for corpus in self.corpora:
+            with suppress(InputError):
+                self.training_labelling(corpus)
             for experiment in self.experiments.values():
                 with suppress(InputError):  # it is reported if that experiment is asked for
                     self.comparisons(experiment, corpus)

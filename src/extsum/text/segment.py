@@ -33,7 +33,6 @@ def segment(
         for group in groups:
             rows = file.read_row_group(group, use_threads=False).to_pylist()
             _split_texts(rows, sentence_splitter)
-            _split_references([row for row in rows if row["split_references"]], sentence_splitter)
             writer.write(rows)
             progress.advance(len(rows))
 
@@ -50,12 +49,3 @@ def _split_texts(rows: list[dict[str, Any]], splitter: Splitter) -> None:
             sentences = list(chain.from_iterable(islice(paragraphs, len(row["paragraphs"]))))
             row["sentences"] = [sentence.text for sentence in sentences]
             row["tokens"] = [sentence.tokens for sentence in sentences]
-
-
-def _split_references(rows: list[dict[str, Any]], splitter: Splitter) -> None:
-    paragraphs = splitter.split([p for row in rows for text in row["references"] for p in text])
-    for row in rows:
-        row["references"] = [
-            [sentence.text for sentence in chain.from_iterable(islice(paragraphs, len(text)))]
-            for text in row["references"]
-        ]

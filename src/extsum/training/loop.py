@@ -19,6 +19,13 @@ from extsum.training.learner import Loss, Optimiser, Schedule
 
 log = logging.getLogger(__name__)
 
+DIVERGED = 20  # times the first batch's loss, or times 1 if that is less
+MOST_TIED = 0.5  # of the validation documents, in an epoch that may be kept
+
+
+def _is_tied(row: dict[str, float]) -> bool:
+    return row.get("tied", 0) > MOST_TIED
+
 
 @dataclass
 class Trainer:
@@ -43,11 +50,14 @@ class Trainer:
         self.device = torch.device(self.documents.device)
         # Summed on the device and read once an epoch, so that no step waits for the host.
         self.total_loss = torch.zeros((), dtype=torch.float64, device=self.device)
+        self.first_loss = torch.zeros_like(self.total_loss)
 
     @property
     def best_epoch(self) -> int:
         """Counted from 1. The first of equals."""
-        return int(np.argmax([row["validation"] for row in self.curve])) + 1
+        return (
+            int(np.argmax([-1 if _is_tied(row) else row["validation"] for row in self.curve])) + 1
+        )
 
     def fit(self) -> None:
         self._resume()
@@ -61,6 +71,11 @@ class Trainer:
             if self.best_epoch == epoch:
                 weights = self.network.state_dict()
                 self.best_weights = {name: t.to("cpu", copy=True) for name, t in weights.items()}
+        if all(map(_is_tied, self.curve)):
+            raise InputError(
+                "in every epoch the model gave all of a document's sentences one score, so it "
+                "would only pick as Lead does. Try a lower learning rate."
+            )
 
     def step(self, batch: Batch, epoch: int) -> Tensor:
         with torch.autocast(self.device.type, torch.bfloat16, self.precision == "bfloat16"):
@@ -79,7 +94,10 @@ class Trainer:
             note += f", best validation {100 * self.curve[self.best_epoch - 1]['validation']:.2f}"
         while len(part := order[self.done : self.done + self.batch_size]):
             batch = self.documents.batch(part, self.sentence_limit, stable_hash(self.seed, epoch))
-            self.total_loss += self.step(batch, epoch) * len(part)
+            batch_loss = self.step(batch, epoch)
+            if epoch == 1 and not self.done:
+                self.first_loss.copy_(batch_loss)
+            self.total_loss += batch_loss * len(part)
             self.done += len(part)
             progress.advance(len(part), note)
             if self.checkpoint and self.checkpoint.due():
@@ -90,13 +108,21 @@ class Trainer:
         return loss
 
     def _mean_loss(self, epoch: int) -> float:
-        if not math.isfinite(loss := self.total_loss.item() / self.done):
-            raise InputError(f"the loss is {loss} in epoch {epoch}. Try a lower learning rate.")
+        loss, first = self.total_loss.item() / self.done, self.first_loss.item()
+        if not math.isfinite(loss) or loss > DIVERGED * max(first, 1):
+            raise InputError(
+                f"the loss is {loss:.4g} in epoch {epoch}, and began at {first:.4g}: training has "
+                "diverged. Try a lower learning rate."
+            )
         return loss
 
     def _live(self) -> dict[str, Tensor]:
         network = {f"network.{name}": t for name, t in self.network.state_dict().items()}
-        return network | self.optimiser.state() | {"loss": self.total_loss}
+        return (
+            network
+            | self.optimiser.state()
+            | {"loss": self.total_loss, "first_loss": self.first_loss}
+        )
 
     def _state(self) -> dict[str, Tensor]:
         state = self._live() | {f"best.{name}": t for name, t in self.best_weights.items()}

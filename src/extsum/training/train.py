@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from extsum.common.checksums import sha256_of
 from extsum.common.selection import Selector
 from extsum.common.storage import Output, write_json, write_table
 from extsum.metrics.protocols import Objective
@@ -89,6 +90,5 @@ def train(
     log.info("kept epoch %d, with validation ROUGE-2 %.2f", best["epoch"], 100 * best["validation"])
     save_weights(weights.path, trainer.best_weights, words)
     write_table(curve, CURVE, [row | {"kept": row is best} for row in trainer.curve])
-    write_json(
-        settings, family=family, model=model, task=task, epoch=best["epoch"], device=where.type
-    )
+    described = {"family": family, "model": model, "task": task, "epoch": best["epoch"]}
+    write_json(settings, **described, device=where.type, weights_sha256=sha256_of(weights.path))

@@ -24,12 +24,20 @@ class Validation:
     observe: Callable[[np.ndarray], dict[str, float]]  # the family's own figures
 
     def __call__(self, network: Network, batches: Iterable[Batch]) -> dict[str, float]:
-        summaries = [
-            self.selector.select(ranking, self.documents.words_of(index))
+        ranked = [
+            pair
             for batch in batches
-            for index, ranking in zip(batch.indices, network.rank(batch), strict=True)
+            for pair in zip(batch.indices, network.rank(batch), strict=True)
         ]
+        summaries = [
+            self.selector.select(one, self.documents.words_of(index)) for index, one in ranked
+        ]
+        # With one score for all its sentences, a document is summarised by position alone.
+        ties = [np.ptp(one.scores) == 0 for _, one in ranked if len(one.scores) > 1]
         picks = np.array([pick for summary in summaries for pick in summary], np.int64)
         lengths = np.array([len(summary) for summary in summaries])
         scores = values(self.text, picks, offsets(lengths), self.objective)
-        return {"validation": float(scores.mean())} | self.observe(lengths)
+        return {
+            "validation": float(scores.mean()),
+            "tied": float(np.mean(ties or 0)),
+        } | self.observe(lengths)

@@ -3,7 +3,8 @@
 import ast
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -11,42 +12,24 @@ from extsum.common.checksums import signature
 from extsum.common.errors import InputError
 from extsum.common.files import write_text
 from extsum.common.folders import files_in
-from extsum.common.plugins import imported_names, parse, with_helpers
+from extsum.common.plugins import with_helpers
 from extsum.common.sealed import digest, read_sealed, write_sealed
+from extsum.common.syntax import imported_names, parse, statements, without_docstrings
 
 SOURCE = Path(__file__).parents[2]
 # They shape no result. Nor do packages' __init__ files, which hold only tables of names.
 UNHASHED = ("extsum.common.errors", "extsum.common.progress")
-BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 HASH_LENGTH = 16
+REMEMBERED = Path(".snakemake", "extsum", "hashes.json")  # a dry run may write here
 
 
 def _file(module: str) -> Path:
     return SOURCE.joinpath(*module.split(".")).with_suffix(".py")
 
 
-def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    """Like `ast.walk`, but it skips expressions, which are most of a tree."""
-    yield node
-    for name in BLOCKS:
-        for child in getattr(node, name, []):
-            yield from _statements(child)
-
-
-def _without_docstrings(path: Path) -> ast.Module:
-    tree = parse(path)
-    for node in _statements(tree):
-        if (
-            isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
-            and ast.get_docstring(node, clean=False) is not None
-        ):
-            del node.body[0]
-    return tree
-
-
 def _drop_messages(tree: ast.Module) -> None:
     """No result of extsum's own code depends on what it says in an error or in the log."""
-    for node in _statements(tree):
+    for node in statements(tree):
         match node:
             case ast.Raise(exc=ast.Call() as call) | ast.Expr(
                 ast.Call(ast.Attribute(ast.Name("log"))) as call
@@ -55,7 +38,7 @@ def _drop_messages(tree: ast.Module) -> None:
 
 
 def _our_imports(tree: ast.Module) -> list[str]:
-    names = (name for node in _statements(tree) for name in imported_names(node))
+    names = (name for node in statements(tree) for name in imported_names(node))
     ours = (name for name in names if name.startswith("extsum.") and name not in UNHASHED)
     return [name for name in dict.fromkeys(ours) if _file(name).is_file()]
 
@@ -63,7 +46,7 @@ def _our_imports(tree: ast.Module) -> list[str]:
 @cache
 def _module(module: str) -> tuple[str, list[str]]:
     """Return a module's hash, and the package's modules that it imports."""
-    _drop_messages(tree := _without_docstrings(_file(module)))
+    _drop_messages(tree := without_docstrings(_file(module)))
     return digest(ast.unparse(tree)), _our_imports(tree)
 
 
@@ -105,12 +88,9 @@ def package_signature() -> str:
     return signature(path.stat() for path in sorted(paths, key=str))
 
 
-def plugin_hash(file: Path) -> tuple[str, list[str]]:
-    """Return the hash of a user's file with its helpers, and which of our modules they import."""
-    trees = {path: _without_docstrings(path) for path in with_helpers(file)}
-    texts = [ast.unparse(tree) for tree in trees.values()]
-    imports = [name for tree in trees.values() for name in _our_imports(tree)]
-    return digest(texts, HASH_LENGTH), imports
+def imports_of_plugin(file: Path) -> list[str]:
+    """Return those of our modules that a user's file or its helpers import."""
+    return [name for path in with_helpers(file) for name in _our_imports(parse(path))]
 
 
 @cache
@@ -130,8 +110,8 @@ class CodeRecord:
         self.path, self.frozen = path, frozen
         self.recorded = self._read()
         self.used: dict[str, str] = {}
-        self.package, self._memory = package_signature(), path.with_name("hashes.json")
-        self._hashes: dict[str, str] = (read_sealed(self._memory) or {}).get(self.package, {})
+        self.package = package_signature()
+        self._hashes: dict[str, str] = (read_sealed(REMEMBERED) or {}).get(self.package, {})
 
     def installed(self, target: str) -> str:
         """Hashing takes half a second, and is spared while no file of the package has changed."""
@@ -150,9 +130,12 @@ class CodeRecord:
             self.used[part] = self._frozen(part) or library_version(library)
         return self.used[part]
 
+    def remember_hashes(self) -> None:
+        with suppress(OSError):  # it only saves time
+            write_sealed(REMEMBERED, {self.package: self._hashes})
+
     def save(self) -> None:
         """Parts that this run does not use keep their entries, as their results do."""
-        write_sealed(self._memory, {self.package: self._hashes})
         write_text(
             self.path, json.dumps(self.recorded | self.used, indent=2, sort_keys=True) + "\n"
         )

@@ -10,14 +10,14 @@ from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config
 
 from extsum.common.errors import InputError
-from extsum.config.files import without_replaced_keys
+from extsum.config.files import combined
 
 
 def layered_config(workflow: Any, merged: Mapping[str, Any]) -> dict[str, Any]:
     given = workflow.config_settings
     # Snakemake lists the command line's files first, though they win over the Snakefile's.
     files = [*workflow.configfiles[len(given.configfiles) :], *given.configfiles]
-    return without_replaced_keys(merged, [*map(load_configfile, files), given.config])
+    return combined(merged, [*map(load_configfile, files), given.config])
 
 
 def read_config(files: Sequence[Path], settings: Sequence[str]) -> dict[str, Any]:
@@ -31,4 +31,11 @@ def read_config(files: Sequence[Path], settings: Sequence[str]) -> dict[str, Any
         raise InputError(f"the config cannot be read: {error}") from None
     for layer in layers:
         update_config(merged, deepcopy(layer))
-    return without_replaced_keys(merged, layers)
+    return combined(merged, layers)
+
+
+def given_files(workflow: Any) -> list[str]:
+    """Return the names of the command line's config files, apart from the Snakefile's own."""
+    given = workflow.config_settings.configfiles
+    default = {Path(file).resolve() for file in workflow.configfiles[len(given) :]}
+    return [Path(file).name for file in given if Path(file).resolve() not in default]

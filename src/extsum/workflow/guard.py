@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from extsum.common.checksums import Checksums, signature
 from extsum.common.errors import InputError
 from extsum.common.folders import files_in
+from extsum.common.plugins import plugin_hash
 from extsum.downloads.cache import checksum_of
 from extsum.workflow import code
 from extsum.workflow.cache.entries import Stored
@@ -66,7 +67,7 @@ class Guard:
                 _refuse(f"the version of {name}")
         for source in self._plugins:
             files = matches_of(source)
-            if not files or code.plugin_hash(files[0])[0] != source["code"]:
+            if not files or plugin_hash(files[0]) != source["code"]:
                 _refuse(f"{source['paths'][0]}, or a file that it imports,")
 
     def check_afterwards(self) -> None:

@@ -56,7 +56,9 @@ def main(argv: Sequence[str]) -> int:
             cause = str(error) if isinstance(error, InputError | OSError) else repr(error)
             log.error("failed: %s\nIts log is %s", cause, path)
             with suppress(OSError):  # the disk may be full
-                records.write(name, JobRecord(job.key, arguments.run, error=cause))
+                records.write(
+                    name, JobRecord(job.key, arguments.run, cause, orders.outline.config_files)
+                )
             return 1
     return 0
 

@@ -8,11 +8,12 @@ from typing import Any
 from extsum.common.checksums import Checksums
 from extsum.common.errors import InputError
 from extsum.common.nested import leaves
+from extsum.common.plugins import plugin_hash
 from extsum.common.sealed import digest
 from extsum.downloads.catalogue import DOWNLOADS
 from extsum.study.sources import Source
 from extsum.study.work import Work
-from extsum.workflow.code import CodeRecord, library_version, plugin_hash
+from extsum.workflow.code import CodeRecord, imports_of_plugin, library_version
 from extsum.workflow.sources import describe_files
 from extsum.workflow.stage import Stage
 
@@ -32,6 +33,7 @@ class Keys:
             "about": wildcards,
             "inputs": digest(inputs),
             "settings": work.settings,
+            "notes": work.notes,
             "sources": work.sources,
             "code": {target: self._record.code(target) for target in self._targets(stage, work)},
             "versions": {name: self._record.version(name) for name in _libraries(stage, work)},
@@ -57,7 +59,8 @@ class Keys:
 
     def _plugin(self, source: Source) -> tuple[str, list[str]]:
         if source not in self._plugins:
-            self._plugins[source] = plugin_hash(source.matches()[0])
+            file = source.matches()[0]
+            self._plugins[source] = plugin_hash(file), imports_of_plugin(file)
         return self._plugins[source]
 
     def _plain(self, value: Any) -> Any:
@@ -72,8 +75,10 @@ class Keys:
         return self._sources[value]
 
     def _content(self, source: Source) -> dict[str, Any]:
+        matches = source.matches()
+        place = {"place": digest(list(map(str, matches)))} if source.by_place else {}
         try:
-            return describe_files(source.matches(), source.several, self._checksums)
+            return describe_files(matches, source.several, self._checksums) | place
         except OSError as error:
             raise InputError(f"{Path(error.filename)} cannot be read: {error.strerror}") from None
 

@@ -13,12 +13,13 @@ from pkgutil import resolve_name
 from typing import Any
 
 from extsum.common.checksums import Checksums
-from extsum.common.files import remove
+from extsum.common.files import link_or_copy, remove
+from extsum.common.folders import files_in
 from extsum.common.nested import map_leaves
-from extsum.common.plugins import load_plugin
+from extsum.common.plugins import pin_plugin
 from extsum.common.sealed import digest
 from extsum.workflow.cache.addresses import address_of, seed_address
-from extsum.workflow.cache.entries import CacheEntry, RunCache, Stored
+from extsum.workflow.cache.entries import CacheEntry, RunCache, Stored, place
 from extsum.workflow.code import is_folder
 from extsum.workflow.guard import Guard
 from extsum.workflow.orders import Job, Orders
@@ -44,21 +45,22 @@ class Maker:
     def __init__(self, job: Job, orders: Orders) -> None:
         self.job, self.checksums = job, checksums_of(orders.results)
         self.cache = RunCache(orders.results, self.checksums)
-        makers = Records(orders.results).makers_of(job)
+        self.records = Records(orders.results)
+        makers = self.records.makers_of(job)
         self.inputs = _described_inputs(job, makers, self.checksums)
         self.guard = Guard(job, self.inputs, self.checksums, orders.outline.package)
-        self.record = begin_record(job, orders.outline.run, makers)
+        self.record = begin_record(job, orders.outline, makers)
 
     def make(self) -> JobRecord:
         job, record = self.job, self.record
-        for output in map(Path, job.slots.values()):
-            for path in (output, *output.parent.glob(f".{glob.escape(output.name)}.*.part")):
-                remove(path)  # the scratch files are a killed attempt's
+        self._clear()
         if not job.cached:
             record.entry = self._compute("")
             record.sources |= fetched_sources(job)
             return record
         address, frozen = address_of(job, self.inputs), address_of(job, self.inputs, frozen=True)
+        # The address rests on the makers' records, which another node may see late.
+        self.guard.check_inputs()
         with self.cache.lock(address):
             found = None if job.forced else self.cache.find(*self.cache.candidates(address, frozen))
             record.entry = self._restore(found) if found else self._compute(address)
@@ -68,6 +70,37 @@ class Maker:
             if record.entry.address == address:
                 self._leave_aliases(address, frozen)
         return record
+
+    def _clear(self) -> None:
+        """Remove the earlier outputs. In a folder, those are only the files that it made itself."""
+        for slot, output in self.job.slots.items():
+            path = Path(output)
+            for scratch in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
+                remove(scratch)  # left by a killed attempt
+            if slot not in self.job.folders:
+                remove(path)
+        if self.job.folders and (earlier := self.records.read(self.job.name)):
+            for _, path, stored in earlier.files(self.records.results):
+                if self.checksums.matches(path, stored.sha256):
+                    path.unlink()
+
+    def _scratch(self, slot: str) -> Path:
+        """Return where the job's function fills a folder, apart from the user's files."""
+        path = Path(self.job.slots[slot])
+        return path.with_name(f".{path.name}.new.part") / path.name
+
+    def _collect(self) -> dict[str, Path]:
+        """Return the files that the function made, by slot, once they are all in place."""
+        job = self.job
+        paths = {slot: Path(path) for slot, path in job.slots.items() if slot not in job.folders}
+        for folder in job.folders:
+            for file in filter(Path.is_file, files_in(scratch := self._scratch(folder))):
+                slot = f"{folder}/{file.relative_to(scratch).as_posix()}"
+                paths[slot] = place(job.slots, slot)
+                self.cache.set_aside(paths[slot])
+                link_or_copy(file, paths[slot])
+            remove(scratch.parent)
+        return paths
 
     def _restore(self, entry: CacheEntry) -> CacheEntry:
         self.cache.restore(entry, self.job.slots)
@@ -102,7 +135,8 @@ class Maker:
         except Exception:
             self.cache.checkpoint(address).unlink(missing_ok=True)
             raise
-        files, seconds = describe_outputs(job), round(time.monotonic() - started, 2)
+        files = describe_outputs(self._collect(), job.seeds)
+        seconds = round(time.monotonic() - started, 2)
         messages = list(dict.fromkeys(warnings.messages))
         return CacheEntry(
             address, digest(job.installed), files, messages, seconds, _peak_memory_mb()
@@ -134,9 +168,10 @@ class Maker:
         from extsum.common.storage import Output
 
         job, function, metadata = self.job, self._load(), stamp(self.job, self.record)
+        outputs = job.outputs | {slot: str(self._scratch(slot)) for slot in job.folders}
         function(
             **map_leaves(job.inputs, str, Path),
-            **map_leaves(job.outputs, str, lambda path: Output(Path(path), metadata)),
+            **map_leaves(outputs, str, lambda path: Output(Path(path), metadata)),
             **map_sources(job.key["sources"], as_argument),
             **job.key["settings"] | job.options | dict(changes),
         )
@@ -152,7 +187,7 @@ class Maker:
                 import_module(target.partition(":")[0])
         for source in each_source(job.key["sources"]):
             if "code" in source:
-                load_plugin(Path(source["paths"][0]).expanduser())
+                pin_plugin(Path(source["paths"][0]).expanduser())
         gc.freeze()
         gc.enable()
         self.guard.check_code()

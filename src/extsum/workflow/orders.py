@@ -29,6 +29,8 @@ class Job:
     options: dict[str, Any]
     reads: dict[str, list[str]]  # its inputs and its downloads' receipts, by their patterns
     origins: dict[str, Origin]  # of the same files, by path
+    waits_for: list[str]  # the outputs of checks
+    folders: list[str]  # the slots that are folders, which may hold the user's files too
     receipts: dict[str, str]  # by download
     seeds: list[int]  # those whose rows are cached apart
     cached: bool
@@ -76,6 +78,7 @@ class Outline:
     device: str
     downloads: str  # the folder of the download cache, if the config names one
     package: str  # the signature of extsum's files, as the run began
+    config_files: list[str]  # the names of those on the command line
 
 
 class Orders:

@@ -1,8 +1,9 @@
 """The jobs that a study needs."""
 
+import os
 import re
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ KEPT_PREFIXES = ("analyse_", "gather_", "fetch_")
 
 
 class Plan:
-    def __init__(self, values: Mapping[str, Any]) -> None:
+    def __init__(self, values: Mapping[str, Any], config_files: Sequence[str] = ()) -> None:
         self.study = study = Study(values)
         self.root, self.stages = study.results, all_stages()
         _check_experiments(study, [*self.stages, *OTHER_TARGETS])
@@ -39,7 +40,7 @@ class Plan:
         if study.config.cache:
             _check_folder("cache", Path(study.config.cache).expanduser())
         check(study)
-        self.record = CodeRecord(Path(self.root, "state", "code.json"), study.config.freeze_code)
+        self.code = CodeRecord(Path(self.root, "state", "code.json"), study.config.freeze_code)
         self.checksums = checksums_of(self.root)
         self.outline = Outline(
             uuid.uuid4().hex,
@@ -47,9 +48,10 @@ class Plan:
             list(study.experiments),
             study.config.device,
             str(Path(study.config.cache).expanduser()) if study.config.cache else "",
-            self.record.package,
+            self.code.package,
+            list(config_files),
         )
-        self._keys = Keys(self.record, self.checksums)
+        self._keys = Keys(self.code, self.checksums)
         self.planned: dict[str, Job] = {}  # the jobs that were asked for so far, by name
         self._makers = {
             artifact: (stage, _first_slot(argument, artifact))
@@ -57,9 +59,15 @@ class Plan:
             for argument, artifact in stage.outputs.items()
         }
         self._needs: dict[str, list[File]] = {}
+        self._checks: dict[str, tuple[File, ...]] = {}
 
     def path(self, file: File) -> str:
         return f"{self.root}/{file.path}"
+
+    def use_download_cache(self) -> None:
+        """Make this process find downloads where the jobs do."""
+        if self.outline.downloads:
+            os.environ["EXTSUM_CACHE"] = self.outline.downloads
 
     def job(self, stage_name: str, wildcards: Mapping[str, str]) -> Job:
         name = self.stages[stage_name].job_name.format_map(wildcards)
@@ -69,7 +77,9 @@ class Plan:
 
     def jobs(self, files: Iterable[File]) -> list[Job]:
         """Return every job that these files need, each after those whose outputs it reads."""
-        return self.with_makers(map(self._maker, files))
+        jobs = self.with_makers(map(self._maker, files))
+        checks = (self._maker(file) for job in jobs for file in self._checks[job.name])
+        return self.with_makers([*checks, *jobs])
 
     def with_makers(self, jobs: Iterable[Job]) -> list[Job]:
         """Return these jobs and all before them, each after those whose outputs it reads."""
@@ -105,7 +115,12 @@ class Plan:
         files = [artifacts.TABLE.at(experiment=one) for one in experiments]
         files.append(artifacts.CORPORA_TABLE.at())
         if name == "all":
-            others = (*analyses_of(study).values(), artifacts.REPORT, artifacts.PLOTS)
+            others = (
+                *analyses_of(study).values(),
+                artifacts.REPORT,
+                artifacts.VIEWER,
+                artifacts.FINDINGS,
+            )
             files += [artifact.at() for artifact in others]
         return files
 
@@ -142,6 +157,7 @@ class Plan:
         downloads = sorted({s.download for s in leaves(work.sources, Source) if s.download})
         receipts = {download: artifacts.RECEIPT.at(download=download) for download in downloads}
         self._needs[name] = needs = [*leaves(work.inputs, File), *receipts.values()]
+        self._checks[name] = work.waits_for
         reads: dict[str, dict[str, None]] = {}
         origins = {}
         for file in needs:
@@ -163,6 +179,8 @@ class Plan:
             options=dict(work.options),
             reads={pattern: list(paths) for pattern, paths in reads.items()},
             origins=origins,
+            waits_for=list(map(self.path, work.waits_for)),
+            folders=[slot for slot, artifact in stage.outputs.items() if artifact.is_folder],
             receipts={download: self.path(file) for download, file in receipts.items()},
             seeds=list(work.settings.get("seeds", ())) if stage.by_seed else [],
             cached=bool(outputs) and not stage.fetches,

@@ -9,36 +9,47 @@ from typing import Any
 from extsum import __version__
 from extsum.common.checksums import checksum, sha256_of
 from extsum.common.files import write_text
+from extsum.common.names import file_name, without_folders
 from extsum.common.sealed import digest
 from extsum.workflow.cache.entries import CacheEntry
 from extsum.workflow.code import library_version
-from extsum.workflow.orders import Job
-from extsum.workflow.records import JobRecord, origins_digest
+from extsum.workflow.orders import Job, Outline
+from extsum.workflow.records import JobRecord, makers_digest
 from extsum.workflow.sources import map_sources, matches_of
 
 PROVENANCE = ("key", "sources", "text", "versions")  # the rest of the metadata is content
 TEXT_SETTINGS = ("tokenized", "line_breaks")  # a trained run needs them to read new text alike
 
 
-def begin_record(job: Job, run: str, makers: Mapping[str, JobRecord | None]) -> JobRecord:
+def begin_record(job: Job, outline: Outline, makers: Mapping[str, JobRecord | None]) -> JobRecord:
     """A job about one corpus inherits the sources of the jobs before it."""
-    record = JobRecord(job.key, run, origins=origins_digest(makers))
+    record = JobRecord(job.key, outline.run, config_files=outline.config_files)
+    record.makers = makers_digest(makers)
     for maker in filter(None, makers.values()) if "corpus" in job.key["about"] else ():
         record.sources |= maker.sources
         record.text |= maker.text
     record.sources |= map_sources(job.key["sources"], lambda source: _shown(source, job))
     settings = job.key["settings"] | job.key["settings"].get("options", {})
     record.text |= {name: settings[name] for name in TEXT_SETTINGS if name in settings}
+    record.text |= job.key["notes"]
     return record
 
 
 def _shown(source: Mapping[str, Any], job: Job) -> dict[str, Any]:
+    """Results are shared, so they hold the names of files and never those of their folders."""
     if name := source.get("download"):
-        return {"download": name, "sha256": source["sha256"] or receipt_of(job, name)["sha256"]}
-    return {
-        "paths": source["paths"],
-        "sha256": source.get("sha256") or checksum(matches_of(source)),
-    }
+        return {"download": name} | {
+            part: receipt_of(job, name)[part] for part in ("sha256", "content")
+        }
+    shown = {"paths": list(map(file_name, source["paths"]))}
+    if "code" in source:
+        return shown | {"sha256": checksum(matches_of(source)), "code": source["code"]}
+    return shown | {"sha256": source["sha256"]}
+
+
+def is_plain_json(path: Path) -> bool:
+    """A list has no place for metadata."""
+    return path.suffix == ".json" and path.read_bytes().startswith(b"[")
 
 
 def receipt_of(job: Job, download: str) -> dict[str, Any]:
@@ -52,9 +63,13 @@ def fetched_sources(job: Job) -> dict[str, Any]:
 
 
 def stamp(job: Job, record: JobRecord) -> dict[str, Any]:
-    """Return the metadata for a job's outputs. It names no corpus or system, as twins share it."""
+    """Return the metadata for a job's outputs. It has no names, as equal jobs share a result."""
     return {
-        "key": {"stage": job.stage, "settings": job.key["settings"], **job.installed},
+        "key": {
+            "stage": job.stage,
+            "settings": without_folders(job.key["settings"]),
+            **job.installed,
+        },
         "sources": record.sources,
         "text": record.text,
         "versions": job.installed["versions"]
@@ -63,10 +78,10 @@ def stamp(job: Job, record: JobRecord) -> dict[str, Any]:
 
 
 def update_sources(job: Job, record: JobRecord, entry: CacheEntry) -> CacheEntry:
-    """A restored run must say where its vectors lie now, or `extsum summarize` would miss them."""
+    """A restored run must name today's files and settings, as `extsum summarize` reads those."""
     files, current = dict(entry.files), {"sources": record.sources, "text": record.text}
     for slot, output in job.slots.items():
-        if (path := Path(output)).suffix == ".json":
+        if (path := Path(output)).suffix == ".json" and not is_plain_json(path):
             values = json.loads(path.read_bytes())
             if digest(values | current) != digest(values):
                 write_text(path, json.dumps(values | current, indent=2) + "\n")

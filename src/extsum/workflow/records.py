@@ -20,10 +20,11 @@ class JobRecord:
     key: dict[str, Any]
     run: str  # the one that wrote it
     error: str = ""
+    config_files: list[str] = field(default_factory=list)  # that run's
     entry: CacheEntry | None = None  # describes the outputs, if the job succeeded
     restored: bool = False  # from the cache
     slots: dict[str, str] = field(default_factory=dict)  # the outputs' paths below the results
-    origins: str = ""  # a digest of what the jobs before it had made
+    makers: str = ""  # a digest of what the jobs before it had made
     # Its own sources with their checksums, and those of the jobs before it.
     sources: dict[str, Any] = field(default_factory=dict)
     text: dict[str, Any] = field(default_factory=dict)  # how the corpus's text was read
@@ -50,7 +51,7 @@ def checksums_of(results: str) -> Checksums:
     return Checksums(Path(results, "state", "checksums.json"))
 
 
-def origins_digest(makers: Mapping[str, JobRecord | None]) -> str:
+def makers_digest(makers: Mapping[str, JobRecord | None]) -> str:
     return digest([record and record.identity for record in makers.values()])
 
 

@@ -12,10 +12,13 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Protocol, TypeVar
 
+from snakemake.io import ancient
+
 from extsum.common.errors import InputError
 from extsum.common.folders import files_in
 from extsum.common.nested import leaves
 from extsum.common.sealed import digest
+from extsum.study.artifacts import CHECKED
 from extsum.study.sources import expand
 from extsum.workflow.orders import Job
 from extsum.workflow.stage import Stage, all_stages
@@ -59,6 +62,11 @@ class DeclaredStage:
         """Return an input function: those of other rules' `outputs` that a job reads, if any."""
         patterns = list(map(str, leaves(outputs, str)))
         return signed(lambda wildcards: list(_read(self._job(wildcards), patterns)))
+
+    def waits_for(self, output: str) -> Callable[[Any], list[str]]:
+        """Return an input function for checks that must pass first, but shape no result."""
+        assert output == f"{self._run.results}/{CHECKED.pattern}"
+        return signed(lambda wildcards: list(map(ancient, self._job(wildcards).waits_for)))
 
     def memory(self, mb: float, per_input_mb: float = 0, of: Any = None) -> Callable[..., int]:
         """Estimate a job's MB from the size of its inputs, or only of the outputs `of`."""

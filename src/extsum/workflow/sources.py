@@ -25,7 +25,7 @@ def describe_files(matches: Sequence[Path], several: bool, checksums: Checksums)
 
 
 def _is_source(value: Mapping[str, Any]) -> bool:
-    """A group of sources holds only further dicts."""
+    """Tell a source, which has plain values, from a dict of sources."""
     return not all(isinstance(inner, Mapping) for inner in value.values())
 
 

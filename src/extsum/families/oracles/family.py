@@ -29,9 +29,14 @@ class Oracles(Family):
         return replace(self._search(system.method, sentences), title=f"{system.title}-{sentences}")
 
     def complete(self, evaluation: Evaluation, settings: Corpus) -> Evaluation:
-        labelling, system = labelling_of(settings), evaluation.system
-        # A solver is too slow to spend on training documents that no model needs.
-        if labelling.search.nodes and (system.method or not system.built_in):
+        system, limited = evaluation.system, labelling_of(settings)
+        # The ceiling sees what the systems see, unless it stands beside a paper's.
+        as_published = settings.paper_corpus or system.method in NEWSROOM_SEARCHES
+        whole = settings if as_published else settings.model_copy(update={"sentence_limit": None})
+        labelling = labelling_of(whole)
+        # No model learns from these, and a solver is too slow to spend on documents in vain.
+        is_own = system.built_in and not system.method
+        if labelling != limited or (labelling.search.nodes and not is_own):
             labelling = replace(labelling, only_split=evaluation.view.split)
         return replace(evaluation, labelling=labelling)
 

@@ -29,6 +29,11 @@ class SentenceEncoder:
                 model["name"], device=device, revision=model["revision"]
             )
 
+    def fingerprint(self) -> list[float]:
+        """The start of one sentence's vector tells this model from others, however it was saved."""
+        vector = self.encode([["Storms", "closed", "the", "ports", "."]], None)[0]
+        return vector[:16].astype(float).round(3).tolist()
+
     def encode(self, sentences: Sequence[Sequence[str]], ablated: np.ndarray | None) -> np.ndarray:
         """Words are masked before encoding. Elements have unit variance, whatever the model."""
         if ablated is not None and ablated.any():
@@ -53,10 +58,10 @@ def fetch_encoder(*, receipt: Output, name: str) -> None:
 
     try:
         source = {"name": name, "revision": Path(hf_hub_download(name, "config.json")).parent.name}
-        SentenceEncoder(source)
+        fingerprint = SentenceEncoder(source).fingerprint()
     except (OSError, ValueError) as error:
         raise InputError(
             f"could not fetch {name}: {error}\nDownload the model by hand, "
             "and give its folder as `pretrained`."
         ) from error
-    write_json(receipt, model=source, sources={"pretrained": source})
+    write_json(receipt, model=source, sources={"pretrained": source | {"fingerprint": fingerprint}})

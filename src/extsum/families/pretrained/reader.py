@@ -3,6 +3,7 @@
 import numpy as np
 import torch
 
+from extsum.common.errors import InputError
 from extsum.families.pretrained.encoder import SentenceEncoder
 from extsum.families.pretrained.learner import sentences_as_words
 from extsum.inference.places import Places
@@ -15,6 +16,12 @@ class SentenceReader:
         source = run.settings["sources"]["pretrained"]
         if "revision" in source:  # a model on the hub, of which the user may have a copy
             self.encoder = SentenceEncoder(places.given.get("pretrained") or source)
+            if given := places.given.get("pretrained"):
+                expected = source.get("fingerprint") or SentenceEncoder(source).fingerprint()
+                if not np.allclose(self.encoder.fingerprint(), expected, atol=0.01):
+                    raise InputError(
+                        f"{given} is not {source['name']}, which the run was trained with"
+                    )
         else:
             self.encoder = SentenceEncoder(places.find("pretrained"))
 

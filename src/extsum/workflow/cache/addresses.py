@@ -1,6 +1,7 @@
 """A computation's address: a hash of its settings, code, libraries and the content of its inputs.
 
-It is written `stage/recipe-inputs`. The first half is known before any job has run.
+It is written `stage/prefix-inputs`. The prefix, which leaves out the inputs, is known before any
+job has run.
 """
 
 from collections.abc import Mapping
@@ -15,7 +16,7 @@ from extsum.workflow.sources import map_sources
 HALF = 24  # hexadecimal digits
 
 
-def recipe_of(job: Job, frozen: bool = False, **changes: Any) -> str:
+def prefix_of(job: Job, frozen: bool = False, **changes: Any) -> str:
     """With `frozen`, the code counts as the key has it. `changes` replace settings."""
     code = job.key if frozen else job.installed
     sources = map_sources(job.key["sources"], lambda source: source | {"paths": None})
@@ -23,14 +24,14 @@ def recipe_of(job: Job, frozen: bool = False, **changes: Any) -> str:
     return f"{job.stage}/{digest(parts, HALF)}"
 
 
-def recipe_in(address: str) -> str:
+def prefix_in(address: str) -> str:
     return address.rpartition("-")[0]
 
 
 def address_of(job: Job, inputs: Mapping[str, Stored], frozen: bool = False) -> str:
     """`inputs` describe the files that the job reads, by path."""
     contents = map_leaves([job.inputs, job.receipts], str, lambda path: inputs[path].content)
-    return f"{recipe_of(job, frozen)}-{digest(contents, HALF)}"
+    return f"{prefix_of(job, frozen)}-{digest(contents, HALF)}"
 
 
 def seed_address(job: Job, inputs: Mapping[str, Stored], seed: int) -> str:
@@ -45,4 +46,4 @@ def seed_address(job: Job, inputs: Mapping[str, Stored], seed: int) -> str:
         str,
         lambda path: inputs[path].seeds.get(str(seed), inputs[path].content),
     )
-    return f"{recipe_of(job, seeds=seed)}-{digest(contents, HALF)}"
+    return f"{prefix_of(job, seeds=seed)}-{digest(contents, HALF)}"

@@ -13,28 +13,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from extsum.common.checksums import sha256_of
-from extsum.common.folders import files_in
 from extsum.common.storage import open_parquet, read_blocks, read_metadata
 from extsum.workflow.cache.entries import Stored
-from extsum.workflow.orders import Job
-from extsum.workflow.provenance import PROVENANCE
+from extsum.workflow.provenance import PROVENANCE, is_plain_json
 
 
-def describe_outputs(job: Job) -> dict[str, Stored]:
+def describe_outputs(paths: Mapping[str, Path], seeds: list[int]) -> dict[str, Stored]:
+    """`paths` are by slot."""
     described = {}
-    for slot, output in job.slots.items():
-        if not (path := Path(output)).is_dir():
-            sha256, by_seed = sha256_of(path), _seed_digests(path, job.seeds)
-            described[slot] = Stored(path.name, sha256, _content(path) or sha256, by_seed)
-            continue
-        for file in files_in(path):
-            name, sha256 = f"{slot}/{file.relative_to(path).as_posix()}", sha256_of(file)
-            described[name] = Stored(name, sha256, sha256)
+    for slot, path in paths.items():
+        sha256, name = sha256_of(path), slot if "/" in slot else path.name
+        described[slot] = Stored(name, sha256, _content(path) or sha256, _seed_digests(path, seeds))
     return described
 
 
 def _content(path: Path) -> str:
-    if (parts := _PARTS.get(path.suffix)) is None:
+    if (parts := _PARTS.get(path.suffix)) is None or is_plain_json(path):
         return ""
     found = hashlib.sha256(_facts(path))
     for part in parts(path):

@@ -15,6 +15,8 @@ from extsum.common.files import atomic, link_or_copy, remove
 from extsum.common.sealed import read_sealed, write_sealed
 
 MARKER = "entry.json"
+# An edit in place would reach the entry through a link, and cost its other files too.
+EDITABLE = (".json", ".md", ".tex")
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class RunCache:
         return values["address"] if values and values["alias"] == alias else ""
 
     def candidates(self, address: str, frozen: str) -> list[str]:
-        """Under `freeze_code`, an entry of the frozen code serves, or one that stood in for it."""
+        """Under `freeze_code`, the frozen code's entry serves, or else one made since then."""
         return [address] if frozen == address else [frozen, self.follow(frozen), address]
 
     def keep(self, entry: CacheEntry, slots: Mapping[str, str]) -> None:
@@ -103,21 +105,35 @@ class RunCache:
             remove(scratch)  # left by a killed job
         scratch = folder.with_name(f".{folder.name}.{os.getpid()}.part")
         for slot, stored in entry.files.items():
-            link_or_copy(place(slots, slot), scratch / stored.name)
+            _duplicate(place(slots, slot), scratch / stored.name)
         write_sealed(scratch / MARKER, asdict(entry))
-        if folder.exists():
-            aside = replaced_folder(self.results) / "cache" / entry.address
-            aside.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(folder, aside)
+        self.set_aside(folder)
         scratch.rename(folder)
 
+    def set_aside(self, path: Path) -> None:
+        """Move what is in the way, if anything, to the folder of replaced files."""
+        if path.exists():
+            aside = replaced_folder(self.results) / path.relative_to(self.results)
+            aside.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(path, aside)
+
     def restore(self, entry: CacheEntry, slots: Mapping[str, str]) -> None:
-        for name in slots.keys() - entry.files.keys():
-            Path(slots[name]).mkdir(parents=True, exist_ok=True)
         for slot in entry.files:
             source, target = self.path(entry, slot), place(slots, slot)
-            if source.stat().st_nlink == 1:
-                link_or_copy(source, target)
-            else:  # two outputs that were one file would share their times, and any damage
-                with atomic(target) as scratch:
-                    shutil.copyfile(source, scratch)
+            self.set_aside(target)
+            _duplicate(source, target)
+
+    def checksums_held(self) -> set[str]:
+        """Return those of all files in undamaged entries."""
+        folders = (path.parent for path in self.folder.glob(f"*/*/{MARKER}"))
+        entries = (self.find(f"{folder.parent.name}/{folder.name}") for folder in folders)
+        return {stored.sha256 for entry in entries if entry for stored in entry.files.values()}
+
+
+def _duplicate(source: Path, target: Path) -> None:
+    """Two outputs that were one file would share their times and any damage, so one is linked."""
+    if source.stat().st_nlink == 1 and source.suffix not in EDITABLE:
+        link_or_copy(source, target)
+    else:
+        with atomic(target) as scratch:
+            shutil.copyfile(source, scratch)

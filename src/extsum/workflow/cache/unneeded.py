@@ -1,6 +1,7 @@
 """What `extsum clean` removes: files that extsum made, and that a config no longer needs."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,12 +11,16 @@ from typing import NamedTuple
 
 from extsum.common.errors import InputError
 from extsum.common.files import remove
-from extsum.workflow.cache.addresses import recipe_in, recipe_of
+from extsum.workflow.cache.addresses import HALF, prefix_in, prefix_of
 from extsum.workflow.cache.entries import RunCache
 from extsum.workflow.cache.outlook import look_ahead
 from extsum.workflow.plan import Plan
 from extsum.workflow.records import Records
 from extsum.workflow.supervision.staleness import Staleness
+
+# A file with any other name is the user's, even in these folders.
+_OF_ADDRESS = re.compile(rf"\.?[0-9a-f]{{{HALF}}}-[0-9a-f]{{{HALF}}}(\..*)?")
+_OF_MOMENT = re.compile(r"\d{8}T\d{6}Z-\d+")
 
 
 class Unneeded(NamedTuple):
@@ -25,9 +30,11 @@ class Unneeded(NamedTuple):
 
 
 def find_unneeded(plan: Plan) -> list[Unneeded]:
-    """The config needs what the targets `all` and `exports` read or make."""
+    """The config needs what `all` and `exports` do, and experiments that were run by name."""
     _refuse_another_study(plan)
-    jobs, staleness = plan.jobs(plan.target("all") + plan.target("exports")), Staleness(plan)
+    staleness = Staleness(plan)
+    targets = ["all", "exports", *_run_by_name(plan, staleness)]
+    jobs = plan.jobs(file for target in targets for file in plan.target(target))
     cache = RunCache(plan.root, plan.checksums)
     entries = {
         job.name: one.entry for job in jobs if (one := staleness.record(job.name)) and one.entry
@@ -36,30 +43,44 @@ def find_unneeded(plan: Plan) -> list[Unneeded]:
     outlooks = look_ahead(jobs, standing, cache)
     addresses = {entry.address for entry in entries.values()}
     addresses |= {one.entry.address if one.entry else one.address for one in outlooks.values()}
-    # A job whose inputs are still to be made may turn out to need any entry of its recipe.
+    # A job whose inputs are still to be made may turn out to need any entry with its prefix.
     unsure = [job for job in jobs if not outlooks[job.name].address]
-    recipes = {recipe_of(job, frozen) for job in unsure for frozen in (False, True)}
+    prefixes = {prefix_of(job, frozen) for job in unsure for frozen in (False, True)}
     for alias in cache.folder.glob("*/*.json"):
-        if recipe_in(name := _address(alias)) in recipes:
+        if prefix_in(name := _address(alias)) in prefixes:
             addresses.add(cache.follow(name))
 
     def is_needed(address: str) -> bool:
-        return address in addresses or recipe_in(address) in recipes
+        return address in addresses or prefix_in(address) in prefixes
 
     found: dict[str, list[list[Path]]] = defaultdict(list)
     for name, paths in _outputs(plan, {job.name for job in jobs}):
         found[f"outputs of `{name.partition('/')[0]}` jobs"].append(paths)
-    for path in sorted(cache.folder.glob("*/*")):
+    for path in _named(cache.folder, "*/*", _OF_ADDRESS):
         if path.is_dir() and not is_needed(_address(path)):
             found[f"cached results of `{path.parent.name}` jobs"].append([path])
         elif path.suffix == ".json" and not is_needed(cache.follow(_address(path))):
-            found["pointers to those"].append([path])
-    for path in sorted(Path(plan.root, "checkpoints").rglob("*.safetensors")):
+            found["files that point to such cached results"].append([path])
+    for path in _named(Path(plan.root, "checkpoints"), "*/*.safetensors", _OF_ADDRESS):
         if not is_needed(_address(path)):
             found["checkpoints"].append([path])
-    for path in sorted(Path(plan.root, "replaced").glob("*")):
+    for path in _named(Path(plan.root, "replaced"), "*", _OF_MOMENT):
         found["folders in replaced/, which may hold an earlier release's models"].append([path])
     return [Unneeded(title, len(items), list(chain(*items))) for title, items in found.items()]
+
+
+def _named(folder: Path, pattern: str, name: re.Pattern[str]) -> list[Path]:
+    return sorted(path for path in folder.glob(pattern) if name.fullmatch(path.name))
+
+
+def _run_by_name(plan: Plan, staleness: Staleness) -> Iterator[str]:
+    """Their tables are up to date, though the config does not select them."""
+    for name in plan.study.experiments:
+        with suppress(InputError):
+            if staleness.record(f"table/{name}") and staleness.is_fresh(
+                plan.job("table", {"experiment": name})
+            ):
+                yield name
 
 
 def _address(path: Path) -> str:
@@ -77,14 +98,24 @@ def _outputs(plan: Plan, needed: set[str]) -> Iterator[tuple[str, list[Path]]]:
 
 
 def _refuse_another_study(plan: Plan) -> None:
-    for path in sorted(Path(plan.root, "manifests").glob("*.json"))[-1:]:
-        with suppress(json.JSONDecodeError, UnicodeError, KeyError):
-            last = json.loads(path.read_bytes())["config"]["corpora"]
-            if others := sorted(last.keys() - plan.study.corpora.keys()):
-                raise InputError(
-                    f"the last run in {plan.root} had {', '.join(others)}, and this config does "
-                    "not. Give the same --configfile as to snakemake, or run this config first."
-                )
+    """A forgotten config file would make its models look unneeded."""
+    records = Records(plan.root)
+    found = filter(None, map(records.read, records.names()))
+    last = max(found, key=lambda record: record.finished, default=None)
+    given, files = set(plan.outline.config_files), set(last.config_files if last else ())
+    forgotten = files - given if given < files else set()
+    if had := sorted(_last_corpora(plan.root) - plan.study.corpora.keys() or forgotten):
+        raise InputError(
+            f"the last run in {plan.root} had {', '.join(had)}, and this config does not. Give "
+            "the same --configfile as to snakemake, or run this config first."
+        )
+
+
+def _last_corpora(results: str) -> set[str]:
+    for path in sorted(Path(results, "manifests").glob("*.json"), reverse=True):
+        with suppress(ValueError, KeyError, TypeError):
+            return set(json.loads(path.read_bytes())["config"]["corpora"])
+    return set()
 
 
 def freed_bytes(groups: Iterable[Unneeded]) -> int:
@@ -98,7 +129,7 @@ def freed_bytes(groups: Iterable[Unneeded]) -> int:
 def delete(groups: Iterable[Unneeded], results: str) -> None:
     """Call this only while no job runs."""
     paths = [path for group in groups for path in group.paths]
-    for path in (*paths, *Path(results, "cache").glob("*/*.lock")):
+    for path in (*paths, *_named(Path(results, "cache"), "*/*.lock", _OF_ADDRESS)):
         remove(path)
         with suppress(OSError):  # at the first folder that holds something else
             for folder in path.relative_to(results).parents[:-1]:

@@ -11,12 +11,21 @@ from extsum.config.corpus import Corpus
 from extsum.config.formats import READER_OPTIONS, TABULAR
 from extsum.study import artifacts
 from extsum.study.artifacts import File
+from extsum.study.family import families
 from extsum.study.sources import Source, expand
 from extsum.study.study import Study
 from extsum.study.work import Cost, Work
 from extsum.workflow.stage import stage
 
-INGEST_SETTINGS = {"format", "filter", "min_words", "min_summary_words", "split", "drop_overlap"}
+INGEST_SETTINGS = {
+    "format",
+    "filter",
+    "min_words",
+    "min_summary_words",
+    "split",
+    "exclude",
+    "drop_overlap",
+}
 SEE_ET_AL_LISTS = ["cnndm-train-list", "cnndm-valid-list", "cnndm-test-list"]
 SLOW_SEARCH = 200  # how many times as long as `greedy` another search may take
 _MAY_BE_EXCEL = re.compile(r"\.(xls[xm]|zip|tar|tgz)\b", re.IGNORECASE)
@@ -31,14 +40,20 @@ def fetch(study: Study, download: str) -> Work:
     return Work(settings={"name": download})
 
 
-@stage("extsum.corpora.ingest:ingest", documents=artifacts.DOCUMENTS, notices=artifacts.NOTICES)
+@stage(
+    "extsum.corpora.ingest:ingest",
+    documents=artifacts.DOCUMENTS,
+    notices=artifacts.NOTICES,
+    marks=artifacts.MARKS,
+)
 def ingest(study: Study, corpus: str) -> Work:
     settings = study.corpora[corpus]
     options = settings.model_dump(include={*READER_OPTIONS.get(settings.format, ())})
     if settings.format in TABULAR and settings.filter:
         options["fields"] = sorted(settings.filter)
+    by_place = settings.format in corpora.READ_FOLDER_NAMES
     paths = {
-        split: Source(paths=tuple(patterns), several=True)
+        split: Source(paths=tuple(patterns), several=True, by_place=by_place)
         for split, patterns in (settings.path or {}).items()
     }
     return Work(
@@ -58,6 +73,31 @@ def ingest(study: Study, corpus: str) -> Work:
     )
 
 
+@stage("extsum.evaluation.problems:check_corpus", verdict=artifacts.CHECKED)
+def check_corpus(study: Study, corpus: str) -> Work:
+    settings = study.corpora[corpus]
+    evaluations = [one for one in study.evaluations if one.view.corpus == corpus]
+    splits = {one.view.split for one in evaluations}
+    splits |= {"train", "valid"} if any(one.recipe for one in evaluations) else set()
+    cuts = [one.metrics.rouge.words for one in evaluations if not one.task]
+    summaries: dict[str, Source] = {}
+    scored: dict[str, set[str]] = {}
+    for one in evaluations:
+        if source := families()[one.system.family].summaries(one, study.config):
+            summaries[one.system.name] = source
+            scored.setdefault(one.system.name, set()).add(one.view.split)
+    return Work(
+        inputs={"documents": artifacts.DOCUMENTS.at(corpus=corpus)},
+        settings={
+            "splits": sorted(splits),
+            "default_words": 0 if "budget" in settings.model_fields_set else max(cuts, default=0),
+            "scored": {name: sorted(names) for name, names in scored.items()},
+            "accept": settings.accept,
+        },
+        sources={"summaries": summaries},
+    )
+
+
 @stage(
     "extsum.text.segment:segment",
     libraries=("spacy",),
@@ -70,9 +110,9 @@ def segment(study: Study, corpus: str, shard: str) -> Work:
         inputs={"documents": artifacts.DOCUMENTS.at(corpus=corpus)},
         settings={"tokenized": settings.tokenized, "shard": int(shard), "shards": settings.shards},
         sources={"splitter": Source.named(settings.splitter)},
-        cost=Cost(
-            time_factor=1 / settings.shards
-        ),  # it gets the whole corpus, and splits its share
+        # It gets the whole corpus, and splits its share.
+        cost=Cost(time_factor=1 / settings.shards),
+        waits_for=(artifacts.CHECKED.at(corpus=corpus),),
     )
 
 

@@ -32,7 +32,9 @@ def train(study: Study, corpus: str, system: str, seed: str) -> Work:
     if config.device != "cpu":
         cost = Cost(cost.more_memory_mb + CUDA_MB, cost.time_factor / GPU_SPEED_UP)
     options = config.model_dump(include={*DEVICE_OPTIONS, "checkpoint_seconds"})
-    return replace(work, options=options, cost=cost)
+    notes = {"trigram_blocking": study.resolver.recipe_settings[corpus, system].trigram_blocking}
+    checked = (artifacts.CHECKED.at(corpus=corpus),)
+    return replace(work, options=options, cost=cost, notes=notes, waits_for=checked)
 
 
 @stage("extsum.training.check_gpu:check_gpu")
@@ -64,6 +66,12 @@ def score(study: Study, corpus: str, system: str, split: str, against: str) -> W
         oracle = study.find_evaluation(corpus, against.removeprefix(artifacts.AGAINST), split)
         evaluation = scored_against(evaluation, oracle)
     metrics, meteor = evaluation.metrics, study.corpora[corpus].meteor
+    settings = {
+        "split": split,
+        "seeds": evaluation.seeds,
+        "rouge": asdict(metrics.rouge),
+        "meteor": metrics.meteor,
+    }
     sources = {}
     if metrics.meteor == "1.5":
         sources["jar"] = Source.named(meteor.jar)
@@ -71,6 +79,7 @@ def score(study: Study, corpus: str, system: str, split: str, against: str) -> W
         sources["wordnet"] = Source(paths=(meteor.wordnet,))
     if summaries := families()[evaluation.system.family].summaries(evaluation, study.config):
         sources["summaries"] = summaries
+        settings["accept"] = study.corpora[corpus].accept
     libraries = {
         "nltk": metrics.rouge.google or metrics.meteor == "nltk",
         "rouge-score": metrics.rouge.google,
@@ -82,12 +91,7 @@ def score(study: Study, corpus: str, system: str, split: str, against: str) -> W
             "predictions": None if summaries else predictions_of(evaluation),
             "extracts": predictions_of(evaluation.against) if evaluation.against else None,
         },
-        settings={
-            "split": split,
-            "seeds": evaluation.seeds,
-            "rouge": asdict(metrics.rouge),
-            "meteor": metrics.meteor,
-        },
+        settings=settings,
         sources=sources,
         libraries=tuple(name for name, used in libraries.items() if used),
         cost=Cost(JAVA_MB if metrics.meteor == "1.5" else 0),

@@ -16,6 +16,8 @@ from extsum.workflow.stages.tables import describe, oracle_labels
     "extsum.report.page:report",
     libraries=("jinja2", "matplotlib", "numpy", "scipy"),
     page=artifacts.REPORT,
+    viewer=artifacts.VIEWER,
+    findings=artifacts.FINDINGS,
     plots=artifacts.PLOTS,
 )
 def report(study: Study) -> Work:
@@ -49,6 +51,8 @@ def report(study: Study) -> Work:
             "scores": {one.label: artifacts.scores_of(one) for one in scored},
             "predictions": {one.label: artifacts.PREDICTIONS.of_evaluation(one) for one in picking},
             "splits": splits,
+            "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in study.corpora},
+            "checked": {corpus: artifacts.CHECKED.at(corpus=corpus) for corpus in study.corpora},
             "labels": {corpus: oracle_labels(study, corpus) for corpus in study.corpora},
         },
         settings={

@@ -9,9 +9,8 @@ from extsum.workflow.stages.corpus import sentences_of
 
 
 def oracle_labels(study: Study, corpus: str) -> File:
-    """Return the labels of the corpus's own oracle."""
-    labelling = study.evaluate(corpus, "oracle", "test").labelling
-    assert labelling
+    """Return the labels of the corpus's own oracle, as its models learn them."""
+    labelling = study.training_labelling(corpus)
     return artifacts.LABELS.at(corpus=corpus, labelling=labelling.name)
 
 
@@ -22,14 +21,21 @@ def table(study: Study, experiment: str) -> Work:
         one for name in study.corpora_of(found) for one in study.comparisons(found, name)
     ]
     evaluations = [evaluation for one in comparisons for evaluation in one.evaluations]
-    checked = [one.corpus for one in comparisons if one.paper_corpus and one.checks_corpus]
+    corpora = study.corpora_of(found)
     return Work(
         inputs={
             "scores": {one.label: artifacts.scores_of(one) for one in evaluations},
-            "documents": {corpus: artifacts.DOCUMENTS.at(corpus=corpus) for corpus in checked},
+            "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in corpora},
         },
-        settings={"comparisons": comparisons, "layout": found.layout}
+        settings={
+            "comparisons": comparisons,
+            "layout": found.layout,
+            "margin": study.config.report.margin,
+        }
         | study.config.significance.model_dump(),
+        # By this, `extsum clean` tells it from the table of an experiment that the config dropped.
+        notes={} if found in study.selected else {"run_by_name": True},
+        waits_for=tuple(artifacts.CHECKED.at(corpus=corpus) for corpus in corpora),
     )
 
 

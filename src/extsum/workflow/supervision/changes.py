@@ -53,9 +53,3 @@ def causes(old: Mapping[str, Any], new: Mapping[str, Any]) -> frozenset[str]:
         elif section == "versions" and before and after:
             named.add(f"{path[0]} changed from {before} to {after}")
     return frozenset(named or derived)
-
-
-def corpora_in(key: Mapping[str, Any]) -> set[str]:
-    """Return the corpora that a table or the report compares systems on."""
-    comparisons = key["settings"].get("comparisons", [])
-    return {one["evaluations"][0]["view"]["corpus"] for one in comparisons}

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from extsum.common.sealed import digest
-from extsum.workflow.cache.addresses import recipe_in, recipe_of
+from extsum.workflow.cache.addresses import prefix_in, prefix_of
 from extsum.workflow.cache.entries import RunCache
 from extsum.workflow.cache.outlook import look_ahead
 from extsum.workflow.orders import Job
 from extsum.workflow.plan import Plan
-from extsum.workflow.supervision.changes import causes, corpora_in
+from extsum.workflow.supervision.changes import causes
 from extsum.workflow.supervision.staleness import Staleness
 
 TRAINING = "train"
@@ -31,7 +31,6 @@ class Forecast:
             counts = Counter(verdicts.values())
             shown = [name for name in (NEW, CACHED, UNSURE) if counts[name] or name == NEW]
             yield f"Trainings: {', '.join(f'{counts[name]:,} {name}' for name in shown)}."
-        yield from self._dropped_corpora()
 
     def _verdicts(self, trainings: Sequence[Job]) -> dict[str, str]:
         plan, cache = self._plan, RunCache(self._plan.root, self._plan.checksums)
@@ -44,19 +43,20 @@ class Forecast:
         }
         outlooks = look_ahead(jobs, standing, cache)
         seen = {
-            f"{TRAINING}/{recipe_in(path.name)}"
+            f"{TRAINING}/{prefix_in(path.name)}"
             for path in cache.folder.glob(f"{TRAINING}/*")
             if path.suffix != ".lock"
         }
         verdicts, twins = {}, set()
         for job in trainings:
             address, entry = outlooks[job.name]
-            identity = address or digest([recipe_of(job), job.inputs])
+            prefix = prefix_of(job)
+            identity = address or digest([prefix, job.inputs])
             if job.forced:
                 verdicts[job.name] = NEW
             elif identity in twins or (entry and cache.is_intact(entry)):
                 verdicts[job.name] = CACHED
-            elif address or seen.isdisjoint([recipe_of(job), recipe_of(job, frozen=True)]):
+            elif address or not seen or seen.isdisjoint([prefix, prefix_of(job, frozen=True)]):
                 verdicts[job.name] = NEW
             else:
                 verdicts[job.name] = UNSURE
@@ -80,17 +80,3 @@ class Forecast:
             makers = (self._running[name] for name in job.makers if name in self._running)
             self._reasons[job.name] = direct.union(*map(self._why, makers))
         return self._reasons[job.name]
-
-    def _dropped_corpora(self) -> Iterator[str]:
-        """Most often the user left out `--configfile`, and is about to run the default study."""
-        dropped = {
-            corpus
-            for job in self._running.values()
-            if (record := self._staleness.record(job.name))
-            for corpus in corpora_in(record.key) - corpora_in(job.key)
-        }
-        if dropped:
-            yield (
-                f"This run replaces tables that hold {', '.join(sorted(dropped))} with ones that "
-                "do not. Trained models stay. Is a `--configfile` missing?"
-            )

@@ -4,7 +4,7 @@ import atexit
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, chdir, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,13 +13,15 @@ from typing import Any
 from snakemake.logging import logger
 
 from extsum.common.errors import InputError
+from extsum.common.places import note_places
 from extsum.downloads.cache import locate
 from extsum.study.checks import unused_corpora
 from extsum.workflow.closing import closing_words
-from extsum.workflow.config_files import layered_config
+from extsum.workflow.config_files import given_files, layered_config
 from extsum.workflow.orders import Job, Orders
 from extsum.workflow.plan import Plan
 from extsum.workflow.records import Records
+from extsum.workflow.sources import each_source, matches_of
 from extsum.workflow.stage import Stage
 from extsum.workflow.supervision import outputs, slurm
 from extsum.workflow.supervision.claims import only_run, run_claim
@@ -34,10 +36,11 @@ KILLED = "it could not say why. It may have run out of memory, time or disk, or 
 
 class MainRun(Run):
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
-        self.plan = plan = Plan(layered_config(workflow, config))
+        self.plan = plan = Plan(layered_config(workflow, config), given_files(workflow))
         super().__init__(workflow, plan.root, plan.outline)
         self._staleness, self._trigger = Staleness(plan), Trigger()
         self._records, self._manifest = Records(plan.root), Manifest(plan)
+        self._has_config_file = bool(workflow.config_settings.configfiles)
         self._claim, self._held = run_claim(plan.root), ExitStack()
         os.environ[RUN_VARIABLE] = json.dumps([plan.root, plan.outline.run])
         for warning in unused_corpora(plan.study):
@@ -47,9 +50,20 @@ class MainRun(Run):
         return self.plan.target_paths(name)
 
     def trigger(self, job: Job) -> list[str]:
-        return [
-            self._trigger.fresh() if self._staleness.is_fresh(job) else self._trigger.stale(job)
-        ]
+        # A job without its outputs runs anyway, and a dry run records no list of inputs.
+        if self.snakemake.mode == "dry run" and not any(map(os.path.lexists, job.slots.values())):
+            return []
+        if self._staleness.is_fresh(job):
+            return [self._trigger.fresh()]
+        record = self._staleness.record(job.name)
+        if record and record.config_files and not self._has_config_file and record.key != job.key:
+            files = " ".join(record.config_files)
+            raise InputError(
+                f"{self.results} holds the study of {files}, and this command would replace it "
+                f"with that of config.yaml alone. Add `--configfile {files}`, or if you mean it, "
+                "`--configfile config.yaml`."
+            )
+        return [self._trigger.stale(job)]
 
     def start(self) -> None:
         try:
@@ -120,7 +134,7 @@ class MainRun(Run):
     def _prepare(self) -> None:
         plan, jobs = self.plan, self._jobs_to_run()
         self._trigger.reset()
-        plan.record.save()
+        plan.code.save()
         if self.snakemake.mode == "touch":
             outputs.accept(plan, jobs)
             return
@@ -132,6 +146,7 @@ class MainRun(Run):
         for line in Forecast(plan, self._staleness, jobs).lines():
             logger.warning(line)
         plan.checksums.save()
+        note_places(self.results, _places(plan.planned.values()))
         Orders(self.results).write(self.outline, jobs)
         running = {job.name for job in jobs}
         standing = (name for name in self.snakemake.jobs() if name not in running)
@@ -142,8 +157,7 @@ class MainRun(Run):
 
     def _refill_downloads(self, jobs: list[Job]) -> None:
         """A receipt can outlive its download, which a compute node could not fetch again."""
-        if self.outline.downloads:
-            os.environ["EXTSUM_CACHE"] = self.outline.downloads
+        self.plan.use_download_cache()
         for name in sorted({name for job in jobs for name in job.receipts}):
             if self._staleness.is_fresh(self.plan.job("fetch", {"download": name})):
                 locate(name)
@@ -161,8 +175,20 @@ class MainRun(Run):
 
     def _end(self, mode: str, folder: Path) -> None:
         with chdir(folder), self._held:  # Snakemake has left the folder of --directory by now
+            self.plan.code.remember_hashes()
             if mode == "dry run":
                 for line in Forecast(self.plan, self._staleness, self._jobs_to_run()).lines():
                     print(line, file=sys.stderr)
             elif Path(self.results, "state").is_dir():
                 self.plan.checksums.save()
+
+
+def _places(jobs: Iterable[Job]) -> dict[str, str]:
+    """Return where each of the user's single files or folders is, by its checksum."""
+    sources = {
+        source["sha256"]: source
+        for job in jobs
+        for source in each_source(job.key["sources"])
+        if source.get("several") is False
+    }
+    return {sha256: str(matches_of(source)[0].resolve()) for sha256, source in sources.items()}

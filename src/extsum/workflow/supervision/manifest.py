@@ -42,7 +42,7 @@ class Manifest:
             by_rule[record.key["stage"]].append(record)
         sources = (source for record in done for source in each_source(record.sources))
         inputs = {json.dumps(source, sort_keys=True): source for source in sources}
-        study, used = self.plan.study, self.plan.record.used
+        study, used = self.plan.study, self.plan.code.used
         corpora = {name: corpus.model_dump(mode="json") for name, corpus in study.corpora.items()}
         manifest = {
             "format_version": FORMAT_VERSION,

@@ -1,12 +1,12 @@
 """What becomes of the outputs that stand in the way of a run's jobs."""
 
+import functools
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from extsum.common.checksums import sha256_of
 from extsum.common.files import link_or_copy
-from extsum.common.folders import files_in
 from extsum.common.sealed import digest
 from extsum.workflow.cache.entries import CacheEntry, RunCache, Stored, replaced_folder
 from extsum.workflow.orders import Job
@@ -22,6 +22,7 @@ def rescue(plan: Plan, jobs: Iterable[Job]) -> list[Path]:
     """
     cache, records = RunCache(plan.root, plan.checksums), Records(plan.root)
     folder, kept = replaced_folder(plan.root), []
+    in_any_entry = functools.cache(cache.checksums_held)  # for files whose record is lost
     for job in (job for job in jobs if job.cached):
         record, held = records.read(job.name), set()
         if record and record.entry and (address := record.entry.address):
@@ -36,8 +37,8 @@ def rescue(plan: Plan, jobs: Iterable[Job]) -> list[Path]:
                     and slot in entry.files
                     and entry.files[slot].content == stored.content
                 }
-        for path in (file for output in job.slots.values() for file in files_in(Path(output))):
-            if path not in held and path.exists():
+        for path in (Path(path) for slot, path in job.slots.items() if slot not in job.folders):
+            if path not in held and path.exists() and plan.checksums.of(path) not in in_any_entry():
                 kept.append(folder / path.relative_to(plan.root))
                 link_or_copy(path, kept[-1])
     return kept
@@ -50,7 +51,7 @@ def accept(plan: Plan, jobs: Iterable[Job]) -> None:
         if not job.slots or not all(Path(path).exists() for path in job.slots.values()):
             continue
         earlier = records.read(job.name)
-        record = begin_record(job, plan.outline.run, records.makers_of(job))
+        record = begin_record(job, plan.outline, records.makers_of(job))
         if earlier and earlier.entry and earlier.is_intact(plan.root, plan.checksums):
             record.entry = replace(earlier.entry, installed=digest(job.installed))
         else:
@@ -61,9 +62,7 @@ def accept(plan: Plan, jobs: Iterable[Job]) -> None:
 
 
 def _as_they_are(job: Job) -> dict[str, Stored]:
-    found = {}
-    for slot, output in job.slots.items():
-        for path in files_in(Path(output)):
-            name, sha256 = Path(slot, path.relative_to(output)).as_posix(), sha256_of(path)
-            found[name] = Stored(path.name, sha256, sha256)
-    return found
+    """A folder is left out, as it may hold the user's files."""
+    paths = {slot: Path(path) for slot, path in job.slots.items() if slot not in job.folders}
+    sums = {slot: sha256_of(path) for slot, path in paths.items()}
+    return {slot: Stored(path.name, sums[slot], sums[slot]) for slot, path in paths.items()}

@@ -31,7 +31,8 @@ def _unfinished(name: str) -> int:
 
 def wait_for_jobs(note: Path, say: Callable[[str], None]) -> None:
     """`note` holds the name under which the last run submitted all its jobs."""
-    if note.exists() and (name := note.read_text().strip()):
+    name = note.read_text(errors="replace").strip() if note.exists() else ""
+    if name and name.isascii() and name.isprintable():  # a damaged note names no job
         pause, before = 1.0, 0
         try:
             while count := _unfinished(name):

@@ -9,10 +9,9 @@ from extsum.common.sealed import digest
 from extsum.common.versions import NewerFormatError
 from extsum.workflow.orders import Job
 from extsum.workflow.plan import Plan
-from extsum.workflow.records import JobRecord, Records, origins_digest
+from extsum.workflow.records import JobRecord, Records, makers_digest
 
 STAMPED = (".parquet", ".arrow", ".json")
-FOLDER_TIME = ".snakemake_timestamp"  # in a folder that is an output, it gives the folder's time
 
 
 class Staleness:
@@ -39,9 +38,9 @@ class Staleness:
             _refuse_newer_format(job)
         if not record or not record.entry or digest(record.key) != digest(job.key):
             return False
-        if not self._plan.record.frozen and record.entry.installed != digest(job.installed):
+        if not self._plan.code.frozen and record.entry.installed != digest(job.installed):
             return False
-        if record.origins != origins_digest({name: self.record(name) for name in job.makers}):
+        if record.makers != makers_digest({name: self.record(name) for name in job.makers}):
             return False
         for path in job.slots.values():
             _set_time(Path(path), record.finished)
@@ -55,8 +54,6 @@ def _set_time(path: Path, finished: int) -> None:
         is_rounded = not found % SECOND and abs(found - finished) < 2 * SECOND
         if found != finished and not is_rounded:
             os.utime(path, ns=(finished, finished))
-        if path.is_dir():
-            _set_time(path / FOLDER_TIME, finished)
 
 
 def _refuse_newer_format(job: Job) -> None:

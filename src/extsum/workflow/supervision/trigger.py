@@ -11,7 +11,6 @@ from pathlib import Path
 from snakemake.io import ancient
 
 from extsum.workflow.orders import Job
-from extsum.workflow.supervision.staleness import FOLDER_TIME
 
 # A folder, because Snakemake would overlook a newer file whose content is unchanged.
 OUT_OF_DATE = Path(".snakemake", "extsum", "out-of-date")
@@ -26,9 +25,8 @@ class Trigger:
 
     def stale(self, job: Job) -> str:
         for output in map(Path, job.slots.values()):
-            for path in (output, output / FOLDER_TIME):
-                with suppress(FileNotFoundError, NotADirectoryError):
-                    _move_past(path.stat().st_mtime)
+            with suppress(FileNotFoundError):
+                _move_past(output.stat().st_mtime)
         return str(OUT_OF_DATE)
 
     def reset(self) -> None:

@@ -1,0 +1,39 @@
+"""Show a corpus as it is read, what will be left out, and what would stop a run."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from extsum.cli.arguments import add_config_arguments, study_config
+from extsum.common.errors import InputError
+
+CONFIG_ENDINGS = (".yaml", ".yml")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "files",
+        type=Path,
+        nargs="*",
+        metavar="FILE",
+        help="config files, or one table. By default config.yaml",
+    )
+    add_config_arguments(parser)
+    add("--text", metavar="COLUMN", help="a table's column of documents (default: text)")
+    add("--summary", metavar="COLUMN", help="its column of references (default: summary)")
+    add("--encoding", default="utf-8", help="its text encoding (default: %(default)s)")
+
+
+def run(arguments: Namespace) -> None:
+    from extsum.cli.check_output import check_pairs, check_study, table_config, table_roles
+
+    files = arguments.files
+    if all(file.suffix.lower() in CONFIG_ENDINGS for file in files):
+        check_study(study_config([*files, *arguments.configfile], arguments.config))
+    elif len(files) > 1:
+        raise InputError("give config files, or one table")
+    elif columns := table_roles(files[0], arguments.text, arguments.summary, arguments.encoding):
+        check_study(table_config(files[0], columns, arguments.encoding))
+    else:
+        check_pairs(files[0], arguments.encoding)
+    print("Nothing would stop a run.")

@@ -1,0 +1,134 @@
+"""What `extsum check` prints. It calls the workflow's own stages, in a temporary folder."""
+
+import logging
+import tempfile
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from extsum.cli.batches import read_batches
+from extsum.cli.score_tables import score_file
+from extsum.common.errors import InputError
+from extsum.common.problems import stop_for
+from extsum.common.storage import Output, read_blocks, read_table
+from extsum.corpora.notices import remedy_for
+from extsum.corpora.rows import Columns, read_rows
+from extsum.evaluation.problems import OVERRULE, find_problems
+from extsum.metrics.protocols import Rouge
+from extsum.text.prepare import all_references, summary_sentences
+from extsum.workflow.orders import Job
+from extsum.workflow.plan import Plan
+from extsum.workflow.sources import as_argument, map_sources
+
+SHOWN_DOCUMENTS, SHOWN_LINES, WIDTH = 2, 3, 96
+
+
+def table_roles(file: Path, text: str | None, summary: str | None, encoding: str) -> dict[str, str]:
+    """Return a table's `columns` as a corpus, or nothing if it is one for `extsum score`."""
+
+    def has(*names: str) -> bool:
+        try:
+            return bool(next(read_rows(file, Columns(names), encoding)))
+        except InputError:
+            return False
+
+    if not text and not has("text") and not has("sentences") and has("summary", "references"):
+        return {}
+    columns = {"text": text or ("sentences" if not has("text") and has("sentences") else "text")}
+    if summary or has("summary") or not has("references"):
+        return columns | {"summary": summary or "summary"}
+    return columns | {"references": "references"}
+
+
+def table_config(file: Path, columns: Mapping[str, str], encoding: str) -> dict[str, Any]:
+    corpus = {"path": str(file), "columns": columns, "encoding": encoding}
+    run = {"corpora": ["table"], "experiments": ["baselines"]}
+    return {"run": run, "corpora": {"table": corpus}}
+
+
+def check_study(config: Mapping[str, Any]) -> None:
+    stops = []
+    with tempfile.TemporaryDirectory() as folder:
+        plan = Plan({**config, "results": folder})
+        plan.use_download_cache()
+        for corpus in plan.study.corpora:
+            print(f"== {corpus} ==")
+            try:
+                _check_corpus(plan, corpus)
+            except InputError as error:
+                hint = ". Name yours with --text and --summary, or under `columns`" * (
+                    "has no column" in str(error)
+                )
+                stops.append(f"{corpus} would stop a run:\n{error}{hint}")
+    if stops:
+        raise InputError("\n".join(stops))
+
+
+def _arguments(job: Job) -> dict[str, Any]:
+    return job.key["settings"] | map_sources(job.key["sources"], as_argument)
+
+
+def _check_corpus(plan: Plan, corpus: str) -> None:
+    job = plan.job("ingest", {"corpus": corpus})
+    paths = {slot: Path(path) for slot, path in job.slots.items()}
+    quiet = logging.getLogger(job.function.partition(":")[0])  # its counts are printed below
+    quiet.disabled = True
+    try:
+        resolve_name(job.function)(
+            **{slot: Output(path) for slot, path in paths.items()}, **_arguments(job)
+        )
+    finally:
+        quiet.disabled = False
+    for row in next(read_blocks([paths["documents"]])).slice(0, SHOWN_DOCUMENTS).to_pylist():
+        print(f"Document {_line(row['id'])} ({row['split']})")
+        _show("text", row["paragraphs"], "sentence" if row["presplit"] else "paragraph")
+        for reference in row["references"][:SHOWN_LINES]:
+            _show("reference", reference)
+    splits = read_table(paths["marks"], ["split"])[0].value_counts().to_pylist()
+    print("Kept:", ", ".join(f"{one['counts']:,} {one['values']}" for one in splits))
+    _show_notices(paths["notices"])
+    arguments = _arguments(plan.job("check_corpus", {"corpus": corpus}))
+    accepted = arguments.pop("accept")
+    for name in stop_for(
+        find_problems(documents=paths["documents"], **arguments), accepted, OVERRULE
+    ):
+        print(f"Accepted by the config: {name}")
+
+
+def _show_notices(path: Path) -> None:
+    ids = defaultdict(list)
+    for row in read_table(path).to_pylist():
+        ids[row["kept"], row["reason"]].append(row["id"])
+    for (kept, reason), names in sorted(ids.items()):
+        outcome = "Kept, but noted" if kept else "Left out"
+        print(f"{outcome}: {len(names):,} ({reason}), such as {names[0]!r}. {remedy_for(reason)}")
+
+
+def check_pairs(file: Path, encoding: str) -> None:
+    with closing(read_batches(file, "summary", encoding)) as batches:
+        for name, row in islice(zip(*next(batches), strict=True), SHOWN_DOCUMENTS):
+            print(f"Document {_line(str(name))}")
+            _show("summary", summary_sentences(row.text("summary")))
+            for reference in all_references(row.references("references"))[:SHOWN_LINES]:
+                _show("reference", reference)
+    scored = score_file(file, Rouge(stem=True), encoding, (), None)
+    print(f"Kept: {len(scored.ids):,}")
+    if scored.left_out:
+        print(f"Left out: {scored.left_out:,} (no reference). {remedy_for('no reference')}")
+
+
+def _line(text: str) -> str:
+    """A corpus's control characters must not reach the terminal."""
+    start = "".join(letter if letter.isprintable() else " " for letter in text[: 2 * WIDTH])
+    return start if len(start) <= WIDTH else f"{start[: WIDTH - 1]}…"
+
+
+def _show(title: str, lines: Sequence[str], unit: str = "sentence") -> None:
+    words = sum(len(line.split()) for line in lines)
+    print(f"  {title}: {len(lines):,} {unit}{'s' * (len(lines) != 1)}, {words:,} words")
+    for line in lines[:SHOWN_LINES]:
+        print(f"    | {_line(line)}")

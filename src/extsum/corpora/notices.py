@@ -1,0 +1,51 @@
+"""Every record that was left out, and every document that deserves a second look."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+
+from extsum.corpora.records import Record
+from extsum.corpora.splits import Stub
+
+NOTICES = pa.schema(
+    {"id": pa.string(), "split": pa.string(), "reason": pa.string(), "kept": pa.bool_()}
+)
+
+
+# By words of the reason.
+REMEDIES = {
+    "no text": "Fill in the text if it should be there.",
+    "no reference": "Fill in the summary if it should be there.",
+    "also in": "A copy would be tested on what was learned from it; the later split stays whole.",
+    "repeats": "Tests count such rows as one; `exclude` leaves them out.",
+    "contains its reference": "Findings are checked without these; `exclude` leaves them out.",
+    "absent": "Add the missing files to compare with published figures.",
+    "under": "`min_words` and `min_summary_words` set these limits.",
+    "filtered": "`filter` chooses these.",
+    "sample": "`sample` chooses these.",
+    "excluded": "`exclude` or the format chooses these.",
+}
+
+
+def remedy_for(reason: str) -> str:
+    found = (remedy for words, remedy in REMEDIES.items() if words in reason)
+    return next(found, "Check the files if that is more than you expect.")
+
+
+def full_id(record: Stub | Record) -> str:
+    return record.id if isinstance(record.id, str) else f"{record.split or 'row'}-{record.id}"
+
+
+@dataclass
+class Notices:
+    rows: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(self, record: Stub | Record, reason: str, kept: bool = False) -> None:
+        row = {"id": full_id(record), "split": record.split, "reason": reason, "kept": kept}
+        self.rows.append(row)
+
+    def count(self, kept: bool) -> str:
+        reasons = Counter(row["reason"] for row in self.rows if row["kept"] == kept)
+        return ", ".join(f"{number:,} ({reason})" for reason, number in reasons.most_common())

@@ -1,0 +1,68 @@
+"""Tidying each record as it is read, and leaving out those that cannot be used."""
+
+from collections.abc import Iterable, Iterator
+
+from extsum.common.errors import InputError
+from extsum.common.progress import Progress
+from extsum.corpora.notices import Notices, full_id
+from extsum.corpora.records import Document, Record, Skipped, squeeze
+from extsum.corpora.selection import Filter
+from extsum.text.markers import unmarked
+from extsum.text.prepare import is_missing, reference_sentences
+
+MAX_DOCUMENT_CHARACTERS = 5_000_000
+
+
+def usable(
+    records: Iterable[Record], wanted: Filter, min_words: int, min_summary: int, notices: Notices
+) -> Iterator[Document]:
+    sources: dict[str, str] = {}
+    progress = Progress("records")
+    for record in records:
+        progress.advance()
+        if isinstance(record, Skipped):
+            notices.add(record, record.reason)
+            continue
+        _claim_id(record, sources)
+        if reason := wanted.objection(record) or _screen(record, min_words, min_summary):
+            notices.add(record, reason)
+        else:
+            yield record
+    wanted.check_all_were_met()
+
+
+def _words(texts: Iterable[str]) -> int:
+    return sum(text.count(" ") + 1 for text in texts)
+
+
+def _screen(document: Document, min_words: int, min_summary_words: int) -> str | None:
+    """Tidy a document, and say why it cannot be used, if so."""
+    for text in (document.paragraphs, *document.references):
+        if (len(text) if isinstance(text, str) else sum(map(len, text))) > MAX_DOCUMENT_CHARACTERS:
+            raise InputError(
+                f"{document.source}: the text is over the limit of "
+                f"{MAX_DOCUMENT_CHARACTERS:,} characters"
+            )
+    if document.tokens is None:
+        document.paragraphs = unmarked(document.paragraphs)
+    document.paragraphs = squeeze(document.paragraphs)
+    references = (squeeze(reference_sentences(text)) for text in document.references)
+    document.references = [lines for lines in references if not is_missing(lines)]
+    if is_missing(document.paragraphs):
+        return "no text"
+    if not document.references:
+        return "no reference"
+    if _words(document.paragraphs) < min_words:
+        return f"text under {min_words} words"
+    if sum(map(_words, document.references)) < min_summary_words:
+        return f"references under {min_summary_words} words"
+    return None
+
+
+def _claim_id(document: Document, sources: dict[str, str]) -> None:
+    name = full_id(document)
+    if name in sources:
+        raise InputError(
+            f"the id {name!r} occurs twice: in {sources[name]} and in {document.source}"
+        )
+    sources[name] = document.source

@@ -1,0 +1,148 @@
+"""The `check_corpus` stage: what would make a study's numbers wrong, found before it trains."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from extsum.common.errors import InputError
+from extsum.common.problems import COPIED, MISJOINED, SWAPPED, Problem, stop_for
+from extsum.common.storage import Output, open_parquet, read_table, write_json
+from extsum.evaluation.outside import read_summaries
+from extsum.text.pairing import fits, swapped, too_many, words_of
+
+RUNS, RUN_LENGTH = 6, 100  # each split is judged by this many stretches of consecutive documents
+MOST_CUT = 0.1  # of the references' words, by a budget that the user did not choose
+OVERRULE = "give the corpus `accept: [{}]`"
+
+
+class Sampled(NamedTuple):
+    id: str
+    split: str
+    text: str
+    references: list[str]
+
+
+def check_corpus(*, verdict: Output, accept: Sequence[str], **arguments: Any) -> None:
+    write_json(verdict, accepted=stop_for(find_problems(**arguments), accept, OVERRULE))
+
+
+def find_problems(
+    *,
+    documents: Path,
+    splits: Sequence[str],
+    default_words: int,
+    summaries: Mapping[str, Path],
+    scored: Mapping[str, Sequence[str]],
+) -> Iterator[Problem]:
+    """The study needs `splits`. `summaries` and their `scored` splits are by outside system."""
+    sample = sample_of(documents, "paragraphs")
+    for split in (split for split in splits if all(one.split != split for one in sample)):
+        yield Problem(
+            f"the corpus has no {split} split, or all its texts are copies of a later split's",
+            "Give it one in `path`, or choose other `run.experiments` or another `run.split`",
+        )
+    references = [" ".join(one.references) for one in sample]
+    if (
+        longer := swapped(
+            [min(one.references, key=len) for one in sample], [one.text for one in sample]
+        )
+    ).any():
+        cause = f"{_counted(longer, sample)} are much longer than their texts"
+        yield Problem(
+            f"the summaries of {cause}", "Swap the text and the summary under `columns`", SWAPPED
+        )
+    else:
+        yield from _misjoined("the references", references, sample)
+        yield from _cut_references(sample, default_words)
+    for name, path in summaries.items():
+        for split in scored[name]:
+            try:
+                written = read_summaries(path, documents, split)
+            except InputError as error:
+                yield Problem(str(error).rstrip("."), f"Mend `systems.{name}.summaries`")
+            else:
+                yield from outside_problems(path, written, sample)
+
+
+def outside_problems(
+    path: Path, written: Mapping[str, Sequence[str]], sample: Sequence[Sampled]
+) -> Iterator[Problem]:
+    sample = [one for one in sample if one.id in written]
+    summaries = [" ".join(written[one.id]) for one in sample]
+    yield from _misjoined(f"the summaries in {path}", summaries, sample)
+    pairs = zip(map(words_of, summaries), sample, strict=True)
+    copied = np.array([words in map(words_of, one.references) for words, one in pairs], bool)
+    # An extractive system may find a reference that is in its text, but can write no other.
+    invented = [
+        one for one, same in zip(sample, copied, strict=True) if same and not _is_extract(one)
+    ]
+    if too_many(copied.sum(), len(sample), 0.5) or too_many(len(invented), len(sample), 0.1):
+        cause = f"for {_counted(copied, sample)} the summaries in {path} are the references"
+        yield Problem(cause, "Put the system's own output into its column `summary`", COPIED)
+
+
+def sample_of(path: Path, column: str) -> list[Sampled]:
+    splits, wanted = np.array(read_table(path, ["split"])[0].to_pylist()), set[int]()
+    for rows in (np.flatnonzero(splits == split) for split in set(splits)):
+        for start in np.linspace(0, max(len(rows) - RUN_LENGTH, 0), RUNS).astype(int):
+            wanted.update(rows[start : start + RUN_LENGTH].tolist())
+    file, first, sample = open_parquet(path), 0, []
+    for group in range(file.num_row_groups):
+        size = file.metadata.row_group(group).num_rows
+        if inside := [row for row in range(size) if first + row in wanted]:
+            block = file.read_row_group(
+                group, ["id", "split", column, "references"], use_threads=False
+            )
+            sample += [
+                Sampled(
+                    row["id"],
+                    row["split"],
+                    " ".join(row[column]),
+                    list(map(" ".join, row["references"])),
+                )
+                for row in block.take(inside).to_pylist()
+            ]
+        first += size
+    return sample
+
+
+def _counted(rows: np.ndarray, sample: Sequence[Sampled]) -> str:
+    example = sample[int(rows.argmax())].id
+    return (
+        f"{rows.sum():,} of the {len(sample):,} documents that were checked, such as {example!r},"
+    )
+
+
+def _is_extract(document: Sampled) -> bool:
+    words = set(words_of(document.text))
+    return any(words.issuperset(words_of(reference)) for reference in document.references)
+
+
+def _misjoined(what: str, summaries: Sequence[str], sample: Sequence[Sampled]) -> Iterator[Problem]:
+    if not sample:
+        return
+    found, splits = (
+        fits(summaries, [one.text for one in sample]),
+        np.array([one.split for one in sample]),
+    )
+    wrong = found.misjoined()
+    for rows in (np.flatnonzero(splits == split) for split in set(splits)):
+        wrong[rows] |= found.misjoined(rows)
+    if wrong.any():
+        cause = f"{what} of {_counted(wrong, sample)} fit other texts better than their own"
+        for row in np.flatnonzero(wrong & (found.partner >= 0))[:1]:
+            cause += f": that of {sample[row].id!r} is about {sample[found.partner[row]].id!r}"
+        yield Problem(cause, "Join summaries to texts by an id, and not by their order", MISJOINED)
+
+
+def _cut_references(sample: Sequence[Sampled], words: int) -> Iterator[Problem]:
+    lengths = np.array([text.count(" ") + 1 for one in sample for text in one.references])
+    if words and (cut := np.maximum(lengths - words, 0).sum() / lengths.sum()) > MOST_CUT:
+        yield Problem(
+            f"the references have {lengths.mean():.0f} words on average, and the default budget of "
+            f"{words} would leave {cut:.0%} of their words unscored",
+            f"Set `budget: {{words: {max(round(lengths.mean() / 10) * 10, words + 10)}}}`, or "
+            f"`budget: {{words: {words}}}` to score only the start of each",
+        )

@@ -1,0 +1,35 @@
+"""The findings as JSON, for programs."""
+
+import json
+import math
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from extsum.common.files import write_text
+from extsum.report.findings import Answer, Finding
+from extsum.statistics.documents import direction
+
+VERDICTS = {"lower": "effect", "higher": "effect", "unknown": "undecided"}
+
+
+def write_findings(path: Path, answers: Iterable[Answer], margin: float) -> None:
+    rows = [_row(one.corpus, finding, margin) for one in answers for finding in one.findings]
+    write_text(path, json.dumps(rows, indent=2, ensure_ascii=False) + "\n")
+
+
+def _row(corpus: str, finding: Finding, margin: float) -> dict[str, Any]:
+    measured, gap, verdict = finding.measured, finding.measured.gap, finding.verdict
+    if verdict == "identical":  # that shows no more than an interval of nothing would
+        idle = measured.over_random and measured.over_random.low <= 0
+        verdict = "unknown" if idle else direction(gap.low, gap.high, gap.documents, margin)
+    numbers = {"estimate": gap.mean, "low": gap.low, "high": gap.high}
+    return {
+        "corpus": corpus,
+        "experiment": measured.comparison.experiment,
+        "question": f"whether {finding.question}",
+        "systems": list(dict.fromkeys([*measured.tested, *measured.controls])),
+        "verdict": VERDICTS.get(verdict, verdict),
+        **{name: None if math.isnan(value) else value for name, value in numbers.items()},
+        "text": f"{finding.claim} {finding.detail}",
+    }

@@ -1,0 +1,79 @@
+"""The documents that a contrast rests on, and whether they can carry its claim."""
+
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from extsum.common.marks import HOLDS_REFERENCE, LEAKED
+from extsum.common.storage import read_metadata, read_table
+from extsum.statistics.significance import SeededScores, compare
+from extsum.statistics.units import Units
+
+MIN_DOCUMENTS = 10  # with fewer, the t interval is not to be trusted
+MOST_LEAKED = 0.05  # above this share, no claim about a trained model stands
+
+Direction = Literal["lower", "higher", "negligible", "unknown"]
+
+
+def direction(low: float, high: float, documents: int, margin: float) -> Direction:
+    """Say what an interval alone allows."""
+    if documents < MIN_DOCUMENTS:
+        return "unknown"
+    if -margin < low and high < margin:
+        return "negligible"
+    return "higher" if low > 0 else "lower" if high < 0 else "unknown"
+
+
+class ScoredSplit:
+    def __init__(self, marks: Path, split: str) -> None:
+        columns = {name: np.array(values) for name, values in read_table(marks).to_pydict().items()}
+        self.sizes = {name: int((columns["split"] == name).sum()) for name in set(columns["split"])}
+        self.absent: dict[str, int] = read_metadata(marks)["absent"]  # by split
+        self._labels, self._suspects = (
+            columns[name][columns["split"] == split] for name in ("unit", "suspect")
+        )
+        self.units = Units(self._labels)
+
+    def why_void(
+        self,
+        sides: tuple[SeededScores, SeededScores],
+        level: float,
+        margin: float,
+        *,
+        paired: bool,
+        trained: bool,
+    ) -> str:
+        """Return why these documents cannot carry a claim about a difference, if so."""
+        leaked = (self._suspects == LEAKED) & trained
+        holding = self._suspects == HOLDS_REFERENCE
+        counts = {"were seen in training or validation": leaked, "contain their reference": holding}
+        found = [f"{rows.sum():,} {what}" for what, rows in counts.items() if rows.any()]
+        if not found:
+            return ""
+        cause = f"Of the {len(leaked):,} documents, {' and '.join(found)}"
+        if leaked.mean() > MOST_LEAKED:
+            return f"{cause}. Leave `drop_overlap` on."
+        verdicts = [
+            self._direction(sides, rows, level, margin, paired)
+            for rows in (np.ones(len(leaked), bool), ~(leaked | holding))
+        ]
+        if verdicts[0] == verdicts[1]:
+            return ""
+        return f"{cause}, and the verdict changes without them. Leave them out with `exclude`."
+
+    def _direction(
+        self,
+        sides: tuple[SeededScores, SeededScores],
+        rows: np.ndarray,
+        level: float,
+        margin: float,
+        paired: bool,
+    ) -> Direction:
+        if len(units := Units(self._labels[rows])) < MIN_DOCUMENTS:
+            return "unknown"
+        tested, control = (
+            units.pooled(side._replace(values=side.values[:, rows])) for side in sides
+        )
+        gap = compare(tested, control, level, paired)
+        return direction(gap.low[0], gap.high[0], len(units), margin)

@@ -1,0 +1,117 @@
+"""From a text as it was given to its sentences. The workflow, the commands and the Python
+functions all prepare text here, so that they agree."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from extsum.common.errors import InputError
+from extsum.text.lines import paragraphs_of, unwrapped, wrapped_width
+from extsum.text.markers import without_chat, without_markers, without_reasoning
+from extsum.text.stops import split_at_stops
+
+Text = str | Sequence[str]  # a string, or a list of sentences
+
+# What pandas, R, Excel and databases write for a missing value.
+MISSING = frozenset(
+    ["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N"]
+)
+FEWEST_TOKENS = 4  # a shorter list of single words may well be one of sentences
+_WORD = re.compile(r"[^\W_]")
+_PIECE_MARKS = ("▁", "Ġ")  # how SentencePiece and byte-level BPE begin a word
+
+
+def as_lines(text: Text) -> list[str]:
+    """Take a text as ROUGE-1.5.5 does: only a newline ends a sentence."""
+    return _joined(text).split("\n")
+
+
+def is_missing(text: Text) -> bool:
+    whole = _joined(text)
+    return not _WORD.search(whole) or (len(whole) < 10 and whole.strip() in MISSING)
+
+
+def is_tokens(items: Sequence[object]) -> bool:
+    if len(items) < FEWEST_TOKENS or not all(
+        isinstance(item, str) and " " not in item for item in items
+    ):
+        return False
+    words = [item for item in map(str, items) if _WORD.search(item)]
+    sentences = sum(item.endswith((".", "!", "?", "。")) or len(item) > 30 for item in words)
+    return 2 * sentences < len(words) and all(len(item.split()) == 1 for item in words)
+
+
+def joined_tokens(tokens: Sequence[str]) -> str:
+    for mark in _PIECE_MARKS:
+        if any(token.startswith(mark) for token in tokens):
+            return "".join(tokens).replace(mark, " ").strip()
+    return " ".join(tokens).replace(" ##", "").replace("@@ ", "")
+
+
+def reference_sentences(text: Text) -> list[str]:
+    """A list keeps its sentences, and so does text with one on each line. Paragraphs are split."""
+    if not isinstance(text, str):
+        if not is_tokens(text):
+            return without_markers(_joined(text)).split("\n")
+        text = joined_tokens(text)
+    lines = list(map(str.strip, without_markers(text).strip().splitlines()))
+    if len(lines) < 2:
+        return split_at_stops(lines[0]) if lines else []
+    if width := wrapped_width(lines):
+        lines = unwrapped(lines, width)
+    by_line = [split_at_stops(line) for line in lines if line]
+    sentences = [sentence for line in by_line for sentence in line]
+    if len(sentences) > len(by_line) and not width and _was_split_by_a_tool(text, by_line):
+        return list(filter(None, lines))
+    return sentences
+
+
+def summary_sentences(text: Text) -> list[str]:
+    """Prepare a system's summary like a reference, once its reasoning and chatter are gone."""
+    if isinstance(text, str):
+        return reference_sentences(without_chat(without_reasoning(text)))
+    if (answer := without_reasoning(whole := _joined(text))) is not whole:
+        text = answer.split("\n")
+    return reference_sentences(text)
+
+
+def all_references(references: Any) -> list[list[str]]:
+    """Return the sentences of each reference that is not missing."""
+    if references is None or isinstance(references, str | float) or is_tokens(references):
+        references = [references]
+    present = (text for text in references if text is not None and text == text)  # not NaN
+    return [lines for lines in map(reference_sentences, present) if not is_missing(lines)]
+
+
+def document_sentences(text: Text) -> list[str]:
+    """For `label`, whose picks count a list's items, and the lines of a text with one on each."""
+    if not isinstance(text, str):
+        if is_tokens(text):
+            raise InputError(
+                "a document is a list of tokens, and picks would count those. Give a list of "
+                "sentences, or a string."
+            )
+        return [without_markers(_joined([item]), " ").strip() for item in text]
+    lines = [line.strip() for line in text.split("\n")]
+    paragraphs = paragraphs_of(without_markers(text), "paragraph")
+    sentences = [sentence for part in paragraphs for sentence in split_at_stops(part)]
+    if len(sentences) == sum(map(bool, lines)) or _was_split_by_a_tool(
+        text, [*map(split_at_stops, paragraphs)]
+    ):
+        return [without_markers(line, " ").strip() for line in lines]
+    return sentences
+
+
+def _was_split_by_a_tool(text: str, by_line: Sequence[Sequence[str]]) -> bool:
+    """If most lines of a tokenised text are single sentences, its tool's boundaries stand."""
+    singles = sum(len(line) == 1 for line in by_line)
+    return 2 * singles > len(by_line) and " .\n" in text and "\n\n" not in text.strip()
+
+
+def _joined(text: Text) -> str:
+    try:
+        return text if isinstance(text, str) else "\n".join(text)
+    except TypeError:
+        raise InputError(
+            f"a text must be a string or a list of sentences, but is {str(text)[:60]}"
+        ) from None
