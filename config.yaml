@@ -11,13 +11,13 @@ corpora:
   aclsum:                  # 250 papers on language processing, with human-written summaries
     format: aclsum
     preset: quick          # small models, few epochs, three seeds
-    experiments: [baselines, architectures, embeddings, ablation, shuffle, oracles, neusum]
+    experiments: [position, baselines, architectures, embeddings, ablation, shuffle, oracles, neusum]
   plos:                    # about 100 journal articles, with their abstracts
     format: jats
     download: plos
     split: {valid: 0.15, test: 0.3}
     preset: quick
-    experiments: [baselines, shuffle]
+    experiments: [position, baselines, shuffle]
 
   # mine:
   #   format: table

@@ -1,4 +1,4 @@
-"""Extractive summarisation research: ROUGE, oracle labels and trained summarisers.
+"""Extractive summarisation research: probes, ROUGE, oracle labels and trained summarisers.
 
 The names in `__all__` are the public interface. Everything else may change between releases.
 """
@@ -11,18 +11,34 @@ if TYPE_CHECKING:
     from extsum.metrics.pairs import Scores, score
     from extsum.oracles.search import Label
     from extsum.oracles.texts import label
+    from extsum.probes.alignment import align
+    from extsum.report.probing import ProbeResult, probe
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Label", "Scores", "Summarizer", "Summary", "label", "score"]
+__all__ = [
+    "InputError",
+    "Label",
+    "ProbeResult",
+    "Scores",
+    "Summarizer",
+    "Summary",
+    "align",
+    "label",
+    "probe",
+    "score",
+]
 
 # Imported on first use, so that the Snakefile and `extsum --help` start quickly.
 _HOMES = {
     "InputError": "extsum.common.errors",
     "Label": "extsum.oracles.search",
+    "ProbeResult": "extsum.report.probing",
     "Scores": "extsum.metrics.pairs",
     "Summarizer": "extsum.inference.summarizer",
     "Summary": "extsum.inference.summarizer",
+    "align": "extsum.probes.alignment",
     "label": "extsum.oracles.texts",
+    "probe": "extsum.report.probing",
     "score": "extsum.metrics.pairs",
 }
 

@@ -37,7 +37,7 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def recipe(tmp_path_factory):
-    """The results of the README's config on a tiny CSV, with one small model for the twelve."""
+    """The results of the README's config on a tiny CSV, with one small model for the three."""
     folder = tmp_path_factory.mktemp("recipe")
     config = reader.with_stand_ins(folder, reader.config_of(reader.RECIPE))
     write_vectors(folder / "vectors.txt", [*reader.NOUNS, *reader.VERBS])
@@ -46,7 +46,10 @@ def recipe(tmp_path_factory):
         shards=1,
         vectors=str(folder / "vectors.txt"),
         training={"epochs": 1},
-        experiments={"architectures": {"systems": ["lead", "avg-seq2seq", "oracle"]}},
+        experiments={
+            "position": {"systems": ["lead", "avg-seq2seq"]},
+            "baselines": {"systems": ["lead", "oracle"]},
+        },
     ).run("all")
     return folder / config["results"]
 
@@ -81,12 +84,12 @@ def test_all_that_is_listed_is_still_in_the_docs():
 
 
 def test_the_readmes_recipe_makes_tables_and_a_report(recipe):
-    table = pl.read_parquet(recipe / "tables" / "architectures.parquet").filter(metric="rouge2_r")
+    table = pl.read_parquet(recipe / "tables" / "baselines.parquet").filter(metric="rouge2_r")
     scores = dict(table.select("system", "score").iter_rows())
-    assert scores.keys() == {"lead", "avg-seq2seq", "oracle"}
+    assert scores.keys() == {"lead", "oracle"}
     assert scores["oracle"] == 100  # each summary is one of the sentences
     assert (recipe / "tables" / "corpora.md").is_file()
-    assert "avg-seq2seq" in (recipe / "report.html").read_text("utf-8")
+    assert "whether avg-seq2seq follows position" in (recipe / "findings.json").read_text("utf-8")
 
 
 def is_named_by_a_command(block):
@@ -159,6 +162,9 @@ def test_commands_run_and_print_what_the_page_shows(block, folder, monkeypatch, 
                         if not Path(name).exists():
                             config = reader.config_of(reader.block_before(block))
                             reader.save_config(Path.cwd(), name, config)
+                    if "articles.csv" in arguments and not Path("articles.csv").exists():
+                        columns = {"text": "article", "summary": "highlights"}
+                        reader.write_articles(Path("articles.csv"), columns)
                     printed = extsum_command(arguments)
                     assert printed.strip()
                 case "snakemake", _:

@@ -68,7 +68,7 @@ def evidence(tmp_path):
             comparison_of(systems), controls=controls, preset=preset, paper_corpus=paper
         )
         marks = write_marks(tmp_path, documents, suspects)
-        rows = table_rows(comparison, paths, ScoredSplit(marks, "test"), 99, 0.05, 0.5)
+        rows = table_rows(comparison, paths, ScoredSplit.read(marks, "test"), 99, 0.05, 0.5)
         table = pl.DataFrame(list(rows), ROWS)
         analyses = {
             "coverage": {"tag": "all", "with_vector": covered[0]},

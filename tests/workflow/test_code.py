@@ -20,7 +20,9 @@ LAYERS = [
     {"oracles", "training"},
     {"config", "evaluation"},
     {"study"},
-    {"statistics", "inference", "workflow"},
+    {"statistics"},
+    {"probes"},
+    {"inference", "workflow"},
     {"report"},
     {"families", "cli"},
 ]
@@ -39,11 +41,17 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
         "cnn-seq2seq+no-nouns+shuffled",
         "pretrained-rnn",
         "neusum-2",
+        "mine",
     ]
+    (tmp_path / "my.py").write_text("def first(sentences): return sentences[0]")
     study = Study.small(
-        tmp_path, experiments={"small": {"systems": systems}}, training={"epochs": 1}
+        tmp_path,
+        systems={"mine": {"function": {"file": "my.py", "name": "first"}}},
+        experiments={"small": {"systems": systems, "probes": ["slide", "no-nouns"]}},
+        training={"epochs": 1},
     )
-    work = study.call("all", "results/exports/mine/textrank/test.csv").work
+    exports = ["results/exports/mine/textrank/test.csv", "results/exports/mine/small.edits.jsonl"]
+    work = study.call("all", *exports).work
     assert {one["job"].partition("/")[0] for one in work} == STAGES.keys() - {"check_gpu"}
     around_it = imported_by(*(f"extsum.workflow.{name}" for name in ("job", "cache.contents")))
     for one in (one for one in work if not STAGES[one["job"].partition("/")[0]].fetches):

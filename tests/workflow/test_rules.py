@@ -11,7 +11,7 @@ from extsum.common.nested import leaves
 from extsum.workflow.stage import all_stages
 from tests.studies import ROOT, Study
 
-EVERY_EXPERIMENT = ["baselines", "ablation", "shuffle", "oracles", "neusum"]
+EVERY_EXPERIMENT = ["baselines", "ablation", "shuffle", "oracles", "neusum", "position"]
 TOO_MANY_SUBSETS = {
     "corpora": {"mine": {"budget": {"sentences": 2}}},
     "oracle": {"method": "exhaustive", "window": 200},
@@ -21,7 +21,9 @@ TOO_MANY_SUBSETS = {
 
 def test_each_rule_names_all_that_its_jobs_read_and_write(tmp_path):
     also = {"shuffle": {"also": ["pretrained-rnn+no-nouns+shuffled"]}}
+    also |= {"baselines": {"also": ["live"]}, "position": {"also": ["live", "pretrained-rnn"]}}
     study = Study.small(tmp_path, run={"experiments": EVERY_EXPERIMENT}, experiments=also, shards=2)
+    study = study.changed(systems={"live": {"huggingface": "any/model"}})
     study.config["corpora"]["mine"] |= {"paper_corpus": "reddit", "budget": {"words": 75}}
     ours = {job.name: job for job in study.needed() + study.needed("exports")}
     theirs = study.planned("all", "exports")

@@ -72,6 +72,30 @@ rule predict:
         "job {log:q}"
 
 
+stage = declared("answer")
+
+
+# A live system's summaries of the text as it is.
+rule answer:
+    input:
+        checked=stage.waits_for(rules.check_corpus.output.verdict),
+        sentences=rules.gather_split.output.sentences,
+        stale=stage.if_stale,
+    output:
+        summaries=stage.output.summaries,
+    log:
+        stage.log,
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(1500, per_input_mb=60),
+        runtime=stage.minutes(30, per_input_mb=1),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
+
+
 stage = declared("score")
 
 
@@ -79,6 +103,7 @@ rule score:
     input:
         sentences=rules.gather_split.output.sentences,
         predictions=stage.needs(rules.predict.output.predictions),
+        summaries=stage.needs(rules.answer.output.summaries),
         downloads=stage.needs(rules.fetch.output.receipt),
         stale=stage.if_stale,
     output:

@@ -15,6 +15,7 @@ rule report:
         predictions=stage.needs(rules.predict.output.predictions),
         sentences=stage.needs(rules.gather_split.output.sentences),
         labels=stage.needs(rules.gather_labels.output.labels),
+        cases=stage.needs(rules.probe.output.cases),
         marks=stage.needs(rules.ingest.output.marks),
         checked=stage.needs(rules.check_corpus.output.verdict),
         stale=stage.if_stale,

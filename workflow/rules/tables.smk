@@ -4,6 +4,7 @@ stage = declared("table")
 rule table:
     input:
         scores=stage.needs(rules.score.output.scores),
+        cases=stage.needs(rules.probe.output.cases),
         marks=stage.needs(rules.ingest.output.marks),
         checked=stage.waits_for(rules.check_corpus.output.verdict),
         stale=stage.if_stale,
@@ -15,7 +16,7 @@ rule table:
     conda:
         environment
     resources:
-        mem_mb=stage.memory(500, per_input_mb=3),
+        mem_mb=stage.memory(1000, per_input_mb=30),
         runtime=stage.minutes(10, per_input_mb=0.1),
     params:
         key=stage.key,

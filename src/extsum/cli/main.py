@@ -19,6 +19,7 @@ COMMANDS = {
     "clean": "extsum.cli.clean",
     "score": "extsum.cli.score",
     "label": "extsum.cli.label",
+    "probe": "extsum.cli.probe",
     "summarize": "extsum.cli.summarize",
 }
 

@@ -2,14 +2,15 @@
 
 import ast
 import sys
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from runpy import run_path
 from types import CodeType
 from typing import Any
 
+from extsum.common.errors import InputError
 from extsum.common.sealed import digest
 from extsum.common.syntax import imported_names, parse, statements, without_docstrings
 
@@ -93,3 +94,12 @@ def load_plugin(file: Path) -> dict[str, Any]:
 def pin_plugin(file: Path) -> None:
     """Load a file now, so that no later edit reaches this process."""
     _pinned[file.resolve()] = load_plugin(file)
+
+
+def function_in(
+    file: Path, name: str, options: Mapping[str, Any] | None = None
+) -> Callable[..., Any]:
+    """Return a function of a user's file. `options` are its further arguments."""
+    if not callable(function := load_plugin(file).get(name)):
+        raise InputError(f"{file} defines no function {name!r}")
+    return partial(function, **options) if options else function

@@ -50,8 +50,8 @@ BySplit = Annotated[dict[Literal["all"] | Split, T], BeforeValidator(_by_split)]
 class ColumnNames(Section):
     text: Text = "text"
     """The document: a string, or a list of sentences."""
-    summary: Text = "summary"
-    """One reference: a string, or a list of sentences."""
+    summary: Text | None = "summary"
+    """One reference: a string, or a list of sentences. With null, the corpus can only be probed."""
     references: Text | None = None
     """A list of several references, in place of `summary`."""
     id: Text | None = "id"
@@ -114,8 +114,12 @@ class Corpus(Settings):
     """[Checks](checks.md) to overrule for an unusual corpus. The report then says so."""
     preset: Annotated[str, AfterValidator(one_of(PRESETS))] | None = None
     """`quick` makes models and training small."""
-    experiments: Annotated[Names, Field(min_length=1)] = ["baselines", "architectures"]
+    experiments: Annotated[Names, Field(min_length=1)] = ["baselines", "position", "architectures"]
     """What to run on this corpus, unless `run.experiments` is given."""
+
+    @property
+    def has_references(self) -> bool:
+        return bool(self.columns.summary or self.columns.references)
 
     @property
     def downloads(self) -> list[str]:

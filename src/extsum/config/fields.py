@@ -46,6 +46,26 @@ def _encoding(value: str) -> str:
     return value
 
 
+def web_address(value: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", value):
+        raise ValueError("expected an address such as http://127.0.0.1:8000/v1, with no key in it")
+    return value
+
+
+def variable_name(value: str) -> str:
+    if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", value):
+        raise ValueError(
+            "expected the name of an environment variable, such as MY_KEY, and not the key"
+        )
+    return value
+
+
+def with_text(value: str) -> str:
+    if "{text}" not in value:
+        raise ValueError("a prompt needs {text} where the document goes")
+    return value
+
+
 def distinct(values: list[T]) -> list[T]:
     if repeated := [value for i, value in enumerate(values) if value in values[:i]]:
         raise ValueError(f"{repeated[0]!r} is listed twice")

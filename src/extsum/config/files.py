@@ -9,7 +9,7 @@ ALTERNATIVES: dict[tuple[str, ...], set[str]] = {
     ("budget",): _LENGTHS,
     ("corpora", "*", "budget"): _LENGTHS,
     ("experiments", "*", "budget"): _LENGTHS,
-    ("systems", "*"): {"base", "summaries"},
+    ("systems", "*"): {"base", "summaries", "function", "huggingface", "endpoint", "run"},
     ("corpora", "*", "columns"): {"summary", "references"},
 }
 

@@ -50,6 +50,8 @@ def _explain(
         message = "expected keys and values below it"
     else:
         message = error["msg"].removeprefix("Value error, ").replace("Input should be", "expected")
+    if "endpoint" in (*where, *path):  # the value may be a secret
+        return key, message
     return key, f"{message} (it is {str(error['input'])[:60]!r})"
 
 

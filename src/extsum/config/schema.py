@@ -17,8 +17,12 @@ from extsum.config.fields import (
     Text,
     Whole,
     distinct,
+    variable_name,
+    web_address,
+    with_text,
 )
 from extsum.config.settings import BudgetSection, Model, Oracle, Settings, Training
+from extsum.probes import DRAWS
 
 Listed = Annotated[Names, Field(min_length=1)]
 
@@ -32,11 +36,60 @@ class RunSection(Section):
     """The split to score. Tune on `valid`."""
 
 
+class Plugin(Section):
+    file: Text
+    """Your Python file."""
+    name: Text
+    """The class or function in it."""
+    options: dict[str, Any] = {}
+    """Its further arguments."""
+
+
+class FunctionSection(Plugin):
+    batch: Count | None = None
+    """It then takes a list of up to this many documents, and returns a list."""
+
+
+class EndpointSection(Section):
+    url: Annotated[str, AfterValidator(web_address)]
+    """Its address, such as `http://127.0.0.1:8000/v1`. Nothing is sent anywhere else."""
+    model: Text
+    """The model's name there."""
+    key_variable: Annotated[str, AfterValidator(variable_name)] | None = None
+    """The environment variable that holds the key. Without it, no key is sent."""
+    concurrency: Annotated[Count, Field(le=256)] = 4
+    """The most calls at once."""
+    timeout: Positive = 120
+    """Seconds for one call."""
+    retries: Whole = 5
+    """Further attempts after a rate limit, a server's fault or a lost connection."""
+
+
 class CommonSystemSection(Section):
     base: Text | None = None
     """The built-in system to start from, such as `avg-rnn` or `cnn-seq2seq+learned`."""
     summaries: Text | dict[Name, Text] | None = None
     """Or an outside system's table of `id` and `summary`; or one for each corpus, by name."""
+    function: FunctionSection | None = None
+    huggingface: Text | None = None
+    """Or a sequence-to-sequence or chat model: its name on the hub, or its folder."""
+    endpoint: EndpointSection | None = None
+    run: Text | None = None
+    """Or the folder of a trained run from another study."""
+    code: list[Text] = []
+    """The files of that run's own encoder or extractor."""
+    prompt: Annotated[str, AfterValidator(with_text)] | None = None
+    """With `{text}` where the document goes. By default a chat model writes three sentences."""
+    decoding: dict[str, Any] | None = None
+    """Passed to the model, such as `{temperature: 0}`."""
+    version: Text | None = None
+    """Change it when the system behind a name has changed, to ask it again."""
+    max_calls: Whole | None = None
+    """A job that would bring its stored answers above this stops before its first call."""
+    max_words: Count | None = None
+    """Cut longer documents at a sentence, and count what that hides."""
+    batch_size: Count | None = None
+    """The documents that a Hugging Face model gets at once; by default 8."""
     model: Model = Model()
     training: Training = Training()
     oracle: Oracle = Oracle()
@@ -63,15 +116,12 @@ class ExperimentSection(Section):
     """In place of the corpus's. Models are trained for it."""
     budget: BudgetSection | None = None
     """In place of the corpus's. Models are trained for it, and an unset protocol follows it."""
-
-
-class Plugin(Section):
-    file: Text
-    """Your Python file."""
-    name: Text
-    """The class in it."""
-    options: dict[str, Any] = {}
-    """Further arguments of its constructor."""
+    probes: Names | None = None
+    """The [edits](probes.md) of the scored documents that each system is asked about."""
+    draws: Annotated[Count, Field(le=100)] = DRAWS
+    """How often a random probe is drawn."""
+    documents: Count | None = None
+    """Probe a seeded sample of this size, and score no others. The built-in ones take 1,000."""
 
 
 class Significance(Section):
@@ -109,3 +159,4 @@ class Config(Settings):
     """Your own tag sets. `numbers: [NUM, SYM]` adds `+no-numbers` to the experiment `ablation`."""
     encoders: dict[Name, Plugin] = {}
     extractors: dict[Name, Plugin] = {}
+    probes: dict[Name, Plugin] = {}

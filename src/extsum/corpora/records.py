@@ -23,6 +23,7 @@ class Document:
     split: str | None = None  # None leaves the choice to `ingest`
     group: str | None = None  # documents of one group stay in one split
     presplit: bool = False  # the paragraphs are sentences already
+    needs_reference: bool = True  # unless the whole corpus has none
     tokens: list[list[str]] | None = None  # for each sentence, where the corpus gives them
     fields: dict[str, list[str]] = field(default_factory=dict)  # what `filter` can ask about
     source: str = ""  # where it was read, for messages

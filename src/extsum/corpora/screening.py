@@ -50,7 +50,7 @@ def _screen(document: Document, min_words: int, min_summary_words: int) -> str |
     document.references = [lines for lines in references if not is_missing(lines)]
     if is_missing(document.paragraphs):
         return "no text"
-    if not document.references:
+    if document.needs_reference and not document.references:
         return "no reference"
     if _words(document.paragraphs) < min_words:
         return f"text under {min_words} words"

@@ -27,7 +27,7 @@ def read(
     """`fields` names the further columns that a filter needs."""
     names = {role: name for role, name in columns.items() if name}
     if "references" in names:
-        del names["summary"]
+        names.pop("summary", None)
     if split:
         names.pop("split", None)
     # The columns `id` and `split` are optional, unless the user gave them other names.
@@ -56,6 +56,7 @@ def read(
                 split=row_split,
                 group=row.name(names.get("group")),
                 presplit=isinstance(text, list) or line_breaks == "sentence",
+                needs_reference=bool({"summary", "references"} & names.keys()),
                 fields={name: row.names(name) for name in fields},
                 source=row.where,
             )
@@ -93,6 +94,6 @@ def _split(row: Row, column: str | None) -> str | None:
 
 def _references(row: Row, names: Mapping[str, str]) -> Sequence[Text]:
     if "references" not in names:
-        return [row.text(names["summary"])]
+        return [row.text(names["summary"])] if "summary" in names else []
     texts = row.references(names["references"])
     return [joined_tokens(list(map(str, texts)))] if is_tokens(texts) else texts

@@ -43,18 +43,9 @@ def find_problems(
             f"the corpus has no {split} split, or all its texts are copies of a later split's",
             "Give it one in `path`, or choose other `run.experiments` or another `run.split`",
         )
-    references = [" ".join(one.references) for one in sample]
-    if (
-        longer := swapped(
-            [min(one.references, key=len) for one in sample], [one.text for one in sample]
-        )
-    ).any():
-        cause = f"{_counted(longer, sample)} are much longer than their texts"
-        yield Problem(
-            f"the summaries of {cause}", "Swap the text and the summary under `columns`", SWAPPED
-        )
-    else:
-        yield from _misjoined("the references", references, sample)
+    found = list(pairing_problems(sample))
+    yield from found
+    if all(problem.name != SWAPPED for problem in found):
         yield from _cut_references(sample, default_words)
     for name, path in summaries.items():
         for split in scored[name]:
@@ -64,6 +55,18 @@ def find_problems(
                 yield Problem(str(error).rstrip("."), f"Mend `systems.{name}.summaries`")
             else:
                 yield from outside_problems(path, written, sample)
+
+
+def pairing_problems(sample: Sequence[Sampled]) -> Iterator[Problem]:
+    sample = [one for one in sample if one.references]
+    shortest = [min(one.references, key=len) for one in sample]
+    if (longer := swapped(shortest, [one.text for one in sample])).any():
+        cause = f"the summaries of {_counted(longer, sample)} are much longer than their texts"
+        yield Problem(cause, "Swap the columns of the text and the summary", SWAPPED)
+    else:
+        yield from _misjoined(
+            "the references", [" ".join(one.references) for one in sample], sample
+        )
 
 
 def outside_problems(
@@ -139,7 +142,11 @@ def _misjoined(what: str, summaries: Sequence[str], sample: Sequence[Sampled]) -
 
 def _cut_references(sample: Sequence[Sampled], words: int) -> Iterator[Problem]:
     lengths = np.array([text.count(" ") + 1 for one in sample for text in one.references])
-    if words and (cut := np.maximum(lengths - words, 0).sum() / lengths.sum()) > MOST_CUT:
+    if (
+        words
+        and len(lengths)
+        and (cut := np.maximum(lengths - words, 0).sum() / lengths.sum()) > MOST_CUT
+    ):
         yield Problem(
             f"the references have {lengths.mean():.0f} words on average, and the default budget of "
             f"{words} would leave {cut:.0%} of their words unscored",

@@ -4,6 +4,7 @@ FAMILIES = {
     "baselines": "extsum.families.baselines",
     "oracles": "extsum.families.oracles",
     "outside": "extsum.families.outside",
+    "live": "extsum.families.live",
     "kedzie": "extsum.families.kedzie",
     "neusum": "extsum.families.neusum",
     "pretrained": "extsum.families.pretrained",

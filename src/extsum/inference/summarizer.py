@@ -1,7 +1,7 @@
 """Summarising plain text, by the same steps as the workflow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
@@ -13,6 +13,7 @@ from extsum.corpora.records import squeeze
 from extsum.downloads.cache import locate
 from extsum.downloads.catalogue import DOWNLOADS
 from extsum.metrics.protocols import DEFAULT_WORDS, count_or_zero
+from extsum.probes.systems import ProbedSystem
 from extsum.study.family import families
 from extsum.text.lines import LineBreaks, paragraphs_of
 from extsum.text.markers import unmarked
@@ -70,7 +71,7 @@ class Summarizer:
             "words": count_or_zero("words", words),
             "sentences": count_or_zero("sentences", sentences),
         }
-        self._run, self._baseline = None, None
+        self._run, self._baseline, self._name = None, None, model
         rankers = {n: f for family in families().values() for n, f in family.rankers.items()}
         if isinstance(model, str) and model in rankers:
             self._baseline = resolve_name(rankers[model])
@@ -105,6 +106,18 @@ class Summarizer:
         ranking = self._rank(found)
         picks = self._selector.select(ranking, [t.count(" ") + 1 for t in texts], texts)
         return Summary(texts, ranking.scores.tolist(), picks)
+
+    def probed(self) -> ProbedSystem:
+        """Return it in the form that `extsum.probe` asks."""
+        if self._run:
+            from extsum.inference.probed import ProbedRuns
+
+            return ProbedRuns({None: self._run}, self._selector, self._tokenized)
+        options = {"selector": asdict(self._selector), "seed": 0}
+        opener, arguments = next(
+            filter(None, (one.named(self._name, options) for one in families().values()))
+        )
+        return resolve_name(opener)(**arguments)
 
     def _split(self, text: str | Sequence[str]) -> list[Sentence]:
         if (len(text) if isinstance(text, str) else sum(map(len, text))) > MAX_CHARACTERS:

@@ -1,10 +1,10 @@
-"""A trained run outside its study, ranking the sentences of one text at a time."""
+"""A trained run outside its study, ranking the sentences of new texts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -16,6 +16,7 @@ from extsum.models.network import Network
 from extsum.study.family import TrainedFamily, families
 from extsum.text.splitter import load_pipeline
 from extsum.text.tag import COMPONENTS, tag_documents
+from extsum.training.learner import ModelInput
 from extsum.training.runs import TrainedRun
 
 
@@ -30,30 +31,58 @@ def family_of(settings: Mapping[str, Any]) -> TrainedFamily:
     raise InputError(f"this extsum has no family {name!r}, which trained the run. Upgrade extsum.")
 
 
+class ReadText(NamedTuple):
+    """Each distinct sentence is read once, however many documents have it."""
+
+    sentences: ModelInput  # as if they were one document
+    documents: list[np.ndarray]  # each one's sentences, by their numbers there
+
+
 class Trained:
-    def __init__(self, folder: Path, given: Mapping[str, Path], code: Sequence[Path]) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        given: Mapping[str, Path],
+        code: Sequence[Path],
+        parts: tuple[str, str] | None = None,
+    ) -> None:
+        """`parts` name its learner and its text reader, if the caller knows the family."""
         self.run = run = TrainedRun.open(folder)
         self.budget, self.text = run.settings["task"]["budget"], run.settings["text"]
         self.ablated_tags = set(run.settings["model"]["ablated_tags"])
-        family, places = family_of(run.settings), Places(folder, run.settings["sources"], given)
+        if parts is None:
+            parts = (family := family_of(run.settings)).learner, family.text_reader
+        places = Places(folder, run.settings["sources"], given)
         self.splitter = places.find("splitter")
-        self._read = resolve_name(family.text_reader)(run, places)
-        self._learner = resolve_name(family.learner)(run.settings["model"], places.plugins(code))
+        self._read = resolve_name(parts[1])(run, places)
+        self._learner = resolve_name(parts[0])(run.settings["model"], places.plugins(code))
         self._network: Network | None = None
 
     @cached_property
     def _tagger(self) -> Any:
         return load_pipeline(self.splitter, COMPONENTS)
 
-    @torch.no_grad()
     def rank(self, sentences: list[list[str]]) -> Ranking:
+        return next(self.rankings(self.read([sentences])))
+
+    def read(self, documents: Sequence[Sequence[list[str]]]) -> ReadText:
+        numbers: dict[tuple[str, ...], int] = {}
+        rows = [
+            np.array([numbers.setdefault(tuple(words), len(numbers)) for words in one])
+            for one in documents
+        ]
+        sentences = list(map(list, numbers))
         ablated = np.zeros(sum(map(len, sentences)), bool)
         if self.ablated_tags:
             ablated = np.isin(tag_documents(self._tagger, [sentences])[0], list(self.ablated_tags))
-        text = self._read(sentences, ablated)
+        return ReadText(self._read(sentences, ablated), rows)
+
+    @torch.no_grad()
+    def rankings(self, text: ReadText) -> Iterator[Ranking]:
         if self._network is None:
             with torch.random.fork_rng(devices=[]):  # building draws weights
-                self._network = self._learner.restore(self.run, text.table)
+                self._network = self._learner.restore(self.run, text.sentences.table)
         elif self.run.words is None:
-            self._network.embedding.table = text.table
-        return self._network.rank(text.documents.batch(np.array([0])))[0]
+            self._network.embedding.table = text.sentences.table
+        for batch in text.sentences.documents.rearranged(text.documents):
+            yield from self._network.rank(batch)

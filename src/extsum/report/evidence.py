@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -41,13 +42,19 @@ class Evidence:
         self.comparisons, self.scores, self.level, self.margin = comparisons, scores, level, margin
         scored = {(one.corpus, one.split) for one in comparisons}
         self._splits = {
-            (corpus, split): ScoredSplit(marks[corpus], split) for corpus, split in scored
+            (corpus, split): ScoredSplit.read(marks[corpus], split) for corpus, split in scored
         }
         self._chance = {
             (one.experiment, one.corpus): label
             for one, label in zip(comparisons, chance, strict=True)
         }
-        self._tables = {name: read_frame(path) for name, path in tables.items()}
+        self._tables = {
+            name: read_frame(path).filter(pl.col("probe").is_null())
+            for name, path in tables.items()
+        }
+        self._probed = {
+            name: read_metadata(path).get("probed", {}) for name, path in tables.items()
+        }
         self._analyses = {name: read_frame(path) for name, path in analyses.items()}
         self._files: dict[str, ScoreFile] = {}
 
@@ -64,6 +71,14 @@ class Evidence:
         return self._tables[comparison.experiment].filter(
             corpus=comparison.corpus, metric=comparison.metric, target=comparison.target
         )
+
+    def probed(self, corpus: str) -> list[dict[str, Any]]:
+        """Return what each experiment's probes say of each system."""
+        return [
+            one | {"experiment": name}
+            for name, found in self._probed.items()
+            for one in found.get(corpus, [])
+        ]
 
     def split_of(self, comparison: Comparison) -> ScoredSplit:
         return self._splits[comparison.corpus, comparison.split]

@@ -3,8 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from extsum.common.problems import OVERRULABLE
 from extsum.report.caveats import missing_vectors, unlike_outside_system
@@ -52,7 +52,7 @@ CLAIMS = {
 POSITION_OR_CONTENT = (Topic.SHUFFLE, Topic.ABLATION)
 VARIANTS = (*POSITION_OR_CONTENT, Topic.LEARNED)
 GROUPS = {
-    "Position or content?": POSITION_OR_CONTENT,
+    "Can the corpus be learned without order, or without some words?": POSITION_OR_CONTENT,
     "Which system is best?": (Topic.BEST, Topic.SYSTEM),
     "Which parts of a model help?": (Topic.ENCODER, Topic.EXTRACTOR, Topic.LEARNED),
 }
@@ -75,6 +75,7 @@ class Answer:
     headline: str
     notes: list[str]
     findings: list[Finding]
+    probed: list[dict[str, Any]] = field(default_factory=list)  # by experiment and system
 
     def groups(self) -> dict[str, list[Finding]]:
         groups = {
@@ -188,7 +189,7 @@ def _subjects(probes: Sequence[Finding], verdict: Verdict) -> list[str]:
 def headline(findings: Sequence[Finding]) -> str:
     probes = [one for one in findings if one.measured.topic in POSITION_OR_CONTENT]
     if not probes:
-        return "Position or content was not tested: run the experiments shuffle and ablation."
+        return "Position or content was not tested: run the experiment position."
     probes.sort(key=lambda one: one.measured.topic != Topic.SHUFFLE)
     if used := _subjects(probes, "lower"):
         return f"The models rely on {listed(used)}."
@@ -199,7 +200,9 @@ def headline(findings: Sequence[Finding]) -> str:
     return "This study cannot tell whether the models use position or content."
 
 
-def answer(evidence: Evidence, corpus: str, accepted: Sequence[str] = ()) -> Answer:
+def answer(
+    evidence: Evidence, corpus: str, accepted: Sequence[str] = (), baselines: Sequence[str] = ()
+) -> Answer:
     """`accepted` are the checks that the corpus failed, and that its config overrules."""
     asked = measurements(evidence, corpus)
     variants = Counter((one.topic, one.subject) for one in asked if one.topic in VARIANTS)
@@ -216,8 +219,12 @@ def answer(evidence: Evidence, corpus: str, accepted: Sequence[str] = ()) -> Ans
     rows = [row for table in tables for row in table.to_dicts()]
     splits = {"valid": "validation", "test": "test"}
     sizes = dict.fromkeys(f"{row['documents']:,} {splits[row['split']]}" for row in rows)
-    seeds = max(row["seeds"] for row in rows)
-    notes = [f"Scored on {listed(list(sizes))} documents, with {seeds} seed{'s' * (seeds > 1)}."]
+    seeds = max((row["seeds"] for row in rows), default=0)
+    notes = (
+        [f"Scored on {listed(list(sizes))} documents, with {seeds} seed{'s' * (seeds > 1)}."]
+        if rows
+        else []
+    )
     notes += [f"The config overrules the check `{name}`: {OVERRULABLE[name]}." for name in accepted]
     if any(row.recipe for one in evidence.comparisons_of(corpus) for row in one.evaluations):
         if any(row["split"] == "valid" for row in rows):
@@ -227,4 +234,11 @@ def answer(evidence: Evidence, corpus: str, accepted: Sequence[str] = ()) -> Ans
                 f"The preset {rows[0]['preset']} trains small models briefly: full-sized ones may "
                 "behave differently."
             )
-    return Answer(corpus, headline(findings), notes, findings)
+    # The headline is about the first system that is no baseline, and rather about its position.
+    probed = sorted(evidence.probed(corpus), key=lambda one: one["system"] in baselines)
+    if not probed:
+        return Answer(corpus, headline(findings), notes, findings)
+    same = [one for one in probed if one["system"] == probed[0]["system"]]
+    if any(one.measured.topic in POSITION_OR_CONTENT for one in findings):
+        notes.insert(0, f"By retraining on edited text: {headline(findings)}")
+    return Answer(corpus, " ".join(one["headline"] for one in same), notes, findings, probed)

@@ -10,11 +10,17 @@ from extsum.common.files import write_text
 from extsum.report.findings import Answer, Finding
 from extsum.statistics.documents import direction
 
+KEYS = ("question", "systems", "verdict", "estimate", "low", "high", "text")
 VERDICTS = {"lower": "effect", "higher": "effect", "unknown": "undecided"}
 
 
 def write_findings(path: Path, answers: Iterable[Answer], margin: float) -> None:
-    rows = [_row(one.corpus, finding, margin) for one in answers for finding in one.findings]
+    rows = []
+    for answer in answers:
+        for system in answer.probed:
+            where = {"corpus": answer.corpus, "experiment": system["experiment"]}
+            rows += [where | {key: one[key] for key in KEYS} for one in system["findings"]]
+        rows += [_row(answer.corpus, finding, margin) for finding in answer.findings]
     write_text(path, json.dumps(rows, indent=2, ensure_ascii=False) + "\n")
 
 

@@ -2,14 +2,11 @@
 
 import base64
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import matplotlib.style
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from extsum.common.files import write_text
 from extsum.common.storage import Output, read_metadata
 from extsum.report import published
 from extsum.report.evidence import Evidence, stored_grids
@@ -17,11 +14,12 @@ from extsum.report.figures import SECTIONS, figures
 from extsum.report.findings import Answer, answer
 from extsum.report.findings_file import write_findings
 from extsum.report.grid import Cell, Grid
+from extsum.report.pages import write_page
 from extsum.report.plots import STYLE, save
+from extsum.report.probe_cases import first_cases, shown_cases
 from extsum.report.viewer import DOCUMENTS, collections
 from extsum.study.comparison import read_comparisons
 
-TEMPLATES = Path(__file__).with_name("templates")
 MOST_SKIPPED = 20  # records that are named, for each corpus
 
 
@@ -36,6 +34,7 @@ def report(
     labels: Mapping[str, Path],
     marks: Mapping[str, Path],
     checked: Mapping[str, Path],
+    cases: Mapping[str, Path],
     page: Output,
     viewer: Output,
     findings: Output,
@@ -43,6 +42,7 @@ def report(
     comparisons: Sequence[Any],
     chance: Sequence[str],
     settings: Sequence[tuple[str, Any]],
+    baselines: Sequence[str],
     level: float,
     margin: float,
 ) -> None:
@@ -50,22 +50,18 @@ def report(
     evidence = Evidence(
         read_comparisons(comparisons), chance, tables, analyses, scores, marks, level, margin
     )
-    answers = [answer(evidence, name, read_metadata(checked[name])["accepted"]) for name in splits]
+    answers = [
+        answer(evidence, name, read_metadata(checked[name])["accepted"], baselines)
+        for name in splits
+    ]
     write_findings(findings.path, answers, margin)
     grids = {name: stored_grids(path) for name, path in tables.items()}
     for experiment, grid in beside_the_paper(evidence):
         grids[experiment].append(grid)
     sizes, *skipped = stored_grids(corpora_table)
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters["spans"] = _spans
-    text = environment.get_template("page.html").render(
+    write_page(
+        page.path,
+        "page.html",
         answers=answers,
         coverage=f"{100 * (1 - level):g}%",
         margin=margin,
@@ -77,19 +73,16 @@ def report(
         settings=settings,
         versions=page.metadata.get("versions", {}),
     )
-    write_text(page.path, text)
-    shown = collections(evidence, splits, labels, predictions)
-    template = environment.get_template("viewer.html")
-    write_text(
-        viewer.path, template.render(viewer=shown, report=page.path.name, documents=DOCUMENTS)
+    write_page(
+        viewer.path,
+        "viewer.html",
+        viewer=collections(evidence, splits, labels, predictions),
+        cases=[
+            {"name": name, "probes": shown_cases(first_cases(path))} for name, path in cases.items()
+        ],
+        report=page.path.name,
+        documents=DOCUMENTS,
     )
-
-
-def _spans(header: Sequence[tuple[str, str]]) -> list[tuple[str, int]]:
-    spans = [
-        (group, len(list(columns))) for group, columns in groupby(group for group, _ in header)
-    ]
-    return spans if any(group for group, _ in spans) else []
 
 
 def _draw(

@@ -9,21 +9,26 @@ from typing import Any
 import polars as pl
 
 from extsum.common.files import write_text
-from extsum.common.storage import Output
+from extsum.common.storage import Output, read_table
 from extsum.evaluation.frames import save_frame
+from extsum.metrics.protocols import Rouge
+from extsum.probes.tally import Testing
 from extsum.report.grid import Grid, latex, markdown
 from extsum.report.layouts import lay_out
+from extsum.report.probe_tables import analyse_probes
 from extsum.report.published import beside_the_paper
 from extsum.report.results import Results
 from extsum.statistics.documents import ScoredSplit
 from extsum.statistics.rows import ROWS, table_rows
-from extsum.study.comparison import read_comparisons
+from extsum.study.comparison import HUMAN, read_comparisons
 
 log = logging.getLogger(__name__)
 
 
-def save_table(files: Sequence[Output], frame: pl.DataFrame, grids: Sequence[Grid]) -> None:
-    save_frame(files, frame, grids=[asdict(grid) for grid in grids])  # for the report
+def save_table(
+    files: Sequence[Output], frame: pl.DataFrame, grids: Sequence[Grid], **facts: Any
+) -> None:
+    save_frame(files, frame, grids=[asdict(grid) for grid in grids], **facts)  # for the report
     write_text(files[2].path, markdown(grids))
     write_text(files[3].path, latex(grids))
 
@@ -32,25 +37,47 @@ def table(
     *,
     scores: Mapping[str, Path],
     marks: Mapping[str, Path],
+    cases: Mapping[str, Mapping[str, Path]],
     files: list[Output],
+    probing: Mapping[str, Mapping[str, Any]],
     comparisons: Sequence[Any],
     layout: str,
     trials: int,
     level: float,
     margin: float,
 ) -> None:
-    """`scores` are by the evaluations' labels. `marks` are by corpus."""
+    """`scores` are by the evaluations' labels. `marks`, `cases` and `probing` are by corpus."""
     compared = read_comparisons(comparisons)
-    splits = {one.corpus: ScoredSplit(marks[one.corpus], one.split) for one in compared}
+    splits = {one.corpus: ScoredSplit.read(marks[one.corpus], one.split) for one in compared}
     rows = [
         row
         for one in compared
         for row in table_rows(one, scores, splits[one.corpus], trials, level, margin)
     ]
     frame = pl.DataFrame(rows, ROWS).fill_nan(None)
-    results = Results(frame, compared, level)
-    grids = lay_out(layout, results)
-    if notes := results.length_notes():
-        log.warning("%s", " ".join(notes))
-        grids[0] = replace(grids[0], notes=grids[0].notes + notes)
-    save_table(files, frame, grids + beside_the_paper(results, splits))
+    grids: list[Grid] = []
+    if compared:
+        results = Results(frame, compared, level)
+        grids = lay_out(layout, results)
+        if notes := results.length_notes():
+            log.warning("%s", " ".join(notes))
+            grids[0] = replace(grids[0], notes=grids[0].notes + notes)
+        grids += beside_the_paper(results, splits)
+    probed = {}
+    for corpus, files_by_system in cases.items():
+        plan = probing[corpus]
+        count = len(files_by_system) * len(plan["probes"])
+        testing = Testing(Rouge(**plan["rouge"]), level, margin, trials, count)
+        read = ((name, read_table(path).to_pylist()) for name, path in files_by_system.items())
+        probed[corpus] = found = analyse_probes(
+            read, plan["probes"], plan["metric"], testing, plan["trained"], corpus
+        )
+        # The comparison's own rows stand for the text as it is, where it has them.
+        taken = set(frame.filter(corpus=corpus)["metric"])
+        new = [row for row in found.rows if row["probe"] or row["metric"] not in taken]
+        rows = [plan["columns"] | {"target": HUMAN} | row for row in new]
+        frame = frame.vstack(pl.DataFrame(rows, ROWS).fill_nan(None))
+    # Each corpus's main table comes before any curves.
+    grids += [one.grids[0] for one in probed.values()]
+    grids += [grid for one in probed.values() for grid in one.grids[1:]]
+    save_table(files, frame, grids, probed={name: one.systems for name, one in probed.items()})

@@ -1,5 +1,6 @@
 """The documents that a contrast rests on, and whether they can carry its claim."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Literal
 
@@ -26,14 +27,22 @@ def direction(low: float, high: float, documents: int, margin: float) -> Directi
 
 
 class ScoredSplit:
-    def __init__(self, marks: Path, split: str) -> None:
+    def __init__(self, labels: np.ndarray, suspects: np.ndarray) -> None:
+        """Both have a value for each document. Those with the same label are one unit."""
+        self._labels, self._suspects, self.units = labels, suspects, Units(labels)
+        self.sizes: dict[str, int] = {}  # of all the corpus's splits
+        self.absent: dict[str, int] = {}  # by split
+
+    @staticmethod
+    def read(marks: Path, split: str) -> "ScoredSplit":
         columns = {name: np.array(values) for name, values in read_table(marks).to_pydict().items()}
-        self.sizes = {name: int((columns["split"] == name).sum()) for name in set(columns["split"])}
-        self.absent: dict[str, int] = read_metadata(marks)["absent"]  # by split
-        self._labels, self._suspects = (
-            columns[name][columns["split"] == split] for name in ("unit", "suspect")
+        rows = columns["split"] == split
+        found = ScoredSplit(columns["unit"][rows], columns["suspect"][rows])
+        found.sizes, found.absent = (
+            Counter(columns["split"].tolist()),
+            read_metadata(marks)["absent"],
         )
-        self.units = Units(self._labels)
+        return found
 
     def why_void(
         self,

@@ -24,7 +24,7 @@ from extsum.study.evaluation import Evaluation
 
 ROWS = pl.Schema(
     {
-        **dict.fromkeys(["corpus", "system", "metric", "target", "split"], pl.String()),
+        **dict.fromkeys(["corpus", "system", "metric", "target", "split", "probe"], pl.String()),
         **dict.fromkeys(["score", "score_low", "score_high"], pl.Float64()),
         "control": pl.String(),
         **dict.fromkeys(["difference", "difference_low", "difference_high"], pl.Float64()),

@@ -51,6 +51,10 @@ def scores_of(evaluation: Evaluation) -> File:
     return SCORES.of_evaluation(evaluation, against=against)
 
 
+def cases_of(evaluation: Evaluation, experiment: str) -> File:
+    return CASES.at(corpus=evaluation.view.corpus, system=evaluation.name, experiment=experiment)
+
+
 AGAINST = "-against-"
 TABLE_ENDINGS = ("parquet", "csv", "md", "tex")
 
@@ -79,6 +83,10 @@ RUN_SETTINGS = Artifact("models/{corpus}/{system}/{seed}/settings.json")
 CURVE = Artifact("models/{corpus}/{system}/{seed}/curve.parquet")
 PREDICTIONS = Artifact("predictions/{corpus}/{system}/{split}.parquet")
 SCORES = Artifact("scores/{corpus}/{system}/{split}{against}.parquet")
+SUMMARIES = Artifact("summaries/{corpus}/{system}/{split}.parquet")
+EDITS = Artifact("corpora/{corpus}/edits/{experiment}.parquet")
+CASES = Artifact("scores/{corpus}/{system}/probes/{experiment}.parquet")
+EXPORTED_EDITS = Artifact("exports/{corpus}/{experiment}.edits.jsonl")
 EXPORT = Artifact("exports/{corpus}/{system}/{split}.{ending}")
 
 TABLE = Artifact("tables/{experiment}", TABLE_ENDINGS)

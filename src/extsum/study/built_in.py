@@ -1,10 +1,12 @@
 """The built-in experiments, as data."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from extsum.config.defaults import Layer
+from extsum.probes import POSITION_PROBES
 
+PROBED_DOCUMENTS = 1000
 PAPER_ENCODERS = ("avg", "rnn", "cnn")
 PAPER_EXTRACTORS = ("rnn", "seq2seq", "cheng-lapata", "summarunner")
 SEARCHES = (
@@ -29,15 +31,26 @@ class Design:
     extracts: dict[str, str] = field(default_factory=dict)  # further targets, and their oracles
     checks_corpus: bool = False  # its table sets sizes, Lead and Oracle beside the paper's
     needs_vectors: bool = False
+    probes: tuple[str, ...] = ()
+    documents: int | None = None  # the size of the sample that is probed
 
 
-def designs(ablations: Iterable[str]) -> dict[str, Design]:
+def designs(ablations: Collection[str]) -> dict[str, Design]:
     """`ablations` are their endings, such as `no-nouns`."""
     pairs = [f"{enc}-{ext}" for ext in PAPER_EXTRACTORS for enc in PAPER_ENCODERS]
     learned = [f"avg-{ext}{ending}" for ext in PAPER_EXTRACTORS for ending in ("", "+learned")]
     ablated = [f"avg-rnn+{ending}" for ending in ablations]
+    probed = ["avg-seq2seq", "avg-sentence-only"]
     return {
         "baselines": Design(["lead", "random", "textrank", "oracle"], checks_corpus=True),
+        "position": Design(
+            ["lead", "textrank", *probed, "avg-position-only"],
+            probes=POSITION_PROBES,
+            documents=PROBED_DOCUMENTS,
+        ),
+        "content": Design(
+            ["textrank", *probed], probes=("scramble", *ablations), documents=PROBED_DOCUMENTS
+        ),
         "architectures": Design(["lead", *pairs, "oracle"], "architectures"),
         "embeddings": Design(learned, "embeddings", paired=True, needs_vectors=True),
         "ablation": Design(["avg-rnn", *ablated], "ablation", paired=True),

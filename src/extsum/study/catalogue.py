@@ -46,7 +46,7 @@ class Catalogue:
         for system in sorted(offered, key=lambda system: not system.built_in):
             self._add(system)
         for name, section in config.systems.items():
-            if not section.summaries:
+            if not any(system.base_name == name and not system.built_in for system in offered):
                 self._add(self._derived(name, section))
 
     def find(self, name: str, where: str) -> System:
@@ -99,7 +99,7 @@ class Catalogue:
         if section.base is None:
             raise InputError(
                 f"systems.{name}.base: name the system to start from, as in avg-rnn, "
-                "or give `summaries`"
+                "or give `summaries`, `function`, `huggingface`, `endpoint` or `run`"
             )
         base = self.find(section.base, f"systems.{name}.base")
         layer = {key: value for key, value in given(section).items() if value is not None}

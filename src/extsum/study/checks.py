@@ -10,7 +10,7 @@ from extsum.corpora import SUMMARIES
 from extsum.downloads.catalogue import DOWNLOADS
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import families
-from extsum.study.sources import expand
+from extsum.study.sources import expand, one_file
 from extsum.study.study import Study
 
 
@@ -22,11 +22,19 @@ def check(study: Study) -> None:
         _check_corpus(f"corpora.{name}", corpus, results)
         for experiment in study.experiments_of(name):
             study.comparisons(experiment, name)
+            probed = study.probed(experiment, name)
+            if not corpus.has_references and (not probed or any(one.recipe for one in probed)):
+                raise InputError(
+                    f"corpora.{name} has no references, so `{experiment.name}` cannot score or "
+                    "train on it. Give it an experiment with `probes` and untrained systems."
+                )
             if experiment.design.needs_vectors and not corpus.vectors:
                 raise InputError(
                     f"vectors: {name} has none, so `{experiment.name}` has no fixed ones to compare"
                 )
-    for evaluation in study.evaluations:
+    for name, probe in study.config.probes.items():
+        one_file(f"probes.{name}.file", probe.file)
+    for evaluation in (*study.evaluations, *study.all_probed):
         families()[evaluation.system.family].check_available(evaluation, study.config)
         _check_splits(evaluation, study.corpora[evaluation.view.corpus])
 

@@ -2,14 +2,22 @@
 
 from dataclasses import dataclass
 
-from extsum.common.errors import InputError
+from extsum.common.errors import InputError, suggest
 from extsum.config.defaults import Layer
 from extsum.config.loading import given
 from extsum.config.schema import Config, ExperimentSection
+from extsum.probes import PROBES
 from extsum.study.built_in import Design, designs
 from extsum.study.catalogue import Catalogue, refuse_collisions
 from extsum.study.comparison import HUMAN
 from extsum.study.system import System
+
+
+@dataclass(frozen=True)
+class Probing:
+    probes: tuple[str, ...]
+    draws: int
+    documents: int | None  # the size of a seeded sample, if not all are probed
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,16 +30,29 @@ class Experiment:
     split: str
     task: Layer  # its own protocol and budget
     targets: dict[str, System | None]  # the oracle of each; None for the human summary
+    probing: Probing
+
+    @property
+    def only_probes(self) -> bool:
+        """Its systems see only a sample, so it has no comparison on the whole split."""
+        return self.probing.documents is not None
 
 
 def resolve_experiments(config: Config, catalogue: Catalogue) -> dict[str, Experiment]:
     built_in = designs(catalogue.ablations)
     refuse_collisions("experiments", config.experiments, built_in)
-    experiments = {}
+    if taken := sorted(config.probes.keys() & {*PROBES, *catalogue.ablations, "repeat"}):
+        raise InputError(f"probes.{taken[0]}: that name is built in; choose another")
+    experiments, known = {}, [*PROBES, *catalogue.ablations, *config.probes]
     for name in built_in | config.experiments:
         section = config.experiments.get(name, ExperimentSection())
         if name not in built_in and not section.systems:
             raise InputError(f"experiments.{name}.systems: list the systems of this experiment")
+        for probe in section.probes or ():
+            if probe not in known:
+                raise InputError(
+                    f"experiments.{name}.probes: unknown probe {probe!r}; {suggest(probe, known)}"
+                )
         design = built_in.get(name, Design([]))
         experiments[name] = _resolve(name, design, section, catalogue, config.run.split)
     return experiments
@@ -56,6 +77,14 @@ def _resolve(
         else catalogue.find(design.extracts.get(target, target), where)
         for target in list[str](section.targets or []) or [HUMAN, *design.extracts]
     }
+    probes = design.probes if section.probes is None else tuple(section.probes)
+    if section.documents and not probes:
+        raise InputError(
+            f"{where}.documents: it samples the probed documents, and there are no `probes`"
+        )
+    probing = Probing(
+        probes, section.draws, (section.documents or design.documents) if probes else None
+    )
     return Experiment(
         name,
         design,
@@ -65,6 +94,7 @@ def _resolve(
         split=section.split or split,
         task=design.task | task,
         targets=targets,
+        probing=probing,
     )
 
 

@@ -10,13 +10,16 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from extsum.common.errors import InputError
 from extsum.config.corpus import Corpus
 from extsum.config.defaults import Layer
+from extsum.config.loading import corpus_layer, validate
 from extsum.config.schema import Config
 from extsum.families import FAMILIES
 from extsum.metrics.protocols import PROTOCOLS
 from extsum.oracles.options import choose_search, drops_stopwords
 from extsum.study import artifacts
+from extsum.study.artifacts import File
 from extsum.study.evaluation import Evaluation
 from extsum.study.fit import Fit, Recipe
 from extsum.study.labelling import Labelling
@@ -60,8 +63,16 @@ class Family(ABC):
     def prediction(self, evaluation: Evaluation, config: Config) -> Work:
         """Say how the system picks its sentences."""
 
-    def summaries(self, evaluation: Evaluation, config: Config) -> Source | None:
-        """Return the file to score in place of picks, if the system has one."""
+    def summaries(self, evaluation: Evaluation, config: Config) -> Source | File | None:
+        """Return the table to score in place of picks, if the system has one."""
+        return None
+
+    def probing(self, evaluation: Evaluation, config: Config) -> Work:
+        """Name what opens the system as a `ProbedSystem`, with its arguments."""
+        raise InputError(f"{evaluation.system.name} reads the references, so it cannot be probed")
+
+    def named(self, system: Any, options: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | None:
+        """The same for what `extsum.probe` was given, if that is one of this family's systems."""
         return None
 
 
@@ -145,6 +156,27 @@ class TrainedFamily(Family):
             inputs={"files": self.inputs(evaluation.recipe, evaluation.view), "weights": runs},
             settings=selection_settings(evaluation)
             | {"learner": self.learner, "model": evaluation.recipe.model},
+        )
+
+    def places(self, settings: Corpus) -> dict[str, Source]:
+        """Return what its text reader needs beside a run's folder, by the setting's name."""
+        names = {"splitter": settings.splitter, "vectors": settings.vectors}
+        return {role: Source.named(name) for role, name in names.items() if name}
+
+    def probing(self, evaluation: Evaluation, config: Config) -> Work:
+        assert evaluation.recipe
+        work, corpus = self._work(evaluation.recipe), evaluation.view.corpus
+        files = (artifacts.WEIGHTS, artifacts.RUN_SETTINGS)
+        runs = {str(fit.seed): [one.of_fit(fit) for one in files] for fit in evaluation.fits}
+        return replace(
+            work,
+            function="extsum.inference.probed:open_fits",
+            code=(*work.code, self.text_reader),
+            libraries=("numba", "spacy", "torch"),
+            inputs={"runs": runs},
+            settings=selection_settings(evaluation)
+            | {"learner": self.learner, "reader": self.text_reader},
+            sources={**work.sources, **self.places(validate(Corpus, corpus_layer(config, corpus)))},
         )
 
     def _work(self, recipe: Recipe) -> Work:

@@ -22,6 +22,7 @@ from extsum.study.family import families, labelling_of
 from extsum.study.fit import Recipe
 from extsum.study.labelling import Labelling
 from extsum.study.resolver import Resolver
+from extsum.study.system import Kind
 
 
 class Study:
@@ -57,8 +58,24 @@ class Study:
         listing = [name for name in self.corpora if experiment in self.experiments_of(name)]
         return listing or list(self.corpora)
 
+    def compares(self, experiment: Experiment, corpus: str) -> bool:
+        """Tell whether it scores its systems on the whole split, beside any probes."""
+        return self.corpora[corpus].has_references and not experiment.only_probes
+
+    def probed(self, experiment: Experiment, corpus: str) -> list[Evaluation]:
+        """An oracle reads the references, so no edit of the text says anything about it."""
+        rows = self.rows(experiment, corpus) if experiment.probing.probes else []
+        return [row for row in rows if row.system.kind != Kind.ORACLE]
+
+    @cached_property
+    def all_probed(self) -> list[Evaluation]:
+        pairs = ((one, corpus) for corpus in self.corpora for one in self.experiments_of(corpus))
+        return list({row.label: row for pair in pairs for row in self.probed(*pair)}.values())
+
     def comparisons(self, experiment: Experiment, corpus: str) -> list[Comparison]:
         """Return one for each target that the experiment's summaries are scored against."""
+        if not self.compares(experiment, corpus):
+            return []
         if (experiment.name, corpus) not in self._comparisons:
             self._comparisons[experiment.name, corpus] = self._compare(experiment, corpus)
         return self._comparisons[experiment.name, corpus]
@@ -70,14 +87,19 @@ class Study:
             evaluation
             for corpus in self.corpora
             for experiment in self.experiments_of(corpus)
+            if self.compares(experiment, corpus)
             for evaluation in self.rows(experiment, corpus)
         )
         return list({evaluation.label: evaluation for evaluation in rows}.values())
 
     @cached_property
     def trained(self) -> list[Evaluation]:
-        """One of `evaluations` for each folder of trained runs."""
-        by_folder = {(e.view.corpus, e.recipe.name): e for e in self.evaluations if e.recipe}
+        """One evaluation for each folder of trained runs."""
+        by_folder = {
+            (e.view.corpus, e.recipe.name): e
+            for e in (*self.all_probed, *self.evaluations)
+            if e.recipe
+        }
         return list(by_folder.values())
 
     def rows(self, experiment: Experiment, corpus: str) -> list[Evaluation]:
@@ -126,6 +148,10 @@ class Study:
         _check_names("labels", [name], self.resolver.labellings)
         return self.resolver.labellings[name]
 
+    def leading_metric(self, experiment: Experiment, corpus: str) -> str:
+        settings = self.resolver.settings(corpus, {}, experiment.task)
+        return experiment.design.metric or PROTOCOLS[settings.protocol_name].leading_metric
+
     def _resolve_all(self) -> None:
         for corpus in self.corpora:
             with suppress(InputError):
@@ -133,6 +159,7 @@ class Study:
             for experiment in self.experiments.values():
                 with suppress(InputError):  # it is reported if that experiment is asked for
                     self.comparisons(experiment, corpus)
+                    self.probed(experiment, corpus)
 
     def _compare(self, experiment: Experiment, corpus: str) -> list[Comparison]:
         rows, split = self.rows(experiment, corpus), experiment.split
@@ -140,7 +167,7 @@ class Study:
         comparison = Comparison(
             experiment.name,
             tuple(rows),
-            experiment.design.metric or PROTOCOLS[settings.protocol_name].leading_metric,
+            self.leading_metric(experiment, corpus),
             experiment.controls,
             preset=settings.preset,
             paper_corpus=_paper_corpus(settings) if split == "test" else None,

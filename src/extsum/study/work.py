@@ -25,5 +25,6 @@ class Work:
     libraries: tuple[str, ...] = ()  # further ones whose version shapes the result
     cost: Cost = field(default_factory=Cost)
     threads: int = 1
+    is_paid: bool = False  # it calls a live system
     notes: Mapping[str, Any] = field(default_factory=dict)  # for its outputs' metadata alone
     waits_for: tuple[Any, ...] = ()  # Files of checks that must pass first, and never make it stale

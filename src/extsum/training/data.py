@@ -52,6 +52,9 @@ class Documents:
         if shuffle is not None and self.shuffle_keys is not None:
             keys = mix(self.shuffle_keys[indices][documents.owners], shuffle, documents.positions)
             rows = rows[np.lexsort([keys, documents.owners])]
+        return self._gathered(rows, documents, indices)
+
+    def _gathered(self, rows: np.ndarray, documents: Ragged, indices: np.ndarray) -> Batch:
         sentences = Ragged(self.sentence_tokens[rows], self.device)
         size = int(sentences.bounds[-1])
         shifts = sentences.tensor(self.token_bounds[rows] - sentences.bounds[:-1])
@@ -65,18 +68,32 @@ class Documents:
     def in_order(self, indices: np.ndarray, limit: int = 0) -> Iterator[Batch]:
         starts = self.bounds[indices]
         sizes = self.token_bounds[starts + self.visible(indices, limit)] - self.token_bounds[starts]
-        first = tokens = longest = 0
-        for i, (size, length) in enumerate(zip(sizes, self.visible(indices, limit), strict=True)):
-            tokens, longest = tokens + size, max(longest, length)
-            if i > first and (
-                tokens > EVALUATION_TOKENS or longest * (i + 1 - first) > PADDED_SENTENCES
-            ):
-                yield self.batch(indices[first:i], limit)
-                first, tokens, longest = i, size, length
-        yield self.batch(indices[first:], limit)
+        for part in _parts(sizes, self.visible(indices, limit)):
+            yield self.batch(indices[part], limit)
+
+    def rearranged(self, documents: Sequence[np.ndarray]) -> Iterator[Batch]:
+        """Yield batches of new documents, each made of these sentences by their numbers."""
+        lengths = np.array(list(map(len, documents)))
+        sizes = np.array([self.sentence_tokens[rows].sum() for rows in documents])
+        for part in _parts(sizes, lengths):
+            rows, indices = np.concatenate(documents[part]), np.arange(len(documents))[part]
+            yield self._gathered(rows, Ragged(lengths[part], self.device), indices)
 
     def words_of(self, index: int) -> np.ndarray:
         return self.sentence_words[self.bounds[index] : self.bounds[index + 1]]
+
+
+def _parts(sizes: np.ndarray, lengths: np.ndarray) -> Iterator[slice]:
+    """Cut documents with these numbers of tokens and sentences into batches to evaluate."""
+    first = tokens = longest = 0
+    for i, (size, length) in enumerate(zip(sizes, lengths, strict=True)):
+        tokens, longest = tokens + size, max(longest, length)
+        if i > first and (
+            tokens > EVALUATION_TOKENS or longest * (i + 1 - first) > PADDED_SENTENCES
+        ):
+            yield slice(first, i)
+            first, tokens, longest = i, size, length
+    yield slice(first, None)
 
 
 def map_corpus(ids: Path, variants: Sequence[Path]) -> dict[str, np.ndarray]:

@@ -7,6 +7,7 @@ import resource
 import sys
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
@@ -64,7 +65,9 @@ class Maker:
         with self.cache.lock(address):
             found = None if job.forced else self.cache.find(*self.cache.candidates(address, frozen))
             record.entry = self._restore(found) if found else self._compute(address)
-            if not found:
+            if record.is_partial:
+                record.entry = replace(record.entry, address="")
+            elif not found:
                 self.cache.keep(record.entry, job.slots)
                 self.cache.checkpoint(address).unlink(missing_ok=True)
             if record.entry.address == address:
@@ -169,14 +172,15 @@ class Maker:
 
         job, function, metadata = self.job, self._load(), stamp(self.job, self.record)
         outputs = job.outputs | {slot: str(self._scratch(slot)) for slot in job.folders}
-        function(
+        # A function that returns True has written outputs with gaps that it may fill next time.
+        self.record.is_partial = True is function(
             **map_leaves(job.inputs, str, Path),
             **map_leaves(outputs, str, lambda path: Output(Path(path), metadata)),
             **map_sources(job.key["sources"], as_argument),
             **job.key["settings"] | job.options | dict(changes),
         )
 
-    def _load(self) -> Callable[..., None]:
+    def _load(self) -> Callable[..., bool | None]:
         job = self.job
         for module in job.skipped_imports:
             sys.modules.setdefault(module, None)  # type: ignore[arg-type]

@@ -35,6 +35,7 @@ class Job:
     seeds: list[int]  # those whose rows are cached apart
     cached: bool
     resumes: bool
+    is_paid: bool
     skipped_imports: list[str]
     threads: int
     more_memory_mb: float

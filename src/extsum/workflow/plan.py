@@ -110,6 +110,11 @@ class Plan:
                 artifacts.EXPORT.of_evaluation(evaluation, ending=ending)
                 for evaluation in study.evaluations
                 for ending in ("jsonl", "csv")
+            ] + [
+                artifacts.EXPORTED_EDITS.at(corpus=corpus, experiment=experiment.name)
+                for corpus in study.corpora
+                for experiment in study.experiments_of(corpus)
+                if experiment.probing.probes
             ]
         experiments = [one.name for one in study.selected] if name == "all" else [name]
         files = [artifacts.TABLE.at(experiment=one) for one in experiments]
@@ -185,6 +190,7 @@ class Plan:
             seeds=list(work.settings.get("seeds", ())) if stage.by_seed else [],
             cached=bool(outputs) and not stage.fetches,
             resumes=stage.resumes,
+            is_paid=work.is_paid,
             skipped_imports=list(stage.skipped_imports),
             threads=work.threads,
             **work.cost._asdict(),

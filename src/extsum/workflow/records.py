@@ -22,6 +22,7 @@ class JobRecord:
     error: str = ""
     config_files: list[str] = field(default_factory=list)  # that run's
     entry: CacheEntry | None = None  # describes the outputs, if the job succeeded
+    is_partial: bool = False  # some calls failed, so the next run tries them again
     restored: bool = False  # from the cache
     slots: dict[str, str] = field(default_factory=dict)  # the outputs' paths below the results
     makers: str = ""  # a digest of what the jobs before it had made

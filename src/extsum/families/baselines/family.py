@@ -1,7 +1,8 @@
 """The baselines, as a study plans them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from extsum.config.schema import Config
 from extsum.families.baselines import BASELINES, LIBRARIES, SEEDED
@@ -9,6 +10,8 @@ from extsum.study.evaluation import Evaluation
 from extsum.study.family import Family, selection_settings
 from extsum.study.system import Kind, System
 from extsum.study.work import Work
+
+PROBED = "extsum.families.baselines.probed:ProbedBaseline"
 
 
 class Baselines(Family):
@@ -32,6 +35,16 @@ class Baselines(Family):
             code=(BASELINES[method],),
             libraries=LIBRARIES.get(method, ()),
         )
+
+    def probing(self, evaluation: Evaluation, config: Config) -> Work:
+        return replace(self.prediction(evaluation, config), function=PROBED)
+
+    def named(self, system: Any, options: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | None:
+        if not isinstance(system, str) or system not in BASELINES:
+            return None
+        seeds = [options["seed"]] if system in SEEDED else []
+        selector = options["selector"] or {"sentences": 3}
+        return PROBED, {"method": system, "selector": selector, "seeds": seeds}
 
 
 FAMILY = Baselines

@@ -41,6 +41,10 @@ class Outside(Family):
     def summaries(self, evaluation: Evaluation, config: Config) -> Source:
         return Source(paths=(_file(evaluation.system, evaluation.view.corpus, config),))
 
+    def probing(self, evaluation: Evaluation, config: Config) -> Work:
+        sources = {"summaries": self.summaries(evaluation, config)}
+        return Work(sources=sources, function="extsum.probes.written:Written")
+
 
 def _file(system: System, corpus: str, config: Config) -> str:
     files = config.systems[system.method].summaries

@@ -13,6 +13,7 @@ from extsum.families.pretrained.stages import ALL_WORDS, SENTENCE_VECTORS
 from extsum.study import artifacts
 from extsum.study.evaluation import Evaluation
 from extsum.study.fit import Recipe
+from extsum.study.sources import Source, expand
 from extsum.study.system import System
 from extsum.study.view import View
 from extsum.study.work import Cost
@@ -58,6 +59,12 @@ class Pretrained(Kedzie):
             "encodings": SENTENCE_VECTORS.at(**where, words=words),
             "variants": [shuffled] if view.shuffled else [],
         }
+
+    def places(self, settings: Corpus) -> dict[str, Source]:
+        """A model on the hub is named in the run, with its revision."""
+        model = vars(settings)["pretrained"]
+        folder = {"pretrained": Source(paths=(model,))} if expand(model) else {}
+        return {"splitter": Source.named(settings.splitter), **folder}
 
     def cost(self, recipe: Recipe) -> Cost:
         batch_mb, epoch_minutes = COSTS["avg"]  # its vectors are made before training

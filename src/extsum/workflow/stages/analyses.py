@@ -16,7 +16,7 @@ from extsum.workflow.stages.words import tags_of
 
 def analyses_of(study: Study) -> dict[str, Artifact]:
     """Return the analyses that the study's systems allow, by name."""
-    stages = [analyse_picks]
+    stages = [analyse_picks] if study.evaluations else []
     stages += [analyse_training, analyse_words] if study.trained else []
     stages += [analyse_oracles] if _searches(study) else []
     return {name: output for one in stages for name, output in one.outputs.items()}

@@ -77,13 +77,14 @@ def ingest(study: Study, corpus: str) -> Work:
 def check_corpus(study: Study, corpus: str) -> Work:
     settings = study.corpora[corpus]
     evaluations = [one for one in study.evaluations if one.view.corpus == corpus]
-    splits = {one.view.split for one in evaluations}
-    splits |= {"train", "valid"} if any(one.recipe for one in evaluations) else set()
-    cuts = [one.metrics.rouge.words for one in evaluations if not one.task]
+    every = evaluations + [one for one in study.all_probed if one.view.corpus == corpus]
+    splits = {one.view.split for one in every}
+    splits |= {"train", "valid"} if any(one.recipe for one in every) else set()
+    cuts = [one.metrics.rouge.words for one in every if not one.task]
     summaries: dict[str, Source] = {}
     scored: dict[str, set[str]] = {}
     for one in evaluations:
-        if source := families()[one.system.family].summaries(one, study.config):
+        if isinstance(source := families()[one.system.family].summaries(one, study.config), Source):
             summaries[one.system.name] = source
             scored.setdefault(one.system.name, set()).add(one.view.split)
     return Work(

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 
+from extsum.common.problems import OVERRULABLE
 from extsum.study import artifacts
 from extsum.study.family import families, trained_family
 from extsum.study.fit import Fit
@@ -77,9 +78,12 @@ def score(study: Study, corpus: str, system: str, split: str, against: str) -> W
         sources["jar"] = Source.named(meteor.jar)
     elif metrics.meteor == "nltk" and meteor.wordnet:
         sources["wordnet"] = Source(paths=(meteor.wordnet,))
-    if summaries := families()[evaluation.system.family].summaries(evaluation, study.config):
-        sources["summaries"] = summaries
-        settings["accept"] = study.corpora[corpus].accept
+    summaries = families()[evaluation.system.family].summaries(evaluation, study.config)
+    answers = {}
+    if isinstance(summaries, Source):
+        sources["summaries"], settings["accept"] = summaries, study.corpora[corpus].accept
+    elif summaries:  # extsum has joined these to their documents itself
+        answers["summaries"], settings["accept"] = summaries, list(OVERRULABLE)
     libraries = {
         "nltk": metrics.rouge.google or metrics.meteor == "nltk",
         "rouge-score": metrics.rouge.google,
@@ -90,6 +94,7 @@ def score(study: Study, corpus: str, system: str, split: str, against: str) -> W
             "sentences": artifacts.SPLIT.at(corpus=corpus, split=split),
             "predictions": None if summaries else predictions_of(evaluation),
             "extracts": predictions_of(evaluation.against) if evaluation.against else None,
+            **answers,
         },
         settings=settings,
         sources=sources,

@@ -23,8 +23,14 @@ from extsum.workflow.stages.tables import describe, oracle_labels
 def report(study: Study) -> Work:
     comparisons: list[Comparison] = []
     scored: list[Evaluation] = []
+    cases: dict[str, artifacts.File] = {}
     for corpus in study.corpora:
         for experiment in study.experiments_of(corpus):
+            for one in study.probed(experiment, corpus):
+                title = f"{corpus}, {experiment.name}: {one.system.name}"
+                cases[title] = artifacts.cases_of(one, experiment.name)
+            if not study.compares(experiment, corpus):
+                continue
             by_target = {one.target: one for one in study.comparisons(experiment, corpus)}
             comparisons.append(shown := by_target.get(HUMAN) or next(iter(by_target.values())))
             rows = study.rows(experiment, corpus)
@@ -51,6 +57,7 @@ def report(study: Study) -> Work:
             "scores": {one.label: artifacts.scores_of(one) for one in scored},
             "predictions": {one.label: artifacts.PREDICTIONS.of_evaluation(one) for one in picking},
             "splits": splits,
+            "cases": cases,
             "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in study.corpora},
             "checked": {corpus: artifacts.CHECKED.at(corpus=corpus) for corpus in study.corpora},
             "labels": {corpus: oracle_labels(study, corpus) for corpus in study.corpora},
@@ -59,6 +66,9 @@ def report(study: Study) -> Work:
             "comparisons": comparisons,
             "chance": [one.label for one in chance],
             "settings": [(corpus, shown_settings(study, corpus)) for corpus in study.corpora],
+            "baselines": sorted(
+                {one.system.name for one in study.all_probed if one.system.kind == Kind.BASELINE}
+            ),
             "level": study.config.significance.level,
             "margin": study.config.report.margin,
         },

@@ -22,13 +22,33 @@ def table(study: Study, experiment: str) -> Work:
     ]
     evaluations = [evaluation for one in comparisons for evaluation in one.evaluations]
     corpora = study.corpora_of(found)
+    probed = {corpus: rows for corpus in corpora if (rows := study.probed(found, corpus))}
+    probing = {
+        corpus: {
+            "probes": found.probing.probes,
+            "rouge": rows[0].metrics.rouge,
+            "metric": study.leading_metric(found, corpus),
+            "trained": [one.system.name for one in rows if one.recipe],
+            "columns": {
+                "corpus": corpus,
+                "split": found.split,
+                "preset": study.corpora[corpus].preset,
+            },
+        }
+        for corpus, rows in probed.items()
+    }
     return Work(
         inputs={
             "scores": {one.label: artifacts.scores_of(one) for one in evaluations},
+            "cases": {
+                corpus: {one.system.name: artifacts.cases_of(one, experiment) for one in rows}
+                for corpus, rows in probed.items()
+            },
             "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in corpora},
         },
         settings={
             "comparisons": comparisons,
+            "probing": probing,
             "layout": found.layout,
             "margin": study.config.report.margin,
         }

@@ -10,6 +10,7 @@ from extsum.workflow.cache.entries import RunCache
 from extsum.workflow.cache.outlook import look_ahead
 from extsum.workflow.orders import Job
 from extsum.workflow.plan import Plan
+from extsum.workflow.supervision.calls import call_lines
 from extsum.workflow.supervision.changes import causes
 from extsum.workflow.supervision.staleness import Staleness
 
@@ -31,6 +32,7 @@ class Forecast:
             counts = Counter(verdicts.values())
             shown = [name for name in (NEW, CACHED, UNSURE) if counts[name] or name == NEW]
             yield f"Trainings: {', '.join(f'{counts[name]:,} {name}' for name in shown)}."
+        yield from call_lines(self._plan, list(self._running.values()))
 
     def _verdicts(self, trainings: Sequence[Job]) -> dict[str, str]:
         plan, cache = self._plan, RunCache(self._plan.root, self._plan.checksums)

@@ -37,6 +37,8 @@ def rescue(plan: Plan, jobs: Iterable[Job]) -> list[Path]:
                     and slot in entry.files
                     and entry.files[slot].content == stored.content
                 }
+        if record and record.is_partial:  # its answers are stored apart
+            continue
         for path in (Path(path) for slot, path in job.slots.items() if slot not in job.folders):
             if path not in held and path.exists() and plan.checksums.of(path) not in in_any_entry():
                 kept.append(folder / path.relative_to(plan.root))

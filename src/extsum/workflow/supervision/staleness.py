@@ -36,7 +36,12 @@ class Staleness:
         """Tell whether a job's outputs are as it left them, and follow from its present inputs."""
         if (record := self.record(job.name)) is None:
             _refuse_newer_format(job)
-        if not record or not record.entry or digest(record.key) != digest(job.key):
+        if (
+            not record
+            or not record.entry
+            or record.is_partial
+            or digest(record.key) != digest(job.key)
+        ):
             return False
         if not self._plan.code.frozen and record.entry.installed != digest(job.installed):
             return False

@@ -17,7 +17,15 @@ EXTRACTORS = {
         "extsum.families.kedzie.extractors.summarunner:SummaRunner",
         ("extractor_size", "mlp_size", "position_size"),
     ),
+    "position-only": (
+        "extsum.families.kedzie.extractors.position_only:PositionOnly",
+        ("mlp_size",),
+    ),
+    "sentence-only": (
+        "extsum.families.kedzie.extractors.sentence_only:SentenceOnly",
+        ("mlp_size",),
+    ),
 }
 
 # A new `training.teacher_forcing` does not retrain these. Every other extractor gets the labels.
-IGNORE_LABELS = ("rnn", "seq2seq", "summarunner")
+IGNORE_LABELS = ("rnn", "seq2seq", "summarunner", "position-only", "sentence-only")

@@ -1,0 +1,89 @@
+"""Find out whether a summariser follows position or content, by editing a table's documents."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from extsum.common.errors import InputError
+from extsum.common.problems import MISJOINED, SWAPPED
+from extsum.probes import DRAWS, POSITION_PROBES
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="a table of texts, with ids and references if any")
+    who = parser.add_mutually_exclusive_group(required=True).add_argument
+    who(
+        "--system", help="lead, random, textrank, a run's folder, FILE.py:NAME, hf:MODEL, URL#MODEL"
+    )
+    who("--export", type=Path, metavar="EDITS", help="only write the edited texts, as JSON Lines")
+    who("--summaries", type=Path, metavar="TABLE", help="id and summary, for the texts or edits")
+    add("--out", type=Path, metavar="DIR", help="for the table, findings, page and stored answers")
+    names = "names, or FILE.py:NAME for your own (default: the five of position)"
+    add("--probes", nargs="+", default=POSITION_PROBES, metavar="NAME", help=names)
+    add("--documents", type=int, metavar="N", help="take a seeded sample")
+    add("--draws", type=int, default=DRAWS, metavar="N", help="of a random probe (default: 2)")
+    add("--seed", type=int, default=0)
+    add("--text", metavar="COLUMN", help="the column of documents")
+    add("--summary", metavar="COLUMN", help="the column of references")
+    add("--encoding", default="utf-8", help="of the tables (default: %(default)s)")
+    checks = [MISJOINED, SWAPPED]
+    add("--accept", action="append", default=[], choices=checks, help="overrule that check")
+    add("--protocol", default="full", metavar="NAME", help="how to score (default: %(default)s)")
+
+    add = parser.add_argument_group("a baseline or a trained run").add_argument
+    add("--words", type=int, metavar="N", help="default: three sentences, or the run's budget")
+    add("--sentences", type=int, metavar="K")
+    add("--code", action="append", metavar="FILE", help="the run's own encoder or extractor")
+    for name in ("splitter", "vectors", "pretrained"):
+        add(f"--{name}", metavar="PATH", help="as for summarize")
+
+    add = parser.add_argument_group("a live system").add_argument
+    add("--prompt", help="with {text} where the document goes")
+    add("--decoding", type=json.loads, metavar="JSON", help="such as '{\"temperature\": 0}'")
+    add("--version", default="", help="change it when the system behind a name has changed")
+    add("--key-variable", metavar="NAME", help="the environment variable with an endpoint's key")
+    add("--batch", type=int, metavar="N", help="documents at once; a function then takes a list")
+    add("--max-calls", type=int, metavar="N", help="stop if it needs more, stored ones included")
+    add("--max-words", type=int, metavar="N", help="cut longer documents, and count what is hidden")
+
+
+def run(arguments: Namespace) -> None:
+    from extsum.cli.probe_input import own_or_named, read_stories
+    from extsum.probes.written import Written, export_edits
+    from extsum.report.probing import OPTIONS, edits_for, measure, open_system
+
+    if (out := arguments.out) and out.exists() and not out.is_dir():
+        raise InputError(f"--out {out} is a file, and a folder is needed")
+    if arguments.export and arguments.export.exists() and arguments.export.samefile(arguments.file):
+        raise InputError("--export is the input file, and would replace it")
+    if not isinstance(arguments.decoding or {}, dict):
+        raise InputError("--decoding must be a JSON object")
+    stories = read_stories(
+        arguments.file, arguments.text, arguments.summary, arguments.encoding, arguments.accept
+    )
+    probes = [own_or_named(name) for names in arguments.probes for name in names.split(",")]
+    edits, names = edits_for(stories, probes, arguments.draws, arguments.seed, arguments.documents)
+    if arguments.export:
+        export_edits(arguments.export, edits)
+        print(
+            f"Wrote {len(edits):,} texts. Give a table of their ids and summaries as --summaries."
+        )
+        return
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    system: Any
+    if arguments.summaries:
+        name, system = arguments.summaries.stem, Written(arguments.summaries, arguments.encoding)
+    else:
+        options = {name: getattr(arguments, name, None) for name in OPTIONS}
+        options["store"] = out and out / "answers"
+        name, system = open_system(
+            arguments.system, arguments.words, arguments.sentences, arguments.seed, options
+        )
+    result = measure(name, system, edits, names, arguments.words, arguments.protocol)
+    print(result)
+    if out:
+        result.save(out)
+        print(f"Open {out / 'report.html'}")

@@ -1,0 +1,56 @@
+"""What `extsum probe` reads: a table of documents, and a user's own probes."""
+
+from pathlib import Path
+from typing import Any
+
+from extsum.common.errors import InputError
+from extsum.common.plugins import function_in
+from extsum.common.problems import stop_for
+from extsum.corpora.rows import Columns, read_rows
+from extsum.evaluation.problems import Sampled, pairing_problems
+from extsum.probes.edits import Story
+from extsum.report.probing import make_stories
+from extsum.study.sources import one_file
+
+TEXTS = ("text", "sentences", "article", "document")
+SUMMARIES = ("summary", "reference", "highlights", "abstract")  # each holds one reference
+MOST_CHECKED = 300
+
+
+def read_stories(
+    file: Path, text: str | None, summary: str | None, encoding: str, accepted: list[str]
+) -> list[Story]:
+    """Without their names, the first usual columns that the table has are taken."""
+    texts = [text] if text else TEXTS
+    summaries = [summary] if summary else ["references", *SUMMARIES]
+    columns = Columns([*filter(None, [text, summary])], ["id", *texts, *summaries])
+    rows = list(read_rows(file, columns, encoding))
+    present = {name for row in rows for name in row.cells}
+    if not (text := next((name for name in texts if name in present), None)):
+        raise InputError(
+            f"{file} has none of the columns {', '.join(TEXTS)}. Name yours with --text."
+        )
+    ids = [row.name("id") if "id" in present else str(number) for number, row in enumerate(rows, 1)]
+    seen: set[str | None] = {None}
+    for name, row in zip(ids, rows, strict=True):
+        if name in seen:
+            raise InputError(f"{row.where}: the id is empty, or occurs twice")
+        seen.add(name)
+    references = None
+    if summary := next((name for name in summaries if name in present), None):
+        references = [
+            row.references(summary) if summary == "references" else [row.text(summary)]
+            for row in rows
+        ]
+    stories = make_stories(ids, [row.text(text) for row in rows], references)
+    sample = [
+        Sampled(one.id, "", " ".join(one.sentences), list(map(" ".join, one.references)))
+        for one in stories[:MOST_CHECKED]
+    ]
+    stop_for(pairing_problems(sample), accepted, "add --accept {}")
+    return stories
+
+
+def own_or_named(text: str) -> Any:
+    file, _, name = text.rpartition(":")
+    return function_in(one_file("--probes", file), name) if file else text

@@ -1,0 +1,111 @@
+"""What all live systems share: asking only for what is not stored, and counting the cost."""
+
+import logging
+from abc import abstractmethod
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import closing
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from extsum.common.errors import InputError
+from extsum.common.progress import Progress
+from extsum.common.sealed import digest
+from extsum.families.live.store import AnswerStore
+from extsum.probes.edits import REPEAT, UNEDITED, Edit
+from extsum.probes.systems import ProbedSystem, Reply
+
+log = logging.getLogger(__name__)
+
+HOPELESS = 10  # documents that may fail before any is answered
+
+
+class Outcome(NamedTuple):
+    answer: Any  # None if the call failed
+    trouble: str = ""
+    tokens: tuple[int, int] = (0, 0)  # read and written
+
+    @property
+    def has_failed(self) -> bool:
+        return not (self.answer.strip() if isinstance(self.answer, str) else self.answer)
+
+
+class Question(NamedTuple):
+    request: Any
+    document: str  # its id
+
+
+class LiveSystem(ProbedSystem):
+    def __init__(
+        self, identity: Any, store: str | Path | None, max_calls: int | None, max_words: int | None
+    ) -> None:
+        """`identity` is all that shapes an answer and is not in the request."""
+        self._store = AnswerStore(Path(store) if store else None, identity)
+        self._max_calls, self._max_words = max_calls, max_words
+        self._failures: dict[str, Outcome] = {}  # never stored, but not tried twice in one job
+
+    @abstractmethod
+    def request(self, sentences: list[str]) -> Any:
+        """Return exactly what is sent for a text, as plain data."""
+
+    @abstractmethod
+    def call(self, requests: Sequence[Any]) -> Generator[tuple[int, Outcome], None, None]:
+        """Yield each request's number with its outcome, as they arrive."""
+
+    def fitting(self, sentences: list[str]) -> int:
+        """Return how many of the first sentences fit its input."""
+        if not self._max_words:
+            return len(sentences)
+        words = accumulate(sentence.count(" ") + 1 for sentence in sentences)
+        return max(1, sum(total <= self._max_words for total in words))
+
+    def replies(self, edits: Sequence[Edit]) -> list[list[Reply]]:
+        keys, seen, wanted = [], [], dict[str, Question]()
+        for edit in edits:
+            seen.append(self.fitting(sentences := edit.sentences))
+            request = self.request(sentences[: seen[-1]])
+            keys.append(digest([request, self._turn(edit)]))
+            wanted.setdefault(keys[-1], Question(request, edit.story.id))
+        self._ask(wanted)
+        stored, replies = self._store.answers, []
+        for key, count in zip(keys, seen, strict=True):
+            outcome = Outcome(**stored[key]) if key in stored else self._failures[key]
+            replies.append(Reply(outcome.answer, outcome.trouble, count))
+        return [replies]
+
+    def _turn(self, edit: Edit) -> str:
+        """Two edits may give one text. Sharing a sampled answer would make it look steady."""
+        is_apart = edit.probe == REPEAT or (self.samples and edit.probe != UNEDITED)
+        return f"{edit.probe}#{edit.draw}" if is_apart else ""
+
+    def _ask(self, wanted: Mapping[str, Question]) -> None:
+        with self._store.opened() as keep:
+            known = self._store.answers.keys() | self._failures.keys()
+            if not (keys := [key for key in wanted if key not in known]):
+                return
+            self._check_cap(len(known), len(keys))
+            progress, read, written, failed = Progress("answers", len(keys)), 0, 0, set()
+            with closing(self.call([wanted[key].request for key in keys])) as outcomes:
+                for number, outcome in outcomes:
+                    progress.advance()
+                    read, written = read + outcome.tokens[0], written + outcome.tokens[1]
+                    if not outcome.has_failed:
+                        keep(keys[number], outcome._asdict())
+                        continue
+                    trouble, self.has_failed = outcome.trouble or "empty", True
+                    self._failures[keys[number]] = Outcome(None, trouble)
+                    failed.add(wanted[keys[number]].document)
+                    is_hopeless = len(failed) > HOPELESS or progress.done == len(keys)
+                    if is_hopeless and not self._store.answers:
+                        raise InputError(f"the system has answered nothing so far: {trouble}")
+        calls, spared = f"{len(keys):,}", f"{len(wanted) - len(keys):,}"
+        tokens = f", which read {read:,} tokens and wrote {written:,}" if read or written else ""
+        log.info("made %s call(s)%s; %s answer(s) were known already", calls, tokens, spared)
+
+    def _check_cap(self, made: int, needed: int) -> None:
+        """Stored answers count, so the cap holds across jobs, runs and kills."""
+        if self._max_calls is not None and made + needed > self._max_calls:
+            raise InputError(
+                f"this needs {needed:,} calls beyond the {made:,} so far, and `max_calls` is "
+                f"{self._max_calls:,}. Raise it, or ask for fewer `documents` or `probes`."
+            )

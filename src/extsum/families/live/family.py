@@ -1,0 +1,131 @@
+"""Live systems, as a study plans them and as `--system` names them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from extsum.common.errors import InputError
+from extsum.config.loading import validate
+from extsum.config.schema import Config, EndpointSection, SystemSection
+from extsum.families.live import KINDS, LIBRARIES
+from extsum.study import artifacts
+from extsum.study.artifacts import File
+from extsum.study.evaluation import Evaluation
+from extsum.study.family import Family, selection_settings
+from extsum.study.sources import Source, expand, one_file
+from extsum.study.system import Kind, System
+from extsum.study.work import Cost, Work
+
+MODEL_MB = 6000
+FUNCTION = "extsum.families.live.function:Function"
+PLACES = ("vectors", "splitter", "pretrained")
+# They shape no answer, so a change asks nothing again.
+PRACTICAL = {
+    "max_calls",
+    "batch_size",
+    "batch",
+    "key_variable",
+    "concurrency",
+    "timeout",
+    "retries",
+}
+
+
+class Live(Family):
+    """A system's `method` is its name under `systems`."""
+
+    def systems(self, config: Config) -> Iterator[System]:
+        for name, section in config.systems.items():
+            if kind := _kind(section):
+                if unread := sorted(section.model_fields_set - {kind, *KINDS[kind][1]}):
+                    raise InputError(
+                        f"systems.{name}.{unread[0]}: a system with `{kind}` has no use for it"
+                    )
+                yield System(name, self.name, Kind.OUTSIDE, name, built_in=False)
+
+    def check_available(self, evaluation: Evaluation, config: Config) -> None:
+        name = evaluation.system.method
+        section = config.systems[name]
+        for library in LIBRARIES.get(_kind(section), ()):
+            if not find_spec(library):
+                raise InputError(f"systems.{name} needs `pip install 'extsum[live]'`")
+        if section.function:
+            one_file(f"systems.{name}.function.file", section.function.file)
+        if section.run and len(expand(section.run)) != 1:
+            raise InputError(
+                f"systems.{name}.run: there is no folder {section.run!r}, seen from {Path.cwd()}"
+            )
+
+    def prediction(self, evaluation: Evaluation, config: Config) -> Work:
+        raise InputError(f"{evaluation.system.name} writes summaries, and scores no sentences")
+
+    def summaries(self, evaluation: Evaluation, config: Config) -> File:
+        return artifacts.SUMMARIES.of_evaluation(evaluation)
+
+    def probing(self, evaluation: Evaluation, config: Config) -> Work:
+        section = config.systems[evaluation.system.method]
+        kind = _kind(section)
+        work = Work(function=KINDS[kind][0], libraries=LIBRARIES.get(kind, ()))
+        if section.run:
+            files = (Source(paths=(file,), is_code=True) for file in section.code)
+            code = {str(number): file for number, file in enumerate(files)}
+            selector = selection_settings(evaluation)["selector"]
+            run = Source(paths=(section.run,))
+            return replace(
+                work, settings={"selector": selector}, sources={"run": run, "code": code}
+            )
+        values = section.model_dump(include=set(KINDS[kind][1]), exclude_none=True)
+        sources = {}
+        if section.function:
+            values |= section.function.model_dump(exclude={"file"})
+            sources["file"] = Source(paths=(section.function.file,), is_code=True)
+        elif section.endpoint:
+            values |= section.endpoint.model_dump()
+        elif section.huggingface and expand(section.huggingface):
+            sources["model"] = Source(paths=(section.huggingface,))
+        else:
+            values["model"] = section.huggingface
+        options = {name: values.pop(name) for name in sorted(PRACTICAL & values.keys())}
+        options["store"] = str(Path(config.results).expanduser() / "answers")
+        cost = Cost(MODEL_MB if section.huggingface else 0, time_factor=100)
+        return replace(
+            work, settings=values, sources=sources, options=options, cost=cost, is_paid=True
+        )
+
+    def named(self, system: Any, options: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | None:
+        def taken(*names: str) -> dict[str, Any]:
+            return {name: options[name] for name in names if options.get(name) not in (None, "")}
+
+        limits, text = taken("max_calls", "max_words"), str(system)
+        if callable(system):
+            return FUNCTION, {"function": system, **taken("batch"), **limits}
+        stored = taken("store", "version") | limits
+        prompted = taken("prompt", "decoding") | stored
+        if text.startswith("hf:"):
+            batch = {"batch_size": options["batch"]} if options.get("batch") else {}
+            return KINDS["huggingface"][0], {"model": text.removeprefix("hf:"), **batch, **prompted}
+        if text.startswith(("http://", "https://")):
+            url, _, model = text.partition("#")
+            if not model:
+                raise InputError("name the model after the address, as in URL#llama")
+            given = {"url": url, "model": model, **taken("key_variable")}
+            endpoint = validate(EndpointSection, given, ("endpoint",))
+            return KINDS["endpoint"][0], endpoint.model_dump() | prompted
+        file, _, name = text.rpartition(":")
+        if file.endswith(".py"):
+            function = {"file": one_file("--system", file), "name": name}
+            return KINDS["function"][0], function | taken("batch") | stored
+        if Path(text).is_dir():
+            places = {role: Path(path) for role, path in taken(*PLACES).items()}
+            code = {file: Path(file) for file in options.get("code") or ()}
+            return KINDS["run"][0], {"run": Path(text), "code": code, **places, **taken("selector")}
+        return None
+
+
+def _kind(section: SystemSection) -> str:
+    return next((kind for kind in KINDS if getattr(section, kind)), "")
+
+
+FAMILY = Live

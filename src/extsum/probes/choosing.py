@@ -1,0 +1,75 @@
+"""From the names of probes to their functions, a user's own among them."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from numbers import Integral
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from extsum.common.errors import InputError, suggest
+from extsum.probes import PROBES
+from extsum.probes.edits import FOREIGN, Change, Drawing, Probe, Story
+
+
+def choose_probes(
+    names: Sequence[str],
+    ablations: Mapping[str, Sequence[str]],
+    own: Mapping[str, Callable[..., Any]],
+    splitter: Callable[[], Path],
+) -> list[Probe]:
+    """`ablations` are tags by a probe's name. Only those need the pipeline of `splitter`."""
+
+    @cache
+    def masker() -> Any:
+        from extsum.probes.words import Masker
+
+        return Masker(splitter())
+
+    def find(name: str) -> Probe:
+        if name in own:
+            return Probe(name, partial(_users_probe, name, own[name]))
+        if name in ablations:
+            return Probe(name, masker().probe(ablations[name]))
+        if name not in PROBES:
+            known = [*PROBES, *ablations, *own]
+            raise InputError(f"unknown probe {name!r}; {suggest(name, known)}")
+        return Probe(name, resolve_name(PROBES[name][0]), PROBES[name][1])
+
+    return list(map(find, dict.fromkeys(names)))
+
+
+def _users_probe(
+    name: str, function: Callable[..., Any], story: Story, drawing: Drawing
+) -> Iterator[Change]:
+    """It takes the sentences and, if it is random, a `random.Random`."""
+    parameters = inspect.signature(function).parameters.values()
+    required = [one for one in parameters if one.default is one.empty]
+    is_random = sum(one.kind == one.POSITIONAL_OR_KEYWORD for one in required) > 1
+    for _ in range(drawing.draws if is_random else 1):
+        items = function(list(story.sentences), *[drawing.rng] * is_random)
+        if items is not None and len(items):
+            yield _change_of(name, items, story)
+
+
+def _change_of(name: str, items: Sequence[Any], story: Story) -> Change:
+    numbers = {sentence: number for number, sentence in reversed(list(enumerate(story.sentences)))}
+    origins: list[int] = []
+    texts: list[str | None] = []
+    for place, item in enumerate([items] if isinstance(items, str) else items):
+        if isinstance(item, Integral) and 0 <= int(item) < len(story.sentences):
+            origin, text = int(item), None
+        elif isinstance(item, str) and item.strip() and not isinstance(items, str):
+            # A new text in a list of the same length is that place's sentence, reworded.
+            reworded = place if len(items) == len(story.sentences) else FOREIGN
+            origin = numbers.get(item, reworded)
+            text = None if item in numbers else " ".join(item.split())
+        else:
+            raise InputError(
+                f"the probe {name} must return a list of sentences or of their numbers from 0, or "
+                f"None; for the document {story.id!r} it gave {str(item)[:60]!r}"
+            )
+        origins.append(origin)
+        texts.append(text)
+    return Change(origins, texts if any(texts) else None)

@@ -1,0 +1,163 @@
+"""What each probe measures, as rows of a table."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from extsum.metrics.protocols import ROUGE_METRICS
+from extsum.probes.cases import Case
+from extsum.probes.edits import REPEAT, UNEDITED
+from extsum.probes.overlap import follows_sentence, follows_slot
+from extsum.probes.tally import Draws, Row, Tally
+from extsum.statistics.significance import approximate_randomisation, bonferroni, compare
+
+TENTHS = range(1, 11)
+
+
+def rows_of(system: str, tally: Tally) -> Iterator[Row]:
+    for probe in list(tally.ids):
+        if not (ids := tally.answered(probe)):
+            continue
+        common = {"system": system, **_about(tally, probe, ids)}
+        if scored := [name for name in ids if tally.documents[name].get("rouge1_f") is not None]:
+            yield from (common | row for row in _rouge(tally, probe, scored, system))
+        if further := WITHOUT_REFERENCES.get(probe):
+            yield from (common | row for row in further(tally, probe, ids))
+
+
+def facts_of(tally: Tally, probes: Sequence[str]) -> dict[str, Any]:
+    """Return what a finding must say beside its numbers."""
+    troubles, documents = defaultdict(list), tally.documents.values()
+    for case in (case for case in tally.cases if case["trouble"]):
+        troubles[case["trouble"]].append(case["id"])
+    seen = sum(case["seen"] for case in documents) / sum(len(c["origins"]) for c in documents)
+    return {
+        "documents": len(documents),
+        "declined": {probe: len(documents) - len(tally.ids.get(probe, ())) for probe in probes},
+        "hidden": 1 - seen,
+        "tied": sum(case["tied"] for case in tally.cases) / len(tally.cases),
+        "troubles": dict(troubles),
+    }
+
+
+def _about(tally: Tally, probe: str, ids: Sequence[str]) -> Row:
+    words, sentences = tally.means(probe, ids, ["words", "sentences"]).mean((0, 1))
+    troubled = {case["id"] for case in tally.cases if case["trouble"] and case["probe"] == probe}
+    documents = [tally.documents[name] for name in ids]
+    return {
+        "probe": probe or None,
+        "seeds": len(tally.seeds),
+        "words": words,
+        "sentences": sentences,
+        "warnings": len(troubled),
+        "hidden_sentences": sum(len(case["origins"]) - case["seen"] for case in documents),
+    }
+
+
+def _rouge(tally: Tally, probe: str, ids: Sequence[str], system: str) -> Iterator[Row]:
+    """A probed row's control is the same system on the text as it is."""
+    testing, split = tally.testing, tally.split(ids)
+    tested = 100 * tally.means(probe, ids, ROUGE_METRICS)
+    signature = {"signature": testing.rouge.signature()}
+    rows = [row | signature for row in tally.mean_rows(ROUGE_METRICS, tested, ids, False)]
+    if probe == UNEDITED:
+        yield from rows
+        return
+    control, count = 100 * tally.means(UNEDITED, ids, ROUGE_METRICS), testing.comparisons
+    level, pooled = testing.level / count, split.units.pooled
+    gap = compare(pooled(tally.scores(tested)), pooled(tally.scores(control)), level, paired=True)
+    differences = split.units.totals((tested - control).mean(0))
+    p_values = bonferroni(approximate_randomisation(differences, testing.trials), count)
+    for column, row in enumerate(rows):
+        sides = (tally.scores(tested[..., [column]]), tally.scores(control[..., [column]]))
+        void = split.why_void(sides, level, testing.margin, paired=True, trained=testing.trained)
+        yield row | {
+            "control": system,
+            "comparisons": count,
+            "difference": gap.mean[column],
+            "difference_low": gap.low[column],
+            "difference_high": gap.high[column],
+            "p_value": p_values[column],
+            "p_value_seeds": bonferroni(gap.p, count)[column],
+            "caveat": f"void: {void}" if void else None,
+        }
+
+
+def _slot_or_sentence(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
+    def over_pairs(measure: Callable[..., tuple[float, float]], draws: Draws) -> list[float]:
+        document = tally.documents[draws[0]["id"]]["document"]
+        parts = [measure(first, second, document) for first, second in combinations(draws, 2)]
+        return list(map(sum, zip(*parts, strict=True)))
+
+    for measure in (follows_slot, follows_sentence):
+        parts = tally.values(probe, ids, partial(over_pairs, measure))
+        yield from tally.ratio(measure.__name__, parts, ids, corrected=True)
+
+
+def _agreement(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
+    """How far two answers to one text agree. Neither measure of following can be higher."""
+    parts = tally.values(probe, ids, lambda one: follows_slot(tally.unedited(one[0]), one[0], ()))
+    return tally.ratio("agrees_with_itself", parts, ids)
+
+
+def _slide(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
+    """A place that an input limit hid counts for nothing."""
+    used = tally.values(probe, ids, lambda draws: [one["focus"] in one["used"] for one in draws])
+    seen = tally.values(probe, ids, lambda draws: [one["focus"] < one["seen"] for one in draws])
+    for tenth in TENTHS:
+        parts = np.stack([used[..., tenth - 1], seen[..., tenth - 1]], -1)
+        yield from tally.ratio(f"used_in_tenth_{tenth}", parts, ids)
+    # In a short document, the first steps all lead to the first place.
+    later = seen * tally.values(probe, ids, lambda draws: [one["focus"] > 0 for one in draws])
+    places = later.sum(-1)
+    gain = (used[..., 0] - (used * later).sum(-1) / np.maximum(places, 1)) * (places > 0)
+    yield from tally.ratio("gain_when_first", np.stack([gain, places > 0], -1), ids, corrected=True)
+
+
+def _intruder(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
+    def uses(draws: Draws) -> tuple[int, int]:
+        return sum(case["focus"] in case["used"] for case in draws), len(draws)
+
+    return tally.ratio("uses_intruder", tally.values(probe, ids, uses), ids)
+
+
+def _sources(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
+    """Where summaries come from, pooled over documents as Chhabra et al. (2024) do."""
+    ours = tally.values(probe, ids, lambda draws: _by_tenth(draws[0], "used"))
+    theirs = tally.values(
+        probe, ids, lambda draws: _by_tenth(tally.documents[draws[0]["id"]], "reference_sources")
+    )
+    for name, counts in (("sources", ours), ("reference_sources", theirs)):
+        for tenth in TENTHS:
+            parts = np.stack([counts[..., tenth - 1], counts.sum(-1)], -1)
+            yield from tally.ratio(f"{name}_in_tenth_{tenth}", parts, ids)
+    if ours.any() and theirs.any():
+        distance = earth_movers_distance(ours.sum((0, 1)), theirs.sum((0, 1)))
+        yield {"metric": "position_distance", "score": 100 * distance, "documents": len(ids)}
+    yield from tally.ratio("unaligned", tally.means(probe, ids, ["unaligned", "sentences"]), ids)
+
+
+def earth_movers_distance(first: np.ndarray, second: np.ndarray) -> float:
+    """Between two histograms over a document, whose length counts as 1."""
+    return float(np.abs(np.cumsum(first / first.sum() - second / second.sum())).mean())
+
+
+def _by_tenth(case: Case, column: str) -> list[int]:
+    counts = [0] * len(TENTHS)
+    for place in case[column]:
+        counts[len(TENTHS) * place // len(case["origins"])] += 1
+    return counts
+
+
+# The further measures of some probes.
+WITHOUT_REFERENCES: dict[str, Callable[[Tally, str, Sequence[str]], Iterable[Row]]] = {
+    UNEDITED: _sources,
+    REPEAT: _agreement,
+    "shuffle": _slot_or_sentence,
+    "slide": _slide,
+    "intruder": _intruder,
+}

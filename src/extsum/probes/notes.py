@@ -1,0 +1,50 @@
+"""What a system's probes left untested, and what limits them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from extsum.probes import POSITION_PROBES
+from extsum.probes.edits import REPEAT
+from extsum.probes.tally import Row
+
+NOTABLE = 0.01  # the least share of hidden sentences or of ties that is mentioned
+MOST_TROUBLES = 5
+
+
+def notes_on(
+    rows: Mapping[tuple[str | None, str], Row], facts: Mapping[str, Any], metric: str
+) -> list[str]:
+    """`rows` are by probe and metric."""
+    tested, notes = {probe for probe, _ in rows}, []
+    if missing := [probe for probe in POSITION_PROBES if probe not in tested]:
+        notes.append(f"Not tested: {', '.join(missing)}.")
+    if not tested - {None, REPEAT, *POSITION_PROBES}:
+        notes.append("No probe changed its words.")
+    if (None, metric) not in rows:
+        notes.append("There are no references, so no loss was measured.")
+    if facts["hidden"] >= NOTABLE:
+        notes.append(
+            f"Its input limit hid {facts['hidden']:.0%} of the sentences. The losses and the "
+            "sources include that, and the measures of following count only what it saw."
+        )
+    if facts["tied"] >= NOTABLE:
+        notes.append(
+            f"Equal scores decided {facts['tied']:.0%} of its summaries. Here a hash of the "
+            "sentences breaks such ties; outside the probes, position does."
+        )
+    if row := rows.get((REPEAT, "agrees_with_itself")):
+        notes.append(
+            f"It may sample. Asked twice about one text, it agrees with itself by "
+            f"{row['score']:z.0f} of 100, which bounds how far it can follow either."
+        )
+    if (row := rows.get((None, "unaligned"))) and row["score"]:
+        notes.append(f"{row['score']:.1f}% of its sentences have no source in the document.")
+    notes += [
+        f"{count:,} of the {facts['documents']:,} documents were too short or unfit for {probe}."
+        for probe, count in facts["declined"].items()
+        if count
+    ]
+    return notes + [
+        f"{len(ids):,} answer(s): {trouble} (id {', '.join(list(dict.fromkeys(ids))[:3])})."
+        for trouble, ids in list(facts["troubles"].items())[:MOST_TROUBLES]
+    ]

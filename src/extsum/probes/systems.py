@@ -1,0 +1,52 @@
+"""What a probe asks of a summariser."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from extsum.common.seeds import stable_hash
+from extsum.common.selection import Ranking, Selector
+from extsum.probes.edits import Edit
+
+CUT_OFF = "cut off"  # the one kind of trouble that leaves something to score
+
+
+class Reply(NamedTuple):
+    # Sentence numbers, a summary as a string or as sentences, or None if there is no answer.
+    answer: list[int] | list[str] | str | None
+    trouble: str = ""
+    seen: int | None = None  # how many of the first sentences it was given, if not all
+    tied: bool = False  # equal scores competed for the summary's last place
+
+
+class ProbedSystem(ABC):
+    seeds: Sequence[int | None] = (None,)
+    samples: bool | None = False  # it may answer the same text differently; None if unknown
+    has_failed = False  # another attempt may get answers that this one did not
+
+    def answerable(self, edits: Sequence[Edit]) -> list[Edit]:
+        return list(edits)
+
+    @abstractmethod
+    def replies(self, edits: Sequence[Edit]) -> list[list[Reply]]:
+        """Return a reply to each edit, for each seed."""
+
+
+def select(selector: Selector, ranking: Ranking, edit: Edit) -> Reply:
+    """A hash of the sentences breaks a tie at the summary's end, as their order is position."""
+    sentences, scores = edit.sources, ranking.scores
+    lengths = [sentence.count(" ") + 1 for sentence in sentences]
+    picks = selector.select(ranking, lengths, sentences)
+    if not picks or np.count_nonzero(scores == scores[picks[-1]]) == 1:
+        return Reply(picks)
+    order = [
+        place
+        for _, equals in groupby(ranking.order.tolist(), lambda place: scores[place])
+        for place in sorted(equals, key=lambda place: stable_hash(sentences[place]))
+    ]
+    picks = selector.select(ranking._replace(order=np.array(order)), lengths, sentences)
+    as_good = scores == scores[picks[-1]]
+    return Reply(picks, tied=bool(as_good[picks].sum() < as_good.sum()))

@@ -1,0 +1,103 @@
+"""One system's cases by probe, document and seed, and intervals that pair by the last two."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from extsum.metrics.protocols import Rouge
+from extsum.probes.cases import Case
+from extsum.probes.edits import UNEDITED
+from extsum.statistics.documents import ScoredSplit
+from extsum.statistics.significance import SeededScores, mean_interval
+
+Row = dict[str, Any]
+Draws = list[Case]  # one seed's answers to one probe's edits of one document
+
+
+@dataclass(frozen=True)
+class Testing:
+    rouge: Rouge
+    level: float
+    margin: float
+    trials: int
+    comparisons: int  # the table's systems times its probes
+    trained: bool = False  # the system has learned from the corpus
+
+
+class Tally:
+    def __init__(self, cases: Sequence[Case], testing: Testing) -> None:
+        self.cases, self.testing = cases, testing
+        # A document's first case also holds its sentences, and what the corpus notes about it.
+        self.documents = {case["id"]: case for case in cases if case.get("document") is not None}
+        self.seeds = list(dict.fromkeys(case["seed"] for case in cases))
+        self.ids: dict[str, dict[str, None]] = defaultdict(dict)  # by probe
+        self._draws: dict[tuple[str, str, Any], Draws] = defaultdict(list)
+        self._unanswered = {(case["probe"], case["id"]) for case in cases if case["used"] is None}
+        for case in cases:
+            self.ids[case["probe"]][case["id"]] = None
+            self._draws[case["probe"], case["id"], case["seed"]].append(case)
+
+    def unedited(self, case: Case) -> Case:
+        return self._draws[UNEDITED, case["id"], case["seed"]][0]
+
+    def answered(self, probe: str) -> list[str]:
+        """Return the documents with an answer to each draw, and to the text as it is."""
+        return [
+            name
+            for name in self.ids[probe]
+            if self._unanswered.isdisjoint([(probe, name), (UNEDITED, name)])
+        ]
+
+    def values(self, probe: str, ids: Sequence[str], of: Callable[[Draws], Any]) -> np.ndarray:
+        """Return an array of seeds × documents × what `of` gives."""
+        found = [[of(self._draws[probe, name, seed]) for name in ids] for seed in self.seeds]
+        return np.array(found, float).reshape(len(self.seeds), len(ids), -1)
+
+    def means(self, probe: str, ids: Sequence[str], columns: Sequence[str]) -> np.ndarray:
+        def over_draws(draws: Draws) -> list[float]:
+            return [sum(case[column] for case in draws) / len(draws) for column in columns]
+
+        return self.values(probe, ids, over_draws)
+
+    def scores(self, values: np.ndarray) -> SeededScores:
+        """With one seed, an interval is about that one model."""
+        return SeededScores(values, random=len(self.seeds) > 1)
+
+    def split(self, ids: Sequence[str]) -> ScoredSplit:
+        units = [self.documents[name]["unit"] for name in ids]
+        suspects = [self.documents[name]["suspect"] for name in ids]
+        return ScoredSplit(np.array(units), np.array(suspects, object))
+
+    def mean_rows(
+        self, metrics: Sequence[str], values: np.ndarray, ids: Sequence[str], corrected: bool
+    ) -> list[Row]:
+        count = self.testing.comparisons if corrected else 1
+        units = self.split(ids).units
+        pooled = units.pooled(self.scores(values))
+        mean, low, high, _ = mean_interval(pooled, self.testing.level / count)
+        # Tables have no column `units`, which counts the copies of a text once.
+        sizes = {"documents": len(ids), "units": len(units)}
+        return [
+            {"metric": metric, "score": mean[n], "score_low": low[n], "score_high": high[n]}
+            | {**sizes, "comparisons": count if corrected else None}
+            for n, metric in enumerate(metrics)
+        ]
+
+    def ratio(
+        self, metric: str, parts: np.ndarray, ids: Sequence[str], corrected: bool = False
+    ) -> list[Row]:
+        """Return a ratio of two sums in percent, with the delta method's interval.
+
+        `parts` has a numerator and a denominator for each seed and document.
+        """
+        telling = parts[..., 1].any(0)  # a document that is picked whole tells nothing
+        if not telling.any():
+            return []
+        above, below = parts[:, telling, :1], parts[:, telling, 1:]
+        ratio = above.mean() / below.mean()
+        linearised = ratio + (above - ratio * below) / below.mean()
+        ids = [name for name, tells in zip(ids, telling, strict=True) if tells]
+        return self.mean_rows([metric], 100 * linearised, ids, corrected)

@@ -1,0 +1,55 @@
+"""A system that cannot be called: it gets the edited documents in a file, and returns a file."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from extsum.common.errors import InputError
+from extsum.common.files import atomic
+from extsum.corpora.rows import Columns, read_rows
+from extsum.probes.edits import UNEDITED, Edit
+from extsum.probes.systems import ProbedSystem, Reply
+
+
+def export_edits(path: Path, edits: Iterable[Edit]) -> None:
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8") as file:
+        for edit in edits:
+            row = {"id": edit.id, "text": " ".join(edit.sentences), "sentences": edit.sentences}
+            file.write(json.dumps(row, ensure_ascii=False) + "\n")
+
+
+class Written(ProbedSystem):
+    def __init__(self, summaries: Path, encoding: str = "utf-8") -> None:
+        self._path = summaries
+        self._answers: dict[str | None, str | list[str]] = {}
+        for row in read_rows(summaries, Columns(["id", "summary"]), encoding):
+            if (name := row.name("id")) in self._answers:
+                raise InputError(f"{row.where}: the id {name!r} occurs twice")
+            self._answers[name] = row.text("summary")
+
+    def answerable(self, edits: Sequence[Edit]) -> list[Edit]:
+        """A plain file of summaries has no edits, and still shows where its summaries come from."""
+        probes = {edit.probe for edit in edits if edit.id in self._answers}
+        if UNEDITED not in probes:
+            raise InputError(
+                f"{self._path} has no summary of a document as it is, such as id {edits[0].id!r}"
+            )
+        if probes == {UNEDITED} and any(edit.probe for edit in edits) and self._has_edits(edits):
+            raise InputError(
+                f"{self._path} has summaries of other edits than these. Give the same documents, "
+                "probes and seed as when they were exported."
+            )
+        return [edit for edit in edits if edit.probe in probes]
+
+    def replies(self, edits: Sequence[Edit]) -> list[list[Reply]]:
+        return [[self._reply(edit) for edit in edits]]
+
+    def _reply(self, edit: Edit) -> Reply:
+        if answer := self._answers.get(edit.id):
+            return Reply(answer)
+        return Reply(None, "missing" if answer is None else "empty")
+
+    def _has_edits(self, edits: Sequence[Edit]) -> bool:
+        stories = {edit.story.id for edit in edits}
+        others = filter(None, self._answers.keys() - stories)
+        return any(name.rsplit("#", 3)[0] in stories for name in others)

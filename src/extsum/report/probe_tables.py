@@ -1,0 +1,121 @@
+"""The probes of several systems on one corpus: their rows, findings and tables."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from extsum.probes import MAIN_TITLE
+from extsum.probes.cases import Case
+from extsum.probes.edits import REPEAT
+from extsum.probes.findings import SystemFindings
+from extsum.probes.measures import TENTHS, facts_of, rows_of
+from extsum.probes.tally import Row, Tally, Testing
+from extsum.report.grid import Cell, Grid
+from extsum.report.results import VOID, metric_name
+
+CURVES = ("used", "sources", "reference_sources")
+DISTANCE = (
+    "In percent. Distance: how far the sources must move on average to lie as the references' "
+    "do, in hundredths of a document."
+)
+
+
+@dataclass(frozen=True)
+class Probed:
+    rows: list[Row]
+    systems: list[dict[str, Any]]  # each one's headline, notes, findings and curves
+    grids: list[Grid]  # the main one first
+
+
+class ProbeColumn(NamedTuple):
+    group: str
+    heading: str
+    probe: str | None
+    metric: str
+    value: str = "score"
+    digits: int = 1
+
+
+def analyse_probes(
+    cases: Iterable[tuple[str, Sequence[Case]]],
+    probes: Sequence[str],
+    metric: str,
+    testing: Testing,
+    trained: Collection[str] = (),
+    corpus: str = "",
+) -> Probed:
+    """`cases` come with each system's name. The `trained` ones have learned from the corpus."""
+    in_words, rows, systems = metric_name(metric, testing.rouge.signature()), [], []
+    for name, its_cases in cases:
+        tally = Tally(its_cases, replace(testing, trained=name in trained))
+        rows += (found := list(rows_of(name, tally)))
+        facts = facts_of(tally, probes)
+        described = SystemFindings(name, found, facts, metric, in_words, testing.margin).described()
+        scores = {row["metric"]: float(row["score"]) for row in found}
+        curves = {one: [scores.get(f"{one}_in_tenth_{n}") for n in TENTHS] for one in CURVES}
+        systems.append(described | {"curves": curves, "distance": scores.get("position_distance")})
+    main = _main_grid(rows, [one["system"] for one in systems], probes, metric, testing)
+    grids = [replace(main, notes=[one["headline"] for one in systems] + main.notes)]
+    grids += [grid for grid in _curve_grids(systems) if grid.rows]
+    prefix = f"{corpus}: " if corpus else ""
+    return Probed(rows, systems, [replace(grid, title=prefix + grid.title) for grid in grids])
+
+
+def _cell(row: Row | None, column: ProbeColumn) -> Cell:
+    if row is None:
+        return Cell("-")
+    half = (row[f"{column.value}_high"] - row[f"{column.value}_low"]) / 2
+    sign = "+" if column.value == "difference" else ""
+    aside = "" if math.isnan(half) else f"±{half:.{column.digits}f}"
+    text = f"{row[column.value]:{sign}z.{column.digits}f}"
+    return Cell(text, aside=VOID if row.get("caveat") else aside)
+
+
+def _main_grid(
+    rows: Sequence[Row], names: Sequence[str], probes: Sequence[str], metric: str, testing: Testing
+) -> Grid:
+    signature = testing.rouge.signature()
+    found = {(row["system"], row["probe"], row["metric"]): row for row in rows}
+    columns = [
+        ProbeColumn("Follows", "slot", "shuffle", "follows_slot", digits=0),
+        ProbeColumn("Follows", "sentence", "shuffle", "follows_sentence", digits=0),
+        ProbeColumn("", metric_name(metric, signature, short=True), None, metric),
+        *(ProbeColumn("Change under", one, one, metric, "difference") for one in [*probes, REPEAT]),
+    ]
+    measured = {key[1:] for key in found}
+    columns = [one for one in columns if (one.probe, one.metric) in measured]
+    cells = [
+        [Cell(name), *(_cell(found.get((name, one.probe, one.metric)), one) for one in columns)]
+        for name in names
+    ]
+    notes = [
+        "Following is 0 by chance and 100 at most. A change is the probed score minus the "
+        f"unprobed. In brackets: half the {100 * (1 - testing.level):g}% interval, which for both "
+        f"is corrected for {testing.comparisons} comparison(s).",
+        f"{max((row['documents'] for row in rows), default=0):,} documents; {signature}.",
+    ]
+    header = [("", "System"), *((one.group, one.heading) for one in columns)]
+    return Grid(MAIN_TITLE, header, cells, 1, notes)
+
+
+def _curve_grids(systems: Sequence[Mapping[str, Any]]) -> list[Grid]:
+    def lines(curve: str, *more: str) -> list[list[Cell]]:
+        return [
+            _line(one["system"], [*one["curves"][curve], *(one[key] for key in more)])
+            for one in systems
+            if any(value is not None for value in one["curves"][curve])
+        ]
+
+    header = [("", "System"), *(("Tenth", str(tenth)) for tenth in TENTHS)]
+    slide = "One sentence's chance of being used, by its place"
+    sources = lines("sources", "distance")
+    sources += [[Cell("(references)"), *one[1:], Cell("-")] for one in lines(CURVES[2])[:1]]
+    return [
+        Grid(slide, header, lines("used"), 1, ["In percent."]),
+        Grid("Where summaries come from", [*header, ("", "Distance")], sources, 1, [DISTANCE]),
+    ]
+
+
+def _line(name: str, values: Sequence[float | None]) -> list[Cell]:
+    return [Cell(name), *(Cell("-" if value is None else f"{value:.0f}") for value in values)]

@@ -1,0 +1,221 @@
+"""Probing one system without the workflow, for `extsum.probe` and `extsum probe`."""
+
+import json
+import logging
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+
+from extsum.common.errors import InputError, suggest
+from extsum.common.files import write_text
+from extsum.common.seeds import stable_hash
+from extsum.common.storage import Output, write_table
+from extsum.config.defaults import ABLATIONS
+from extsum.corpora.records import squeeze
+from extsum.downloads.cache import locate
+from extsum.evaluation.frames import save_frame
+from extsum.metrics.inputs import check_pairs
+from extsum.metrics.protocols import DEFAULT_WORDS, Budget, count_or_zero, find_protocol
+from extsum.probes import DRAWS
+from extsum.probes.cases import CASES, Case, run_cases
+from extsum.probes.choosing import choose_probes
+from extsum.probes.edits import Edit, Story, make_edits
+from extsum.probes.systems import ProbedSystem
+from extsum.probes.tally import Testing
+from extsum.report.grid import latex, markdown
+from extsum.report.pages import write_page
+from extsum.report.probe_cases import shown_cases
+from extsum.report.probe_tables import Probed, analyse_probes
+from extsum.statistics.rows import ROWS
+from extsum.study.family import families
+from extsum.text.prepare import Text, all_references, document_sentences
+
+log = logging.getLogger(__name__)
+
+LEVEL, MARGIN, TRIALS = 0.05, 0.5, 10_000
+OPTIONS = (
+    "prompt", "decoding", "version", "key_variable", "batch", "max_calls", "max_words", "store",
+    "code", "vectors", "splitter", "pretrained",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class ProbeResult:
+    """`table` has the columns of a study's tables, and `findings` the form of its findings.json."""
+
+    headline: str
+    table: pl.DataFrame = field(repr=False)
+    findings: list[dict[str, Any]] = field(repr=False)
+    _probed: Probed = field(repr=False)
+    _cases: list[Case] = field(repr=False)
+
+    @property
+    def cases(self) -> pl.DataFrame:
+        """Each document as it is and in each edit, with the system's answer and its scores."""
+        return pl.DataFrame(pa.Table.from_pylist(self._cases, CASES))
+
+    def __str__(self) -> str:
+        (system,) = self._probed.systems
+        main = self._probed.grids[0]
+        lines = [
+            f"- {text}" for text in (*(one["text"] for one in self.findings), *system["notes"])
+        ]
+        return "\n".join(
+            [markdown([replace(main, notes=main.notes[1:])]), *lines, "", self.headline]
+        )
+
+    def save(self, folder: str | Path) -> None:
+        """Write the table, the findings, the cases, a page without their text, and a viewer."""
+        folder, (system,) = Path(folder), self._probed.systems
+        save_frame(
+            [Output(folder / f"table.{ending}") for ending in ("parquet", "csv")], self.table
+        )
+        write_text(folder / "table.md", markdown(self._probed.grids))
+        write_text(folder / "table.tex", latex(self._probed.grids))
+        write_text(
+            folder / "findings.json", json.dumps(self.findings, indent=2, ensure_ascii=False) + "\n"
+        )
+        write_table(Output(folder / "cases.parquet"), CASES, self._cases)
+        write_page(folder / "report.html", "probe.html", system=system, grids=self._probed.grids)
+        cases = [{"name": system["system"], "probes": shown_cases(self._cases)}]
+        write_page(
+            folder / "viewer.html",
+            "viewer.html",
+            viewer=[],
+            cases=cases,
+            report="report.html",
+            documents=0,
+        )
+
+
+def probe(
+    system: Any,
+    documents: Sequence[Text],
+    references: Sequence[Any] | None = None,
+    probes: Sequence[str | Callable[..., Any]] = ("shuffle",),
+    seed: int = 0,
+    *,
+    draws: int = DRAWS,
+    words: int | None = None,
+    sentences: int | None = None,
+    protocol: str = "full",
+    **options: Any,
+) -> ProbeResult:
+    """Find out whether a summariser follows position or content, by editing its documents.
+
+    `system` is a function of a list of sentences, a `Summarizer`, or a name as `extsum probe
+    --system` takes it. A document is a string or a list of sentences. `references` are as for
+    `score`; without them no loss is measured. A probe is a name or a function of your own. `words`
+    or `sentences` is the budget of a baseline or a trained run. `options` are those of the command.
+    """
+    if references is not None:
+        check_pairs(documents, references)
+    stories = make_stories(range(len(documents)), documents, references)
+    edits, names = edits_for(stories, probes, draws, seed)
+    name, opened = open_system(system, words, sentences, seed, options)
+    return measure(name, opened, edits, names, words, protocol)
+
+
+def make_stories(
+    ids: Sequence[object], documents: Sequence[Text], references: Sequence[Any] | None
+) -> list[Story]:
+    """A document without text is left out."""
+    if isinstance(documents, str):
+        raise InputError("expected a list with one entry for each document, not a single string")
+    stories = []
+    for number, (name, document) in enumerate(zip(ids, documents, strict=True)):
+        if text := squeeze(document_sentences(document)):
+            targets = [] if references is None else all_references(references[number])
+            stories.append(Story(str(name), text, targets, unit=stable_hash(*text)))
+    if not stories:
+        raise InputError("no document has any text")
+    if len(stories) < len(documents):
+        log.warning("left out %s document(s) without text", f"{len(documents) - len(stories):,}")
+    return stories
+
+
+def edits_for(
+    stories: Sequence[Story],
+    probes: Sequence[Any],
+    draws: int,
+    seed: int,
+    documents: int | None = None,
+) -> tuple[list[Edit], list[str]]:
+    """Return the edits, and the names of their probes."""
+    probes = [probes] if isinstance(probes, str) else probes
+    own = {getattr(one, "__name__", "own"): one for one in probes if callable(one)}
+    if len(own) < sum(map(callable, probes)):
+        raise InputError("two of your probes have one name")
+    names = [one if isinstance(one, str) else getattr(one, "__name__", "own") for one in probes]
+    ablations = {f"no-{name}": tags for name, tags in ABLATIONS.items()}
+    chosen = choose_probes(names, ablations, own, lambda: locate("en_core_web_md"))
+    draws, documents = count_or_zero("draws", draws), count_or_zero("documents", documents)
+    return make_edits(stories, chosen, draws, seed, documents), [one.name for one in chosen]
+
+
+def open_system(
+    system: Any, words: int | None, sentences: int | None, seed: int, options: Mapping[str, Any]
+) -> tuple[str, ProbedSystem]:
+    """Return a name for tables, which holds no folder or host, and the system."""
+    if unknown := sorted(options.keys() - set(OPTIONS)):
+        raise InputError(f"unknown option {unknown[0]!r}; {suggest(unknown[0], OPTIONS)}")
+    if words and sentences:
+        raise InputError("give either words or sentences")
+    if (prompt := options.get("prompt")) and "{text}" not in prompt:
+        raise InputError("the prompt needs {text} where the document goes")
+    for name in ("batch", "max_words"):
+        count_or_zero(name, options.get(name))
+    if hasattr(system, "probed"):
+        return "summarizer", system.probed()
+    budget = {
+        "words": count_or_zero("words", words),
+        "sentences": count_or_zero("sentences", sentences),
+    }
+    known = {**options, "seed": seed, "selector": budget if any(budget.values()) else None}
+    for family in families().values():
+        if found := family.named(system, known):
+            try:
+                opener = resolve_name(found[0])
+            except ModuleNotFoundError as error:
+                raise InputError(
+                    f"this system needs {error.name}: `pip install 'extsum[live]'`"
+                ) from None
+            return _short_name(system), opener(**found[1])
+    raise InputError(
+        f"unknown system {str(system)!r}. Give lead, random, textrank, a trained run's folder, "
+        "FILE.py:NAME, hf:MODEL or URL#MODEL."
+    )
+
+
+def _short_name(system: Any) -> str:
+    if callable(system):
+        return getattr(system, "__name__", type(system).__name__).strip("<>")
+    if Path(str(system)).is_dir():
+        return "run"
+    return re.split("[:#/]", str(system).rstrip("/"))[-1]
+
+
+def measure(
+    name: str,
+    system: ProbedSystem,
+    edits: Sequence[Edit],
+    probes: Sequence[str],
+    words: int | None,
+    protocol: str,
+) -> ProbeResult:
+    chosen = find_protocol(protocol)
+    rouge = chosen.rouge(Budget(words or DEFAULT_WORDS))
+    cases = run_cases(system, edits, rouge)
+    testing = Testing(rouge, LEVEL, MARGIN, TRIALS, max(len(probes), 1))
+    probed = analyse_probes([(name, cases)], probes, chosen.leading_metric, testing)
+    table = pl.DataFrame([row | {"target": "human"} for row in probed.rows], ROWS).fill_nan(None)
+    findings = [
+        {"corpus": None, "experiment": "probe", **one} for one in probed.systems[0]["findings"]
+    ]
+    return ProbeResult(probed.systems[0]["headline"], table, findings, probed, cases)

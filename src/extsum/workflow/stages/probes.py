@@ -1,0 +1,95 @@
+"""The edited documents, each system's answers to them, and a live system's plain summaries."""
+
+from dataclasses import asdict, replace
+
+from extsum.oracles import ORACLES
+from extsum.probes import PROBES
+from extsum.study import artifacts
+from extsum.study.evaluation import Evaluation
+from extsum.study.family import families
+from extsum.study.sources import Source
+from extsum.study.study import Study
+from extsum.study.work import Work
+from extsum.workflow.stage import stage
+
+
+@stage(
+    "extsum.probes.stages:perturb",
+    libraries=("rouge-metric",),
+    skipped_imports=("torch",),
+    edits=artifacts.EDITS,
+)
+def perturb(study: Study, corpus: str, experiment: str) -> Work:
+    found, known = study.experiments[experiment], study.catalogue.ablations
+    probing = found.probing
+    ablations = {name: known[name].tags for name in probing.probes if name in known}
+    own = {
+        name: study.config.probes[name] for name in probing.probes if name in study.config.probes
+    }
+    sources = {
+        "files": {name: Source(paths=(one.file,), is_code=True) for name, one in own.items()}
+    }
+    splitter = {"splitter": Source.named(study.corpora[corpus].splitter)} if ablations else {}
+    functions = {name: one.model_dump(exclude={"file"}) for name, one in own.items()}
+    return Work(
+        inputs={"sentences": artifacts.SPLIT.at(corpus=corpus, split=found.split)},
+        settings={
+            "split": found.split,
+            "ablations": ablations,
+            "functions": functions,
+            **asdict(probing),
+        },
+        sources={**sources, **splitter},
+        code=(*(PROBES[name][0] for name in probing.probes if name in PROBES), ORACLES["greedy"]),
+        libraries=("spacy",) if ablations else (),
+    )
+
+
+@stage("extsum.probes.stages:export", file=artifacts.EXPORTED_EDITS)
+def export_edits(study: Study, corpus: str, experiment: str) -> Work:
+    sentences = artifacts.SPLIT.at(corpus=corpus, split=study.experiments[experiment].split)
+    return Work(
+        inputs={
+            "sentences": sentences,
+            "edits": artifacts.EDITS.at(corpus=corpus, experiment=experiment),
+        }
+    )
+
+
+@stage("extsum.probes.stages:probe", libraries=("rouge-metric",), cases=artifacts.CASES)
+def probe(study: Study, corpus: str, system: str, experiment: str) -> Work:
+    evaluation = study.find_evaluation(corpus, system, study.experiments[experiment].split)
+    work = _asking(study, evaluation)
+    inputs = {
+        "marks": artifacts.MARKS.at(corpus=corpus),
+        "edits": artifacts.EDITS.at(corpus=corpus, experiment=experiment),
+    }
+    rouge = asdict(evaluation.metrics.rouge)
+    return replace(
+        work, inputs={**work.inputs, **inputs}, settings={**work.settings, "rouge": rouge}
+    )
+
+
+@stage("extsum.probes.stages:answer", summaries=artifacts.SUMMARIES)
+def answer(study: Study, corpus: str, system: str, split: str) -> Work:
+    work = _asking(study, study.find_evaluation(corpus, system, split))
+    return replace(work, settings={**work.settings, "split": split})
+
+
+def _asking(study: Study, evaluation: Evaluation) -> Work:
+    """Wrap what the family needs to open the system into the arguments of the stage."""
+    work = families()[evaluation.system.family].probing(evaluation, study.config)
+    view = evaluation.view
+    return replace(
+        work,
+        function="",
+        code=(work.function, *work.code),
+        inputs={
+            "sentences": artifacts.SPLIT.at(corpus=view.corpus, split=view.split),
+            "files": work.inputs,
+        },
+        settings={"opener": work.function, "settings": work.settings},
+        sources={"places": work.sources},
+        options={"options": work.options},
+        waits_for=(artifacts.CHECKED.at(corpus=view.corpus),),
+    )

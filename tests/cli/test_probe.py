@@ -1,0 +1,88 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from tests.news import shifted, stories
+from tests.studies import write_rows
+
+ROWS = stories(30, sentences=10)
+
+
+def test_it_prints_the_answer_and_writes_a_page_without_the_text(command):
+    done = command("probe in.jsonl --system lead --out out", ROWS)
+    assert "lead follows position (100 of 100)" in done.out
+    table = pl.read_parquet("out/table.parquet")
+    assert set(table["probe"]) == {None, "shuffle", "rotate", "reverse", "slide", "intruder"}
+    assert set(table.drop_nulls("difference")["control"]) == {"lead"}
+    keys = ["corpus", "experiment", "question", "systems", "verdict", "estimate", "low", "high"]
+    assert all(
+        list(one) == [*keys, "text"] for one in json.loads(Path("out/findings.json").read_text())
+    )
+    sentence = ROWS[0]["text"].partition(".")[0]
+    assert sentence not in Path("out/report.html").read_text()
+    assert sentence in Path("out/viewer.html").read_text()
+
+
+def test_a_users_text_stays_text_in_the_viewer(command):
+    rows = [{"id": "<i>", "text": ["<script>alert(1)</script> one.", "Two b.", "Three c."]}]
+    assert not command("probe in.jsonl --system lead --out out", rows).status
+    assert "<script>alert" not in (page := Path("out/viewer.html").read_text())
+    assert "&lt;script&gt;alert" in page
+
+
+def test_edits_are_exported_and_their_summaries_read_back(command):
+    command("probe in.jsonl --export edits.jsonl --probes shuffle", ROWS)
+    edits = list(map(json.loads, Path("edits.jsonl").read_text().splitlines()))
+    answers = [{"id": edit["id"], "summary": edit["sentences"][0]} for edit in edits]
+    write_rows(Path("mine.jsonl"), answers[:-1])
+    done = command("probe in.jsonl --summaries mine.jsonl --probes shuffle")
+    assert "mine follows position (100 of 100)" in done.out
+    assert "1 answer(s): missing (id s0-29)" in done.out
+    done = command("probe in.jsonl --summaries mine.jsonl --probes shuffle --seed 1")
+    assert "summaries of other edits than these" in done.err
+
+
+def test_a_plain_file_of_summaries_shows_where_they_come_from(command):
+    last = [{"id": row["id"], "summary": row["text"].rpartition(". ")[2]} for row in ROWS]
+    write_rows(Path("mine.jsonl"), last)
+    done = command("probe in.jsonl --summaries mine.jsonl --out out", ROWS)
+    assert "mine was not tested for position or content" in done.out
+    assert "Where summaries come from" in done.out
+    assert (
+        pl.read_parquet("out/table.parquet").filter(metric="sources_in_tenth_10")["score"][0] == 100
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "rows", "message"),
+    [
+        ("--system lead", shifted(ROWS), "fit other texts better than their own"),
+        ("--system lead", [{"body": "A b."}], "Name yours with --text"),
+        ("--system lead", ROWS[:1] * 2, "occurs twice"),
+        ("--system lead --out in.jsonl", ROWS, "a folder is needed"),
+        ("--export in.jsonl", ROWS, "would replace it"),
+        ("--system my.py:f", ROWS, "there is no file 'my.py'"),
+        ("--system lead --draws 0", ROWS, "draws must be a whole number"),
+    ],
+)
+def test_bad_input_is_named(command, line, rows, message):
+    done = command(f"probe in.jsonl {line}", rows)
+    assert done.status
+    assert message in done.err
+
+
+def test_a_function_and_lead_need_no_torch_or_snakemake(tmp_path):
+    write_rows(tmp_path / "in.jsonl", ROWS)
+    (tmp_path / "my.py").write_text("def f(s): return [0]\ndef cut(s): return s[1:]")
+    code = """
+import sys
+from extsum.cli.main import main
+for system in ("lead", "my.py:f"):
+    main(f"probe in.jsonl --system {system} --probes slide my.py:cut --out out".split())
+assert not {"torch", "spacy", "snakemake"} & sys.modules.keys()
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)

@@ -1,0 +1,70 @@
+import pytest
+
+import extsum
+from extsum.probes import CALLS, DRAWS, PROBES
+from extsum.probes.edits import FOREIGN
+from extsum.report.probing import edits_for, make_stories
+from tests.probes.made_up import documents
+
+DOCUMENTS = documents(6)
+
+
+def edits(probe, texts=DOCUMENTS, references=None, seed=0, **options):
+    stories = make_stories(range(len(texts)), texts, references)
+    return [edit for edit in edits_for(stories, [probe], DRAWS, seed, **options)[0] if edit.probe]
+
+
+@pytest.mark.parametrize("probe", PROBES)
+def test_each_sentence_is_where_its_origin_says_and_the_calls_are_as_forecast(probe):
+    made = edits(probe)
+    assert len(made) == len(DOCUMENTS) * (CALLS.get(probe, (0, 1))[0] or DRAWS)
+    for edit in made:
+        origins, original = edit.change.origins, edit.story.sentences
+        assert sorted(set(origins) - {FOREIGN}) == list(range(12))
+        for origin, text in zip(origins, edit.sentences, strict=True):
+            if origin == FOREIGN:
+                assert text not in original
+            else:
+                assert sorted(text.split()) == sorted(original[origin].split())
+
+
+def test_rotate_keeps_neighbours_and_always_moves_the_start():
+    for edit in edits("rotate"):
+        start, *_ = origins = edit.change.origins
+        assert start and origins == [(start + step) % 12 for step in range(12)]
+
+
+def test_slide_moves_the_oracles_pick_from_first_to_last():
+    made = edits("slide", DOCUMENTS[:1], [DOCUMENTS[0][7]])
+    assert [edit.change.origins.index(7) for edit in made] == [0, 1, 2, 4, 5, 6, 7, 9, 10, 11]
+    assert all(sorted(o := [n for n in e.change.origins if n != 7]) == o for e in made)
+
+
+def test_an_edit_follows_from_the_seed_and_the_text_alone():
+    def orders(texts, **options):
+        return [edit.change.origins for edit in edits("shuffle", texts, **options)]
+
+    assert orders(DOCUMENTS)[2:4] == orders(DOCUMENTS[1:2]) != orders(DOCUMENTS[1:2], seed=1)
+    assert all(one in orders(DOCUMENTS, documents=4) for one in orders(DOCUMENTS, documents=2))
+
+
+def test_an_ablation_masks_its_words(spacy_model):
+    (edit,) = edits("no-nouns", [["The farmer painted a boat."]])
+    assert edit.sentences == ["The […] painted a […] ."]
+
+
+def test_a_users_probe_may_return_numbers_or_sentences_or_decline():
+    def drop_first(sentences):
+        return list(range(1, len(sentences))) if len(sentences) > 2 else None
+
+    def shout(sentences, rng):
+        return [sentences[0].upper(), *sentences[1:]]
+
+    texts = [["One a.", "Two b.", "Three c."], ["One a."]]
+    assert [edit.sentences for edit in edits(drop_first, texts)] == [["Two b.", "Three c."]]
+    loud = edits(shout, texts[:1])
+    assert [(e.sentences[0], e.change.origins) for e in loud] == [("ONE A.", [0, 1, 2])] * DRAWS
+    with pytest.raises(extsum.InputError, match="must return a list of sentences"):
+        edits(lambda sentences: [99], texts)
+    with pytest.raises(extsum.InputError, match="did you mean 'shuffle'"):
+        edits("shufle")

@@ -1,0 +1,120 @@
+"""Functions and Hugging Face models, and the store of their answers."""
+
+import pytest
+
+import extsum
+from tests.probes.made_up import by_content, documents, following
+from tests.studies import WORDS
+
+DOCUMENTS = documents(20)
+COUNTING = """
+from pathlib import Path
+
+def first(sentences):
+    with Path(__file__).with_name("calls").open("a") as file:
+        file.write("x")
+    return sentences[0]
+"""
+
+
+@pytest.mark.parametrize(
+    "function",
+    [lambda s: [0, 1], lambda s: s[:2], lambda s: " ".join(s[:2]), lambda s: range(2)],
+)
+def test_a_function_may_return_numbers_sentences_or_a_string(function):
+    assert following(extsum.probe(function, DOCUMENTS))[0] == 100
+
+
+def test_a_batch_with_one_bad_document_loses_only_that():
+    def of_batch(texts):
+        assert len(texts) <= 8
+        if any(DOCUMENTS[3][0] in text for text in texts):
+            raise KeyError("this one")
+        return list(map(by_content, texts))
+
+    result = extsum.probe(of_batch, DOCUMENTS, batch=8)
+    assert result.table.filter(metric="follows_sentence")["documents", "score"].row(0) == (19, 100)
+    assert "3 answer(s): failed with KeyError: 'this one' (id 3)" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (lambda s: 1 / 0, "answered nothing so far: failed with ZeroDivisionError"),
+        (lambda s: {"summary": "a"}, "must return a string"),
+        (lambda s: [0.5, 0.1], "must return a string"),
+        (lambda s: [-1], "numbered from 0"),
+    ],
+)
+def test_a_function_that_cannot_work_stops(function, message):
+    with pytest.raises(extsum.InputError, match=message):
+        extsum.probe(function, DOCUMENTS)
+
+
+def test_a_new_probe_or_more_documents_pay_only_for_what_is_new(tmp_path):
+    (file := tmp_path / "my.py").write_text(COUNTING)
+
+    def calls(texts, probes, **options):
+        (tmp_path / "calls").write_text("")
+        extsum.probe(f"{file}:first", texts, probes=probes, store=tmp_path / "answers", **options)
+        return len((tmp_path / "calls").read_text())
+
+    assert calls(DOCUMENTS[:10], ["shuffle"]) == 30 + 5  # five are asked twice
+    assert calls(DOCUMENTS[:10], ["shuffle", "reverse"]) == 10
+    assert calls(DOCUMENTS, ["shuffle"]) == 30
+    (store,) = (tmp_path / "answers").glob("*.jsonl")
+    store.write_bytes(store.read_bytes().replace(b"ord", b"odd", 1)[:-9])
+    assert calls(DOCUMENTS, ["shuffle"]) == 2
+    assert calls(DOCUMENTS[:10], ["shuffle"], version="2") == 35
+    file.write_text(COUNTING.replace("[0]", "[1]"))
+    assert calls(DOCUMENTS[:10], ["shuffle"]) == 35
+
+
+@pytest.fixture(params=["sequence-to-sequence", "chat"])
+def model(request, tmp_path):
+    """Untrained, and with room for 64 tokens."""
+    import torch
+    import transformers
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    words = ["<pad>", "</s>", "<unk>", *WORDS]
+    inner = Tokenizer(models.WordLevel({word: n for n, word in enumerate(words)}, "<unk>"))
+    inner.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_object=inner, pad_token="<pad>", eos_token="</s>"
+    )
+    torch.manual_seed(0)
+    ids = {"vocab_size": len(words), "pad_token_id": 0, "eos_token_id": 1, "bos_token_id": 1}
+    if request.param == "chat":
+        tokenizer.chat_template = "user {{ messages[0].content }} assistant"
+        config = transformers.GPT2Config(n_embd=8, n_layer=1, n_head=1, n_positions=64, **ids)
+        network = transformers.GPT2LMHeadModel(config)
+    else:
+        sizes = {"layers": 1, "attention_heads": 1, "ffn_dim": 8}
+        sides = {f"{side}_{k}": n for side in ("encoder", "decoder") for k, n in sizes.items()}
+        config = transformers.BartConfig(
+            d_model=8, max_position_embeddings=64, forced_eos_token_id=None, **sides, **ids
+        )
+        network = transformers.BartForConditionalGeneration(config)
+    for part in (tokenizer, network):
+        part.save_pretrained(tmp_path)
+    return request.param, f"hf:{tmp_path}"
+
+
+def test_a_hugging_face_model_gets_whole_sentences_and_batches_change_nothing(model):
+    kind, name = model
+    decoding = {"max_new_tokens": 4, "suppress_tokens": [0, 1, 2]}
+    one, many = (
+        extsum.probe(name, DOCUMENTS[:4], decoding=decoding, batch=n).cases for n in (1, 8)
+    )
+    assert one["answer"].to_list() == many["answer"].to_list()
+    assert {len(answer.split()) for answer in one["answer"]} == {4}
+    assert set(one["trouble"]) == {"cut off"}
+    assert set(one["seen"]) == {4 if kind == "chat" else 5}  # of twelve words each
+
+
+def test_an_unknown_system_is_named():
+    with pytest.raises(extsum.InputError, match="unknown system 'leed'"):
+        extsum.probe("leed", DOCUMENTS)
+    with pytest.raises(extsum.InputError, match="prompt needs"):
+        extsum.probe("hf:any", DOCUMENTS, prompt="Summarise.")

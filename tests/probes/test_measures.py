@@ -1,0 +1,119 @@
+"""Planted systems are recovered, and nothing else passes for position."""
+
+import random
+
+import numpy as np
+import pytest
+
+import extsum
+from extsum.common.seeds import stable_hash
+from extsum.common.selection import Selector, by_score
+from extsum.probes.edits import Story, make_edits
+from extsum.probes.measures import earth_movers_distance
+from extsum.probes.overlap import above_chance
+from extsum.probes.systems import select
+from tests.probes.made_up import by_content, documents, following, row_of
+
+DOCUMENTS = documents(300)
+
+
+def verdicts(result):
+    return {one["question"].split(" ", 2)[2]: one["verdict"] for one in result.findings}
+
+
+def test_overlap_above_chance_by_hand():
+    assert above_chance([0, 1], [1, 2, 3], set(range(6))) == (1 - 1, 2 - 1)
+
+
+@pytest.mark.parametrize("share", [0.25, 0.5, 0.8])
+def test_a_mixture_by_document_is_recovered_within_its_intervals(share):
+    def is_lead(sentences):
+        return stable_hash(*sorted(sentences)) % 100 < 100 * share
+
+    result = extsum.probe(lambda s: [0, 1, 2] if is_lead(s) else by_content(s), DOCUMENTS)
+    for metric, planted in (("follows_slot", share), ("follows_sentence", 1 - share)):
+        row = row_of(result, metric)
+        assert row["score_low"] < 100 * planted < row["score_high"] < row["score_low"] + 16
+
+
+def test_a_mixture_by_call_gives_the_squares_of_its_shares():
+    rng = random.Random(0)
+    result = extsum.probe(lambda s: [0, 1, 2] if rng.random() < 0.7 else by_content(s), DOCUMENTS)
+    for metric, planted in (("follows_slot", 49), ("follows_sentence", 9)):
+        assert row_of(result, metric)["score_low"] < planted < row_of(result, metric)["score_high"]
+
+
+def test_a_system_that_needs_neighbours_loses_points_and_is_not_called_positional():
+    def after_a_cue(sentences):
+        return [(place + 1) % len(sentences) for place in by_content(sentences)]
+
+    references = [" ".join(text[n] for n in after_a_cue(text)) for text in DOCUMENTS]
+    result = extsum.probe(after_a_cue, DOCUMENTS, references, ["shuffle", "rotate"])
+    assert row_of(result, "rouge2_f")["difference_high"] < -50
+    assert abs(row_of(result, "rouge2_f", "rotate")["difference"]) < 0.01
+    assert result.headline.startswith("after_a_cue does not follow position")
+
+
+def test_a_system_that_samples_is_asked_twice_and_its_noise_is_no_effect():
+    rng, short = random.Random(0), documents(600, sentences=3)
+    result = extsum.probe(lambda s: [rng.randrange(3)], short, [text[0] for text in short])
+    assert following(result) == pytest.approx([0, 0], abs=7)
+    assert abs(row_of(result, "agrees_with_itself", "repeat")["score"]) < 7
+    assert "effect" not in {one["verdict"] for one in result.findings}
+    assert "repeat" not in extsum.probe(by_content, short[:20]).table["probe"]
+
+
+def test_an_input_limit_is_no_preference_for_position():
+    result = extsum.probe(by_content, DOCUMENTS, probes=["shuffle", "slide"], max_words=72)
+    assert following(result)[0] == pytest.approx(0, abs=10)
+    assert following(result)[1] > 90
+    assert row_of(result, "gain_when_first", "slide")["score"] == pytest.approx(0, abs=3)
+    assert all("hid 50% of the sentences" in one["text"] for one in result.findings)
+
+
+def test_position_does_not_break_ties():
+    (edit,) = make_edits([Story("a", DOCUMENTS[0])], [], 0, 0)
+    reply = select(Selector(sentences=3), by_score(np.ones(12)), edit)
+    assert (reply.answer, reply.tied) == (by_content(DOCUMENTS[0]), True)
+
+
+def test_leads_curves():
+    references = [text[-1] for text in DOCUMENTS]
+    result = extsum.probe("lead", DOCUMENTS, references, ["slide", "intruder"], sentences=1)
+    curve = [row_of(result, f"used_in_tenth_{n}", "slide")["score"] for n in range(1, 11)]
+    assert curve == pytest.approx([100] + [0] * 9)
+    assert row_of(result, "uses_intruder", "intruder")["score"] == 100
+    assert row_of(result, "reference_sources_in_tenth_10", None)["score"] == 100
+    assert row_of(result, "position_distance", None)["score"] == pytest.approx(90)
+
+
+def test_the_distance_respects_order():
+    first, second, last = np.eye(10)[[0, 1, 9]]
+    assert earth_movers_distance(first, second) == pytest.approx(0.1)
+    assert earth_movers_distance(first, 5 * last) == pytest.approx(0.9)
+
+
+def test_short_documents_are_counted_and_few_documents_decide_nothing():
+    result = extsum.probe("lead", [*DOCUMENTS[:5], ["One sentence."]])
+    assert "1 of the 6 documents were too short" in str(result)
+    assert set(verdicts(result).values()) == {"undecided"}
+    assert "A claim needs 10 documents, and there are 5" in result.headline
+
+
+def test_repeated_sentences_and_documents_add_no_evidence():
+    with_repeats = [text + text[:3] for text in DOCUMENTS]
+    assert following(extsum.probe(by_content, with_repeats))[1] == pytest.approx(100)
+    assert "there are 5" in extsum.probe("lead", DOCUMENTS[:5] * 9).headline
+
+
+def test_an_abstractive_answer_is_aligned_without_its_chatter():
+    def chatty(sentences):
+        words = [" ".join(sentence.split()[:8]) for sentence in sentences[:2]]
+        return (
+            f"<think>{sentences[-1]}</think>Sure! Here is a summary:\n\n"
+            f"1. {words[0]}.\n2. {words[1]}.\n3. Nothing of the kind."
+        )
+
+    result = extsum.probe(chatty, DOCUMENTS[:50])
+    assert following(result)[0] > 95
+    assert row_of(result, "unaligned", None)["score"] == pytest.approx(100 / 3)

@@ -1,0 +1,72 @@
+stage = declared("perturb")
+
+
+rule perturb:
+    input:
+        sentences=stage.needs(rules.gather_split.output.sentences),
+        downloads=stage.needs(rules.fetch.output.receipt),
+        stale=stage.if_stale,
+    output:
+        edits=stage.output.edits,
+    log:
+        stage.log,
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(1500, per_input_mb=60),
+        runtime=stage.minutes(15, per_input_mb=1),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
+
+
+stage = declared("probe")
+
+
+# A trained model reads its runs and its vectors. A live system keeps its answers in answers/.
+rule probe:
+    input:
+        checked=stage.waits_for(rules.check_corpus.output.verdict),
+        sentences=stage.needs(rules.gather_split.output.sentences),
+        marks=rules.ingest.output.marks,
+        edits=rules.perturb.output.edits,
+        runs=stage.needs(rules.train.output.weights, rules.train.output.settings),
+        downloads=stage.needs(rules.fetch.output.receipt),
+        stale=stage.if_stale,
+    output:
+        cases=stage.output.cases,
+    log:
+        stage.log,
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(1500, per_input_mb=60, of=rules.gather_split.output),
+        runtime=stage.minutes(30, per_input_mb=10, of=rules.perturb.output),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
+
+
+stage = declared("export_edits")
+
+
+rule export_edits:
+    input:
+        sentences=stage.needs(rules.gather_split.output.sentences),
+        edits=rules.perturb.output.edits,
+        stale=stage.if_stale,
+    output:
+        file=stage.output.file,
+    log:
+        stage.log,
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(500, per_input_mb=60),
+        runtime=stage.minutes(10, per_input_mb=0.5),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
