@@ -14,7 +14,7 @@ def seconds(folder: Path, rows: list[news.Row], *command: str) -> float:
     times = []
     for some in (rows[:20], rows):
         path = news.write_rows(folder / "rows.jsonl", some)
-        arguments = ["-m", "extsum.cli.main", command[0], path, *command[1:]]
+        arguments = ["-m", "extsum", command[0], path, *command[1:]]
         times.append(min(news.run(folder, *arguments) for _ in range(3)))
     return (times[1] - times[0]) * len(rows) / (len(rows) - 20)
 

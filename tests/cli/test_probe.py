@@ -52,6 +52,7 @@ def test_a_plain_file_of_summaries_shows_where_they_come_from(command):
     done = command("probe in.jsonl --summaries mine.jsonl --out out", ROWS)
     assert "mine was not tested for position or content" in done.out
     assert "Where summaries come from" in done.out
+    assert "too short" not in done.out
     assert (
         pl.read_parquet("out/table.parquet").filter(metric="sources_in_tenth_10")["score"][0] == 100
     )

@@ -12,7 +12,7 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         text = body["messages"][0]["content"].rpartition("\n")[2]
         with server.lock:
-            server.requests.append((text, body, dict(self.headers)))
+            server.requests.append((text, body, {k.title(): v for k, v in self.headers.items()}))
             server.open += 1
             server.most_open = max(server.open, server.most_open)
             number = len(server.requests)

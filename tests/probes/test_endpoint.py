@@ -135,7 +135,7 @@ def test_after_a_kill_halfway_no_stored_answer_is_asked_for_again(tmp_path):
             killed.wait()
 
     with chat_server(hang_after_twenty) as server:
-        command = [sys.executable, "-m", "extsum.cli.main", "probe", "in.jsonl", "--out", "out"]
+        command = [sys.executable, "-m", "extsum", "probe", "in.jsonl", "--out", "out"]
         command += ["--system", f"{server.url}#m", "--probes", "shuffle"]
         command += ["--decoding", json.dumps(GREEDY)]
         with subprocess.Popen(command, cwd=tmp_path) as process:

@@ -55,7 +55,7 @@ def test_a_system_that_needs_neighbours_loses_points_and_is_not_called_positiona
 
 
 def test_a_system_that_samples_is_asked_twice_and_its_noise_is_no_effect():
-    rng, short = random.Random(0), documents(600, sentences=3)
+    rng, short = random.Random(0), documents(1500, sentences=3)
     result = extsum.probe(lambda s: [rng.randrange(3)], short, [text[0] for text in short])
     assert following(result) == pytest.approx([0, 0], abs=7)
     assert abs(row_of(result, "agrees_with_itself", "repeat")["score"]) < 7

@@ -20,6 +20,7 @@ SETTINGS = [
     *({"shards": count} for count in (1, 2)),
     *({"corpora": {"mine": {"budget": {"words": words}}}} for words in (12, 7)),
     *({"corpora": {"mine": {"sample": {"test": size}}}} for size in (2, 4)),
+    *({"corpora": {"mine": {"accept": checks}}} for checks in ([], ["swapped"])),
     *({"trigram_blocking": value} for value in (False, True)),
 ]
 # Most keep the file's size. Each is undone if it is drawn again.

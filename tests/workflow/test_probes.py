@@ -96,7 +96,7 @@ def test_a_live_system_joins_an_ordinary_table_and_is_paid_once(study, tmp_path)
     assert len((study.folder / "calls").read_text()) <= 40 * 4 + 5
     copy = study.copied(tmp_path / "copy", "calls")
     more = copy.changed(experiments={"small": {"probes": ["shuffle", "swap", "reverse"]}})
-    assert "mine gets at most 240 calls" in more.snakemake("small", "--dry-run")
+    assert "mine gets at most 280 calls" in more.snakemake("small", "--dry-run")
     work = more.call("small").work
     assert {one["job"].partition("/")[0] for one in work} == {"perturb", "probe", "table"}
     assert 35 < len((copy.folder / "calls").read_text()) <= 40

@@ -56,6 +56,15 @@ def test_a_new_learning_rate(study):
     assert study.changed(training={"learning_rate": 0.02}).jobs() == TRAINING
 
 
+def test_a_check_that_reruns_neither_adds_a_rerun_nor_hides_one(study):
+    checked = study.changed(corpora={"mine": {"accept": ["swapped"]}})
+    assert checked.jobs() == {"check_corpus/mine", "report"}  # which names overruled checks
+    assert checked.changed(training={"learning_rate": 0.02}).jobs() == TRAINING | checked.jobs()
+    with restored(path := study.results / "scores/mine/lead/test.parquet"):
+        path.write_bytes(b"")
+        assert {"score/mine/lead/test", "table/small"} < checked.jobs()
+
+
 def test_a_new_word_budget(study):
     jobs = study.changed(corpora={"mine": {"budget": {"words": 13}}}).jobs()
     assert jobs == labelled(13) | scored("lead")

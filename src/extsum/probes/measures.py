@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from extsum.metrics.protocols import ROUGE_METRICS
+from extsum.probes import PROBES
 from extsum.probes.cases import Case
 from extsum.probes.edits import REPEAT, UNEDITED
 from extsum.probes.overlap import follows_sentence, follows_slot
@@ -37,11 +38,19 @@ def facts_of(tally: Tally, probes: Sequence[str]) -> dict[str, Any]:
     seen = sum(case["seen"] for case in documents) / sum(len(c["origins"]) for c in documents)
     return {
         "documents": len(documents),
-        "declined": {probe: len(documents) - len(tally.ids.get(probe, ())) for probe in probes},
+        "declined": {probe: _declined(tally, probe) for probe in probes},
         "hidden": 1 - seen,
         "tied": sum(case["tied"] for case in tally.cases) / len(tally.cases),
         "troubles": dict(troubles),
     }
+
+
+def _declined(tally: Tally, probe: str) -> int:
+    """A file of summaries may lack a whole probe, which says nothing about the documents."""
+    if probe in tally.ids:
+        return len(tally.documents) - len(tally.ids[probe])
+    fewest = PROBES[probe][1] if probe in PROBES else 0
+    return sum(len(case["origins"]) < fewest for case in tally.documents.values())
 
 
 def _about(tally: Tally, probe: str, ids: Sequence[str]) -> Row:

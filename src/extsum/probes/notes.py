@@ -16,7 +16,8 @@ def notes_on(
 ) -> list[str]:
     """`rows` are by probe and metric."""
     tested, notes = {probe for probe, _ in rows}, []
-    if missing := [probe for probe in POSITION_PROBES if probe not in tested]:
+    expected = dict.fromkeys([*POSITION_PROBES, *facts["declined"]])
+    if missing := [probe for probe in expected if probe not in tested]:
         notes.append(f"Not tested: {', '.join(missing)}.")
     if not tested - {None, REPEAT, *POSITION_PROBES}:
         notes.append("No probe changed its words.")

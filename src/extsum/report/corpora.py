@@ -80,7 +80,8 @@ def corpus_grids(sizes: pl.DataFrame, reasons: pl.DataFrame) -> list[Grid]:
         last = splits.row(-1, named=True)
         cells = [str(corpus), *(f"{counts.get(split, 0):,}" for split in SPLITS)]
         cells += [f"{last['references']:.3g}", f"{last['sentences']:.1f}", f"{last['words']:,.0f}"]
-        rows.append([*map(Cell, cells), Cell(f"{last['summary_words']:,.0f}")])
+        cells.append(f"{last['summary_words']:,.0f}" if last["references"] else "-")
+        rows.append(list(map(Cell, cells)))
         if hidden := splits["hidden_sentences"].sum():
             notes.append(
                 f"{corpus}: the limit removed {hidden:,} sentences from labelling and training. "

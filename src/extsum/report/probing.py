@@ -62,13 +62,10 @@ class ProbeResult:
 
     def __str__(self) -> str:
         (system,) = self._probed.systems
-        main = self._probed.grids[0]
-        lines = [
-            f"- {text}" for text in (*(one["text"] for one in self.findings), *system["notes"])
-        ]
-        return "\n".join(
-            [markdown([replace(main, notes=main.notes[1:])]), *lines, "", self.headline]
-        )
+        main, *curves = self._probed.grids
+        tables = markdown([replace(main, notes=main.notes[1:]), *curves])  # the headline comes last
+        texts = [*(one["text"] for one in self.findings), *system["notes"]]
+        return "\n".join([tables, "# Findings\n", *(f"- {t}" for t in texts), "", self.headline])
 
     def save(self, folder: str | Path) -> None:
         """Write the table, the findings, the cases, a page without their text, and a viewer."""

@@ -4,6 +4,7 @@ import os
 import re
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -119,6 +120,8 @@ class Plan:
         experiments = [one.name for one in study.selected] if name == "all" else [name]
         files = [artifacts.TABLE.at(experiment=one) for one in experiments]
         files.append(artifacts.CORPORA_TABLE.at())
+        corpora = (study.corpora_of(study.experiments[one]) for one in experiments)
+        files += [artifacts.CHECKED.at(corpus=one) for one in dict.fromkeys(chain(*corpora))]
         if name == "all":
             others = (
                 *analyses_of(study).values(),

@@ -12,8 +12,6 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Protocol, TypeVar
 
-from snakemake.io import ancient
-
 from extsum.common.errors import InputError
 from extsum.common.folders import files_in
 from extsum.common.nested import leaves
@@ -44,6 +42,8 @@ class JobSource(Protocol):
 
     def trigger(self, job: Job) -> list[str]: ...
 
+    def checks(self, job: Job) -> list[str]: ...
+
 
 class DeclaredStage:
     def __init__(self, run: JobSource, name: str) -> None:
@@ -66,7 +66,7 @@ class DeclaredStage:
     def waits_for(self, output: str) -> Callable[[Any], list[str]]:
         """Return an input function for checks that must pass first, but shape no result."""
         assert output == f"{self._run.results}/{CHECKED.pattern}"
-        return signed(lambda wildcards: list(map(ancient, self._job(wildcards).waits_for)))
+        return signed(lambda wildcards: self._run.checks(self._job(wildcards)))
 
     def memory(self, mb: float, per_input_mb: float = 0, of: Any = None) -> Callable[..., int]:
         """Estimate a job's MB from the size of its inputs, or only of the outputs `of`."""

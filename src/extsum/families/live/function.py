@@ -54,9 +54,8 @@ class Function(LiveSystem):
 def _plain(answer: Any, sentences: int) -> Any:
     if answer is None or isinstance(answer, str):
         return answer
-    items = (
-        list(answer) if hasattr(answer, "__iter__") and not isinstance(answer, Mapping) else [None]
-    )
+    is_list = hasattr(answer, "__iter__") and not isinstance(answer, Mapping)
+    items: list[Any] = list(answer) if is_list else [None]
     if all(isinstance(item, str) for item in items):
         return items
     if all(isinstance(item, Integral) and not isinstance(item, bool) for item in items):

@@ -29,7 +29,7 @@ from extsum.workflow.supervision.forecast import Forecast
 from extsum.workflow.supervision.manifest import Manifest
 from extsum.workflow.supervision.runs import RUN_VARIABLE, Run
 from extsum.workflow.supervision.staleness import Staleness
-from extsum.workflow.supervision.trigger import Trigger
+from extsum.workflow.supervision.trigger import Trigger, detached
 
 KILLED = "it could not say why. It may have run out of memory, time or disk, or never started."
 
@@ -50,9 +50,8 @@ class MainRun(Run):
         return self.plan.target_paths(name)
 
     def trigger(self, job: Job) -> list[str]:
-        # A job without its outputs runs anyway, and a dry run records no list of inputs.
-        if self.snakemake.mode == "dry run" and not any(map(os.path.lexists, job.slots.values())):
-            return []
+        if self.snakemake.mode == "dry run" and _has_no_outputs(job):
+            return []  # it runs anyway, and a dry run records no list of inputs
         if self._staleness.is_fresh(job):
             return [self._trigger.fresh()]
         record = self._staleness.record(job.name)
@@ -64,6 +63,12 @@ class MainRun(Run):
                 "`--configfile config.yaml`."
             )
         return [self._trigger.stale(job)]
+
+    def checks(self, job: Job) -> list[str]:
+        """A check that reruns makes no job stale. The targets ask for it too."""
+        if _has_no_outputs(job) or not self._staleness.is_fresh(job):
+            return job.waits_for
+        return list(map(detached, job.waits_for))
 
     def start(self) -> None:
         try:
@@ -181,6 +186,10 @@ class MainRun(Run):
                     print(line, file=sys.stderr)
             elif Path(self.results, "state").is_dir():
                 self.plan.checksums.save()
+
+
+def _has_no_outputs(job: Job) -> bool:
+    return not any(map(os.path.lexists, job.slots.values()))
 
 
 def _places(jobs: Iterable[Job]) -> dict[str, str]:

@@ -41,6 +41,10 @@ class Run(ABC):
         prefix = f'set -euo pipefail; job() {{ {shlex.join(words)} -- "$@"; }}; '
         return prefix.replace("{", "{{").replace("}", "}}")
 
+    def checks(self, job: Job) -> list[str]:
+        """Return the inputs that make the job wait for its corpus's checks."""
+        return job.waits_for
+
     @abstractmethod
     def target(self, name: str) -> list[str]:
         """Return the files of `all`, `exports` or an experiment."""

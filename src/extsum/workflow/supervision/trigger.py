@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from snakemake.io import ancient
+from snakemake.ioflags import before_update
 
 from extsum.workflow.orders import Job
 
@@ -32,6 +33,14 @@ class Trigger:
     def reset(self) -> None:
         """Snakemake fails a job whose input is dated after its outputs."""
         OUT_OF_DATE.touch()
+
+
+def detached(path: str) -> str:
+    """Keep a file among a job's inputs, but not its maker among the job's dependencies.
+
+    `ancient` alone is not enough: if the maker reruns, Snakemake then examines no job below it.
+    """
+    return before_update(ancient(path)) if Path(path).exists() else path
 
 
 def _move_past(moment: float) -> None:
