@@ -93,7 +93,12 @@ def model(request, tmp_path):
         sizes = {"layers": 1, "attention_heads": 1, "ffn_dim": 8}
         sides = {f"{side}_{k}": n for side in ("encoder", "decoder") for k, n in sizes.items()}
         config = transformers.BartConfig(
-            d_model=8, max_position_embeddings=64, forced_eos_token_id=None, **sides, **ids
+            d_model=8,
+            init_std=1.0,
+            max_position_embeddings=64,
+            forced_eos_token_id=None,
+            **sides,
+            **ids,
         )
         network = transformers.BartForConditionalGeneration(config)
     for part in (tokenizer, network):
@@ -111,6 +116,21 @@ def test_a_hugging_face_model_gets_whole_sentences_and_batches_change_nothing(mo
     assert {len(answer.split()) for answer in one["answer"]} == {4}
     assert set(one["trouble"]) == {"cut off"}
     assert set(one["seen"]) == {4 if kind == "chat" else 5}  # of twelve words each
+
+
+@pytest.mark.parametrize("model", ["sequence-to-sequence"], indirect=True)
+def test_beam_search_gives_what_the_library_gives(model):
+    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+    decoding = {"max_new_tokens": 8, "num_beams": 4, "no_repeat_ngram_size": 1}
+    texts, folder = [text[:2] for text in DOCUMENTS[:6]], model[1].removeprefix("hf:")
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    ids = tokenizer(list(map(" ".join, texts)), return_tensors="pt")["input_ids"]
+    output = AutoModelForSeq2SeqLM.from_pretrained(folder).generate(ids, **decoding)
+    expected = tokenizer.batch_decode(output[:, 1:], skip_special_tokens=True)
+    found = extsum.probe(model[1], texts, probes=[], decoding=decoding).cases["answer"]
+    assert found.to_list() == expected
+    assert len(set(expected)) > 1
 
 
 def test_an_unknown_system_is_named():

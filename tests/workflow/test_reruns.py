@@ -58,7 +58,7 @@ def test_a_new_learning_rate(study):
 
 def test_a_check_that_reruns_neither_adds_a_rerun_nor_hides_one(study):
     checked = study.changed(corpora={"mine": {"accept": ["swapped"]}})
-    assert checked.jobs() == {"check_corpus/mine", "report"}  # which names overruled checks
+    assert checked.jobs() == {"check_corpus/mine", "report"}  # it names overruled checks
     assert checked.changed(training={"learning_rate": 0.02}).jobs() == TRAINING | checked.jobs()
     with restored(path := study.results / "scores/mine/lead/test.parquet"):
         path.write_bytes(b"")

@@ -67,10 +67,9 @@ class Row:
 
     def _text(self, value: Any, column: str) -> str | list[str]:
         if isinstance(value, list):
-            # Nearly every list is plain ASCII, and has nothing to check.
-            with suppress(TypeError):
-                if "".join(value).isascii():
-                    return value
+            with suppress(TypeError, UnicodeEncodeError):  # one test for all of its items
+                "".join(value).encode()
+                return value
             return [self._string(item, column) for item in value]
         return self._string(value, column)
 

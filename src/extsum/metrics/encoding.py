@@ -75,16 +75,12 @@ def encode(
         len(word), pa.py_buffer(token_bounds), pa.py_buffer(letters)
     ).dictionary_encode()
 
-    dropped = stopwords() if drop_stopwords else frozenset()
-    types = surface.dictionary.to_pylist()
-    ids: dict[str, int] = {}
-    id_of_type = [
-        -1 if token in dropped else ids.setdefault(form, len(ids))
-        for token, form in zip(types, map(_stem, types) if stem else types, strict=True)
-    ]
-    tokens = np.array(id_of_type, np.int32)[surface.indices.to_numpy()]
+    types, type_of_token = surface.dictionary.to_pylist(), surface.indices.to_numpy()
+    forms = pa.array(list(map(_stem, types)) if stem else types, pa.string())
+    tokens = forms.dictionary_encode().indices.to_numpy()[type_of_token]
     if drop_stopwords:
-        kept = np.flatnonzero(tokens >= 0)
+        is_stopword = np.fromiter(map(stopwords().__contains__, types), bool, len(types))
+        kept = np.flatnonzero(~is_stopword[type_of_token])
         tokens, word, line_bounds = tokens[kept], word[kept], np.searchsorted(kept, line_bounds)
     return Encoded.read_only(
         tokens,

@@ -211,16 +211,23 @@ def values(
 @kernel
 def _mark_lcs(reference: np.ndarray, sentence: np.ndarray, marked: np.ndarray) -> None:
     """Mark the reference tokens of the one longest common subsequence that ROUGE-1.5.5 finds."""
-    i, j = len(reference), len(sentence)
+    # A token that the sentence lacks would only repeat the table's row above, and most are such.
+    shared, i, j = np.empty(len(reference), np.int64), 0, len(sentence)
+    for position in range(len(reference)):
+        matches = 0
+        for b in range(j):
+            matches += reference[position] == sentence[b]
+        shared[i] = position
+        i += matches > 0
     table = np.zeros((i + 1, j + 1), np.uint16)
     for a in range(i):
-        token, left = reference[a], 0
+        token, left = reference[shared[a]], 0
         for b in range(j):
             left = max(left, table[a, b + 1], table[a, b] + (token == sentence[b]))
             table[a + 1, b + 1] = left
     while table[i, j]:
-        if reference[i - 1] == sentence[j - 1]:
-            marked[i - 1] = True
+        if reference[shared[i - 1]] == sentence[j - 1]:
+            marked[shared[i - 1]] = True
             i, j = i - 1, j - 1
         elif table[i - 1, j] >= table[i, j - 1]:
             i -= 1

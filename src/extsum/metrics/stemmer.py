@@ -32,6 +32,7 @@ STEP_4 = Rules(dict.fromkeys([
 # fmt: on
 MENT, ION, ENT = Rules({"ment": ""}), Rules({"ion": ""}), Rules({"ent": ""})
 _LATER_SUFFIXES = (*STEP_2.suffixes, *STEP_3.suffixes, *STEP_4.suffixes, "ent", "ion")
+_LATER_ENDINGS = {suffix[-2:] for suffix in _LATER_SUFFIXES}
 _SHAPES = str.maketrans(
     {c: "v" if c in "aeiou" else "c" for c in ascii_lowercase + digits if c != "y"}
 )
@@ -43,8 +44,9 @@ def stem(token: str) -> str:
     if base := irregular_forms().get(token):
         return base
     word = _step_1(token) if token[-1] in "sdgy" else token
-    if not word.endswith(_LATER_SUFFIXES):  # true of most words, which can skip steps 2 to 4
-        return _step_5(word)
+    # Most words can skip steps 2 to 4, and their last two letters usually show it.
+    if word[-2:] not in _LATER_ENDINGS or not word.endswith(_LATER_SUFFIXES):
+        return _step_5(word) if word[-1] in "el" else word
     word = _replace_suffix(word, STEP_2, measure_above=0)
     word = _replace_suffix(word, STEP_3, measure_above=0)
     return _step_5(_step_4(word))

@@ -51,7 +51,7 @@ def unmarked(parts: Sequence[str]) -> list[str]:
 
 def without_reasoning(text: str) -> str:
     """Some chat templates put the opening tag into the prompt, so only the closing one is there."""
-    if "<" not in text and "[" not in text and "assistantfinal" not in text and text.isascii():
+    if "<" not in text and "[" not in text and "◁" not in text and "assistantfinal" not in text:
         return text
     text = _END_OF_REASONING.split(text)[-1]
     if _START_OF_REASONING.match(text.lstrip()):  # the model was cut off before its answer

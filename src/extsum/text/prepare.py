@@ -32,10 +32,11 @@ def is_missing(text: Text) -> bool:
 
 
 def is_tokens(items: Sequence[object]) -> bool:
-    if len(items) < FEWEST_TOKENS or not all(
-        isinstance(item, str) and " " not in item for item in items
-    ):
+    if len(items) < FEWEST_TOKENS:
         return False
+    for item in items:  # nearly always, the first one settles it
+        if not isinstance(item, str) or " " in item:
+            return False
     words = [item for item in map(str, items) if _WORD.search(item)]
     sentences = sum(item.endswith((".", "!", "?", "。")) or len(item) > 30 for item in words)
     return 2 * sentences < len(words) and all(len(item.split()) == 1 for item in words)
@@ -71,16 +72,20 @@ def summary_sentences(text: Text) -> list[str]:
     if isinstance(text, str):
         return reference_sentences(without_chat(without_reasoning(text)))
     if (answer := without_reasoning(whole := _joined(text))) is not whole:
-        text = answer.split("\n")
-    return reference_sentences(text)
+        return reference_sentences(answer.split("\n"))
+    return reference_sentences(text) if is_tokens(text) else without_markers(whole).split("\n")
 
 
 def all_references(references: Any) -> list[list[str]]:
     """Return the sentences of each reference that is not missing."""
     if references is None or isinstance(references, str | float) or is_tokens(references):
         references = [references]
-    present = (text for text in references if text is not None and text == text)  # not NaN
-    return [lines for lines in map(reference_sentences, present) if not is_missing(lines)]
+    return [
+        lines
+        for text in references
+        if text is not None and text == text  # not NaN
+        if not is_missing(lines := reference_sentences(text))
+    ]
 
 
 def document_sentences(text: Text) -> list[str]:

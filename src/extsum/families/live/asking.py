@@ -30,6 +30,9 @@ class Outcome(NamedTuple):
         return not (self.answer.strip() if isinstance(self.answer, str) else self.answer)
 
 
+Arrivals = Generator[dict[int, Outcome], None, None]
+
+
 class Question(NamedTuple):
     request: Any
     document: str  # its id
@@ -49,8 +52,8 @@ class LiveSystem(ProbedSystem):
         """Return exactly what is sent for a text, as plain data."""
 
     @abstractmethod
-    def call(self, requests: Sequence[Any]) -> Generator[tuple[int, Outcome], None, None]:
-        """Yield each request's number with its outcome, as they arrive."""
+    def call(self, requests: Sequence[Any]) -> Arrivals:
+        """Yield outcomes by their request's number, as they arrive."""
 
     def fitting(self, sentences: list[str]) -> int:
         """Return how many of the first sentences fit its input."""
@@ -85,16 +88,17 @@ class LiveSystem(ProbedSystem):
                 return
             self._check_cap(len(known), len(keys))
             progress, read, written, failed = Progress("answers", len(keys)), 0, 0, set()
-            with closing(self.call([wanted[key].request for key in keys])) as outcomes:
-                for number, outcome in outcomes:
-                    progress.advance()
-                    read, written = read + outcome.tokens[0], written + outcome.tokens[1]
-                    if not outcome.has_failed:
-                        keep(keys[number], outcome._asdict())
-                        continue
-                    trouble, self.has_failed = outcome.trouble or "empty", True
-                    self._failures[keys[number]] = Outcome(None, trouble)
-                    failed.add(wanted[keys[number]].document)
+            with closing(self.call([wanted[key].request for key in keys])) as arrivals:
+                for outcomes in arrivals:
+                    for number, outcome in outcomes.items():
+                        read, written = read + outcome.tokens[0], written + outcome.tokens[1]
+                        if outcome.has_failed:
+                            trouble, self.has_failed = outcome.trouble or "empty", True
+                            self._failures[keys[number]] = Outcome(None, trouble)
+                            failed.add(wanted[keys[number]].document)
+                        else:
+                            keep(keys[number], outcome._asdict())
+                    progress.advance(len(outcomes))
                     is_hopeless = len(failed) > HOPELESS or progress.done == len(keys)
                     if is_hopeless and not self._store.answers:
                         raise InputError(f"the system has answered nothing so far: {trouble}")

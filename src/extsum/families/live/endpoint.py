@@ -1,7 +1,7 @@
 """A language model behind an OpenAI-compatible endpoint."""
 
 import os
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
@@ -11,7 +11,7 @@ import openai
 
 from extsum.common.errors import InputError
 from extsum.families.live import CHAT_PROMPT
-from extsum.families.live.asking import LiveSystem, Outcome
+from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
 from extsum.probes.systems import CUT_OFF
 
 # No other document would fare better.
@@ -64,7 +64,7 @@ class Endpoint(LiveSystem):
     def request(self, sentences: list[str]) -> Any:
         return [self._prompt.replace("{text}", " ".join(sentences)), self._decoding]
 
-    def call(self, requests: Sequence[Any]) -> Generator[tuple[int, Outcome], None, None]:
+    def call(self, requests: Sequence[Any]) -> Arrivals:
         """A call starts only once another is stored, so a kill loses no more than are open."""
         waiting, running = enumerate(requests), dict[Future[Outcome], int]()
         with ThreadPoolExecutor(self._concurrency) as pool:
@@ -74,7 +74,7 @@ class Endpoint(LiveSystem):
                 if not running:
                     return
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    yield running.pop(future), future.result()
+                    yield {running.pop(future): future.result()}
 
     def _send(self, prompt: str, decoding: Mapping[str, Any]) -> Outcome:
         try:

@@ -1,13 +1,13 @@
 """A Python function: sentences in; a string, sentences, or their numbers out."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from extsum.common.errors import InputError
 from extsum.common.plugins import function_in, plugin_hash
-from extsum.families.live.asking import LiveSystem, Outcome
+from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
 
 
 class Function(LiveSystem):
@@ -29,10 +29,10 @@ class Function(LiveSystem):
     def request(self, sentences: list[str]) -> list[str]:
         return sentences
 
-    def call(self, requests: Sequence[Any]) -> Generator[tuple[int, Outcome], None, None]:
+    def call(self, requests: Sequence[Any]) -> Arrivals:
         size = self._batch or 1
         for start in range(0, len(requests), size):
-            yield from enumerate(self._outcomes(requests[start : start + size]), start)
+            yield dict(enumerate(self._outcomes(requests[start : start + size]), start))
 
     def _outcomes(self, documents: Sequence[list[str]]) -> list[Outcome]:
         given = list(map(list, documents))  # it may change them

@@ -1,7 +1,7 @@
 """A Hugging Face model, sequence-to-sequence or chat."""
 
 from bisect import bisect_right
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from transformers.utils import logging
 from extsum.common.checksums import checksum
 from extsum.common.errors import InputError
 from extsum.families.live import CHAT_PROMPT
-from extsum.families.live.asking import LiveSystem, Outcome
+from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
 from extsum.probes.systems import CUT_OFF
 
 NEW_TOKENS = 256  # unless the model or the user says how long an answer may be
@@ -89,11 +89,11 @@ class HuggingFace(LiveSystem):
             )
         return [text, self._decoding]
 
-    def call(self, requests: Sequence[Any]) -> Generator[tuple[int, Outcome], None, None]:
+    def call(self, requests: Sequence[Any]) -> Arrivals:
         by_length = sorted(range(len(requests)), key=lambda number: -len(requests[number][0]))
         for start in range(0, len(by_length), self._batch_size):
             numbers = by_length[start : start + self._batch_size]
-            yield from zip(numbers, self._generate([requests[n][0] for n in numbers]), strict=True)
+            yield dict(zip(numbers, self._generate([requests[n][0] for n in numbers]), strict=True))
 
     @property
     def _has_template(self) -> bool:
@@ -123,6 +123,8 @@ class HuggingFace(LiveSystem):
         on_gpu = torch.cuda.is_available()
         # Most processors are slow in half precision.
         model = self._load(kind, dtype="auto" if on_gpu else torch.float32)
+        if not self._is_chat and not hasattr(model, "_reorder_cache"):
+            model._reorder_cache = _reorder_beams  # `generate` looks for this hook
         return model.to("cuda" if on_gpu else "cpu").eval()
 
     @torch.no_grad()
@@ -154,3 +156,9 @@ class HuggingFace(LiveSystem):
                 strict=True,
             )
         ]
+
+
+def _reorder_beams(cache: Any, beams: torch.Tensor) -> Any:
+    """A document's beams all hold the same encoded text. Copying it would take most of a step."""
+    cache.self_attention_cache.reorder_cache(beams)
+    return cache
