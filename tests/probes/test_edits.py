@@ -58,12 +58,16 @@ def test_a_users_probe_may_return_numbers_or_sentences_or_decline():
         return list(range(1, len(sentences))) if len(sentences) > 2 else None
 
     def shout(sentences, rng):
-        return [sentences[0].upper(), *sentences[1:]]
+        return [(0, sentences[0].upper()), "New.", sentences[2]]
 
     texts = [["One a.", "Two b.", "Three c."], ["One a."]]
     assert [edit.sentences for edit in edits(drop_first, texts)] == [["Two b.", "Three c."]]
     loud = edits(shout, texts[:1])
-    assert [(e.sentences[0], e.change.origins) for e in loud] == [("ONE A.", [0, 1, 2])] * DRAWS
+    assert [(e.sentences[0], e.change.origins) for e in loud] == [("ONE A.", [0, -1, 2])] * DRAWS
+    assert loud[0].sources == ["One a.", "New.", "Three c."]
+    shout.__name__ = "slide"
+    with pytest.raises(extsum.InputError, match="slide is the name of a built-in probe"):
+        edits(shout, texts)
     with pytest.raises(extsum.InputError, match="must return a list of sentences"):
         edits(lambda sentences: [99], texts)
     with pytest.raises(extsum.InputError, match="did you mean 'shuffle'"):

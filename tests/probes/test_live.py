@@ -1,8 +1,11 @@
 """Functions and Hugging Face models, and the store of their answers."""
 
+import re
+
 import pytest
 
 import extsum
+from extsum.common.plugins import function_hash
 from tests.probes.made_up import by_content, documents, following
 from tests.studies import WORDS
 
@@ -34,7 +37,10 @@ def test_a_batch_with_one_bad_document_loses_only_that():
 
     result = extsum.probe(of_batch, DOCUMENTS, batch=8)
     assert result.table.filter(metric="follows_sentence")["documents", "score"].row(0) == (19, 100)
-    assert "3 answer(s): failed with KeyError: 'this one' (id 3)" in str(result)
+    assert re.search(
+        r"3 answer.s.: failed with KeyError in test_live.py, line \d+ .id 3", str(result)
+    )
+    assert "this one" not in str(result)  # it might have been a key, or the document
 
 
 @pytest.mark.parametrize(
@@ -44,6 +50,8 @@ def test_a_batch_with_one_bad_document_loses_only_that():
         (lambda s: {"summary": "a"}, "must return a string"),
         (lambda s: [0.5, 0.1], "must return a string"),
         (lambda s: [-1], "numbered from 0"),
+        (lambda s: [n + 1 for n in by_content(s)], "sentence 12 of 12; they are numbered from 0"),
+        (lambda s: [int(n in by_content(s)) for n in range(len(s))], "a 0 or 1 for each sentence"),
     ],
 )
 def test_a_function_that_cannot_work_stops(function, message):
@@ -59,15 +67,62 @@ def test_a_new_probe_or_more_documents_pay_only_for_what_is_new(tmp_path):
         extsum.probe(f"{file}:first", texts, probes=probes, store=tmp_path / "answers", **options)
         return len((tmp_path / "calls").read_text())
 
-    assert calls(DOCUMENTS[:10], ["shuffle"]) == 30 + 5  # five are asked twice
+    assert calls(DOCUMENTS[:10], ["shuffle"]) == 30 + 10  # it is asked twice, in case it samples
     assert calls(DOCUMENTS[:10], ["shuffle", "reverse"]) == 10
-    assert calls(DOCUMENTS, ["shuffle"]) == 30
+    assert calls(DOCUMENTS[:10], ["intruder"]) == 20
+    assert calls(DOCUMENTS, ["shuffle", "intruder"]) == 60
+    file.write_text(COUNTING + "def a_probe(sentences): pass")
+    assert calls(DOCUMENTS, ["shuffle"]) == 0
     (store,) = (tmp_path / "answers").glob("*.jsonl")
     store.write_bytes(store.read_bytes().replace(b"ord", b"odd", 1)[:-9])
-    assert calls(DOCUMENTS, ["shuffle"]) == 2
-    assert calls(DOCUMENTS[:10], ["shuffle"], version="2") == 35
+    assert calls(DOCUMENTS, ["shuffle", "intruder"]) == 2
+    assert calls(DOCUMENTS[:10], ["shuffle"], version="2") == 40
     file.write_text(COUNTING.replace("[0]", "[1]"))
-    assert calls(DOCUMENTS[:10], ["shuffle"]) == 35
+    assert calls(DOCUMENTS[:10], ["shuffle"]) == 40
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def f(s): return g(s)\ndef g(s): return h(s)\ndef h(s): return [0]",
+        "def h(s): return [0]\nTABLE = {'a': h}\ndef f(s): return TABLE['a'](s)",
+        "def hh(s): return [0]\ndef f(s): return globals()['h' * 2](s)",
+    ],
+)
+def test_an_edit_of_anything_that_a_function_may_call_asks_again(tmp_path, code):
+    (file := tmp_path / "my.py").write_text(code)
+    before = function_hash(file, "f")
+    file.write_text(code.replace("[0]", "[1]"))
+    assert function_hash(file, "f") != before
+
+
+def test_a_function_in_memory_is_stored_by_its_version_and_capped_before_any_call(tmp_path):
+    calls = []
+
+    def first(sentences):
+        calls.append(sentences)
+        return [0]
+
+    with pytest.raises(extsum.InputError, match="give a `version` with `store`"):
+        extsum.probe(first, DOCUMENTS, store=tmp_path)
+    with pytest.raises(extsum.InputError, match="`max_calls` is 50"):
+        extsum.probe(first, DOCUMENTS, max_calls=50)
+    for version in "112":
+        extsum.probe(first, DOCUMENTS, store=tmp_path, version=version)
+    assert len(calls) == 2 * 80
+
+
+@pytest.mark.parametrize(
+    ("system", "option"),
+    [
+        ("lead", {"max_words": 9}),
+        (by_content, {"prompt": "{text}"}),
+        (by_content, {"sentences": 2}),
+    ],
+)
+def test_an_option_that_a_system_would_ignore_is_refused(system, option):
+    with pytest.raises(extsum.InputError, match=f"no use for the option {next(iter(option))}"):
+        extsum.probe(system, DOCUMENTS, **option)
 
 
 @pytest.fixture(params=["sequence-to-sequence", "chat"])
@@ -110,7 +165,7 @@ def test_a_hugging_face_model_gets_whole_sentences_and_batches_change_nothing(mo
     kind, name = model
     decoding = {"max_new_tokens": 4, "suppress_tokens": [0, 1, 2]}
     one, many = (
-        extsum.probe(name, DOCUMENTS[:4], decoding=decoding, batch=n).cases for n in (1, 8)
+        extsum.probe(name, DOCUMENTS[:2], decoding=decoding, batch=n).cases for n in (1, 8)
     )
     assert one["answer"].to_list() == many["answer"].to_list()
     assert {len(answer.split()) for answer in one["answer"]} == {4}

@@ -71,6 +71,41 @@ def test_an_input_limit_is_no_preference_for_position():
     assert all("hid 50% of the sentences" in one["text"] for one in result.findings)
 
 
+@pytest.mark.parametrize("count", [10, 20])
+def test_intervals_cover_when_a_small_sample_has_no_overlap_by_chance(count):
+    texts = documents(count * 30, sentences=25)
+    samples = (texts[start : start + count] for start in range(0, len(texts), count))
+    results = [extsum.probe(lambda s: by_content(s, 1), sample) for sample in samples]
+    rows = [row_of(result, "follows_slot") for result in results]
+    assert sum(row["score_low"] < 0 < row["score_high"] for row in rows) >= 28
+    # So few documents cannot rule out a system that is Lead for a tenth of them.
+    assert {verdicts(result)["follows position"] for result in results} == {"undecided"}
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "I apologize, but the text appears to be jumbled. Could you provide the original article?",
+        "Unfortunately, I cannot summarize this text.",
+        "I’m sorry. I cannot summarise this text.",
+        "I can't generate a summary of this content.",
+        "The text is jumbled.",
+    ],
+)
+def test_a_refusal_is_no_summary(refusal):
+    texts = [["I'm sorry, said the mayor of the town.", *text] for text in DOCUMENTS[:12]]
+    result = extsum.probe(lambda s: s[0] if s in texts else refusal, texts)
+    assert result.headline == "lambda was not tested for position or content."
+    assert "24 answer(s): " in str(result)
+    assert result.cases.filter(probe="")["trouble"].is_null().all()
+
+
+def test_without_references_each_probe_still_measures_something():
+    result = extsum.probe(by_content, DOCUMENTS[:20], probes=["rotate", "reverse"])
+    assert row_of(result, "keeps_sentences", "rotate")["score"] == pytest.approx(100)
+    assert "Under reverse it keeps to its sentences by 100 of 100." in str(result)
+
+
 def test_position_does_not_break_ties():
     (edit,) = make_edits([Story("a", DOCUMENTS[0])], [], 0, 0)
     reply = select(Selector(sentences=3), by_score(np.ones(12)), edit)

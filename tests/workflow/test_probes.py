@@ -93,7 +93,7 @@ def test_findings_and_cases_are_stored(study):
 
 def test_a_live_system_joins_an_ordinary_table_and_is_paid_once(study, tmp_path):
     assert study.row("plain", "mine")["documents"] == 40
-    assert len((study.folder / "calls").read_text()) <= 40 * 4 + 5
+    assert len((study.folder / "calls").read_text()) <= 40 * 4 + 20
     copy = study.copied(tmp_path / "copy", "calls")
     more = copy.changed(experiments={"small": {"probes": ["shuffle", "swap", "reverse"]}})
     assert "mine gets at most 280 calls" in more.snakemake("small", "--dry-run")
@@ -107,12 +107,12 @@ def test_a_saved_run_is_probed_like_the_fit_that_it_was(study, tmp_path, monkeyp
         tmp_path,
         systems={"saved": {"run": "run"}},
         experiments={"small": {"systems": ["saved"], "probes": ["shuffle"], "documents": 20}},
-        corpora={"mine": {"columns": {"summary": None}, "split": {"test": 0.6}}},
+        corpora={"mine": {"columns": {"summary": None}}},
     )
     shutil.copytree(study.results / "models/mine/avg-position-only/1", tmp_path / "run")
     other.run()
     assert scores(other, "follows_slot", "shuffle") == {"saved": 100}
-    assert other.table("small")["documents"].max() == 20
+    assert other.table("small")["documents"].max() == 20  # of 40, which are all for testing
     monkeypatch.chdir(tmp_path)
     texts = [row["text"] for row in rows(20)]
     for system in ("run", extsum.Summarizer("run")):
@@ -149,9 +149,10 @@ def test_a_system_that_cannot_be_called_gets_a_file_and_returns_one(tmp_path):
     write_rows(
         tmp_path / "llm.jsonl", ({"id": e["id"], "summary": e["sentences"][4]} for e in edits)
     )
-    changes = {"systems": {"llm": {"summaries": "llm.jsonl"}}}
+    changes = {"systems": {"llm": {"summaries": "llm.jsonl", "max_words": 30}}}
     study = study.changed(**changes, experiments={"small": {"systems": ["llm"]}}).run("small")
     assert scores(study, "follows_slot", "shuffle") == {"llm": 100}
+    assert "hid 17% of the sentences" in (study.results / "tables/small.md").read_text()
 
 
 @pytest.mark.parametrize(

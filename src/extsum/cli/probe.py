@@ -46,13 +46,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--key-variable", metavar="NAME", help="the environment variable with an endpoint's key")
     add("--batch", type=int, metavar="N", help="documents at once; a function then takes a list")
     add("--max-calls", type=int, metavar="N", help="stop if it needs more, stored ones included")
-    add("--max-words", type=int, metavar="N", help="cut longer documents, and count what is hidden")
+    add("--max-words", type=int, metavar="N", help="its input limit; the rest counts as hidden")
 
 
 def run(arguments: Namespace) -> None:
     from extsum.cli.probe_input import own_or_named, read_stories
+    from extsum.metrics.protocols import count_or_zero
     from extsum.probes.written import Written, export_edits
-    from extsum.report.probing import OPTIONS, edits_for, measure, open_system
+    from extsum.report.probing import OPTIONS, edits_for, measure, open_system, refuse_unused
 
     if (out := arguments.out) and out.exists() and not out.is_dir():
         raise InputError(f"--out {out} is a file, and a folder is needed")
@@ -74,14 +75,15 @@ def run(arguments: Namespace) -> None:
     if out:
         out.mkdir(parents=True, exist_ok=True)
     system: Any
+    options = {name: getattr(arguments, name, None) for name in OPTIONS}
     if arguments.summaries:
-        name, system = arguments.summaries.stem, Written(arguments.summaries, arguments.encoding)
+        limit = count_or_zero("max_words", options.pop("max_words"))
+        refuse_unused([name for name, value in options.items() if value])
+        name = arguments.summaries.stem
+        system = Written(arguments.summaries, arguments.encoding, limit)
     else:
-        options = {name: getattr(arguments, name, None) for name in OPTIONS}
-        options["store"] = out and out / "answers"
-        name, system = open_system(
-            arguments.system, arguments.words, arguments.sentences, arguments.seed, options
-        )
+        budget, store = (arguments.words, arguments.sentences), out and out / "answers"
+        name, system = open_system(arguments.system, *budget, arguments.seed, options, store)
     result = measure(name, system, edits, names, arguments.words, arguments.protocol)
     print(result)
     if out:

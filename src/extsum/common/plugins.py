@@ -1,6 +1,7 @@
 """A user's Python file, and the helper modules that it imports from its own folder."""
 
 import ast
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
@@ -29,6 +30,25 @@ def with_helpers(file: Path) -> list[Path]:
 def plugin_hash(file: Path) -> str:
     """It covers the helpers. Comments, docstrings and layout do not count."""
     return digest([ast.unparse(without_docstrings(path)) for path in with_helpers(file)], 16)
+
+
+def function_hash(file: Path, name: str) -> str:
+    """Like `plugin_hash`, but without the file's other functions that this one never names."""
+    body = without_docstrings(file).body
+    unnamed = [
+        node
+        for node in body
+        if isinstance(node, ast.FunctionDef) and node.name != name and not node.decorator_list
+    ]
+    while True:
+        kept = [node for node in body if node not in unnamed]
+        words = set(re.findall(r"\w+", code := "\n".join(map(ast.unparse, kept))))
+        if not words.isdisjoint(["globals", "vars", "eval", "exec", "modules"]):
+            words |= {node.name for node in unnamed}  # it may build a function's name
+        if not any(node.name in words for node in unnamed):
+            helpers = (ast.unparse(without_docstrings(path)) for path in with_helpers(file)[1:])
+            return digest([name, code, *helpers], 16)
+        unnamed = [node for node in unnamed if node.name not in words]
 
 
 def _files_of(module: str, folder: Path) -> Iterator[Path]:

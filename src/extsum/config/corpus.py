@@ -122,6 +122,13 @@ class Corpus(Settings):
         return bool(self.columns.summary or self.columns.references)
 
     @property
+    def shares(self) -> Shares:
+        """Nothing trains on a corpus without references, so by default all of it is for testing."""
+        if self.has_references or self.split.model_fields_set & {"valid", "test"}:
+            return self.split
+        return self.split.model_copy(update={"valid": 0.0, "test": 1.0})
+
+    @property
     def downloads(self) -> list[str]:
         """What stands in for a missing `path`."""
         if self.format == "cnndm" and not self.download:

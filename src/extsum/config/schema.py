@@ -87,7 +87,7 @@ class CommonSystemSection(Section):
     max_calls: Whole | None = None
     """A job that would bring its stored answers above this stops before its first call."""
     max_words: Count | None = None
-    """Cut longer documents at a sentence, and count what that hides."""
+    """Its input limit. A live system's documents are cut there, and the rest counts as hidden."""
     batch_size: Count | None = None
     """The documents that a Hugging Face model gets at once; by default 8."""
     model: Model = Model()

@@ -1,9 +1,8 @@
 """Asking a system about each edit, and scoring what it says."""
 
 import logging
-import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -14,18 +13,14 @@ from extsum.metrics.protocols import ROUGE_METRICS, Rouge
 from extsum.metrics.scoring import rouge_table
 from extsum.probes.alignment import align
 from extsum.probes.edits import REPEAT, UNEDITED, Edit
+from extsum.probes.refusals import canned_answers, is_refusal
 from extsum.probes.systems import ProbedSystem, Reply
 from extsum.text.prepare import summary_sentences
 from extsum.text.spacing import spaced_like
 
 log = logging.getLogger(__name__)
 
-TRIAL_REPEATS = 5  # documents that are asked twice, to find out whether a system samples
-_REFUSAL = re.compile(
-    r"(?:(?:I['’]m sorry|I am sorry|I apologi[sz]e|Sorry|As an AI[^,]*),? (?:but )?)?"
-    r"I(?: cannot| can['’]t| won['’]t|(?: am|['’]m) (?:unable|not able) to) "
-    r"(?:help|assist|summari[sz]e|provide|fulfil|comply|do that|create)"
-)
+TRIAL_REPEATS = 20  # documents that are asked twice, to find out whether a system samples
 CASES = pa.schema(
     {
         "seed": pa.int64(),
@@ -59,8 +54,9 @@ def run_cases(system: ProbedSystem, edits: Sequence[Edit], rouge: Rouge) -> list
     edits = [*edits, *_repeats(system, [edit for edit in edits if edit.probe == UNEDITED])]
     cases, summaries = [], []
     for seed, replies in zip(system.seeds, system.replies(edits), strict=True):
+        canned = canned_answers(zip(edits, (reply.answer for reply in replies), strict=True))
         for edit, reply in zip(edits, replies, strict=True):
-            summary, facts = read_reply(edit, reply, rouge)
+            summary, facts = read_reply(edit, reply, rouge, canned)
             cases.append({"seed": seed, **_described(edit, seed == system.seeds[0]), **facts})
             summaries.append(summary)
     _add_scores(
@@ -93,7 +89,9 @@ def _repeats(system: ProbedSystem, unedited: Sequence[Edit]) -> list[Edit]:
     return repeats if system.samples else []
 
 
-def read_reply(edit: Edit, reply: Reply, rouge: Rouge) -> tuple[list[str], Case]:
+def read_reply(
+    edit: Edit, reply: Reply, rouge: Rouge, canned: Collection[str] = ()
+) -> tuple[list[str], Case]:
     """Return the summary's sentences, and where in the edited text they came from."""
     seen = len(edit.change.origins) if reply.seen is None else reply.seen
     facts: Case = {"seen": seen, "tied": reply.tied, "trouble": reply.trouble or None, "used": None}
@@ -108,8 +106,10 @@ def read_reply(edit: Edit, reply: Reply, rouge: Rouge) -> tuple[list[str], Case]
         summary = [line for line in summary_sentences(answer) if line.strip()]
         if not summary:  # it only reasoned, or only chatted
             return [], facts | {"trouble": reply.trouble or "empty"}
-        if _REFUSAL.match(summary[0]) and summary[0] not in edit.sentences:
+        if is_refusal(summary, edit):
             return [], facts | {"trouble": "refused"}
+        if facts["answer"] in canned:
+            return [], facts | {"trouble": "the same words as for other documents"}
         places = align(edit.sentences[:seen], summary)
         facts["used"] = list(dict.fromkeys(place for place in places if place is not None))
         facts["unaligned"] = places.count(None)

@@ -10,7 +10,7 @@ from typing import Any
 
 from extsum.common.errors import InputError, suggest
 from extsum.probes import PROBES
-from extsum.probes.edits import FOREIGN, Change, Drawing, Probe, Story
+from extsum.probes.edits import FOREIGN, REPEAT, Change, Drawing, Probe, Story
 
 
 def choose_probes(
@@ -20,6 +20,9 @@ def choose_probes(
     splitter: Callable[[], Path],
 ) -> list[Probe]:
     """`ablations` are tags by a probe's name. Only those need the pipeline of `splitter`."""
+
+    if taken := sorted(own.keys() & {*PROBES, *ablations, REPEAT}):
+        raise InputError(f"{taken[0]} is the name of a built-in probe. Rename yours.")
 
     @cache
     def masker() -> Any:
@@ -57,18 +60,18 @@ def _change_of(name: str, items: Sequence[Any], story: Story) -> Change:
     numbers = {sentence: number for number, sentence in reversed(list(enumerate(story.sentences)))}
     origins: list[int] = []
     texts: list[str | None] = []
-    for place, item in enumerate([items] if isinstance(items, str) else items):
-        if isinstance(item, Integral) and 0 <= int(item) < len(story.sentences):
-            origin, text = int(item), None
-        elif isinstance(item, str) and item.strip() and not isinstance(items, str):
-            # A new text in a list of the same length is that place's sentence, reworded.
-            reworded = place if len(items) == len(story.sentences) else FOREIGN
-            origin = numbers.get(item, reworded)
+    for item in [None] if isinstance(items, str) else items:
+        number, new = item if isinstance(item, tuple) and len(item) == 2 else (item, None)
+        is_number = isinstance(number, Integral) and 0 <= int(number) < len(story.sentences)
+        if is_number and (new is None or (isinstance(new, str) and new.strip())):
+            origin, text = int(number), new and " ".join(new.split())
+        elif isinstance(item, str) and item.strip():
+            origin = numbers.get(item, FOREIGN)
             text = None if item in numbers else " ".join(item.split())
         else:
             raise InputError(
-                f"the probe {name} must return a list of sentences or of their numbers from 0, or "
-                f"None; for the document {story.id!r} it gave {str(item)[:60]!r}"
+                f"the probe {name} must return a list of sentences, of their numbers from 0, or of "
+                f"pairs of both; for the document {story.id!r} it gave {str(items)[:60]!r}"
             )
         origins.append(origin)
         texts.append(text)

@@ -84,6 +84,7 @@ class Drawing:
     rng: random.Random  # it follows from the seed, the probe and the story's text alone
     draws: int
     pool: Sequence[Story]  # the whole split, so that a larger sample keeps a smaller one's edits
+    place: int  # the story's, in the pool
 
 
 class Probe(NamedTuple):
@@ -101,20 +102,21 @@ def make_edits(
 ) -> list[Edit]:
     """Return each story of a sample of `documents` as it is, followed by its edits."""
     edits = []
-    for story in _sample(stories, documents, seed):
+    for place in _sample(stories, documents, seed):
+        story = stories[place]
         edits.append(Edit(story, UNEDITED, 0, Change(list(range(len(story.sentences))))))
         of_text = stable_hash(seed, *story.sentences)
         for probe in probes:
             if len(story.sentences) >= probe.fewest_sentences:
-                drawing = Drawing(random.Random(stable_hash(of_text, probe.name)), draws, stories)
-                changes = enumerate(probe.function(story, drawing))
+                rng = random.Random(stable_hash(of_text, probe.name))
+                changes = enumerate(probe.function(story, Drawing(rng, draws, stories, place)))
                 edits += (Edit(story, probe.name, draw, change) for draw, change in changes)
     return edits
 
 
-def _sample(stories: Sequence[Story], count: int | None, seed: int) -> list[Story]:
+def _sample(stories: Sequence[Story], count: int | None, seed: int) -> Sequence[int]:
     """A larger sample holds a smaller one, so its stored answers serve again."""
     if not count or count >= len(stories):
-        return list(stories)
+        return range(len(stories))
     ranked = sorted(range(len(stories)), key=lambda n: stable_hash(seed, *stories[n].sentences))
-    return [stories[number] for number in sorted(ranked[:count])]
+    return sorted(ranked[:count])

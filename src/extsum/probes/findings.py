@@ -21,6 +21,7 @@ class Following(NamedTuple):
     holds: str
     fails: str
     meaning: str
+    is_one_sided: bool = True  # a value below 0 is no following either
 
 
 FOLLOWING = {
@@ -41,6 +42,7 @@ FOLLOWING = {
         "prefers a sentence when it comes first",
         "uses a sentence as often when it does not come first",
         "In the first place, the same sentence's chance of being used changes by {} points.",
+        is_one_sided=False,
     ),
 }
 
@@ -107,6 +109,9 @@ class SystemFindings:
         name, words = self._name, FOLLOWING[metric]
         interval = Interval.of(row := self._rows[words.probe, metric], "score")
         found = direction(interval.low, interval.high, row["units"], FOLLOWING_MARGIN)
+        is_small = row["units"] >= MIN_DOCUMENTS and interval.high < FOLLOWING_MARGIN
+        if found == "unknown" and is_small and words.is_one_sided:
+            found = "negligible"
         claim = {
             "higher": f"{name} {words.holds}.",
             "lower": f"{name} does the opposite of a system that {words.holds}.",
@@ -156,7 +161,8 @@ class SystemFindings:
             if self._losses:
                 return f"No probe is shown to cost {self._name} points."
             return f"{self._name} was not tested for position or content."
-        parts = [_in_brief(what, self._following[metric]) for what, metric in measures.items()]
+        enough = self._rows["shuffle", "follows_slot"]["units"] >= MIN_DOCUMENTS
+        parts = [_in_brief(what, self._following[name], enough) for what, name in measures.items()]
         text = f"{self._name} {' and '.join(parts)}."
         if "shuffle" in costs:
             text += f" Shuffling costs it {costs['shuffle']:.1f} points of {self._metric_name}."
@@ -166,9 +172,10 @@ class SystemFindings:
         return text + self._hidden()
 
 
-def _in_brief(what: str, finding: Found) -> str:
+def _in_brief(what: str, finding: Found, has_enough: bool) -> str:
     if finding["verdict"] == "undecided":
-        bound = "" if finding["high"] is None else f" by at most {finding['high']:.0f} of 100"
+        is_bounded = finding["high"] is not None and finding["high"] < 100 and has_enough
+        bound = f" by at most {finding['high']:.0f} of 100" if is_bounded else ""
         return f"may follow {what}{bound}"
     holds = finding["verdict"] == "effect" and finding["estimate"] > 0
     return f"{'follows' if holds else 'does not follow'} {what} ({finding['estimate']:z.0f} of 100)"
@@ -179,7 +186,8 @@ def _what_would_decide(row: Row, interval: Interval, margin: float) -> str:
     documents, size = row["units"], abs(interval.estimate)
     if documents < MIN_DOCUMENTS or math.isnan(interval.low):
         return f" A claim needs {MIN_DOCUMENTS} documents, and there are {documents}."
-    too_wide = (interval.high - interval.low) / 2 / max(size, margin - size)
+    reach = max(interval.high - interval.estimate, interval.estimate - interval.low)
+    too_wide = reach / max(size, margin - size)
     needed = float(f"{SPARE * documents * too_wide**2:.2g}")
     seeds = ", with more seeds if those differ" if row["seeds"] > 1 else ""
     return f" About {needed:,.0f} documents would decide it{seeds}; there are {documents:,}."

@@ -26,8 +26,8 @@ def rows_of(system: str, tally: Tally) -> Iterator[Row]:
         common = {"system": system, **_about(tally, probe, ids)}
         if scored := [name for name in ids if tally.documents[name].get("rouge1_f") is not None]:
             yield from (common | row for row in _rouge(tally, probe, scored, system))
-        if further := WITHOUT_REFERENCES.get(probe):
-            yield from (common | row for row in further(tally, probe, ids))
+        further = WITHOUT_REFERENCES.get(probe, _kept)
+        yield from (common | row for row in further(tally, probe, ids))
 
 
 def facts_of(tally: Tally, probes: Sequence[str]) -> dict[str, Any]:
@@ -36,8 +36,11 @@ def facts_of(tally: Tally, probes: Sequence[str]) -> dict[str, Any]:
     for case in (case for case in tally.cases if case["trouble"]):
         troubles[case["trouble"]].append(case["id"])
     seen = sum(case["seen"] for case in documents) / sum(len(c["origins"]) for c in documents)
+    edited = [case for case in tally.cases if case["probe"] and case["used"] is not None]
+    written = sum(case["sentences"] for case in edited) or 1
     return {
         "documents": len(documents),
+        "unaligned": sum(case["unaligned"] for case in edited) / written,
         "declined": {probe: _declined(tally, probe) for probe in probes},
         "hidden": 1 - seen,
         "tied": sum(case["tied"] for case in tally.cases) / len(tally.cases),
@@ -113,6 +116,17 @@ def _agreement(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
     return tally.ratio("agrees_with_itself", parts, ids)
 
 
+def _kept(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
+    """How far it uses the same sentences in the edit as in the text as it is."""
+
+    def over_draws(draws: Draws) -> list[float]:
+        document = tally.documents[draws[0]["id"]]["document"]
+        parts = [follows_sentence(tally.unedited(case), case, document) for case in draws]
+        return list(map(sum, zip(*parts, strict=True)))
+
+    return tally.ratio("keeps_sentences", tally.values(probe, ids, over_draws), ids)
+
+
 def _slide(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
     """A place that an input limit hid counts for nothing."""
     used = tally.values(probe, ids, lambda draws: [one["focus"] in one["used"] for one in draws])
@@ -124,7 +138,8 @@ def _slide(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
     later = seen * tally.values(probe, ids, lambda draws: [one["focus"] > 0 for one in draws])
     places = later.sum(-1)
     gain = (used[..., 0] - (used * later).sum(-1) / np.maximum(places, 1)) * (places > 0)
-    yield from tally.ratio("gain_when_first", np.stack([gain, places > 0], -1), ids, corrected=True)
+    parts = np.stack([gain, places > 0], -1)
+    yield from tally.ratio("gain_when_first", parts, ids, corrected=True, lowest=-100)
 
 
 def _intruder(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
@@ -162,7 +177,7 @@ def _by_tenth(case: Case, column: str) -> list[int]:
     return counts
 
 
-# The further measures of some probes.
+# What these measure in place of `keeps_sentences`.
 WITHOUT_REFERENCES: dict[str, Callable[[Tally, str, Sequence[str]], Iterable[Row]]] = {
     UNEDITED: _sources,
     REPEAT: _agreement,

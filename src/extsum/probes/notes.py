@@ -23,6 +23,11 @@ def notes_on(
         notes.append("No probe changed its words.")
     if (None, metric) not in rows:
         notes.append("There are no references, so no loss was measured.")
+        notes += [
+            f"Under {probe} it keeps to its sentences by {row['score']:z.0f} of 100."
+            for (probe, name), row in rows.items()
+            if name == "keeps_sentences"
+        ]
     if facts["hidden"] >= NOTABLE:
         notes.append(
             f"Its input limit hid {facts['hidden']:.0%} of the sentences. The losses and the "
@@ -38,8 +43,9 @@ def notes_on(
             f"It may sample. Asked twice about one text, it agrees with itself by "
             f"{row['score']:z.0f} of 100, which bounds how far it can follow either."
         )
-    if (row := rows.get((None, "unaligned"))) and row["score"]:
-        notes.append(f"{row['score']:.1f}% of its sentences have no source in the document.")
+    if (row := rows.get((None, "unaligned"))) and (row["score"] or facts["unaligned"]):
+        probed = f", and {facts['unaligned']:.1%} under the probes" if tested - {None} else ""
+        notes.append(f"{row['score']:.1f}% of its sentences have no source in the text{probed}.")
     notes += [
         f"{count:,} of the {facts['documents']:,} documents were too short or unfit for {probe}."
         for probe, count in facts["declined"].items()

@@ -9,6 +9,7 @@ from extsum.probes.edits import FOREIGN, Change, Drawing, Story
 
 TENTHS = 10
 MOST_TRIES = 20  # for a story with a sentence that this one lacks
+FIRST_STORIES = 10  # these take their intruders from each other
 _ORACLE = choose_labeller("greedy", words=None, sentences=1)
 
 
@@ -52,8 +53,10 @@ def intruder(story: Story, drawing: Drawing) -> Iterator[Change]:
 
 
 def _foreign_sentences(story: Story, drawing: Drawing) -> Iterator[tuple[Story, int]]:
+    """They come from earlier stories, so that adding stories at the end changes no edit."""
+    earlier = min(max(drawing.place, FIRST_STORIES), len(drawing.pool))
     for _ in range(MOST_TRIES * drawing.draws):
-        other = drawing.rng.choice(drawing.pool)
+        other = drawing.pool[drawing.rng.randrange(earlier)]
         number = drawing.rng.randrange(len(other.sentences))
         if other.sentences[number] not in story.sentences:
             yield other, number

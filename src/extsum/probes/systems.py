@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,14 @@ class ProbedSystem(ABC):
     @abstractmethod
     def replies(self, edits: Sequence[Edit]) -> list[list[Reply]]:
         """Return a reply to each edit, for each seed."""
+
+
+def sentences_within(sentences: Sequence[str], max_words: int | None) -> int:
+    """Return how many of the first sentences fit an input limit."""
+    if not max_words:
+        return len(sentences)
+    words = accumulate(sentence.count(" ") + 1 for sentence in sentences)
+    return max(1, sum(total <= max_words for total in words))
 
 
 def select(selector: Selector, ranking: Ranking, edit: Edit) -> Reply:

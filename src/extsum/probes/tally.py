@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -87,11 +88,18 @@ class Tally:
         ]
 
     def ratio(
-        self, metric: str, parts: np.ndarray, ids: Sequence[str], corrected: bool = False
+        self,
+        metric: str,
+        parts: np.ndarray,
+        ids: Sequence[str],
+        corrected: bool = False,
+        lowest: float = 0,
     ) -> list[Row]:
         """Return a ratio of two sums in percent, with the delta method's interval.
 
-        `parts` has a numerator and a denominator for each seed and document.
+        `parts` has a numerator and a denominator for each seed and document. A sample may miss a
+        rare kind of document, and then shows too little spread. So the interval at least allows
+        for Wilson's (1927) share of unseen documents at 100, or at `lowest`.
         """
         telling = parts[..., 1].any(0)  # a document that is picked whole tells nothing
         if not telling.any():
@@ -100,4 +108,9 @@ class Tally:
         ratio = above.mean() / below.mean()
         linearised = ratio + (above - ratio * below) / below.mean()
         ids = [name for name, tells in zip(ids, telling, strict=True) if tells]
-        return self.mean_rows([metric], 100 * linearised, ids, corrected)
+        (row,) = self.mean_rows([metric], 100 * linearised, ids, corrected)
+        z_squared = NormalDist().inv_cdf(self.testing.level / (row["comparisons"] or 1) / 2) ** 2
+        unseen, score = z_squared / (row["units"] + z_squared), row["score"]
+        low = np.minimum(row["score_low"], score - unseen * (score - lowest))
+        high = np.maximum(row["score_high"], score + unseen * (100 - score))
+        return [row | {"score_low": low, "score_high": high}]

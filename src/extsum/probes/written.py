@@ -8,7 +8,7 @@ from extsum.common.errors import InputError
 from extsum.common.files import atomic
 from extsum.corpora.rows import Columns, read_rows
 from extsum.probes.edits import UNEDITED, Edit
-from extsum.probes.systems import ProbedSystem, Reply
+from extsum.probes.systems import ProbedSystem, Reply, sentences_within
 
 
 def export_edits(path: Path, edits: Iterable[Edit]) -> None:
@@ -19,8 +19,10 @@ def export_edits(path: Path, edits: Iterable[Edit]) -> None:
 
 
 class Written(ProbedSystem):
-    def __init__(self, summaries: Path, encoding: str = "utf-8") -> None:
-        self._path = summaries
+    def __init__(
+        self, summaries: Path, encoding: str = "utf-8", max_words: int | None = None
+    ) -> None:
+        self._path, self._max_words = summaries, max_words
         self._answers: dict[str | None, str | list[str]] = {}
         for row in read_rows(summaries, Columns(["id", "summary"]), encoding):
             if (name := row.name("id")) in self._answers:
@@ -46,7 +48,7 @@ class Written(ProbedSystem):
 
     def _reply(self, edit: Edit) -> Reply:
         if answer := self._answers.get(edit.id):
-            return Reply(answer)
+            return Reply(answer, seen=sentences_within(edit.sentences, self._max_words))
         return Reply(None, "missing" if answer is None else "empty")
 
     def _has_edits(self, edits: Sequence[Edit]) -> bool:

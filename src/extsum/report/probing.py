@@ -157,9 +157,17 @@ def edits_for(
 
 
 def open_system(
-    system: Any, words: int | None, sentences: int | None, seed: int, options: Mapping[str, Any]
+    system: Any,
+    words: int | None,
+    sentences: int | None,
+    seed: int,
+    options: Mapping[str, Any],
+    store: Path | None = None,
 ) -> tuple[str, ProbedSystem]:
-    """Return a name for tables, which holds no folder or host, and the system."""
+    """Return a name for tables, which holds no folder or host, and the system.
+
+    `store` is for the answers of a system that keeps them.
+    """
     if unknown := sorted(options.keys() - set(OPTIONS)):
         raise InputError(f"unknown option {unknown[0]!r}; {suggest(unknown[0], OPTIONS)}")
     if words and sentences:
@@ -168,26 +176,39 @@ def open_system(
         raise InputError("the prompt needs {text} where the document goes")
     for name in ("batch", "max_words"):
         count_or_zero(name, options.get(name))
-    if hasattr(system, "probed"):
-        return "summarizer", system.probed()
+    given = {name: value for name, value in options.items() if value not in (None, "")}
     budget = {
         "words": count_or_zero("words", words),
         "sentences": count_or_zero("sentences", sentences),
     }
-    known = {**options, "seed": seed, "selector": budget if any(budget.values()) else None}
+    if hasattr(system, "probed"):
+        refuse_unused([*given, *(name for name in budget if budget[name])])
+        return "summarizer", system.probed()
+    left = {"seed": seed} | ({"store": store} if store else {}) | given
+    if any(budget.values()):
+        left["selector"] = budget
     for family in families().values():
-        if found := family.named(system, known):
-            try:
-                opener = resolve_name(found[0])
-            except ModuleNotFoundError as error:
-                raise InputError(
-                    f"this system needs {error.name}: `pip install 'extsum[live]'`"
-                ) from None
-            return _short_name(system), opener(**found[1])
+        if found := family.named(system, left):
+            refuse_unused([name for name in given if name in left])
+            # A word budget still cuts a summary for ROUGE.
+            refuse_unused(["sentences"] if sentences and "selector" in left else [])
+            return _short_name(system), _opener(found[0])(**found[1])
     raise InputError(
         f"unknown system {str(system)!r}. Give lead, random, textrank, a trained run's folder, "
         "FILE.py:NAME, hf:MODEL or URL#MODEL."
     )
+
+
+def refuse_unused(options: Sequence[str]) -> None:
+    if options:
+        raise InputError(f"this kind of system has no use for the option {options[0]}")
+
+
+def _opener(name: str) -> Callable[..., ProbedSystem]:
+    try:
+        return resolve_name(name)
+    except ModuleNotFoundError as error:
+        raise InputError(f"this system needs {error.name}: `pip install 'extsum[live]'`") from None
 
 
 def _short_name(system: Any) -> str:

@@ -40,7 +40,7 @@ def check(study: Study) -> None:
 
 
 def _check_splits(evaluation: Evaluation, corpus: Corpus) -> None:
-    given, shares = corpus.path or {"all": []}, corpus.split
+    given, shares = corpus.path or {"all": []}, corpus.shares
     where, system = f"corpora.{evaluation.view.corpus}", evaluation.system.name
     for split in [evaluation.view.split, *(["train", "valid"] if evaluation.recipe else [])]:
         can_be_cut = split == "valid" and "train" in given and shares.valid

@@ -71,8 +71,11 @@ class Family(ABC):
         """Name what opens the system as a `ProbedSystem`, with its arguments."""
         raise InputError(f"{evaluation.system.name} reads the references, so it cannot be probed")
 
-    def named(self, system: Any, options: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | None:
-        """The same for what `extsum.probe` was given, if that is one of this family's systems."""
+    def named(self, system: Any, options: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
+        """The same for what `extsum.probe` was given, if that is one of this family's systems.
+
+        It removes the options that it uses.
+        """
         return None
 
 

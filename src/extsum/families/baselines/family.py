@@ -1,6 +1,6 @@
 """The baselines, as a study plans them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -39,11 +39,11 @@ class Baselines(Family):
     def probing(self, evaluation: Evaluation, config: Config) -> Work:
         return replace(self.prediction(evaluation, config), function=PROBED)
 
-    def named(self, system: Any, options: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | None:
+    def named(self, system: Any, options: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
         if not isinstance(system, str) or system not in BASELINES:
             return None
         seeds = [options["seed"]] if system in SEEDED else []
-        selector = options["selector"] or {"sentences": 3}
+        selector = options.pop("selector", {"sentences": 3})
         return PROBED, {"method": system, "selector": selector, "seeds": seeds}
 
 

@@ -4,7 +4,6 @@ import logging
 from abc import abstractmethod
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
-from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ from extsum.common.progress import Progress
 from extsum.common.sealed import digest
 from extsum.families.live.store import AnswerStore
 from extsum.probes.edits import REPEAT, UNEDITED, Edit
-from extsum.probes.systems import ProbedSystem, Reply
+from extsum.probes.systems import ProbedSystem, Reply, sentences_within
 
 log = logging.getLogger(__name__)
 
@@ -57,10 +56,7 @@ class LiveSystem(ProbedSystem):
 
     def fitting(self, sentences: list[str]) -> int:
         """Return how many of the first sentences fit its input."""
-        if not self._max_words:
-            return len(sentences)
-        words = accumulate(sentence.count(" ") + 1 for sentence in sentences)
-        return max(1, sum(total <= self._max_words for total in words))
+        return sentences_within(sentences, self._max_words)
 
     def replies(self, edits: Sequence[Edit]) -> list[list[Reply]]:
         keys, seen, wanted = [], [], dict[str, Question]()

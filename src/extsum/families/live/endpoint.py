@@ -50,7 +50,10 @@ class Endpoint(LiveSystem):
             raise InputError(f"the variable {key_variable}, which should hold the key, is not set")
         self._key = os.environ[key_variable].strip() if key_variable else ""
         self._model, self._prompt, self._concurrency = model, prompt or CHAT_PROMPT, concurrency
-        self._decoding = dict(sorted((decoding or {}).items()))
+        self._decoding = {  # 0 and 0.0 are one request
+            name: int(value) if isinstance(value, float) and value.is_integer() else value
+            for name, value in sorted((decoding or {}).items())
+        }
         self.samples = self._decoding.get("temperature") != 0
         with _without_openai_variables():
             self._client = openai.OpenAI(
@@ -93,11 +96,18 @@ class Endpoint(LiveSystem):
         tokens = (usage.prompt_tokens or 0, usage.completion_tokens or 0) if usage else (0, 0)
         if choice.finish_reason == "content_filter" or getattr(choice.message, "refusal", None):
             return Outcome(None, "refused", tokens)
-        text = self._without_key(getattr(choice.message, "content", None) or "")
+        text = self._without_key(_text_of(getattr(choice.message, "content", None)))
         return Outcome(text, CUT_OFF if choice.finish_reason == "length" else "", tokens)
 
     def _without_key(self, text: str) -> str:
         return text.replace(self._key, "[the key]") if self._key else text
+
+
+def _text_of(content: Any) -> str:
+    """Some servers send a list of parts, with the reasoning in one of its own."""
+    if isinstance(content, list):
+        return "".join(str(part.get("text") or "") for part in content if isinstance(part, dict))
+    return content if isinstance(content, str) else ""
 
 
 def _kind_of(error: Exception) -> str:

@@ -1,6 +1,6 @@
 """Live systems, as a study plans them and as `--system` names them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,7 +19,9 @@ from extsum.study.system import Kind, System
 from extsum.study.work import Cost, Work
 
 MODEL_MB = 6000
-FUNCTION = "extsum.families.live.function:Function"
+CALLABLE = "extsum.families.live.function:open_callable"
+STORED = ("store", "version", "max_calls", "max_words")
+PROMPTED = ("prompt", "decoding", *STORED)
 PLACES = ("vectors", "splitter", "pretrained")
 # They shape no answer, so a change asks nothing again.
 PRACTICAL = {
@@ -94,32 +96,31 @@ class Live(Family):
             work, settings=values, sources=sources, options=options, cost=cost, is_paid=True
         )
 
-    def named(self, system: Any, options: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | None:
+    def named(self, system: Any, options: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
         def taken(*names: str) -> dict[str, Any]:
-            return {name: options[name] for name in names if options.get(name) not in (None, "")}
+            return {name: options.pop(name) for name in names if name in options}
 
-        limits, text = taken("max_calls", "max_words"), str(system)
+        text = str(system)
         if callable(system):
-            return FUNCTION, {"function": system, **taken("batch"), **limits}
-        stored = taken("store", "version") | limits
-        prompted = taken("prompt", "decoding") | stored
+            return CALLABLE, {"function": system, **taken("batch", *STORED)}
         if text.startswith("hf:"):
-            batch = {"batch_size": options["batch"]} if options.get("batch") else {}
-            return KINDS["huggingface"][0], {"model": text.removeprefix("hf:"), **batch, **prompted}
+            model = {"model": text.removeprefix("hf:"), **taken(*PROMPTED)}
+            batch = {"batch_size": options.pop("batch")} if "batch" in options else {}
+            return KINDS["huggingface"][0], model | batch
         if text.startswith(("http://", "https://")):
             url, _, model = text.partition("#")
             if not model:
                 raise InputError("name the model after the address, as in URL#llama")
             given = {"url": url, "model": model, **taken("key_variable")}
             endpoint = validate(EndpointSection, given, ("endpoint",))
-            return KINDS["endpoint"][0], endpoint.model_dump() | prompted
+            return KINDS["endpoint"][0], endpoint.model_dump() | taken(*PROMPTED)
         file, _, name = text.rpartition(":")
         if file.endswith(".py"):
             function = {"file": one_file("--system", file), "name": name}
-            return KINDS["function"][0], function | taken("batch") | stored
+            return KINDS["function"][0], function | taken("batch", *STORED)
         if Path(text).is_dir():
             places = {role: Path(path) for role, path in taken(*PLACES).items()}
-            code = {file: Path(file) for file in options.get("code") or ()}
+            code = {file: Path(file) for file in options.pop("code", ())}
             return KINDS["run"][0], {"run": Path(text), "code": code, **places, **taken("selector")}
         return None
 

@@ -1,13 +1,17 @@
 """A Python function: sentences in; a string, sentences, or their numbers out."""
 
+import inspect
+import traceback
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from extsum.common.errors import InputError
-from extsum.common.plugins import function_in, plugin_hash
+from extsum.common.plugins import function_hash, function_in
 from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
+from extsum.probes.edits import Edit
 
 
 class Function(LiveSystem):
@@ -26,6 +30,13 @@ class Function(LiveSystem):
         super().__init__(identity, store, max_calls, max_words)
         self._function, self._batch = function, batch
 
+    def answerable(self, edits: Sequence[Edit]) -> list[Edit]:
+        """It is asked in two steps, so the cap is checked before the first."""
+        if self._max_calls is not None:
+            texts = (edit.sentences for edit in edits)
+            self._check_cap(0, len({tuple(text[: self.fitting(text)]) for text in texts}))
+        return list(edits)
+
     def request(self, sentences: list[str]) -> list[str]:
         return sentences
 
@@ -41,7 +52,7 @@ class Function(LiveSystem):
         except Exception as error:  # whatever the user's code raises
             if len(documents) > 1:  # one document must not fail the others
                 return [outcome for one in documents for outcome in self._outcomes([one])]
-            return [Outcome(None, f"failed with {type(error).__name__}: {str(error)[:100]}")]
+            return [Outcome(None, _failure(error))]
         if len(answers) != len(documents):
             raise InputError(
                 f"the function gave {len(answers)} answers for {len(documents)} documents"
@@ -49,6 +60,14 @@ class Function(LiveSystem):
         return [
             Outcome(_plain(one, len(text))) for one, text in zip(answers, documents, strict=True)
         ]
+
+
+def _failure(error: Exception) -> str:
+    """Its message may quote a key, a folder or the document, and would reach the report."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    inside = [frame for frame in frames if frame.filename == frames[0].filename]
+    place = f" in {Path(inside[-1].filename).name}, line {inside[-1].lineno}" if inside else ""
+    return f"failed with {type(error).__name__}{place}"
 
 
 def _plain(answer: Any, sentences: int) -> Any:
@@ -59,14 +78,23 @@ def _plain(answer: Any, sentences: int) -> Any:
     if all(isinstance(item, str) for item in items):
         return items
     if all(isinstance(item, Integral) and not isinstance(item, bool) for item in items):
-        if min(items) < 0:
-            raise InputError(f"the function picked sentence {min(items)}; they are numbered from 0")
-        # A function such as `lambda sentences: [0, 1, 2]` must work on a shorter text too.
-        return list(dict.fromkeys(int(item) for item in items if item < sentences))
+        return _picks(list(map(int, items)), sentences)
     raise InputError(
         "the function must return a string, a list of sentences or a list of their numbers, but "
         f"gave {str(answer)[:60]}"
     )
+
+
+def _picks(numbers: list[int], sentences: int) -> list[int]:
+    if numbers == list(range(len(numbers))):  # `[0, 1, 2]` must work on a shorter text too
+        return numbers[:sentences]
+    if len(numbers) == sentences > 2 and set(numbers) <= {0, 1}:
+        raise InputError("the function gave a 0 or 1 for each sentence; return the picks' numbers")
+    if outside := [number for number in numbers if not 0 <= number < sentences]:
+        raise InputError(
+            f"the function picked sentence {outside[0]} of {sentences}; they are numbered from 0"
+        )
+    return list(dict.fromkeys(numbers))
 
 
 def open_function(
@@ -77,5 +105,15 @@ def open_function(
     version: str = "",
     **more: Any,
 ) -> Function:
-    identity = ["function", plugin_hash(file), name, options or {}, version]
+    identity = ["function", function_hash(file, name), options or {}, version]
     return Function(function_in(file, name, options), identity, **more)
+
+
+def open_callable(*, function: Callable[[Any], Any], version: str = "", **more: Any) -> Function:
+    """For a function in memory, whose answers may depend on any state."""
+    if more.get("store") and not version:
+        raise InputError("give a `version` with `store`, and change it when the function changes")
+    name, source = getattr(function, "__qualname__", type(function).__qualname__), ""
+    with suppress(OSError, TypeError):
+        source = inspect.getsource(function)
+    return Function(function, ["callable", name, source, version], **more)

@@ -18,8 +18,10 @@ class Outside(Family):
         for name, section in config.systems.items():
             if not section.summaries:
                 continue
-            if section.model_fields_set != {"summaries"}:
-                raise InputError(f"systems.{name}: an outside system has only `summaries`")
+            if section.model_fields_set - {"summaries", "max_words"}:
+                raise InputError(
+                    f"systems.{name}: an outside system has only `summaries` and `max_words`"
+                )
             for corpus in section.summaries if isinstance(section.summaries, dict) else ():
                 if corpus not in config.corpora:
                     hint = suggest(corpus, config.corpora)
@@ -43,7 +45,8 @@ class Outside(Family):
 
     def probing(self, evaluation: Evaluation, config: Config) -> Work:
         sources = {"summaries": self.summaries(evaluation, config)}
-        return Work(sources=sources, function="extsum.probes.written:Written")
+        limit = {"max_words": config.systems[evaluation.system.method].max_words}
+        return Work(settings=limit, sources=sources, function="extsum.probes.written:Written")
 
 
 def _file(system: System, corpus: str, config: Config) -> str:

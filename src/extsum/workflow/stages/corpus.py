@@ -22,7 +22,6 @@ INGEST_SETTINGS = {
     "filter",
     "min_words",
     "min_summary_words",
-    "split",
     "exclude",
     "drop_overlap",
 }
@@ -60,6 +59,7 @@ def ingest(study: Study, corpus: str) -> Work:
         settings=settings.model_dump(include=INGEST_SETTINGS)
         | {
             "options": options,
+            "split": settings.shares.model_dump(),
             "sample": settings.sample or {},
             "sort_by_id": settings.format not in TABULAR,
         },
