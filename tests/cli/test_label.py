@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.news import shifted, stories
+
 ROWS = [
     {
         "id": 7,
@@ -82,6 +84,23 @@ def test_a_paragraph_is_split_and_its_sentences_are_written(command):
     rows = [{"sentences": "A dog barks loudly. The red cat sleeps.", "references": ["A red cat."]}]
     [row] = command("label in.jsonl --out out.jsonl", rows).rows
     assert (row["picks"], row["sentences"]) == ([1], ["A dog barks loudly.", "The red cat sleeps."])
+
+
+@pytest.mark.parametrize("end", ["\n", "\n\nBirds sing."])
+def test_sentences_are_written_whenever_they_are_not_the_lines(command, end):
+    text = f"A dog barks loudly. The\xa0red\xa0cat sleeps.{end}"
+    [row] = command(
+        "label in.jsonl --out out.jsonl", [{"sentences": text, "references": "A red cat."}]
+    ).rows
+    assert [row["sentences"][pick] for pick in row["picks"]] == ["The red cat sleeps."]
+
+
+def test_misjoined_references_stop(command):
+    rows = [
+        {"sentences": row["text"], "references": row["summary"]} for row in shifted(stories(30))
+    ]
+    assert "fit other texts better" in command("label in.jsonl --out out.jsonl", rows).err
+    assert command("label in.jsonl --out out.jsonl --accept misjoined").status == 0
 
 
 def test_swapped_columns_stop(command):

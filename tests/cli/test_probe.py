@@ -87,3 +87,9 @@ for system in ("lead", "my.py:f"):
 assert not {"torch", "spacy", "snakemake"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
+def test_a_table_may_have_a_title_above_its_header(command):
+    lines = ["My stories", "id,article", *(f"{row['id']},{row['text']}" for row in ROWS)]
+    Path("in.csv").write_text("\n".join(lines))
+    assert "lead follows position" in command("probe in.csv --system lead --probes shuffle").out

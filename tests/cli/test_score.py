@@ -114,6 +114,25 @@ def test_misjoined_rows_stop_unless_accepted(command):
     assert command("score in.jsonl --accept misjoined").status == 0
 
 
+def test_a_stretch_of_misjoined_rows_stops(command):
+    rows = pairs(300)
+    assert "are about another row's" in command("score in.jsonl", shifted(rows, 275)).err
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ({"summary": ["A b c d."], "references": [[*"abcd"], [*"efgh"]]}, "Write [[a, b]]"),
+        ({"summary": "b'red blue'", "references": "red"}, "printed bytes"),
+        ({"summary": "[{'text': 'red blue'}]", "references": "red"}, "printed bytes or objects"),
+        ({"id": "1", "summary": "red", "references": "red"}, "occurs twice"),
+    ],
+)
+def test_a_row_that_would_be_misread_stops(command, row, message):
+    rows = [{"id": 1, "summary": "red", "references": "red"}, row]
+    assert message in command("score in.jsonl", rows).err
+
+
 def test_two_systems_get_the_paired_t_test_whatever_the_order_of_their_rows(command):
     rows = pairs(30)
     short = [row | {"summary": row["summary"][:60]} for row in rows]

@@ -69,6 +69,8 @@ def test_no_real_system_is_stopped_and_each_is_once_a_fifth_of_it_is_shifted(
         for row in read(shared_data, "outputs-llama2")
     ]
     assert len(systems) == 26
+    tagged = [row | {"summary": f"{row['reference']} Word count: 40"} for row in systems["llama"]]
+    assert problems(tagged[:50]) == ["copied-references"]
     for name, rows in systems.items():
         assert problems(rows) == [], name
         assert problems(shifted(rows, int(0.8 * len(rows)))) == ["misjoined"], name

@@ -26,6 +26,8 @@ def test_wrapped_text_is_as_if_unwrapped(width, gap):
         ["hi", "are you there", "yes", "see you at five?", "ok"],
         [f"speaker{n % 2}: we should really talk about item number {n} today" for n in range(60)],
         [f"we should really talk about item number {n} today" for n in range(60)],
+        ["Hey are you coming", "yeah i think so", "ok bring drinks", "see you at eight!"],
+        [f"we should really talk about item number {n} today" + "." * (n == 1) for n in range(7)],
         ["Anna: hi", "bob: lunch", "Anna: I can't", "bob: why not?"],
         ["[10:01] <anna> did you reboot", "[10:02] <bob> yes twice."],
         [f"Sentence number {n} of this text has a line all to itself." for n in range(20)],

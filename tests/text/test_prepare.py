@@ -1,5 +1,6 @@
 """Summaries and references as tools and models write them."""
 
+import numpy as np
 import pytest
 
 from extsum import InputError
@@ -61,6 +62,21 @@ def test_sentences_that_were_joined_without_a_space(sentences):
         f"Sure! Here is a summary of the article in two numbered sentences:\n\n1. {A}\n2. {B}",
         f"**Summary:** {A} {B}\n\nLet me know if you need more.",
         f"1) {A}\n\n2) {B}",
+        f"Sure! Here is a summary in two sentences: 1. {A} 2. {B}",
+        f"sure! here is a summary:\n\n1. {A}\n2. {B}",
+        ["Here is a summary:", "", f"1. {A}", f"2. {B}"],
+        f"Here is a summary of the article.\n\n{A} {B}\n\nWould you like a shorter version?",
+        f"Sure, here's a brief overview: {A} {B}",
+        f"**Summary of the article:**\n{A} {B}",
+        f"Here is the summary:\n<summary>{A} {B}</summary>",
+        f"<|start_header_id|>assistant<|end_header_id|>\n\nHere is a summary: {A} {B}",
+        f"<|im_start|>assistant\n<think>Two.</think>{A} {B}<|im_end|>",
+        f"<start_of_turn>model\n{A} {B}<end_of_turn>",
+        f"[START] {A} {B} [STOP] <PAD>",
+        f"<|begin_of_thought|>Two.<|end_of_thought|><|begin_of_solution|>{A} {B}",
+        f"Ferr@@ ies stopped early. {B}",
+        "▁Ferr ies ▁stopped ▁early . ▁Storm s ▁closed ▁ports .",
+        np.array([A, B], object),
     ],
 )
 def test_a_summary_is_its_sentences_however_it_is_written(text):
@@ -74,6 +90,9 @@ def test_a_summary_is_its_sentences_however_it_is_written(text):
         "Here is what the mayor said: nothing.",
         "Summary judgment was granted.",
         "3. Place went to Lee.",
+        "Here is a list of the ten best beaches in Wales: Rhossili and Tenby.",
+        "Here are the key points from the budget, which cuts fuel duty: taxes rise.",
+        "It wraps reasoning in <think> and </think> tags.",
     ],
 )
 def test_what_only_looks_like_markup_is_text(text):
@@ -82,6 +101,11 @@ def test_what_only_looks_like_markup_is_text(text):
 
 def test_a_model_that_was_cut_off_while_it_reasoned_has_no_summary():
     assert summary_sentences("<think>Ferries stopped, so") == []
+
+
+def test_a_reference_loses_its_list_numbers_as_a_summary_does():
+    assert reference_sentences(f"1. {A}\n2. {B}") == [A, B]
+    assert all_references([np.array([A, B], object)]) == [[A, B]]
 
 
 def test_bracket_codes_become_brackets():
@@ -123,7 +147,7 @@ def test_short_sentences_are_no_tokens_and_nested_lists_are_refused():
 
 
 @pytest.mark.parametrize(
-    "missing", [None, float("nan"), "", " ", "NA", "N/A", "nan", "null", "-", [], ["NA"]]
+    "missing", [None, float("nan"), "", " ", "NA", "N/A", "nan", "Null", "#VALUE!", "-", [], ["NA"]]
 )
 def test_a_missing_reference_is_none(missing):
     assert all_references(missing) == []

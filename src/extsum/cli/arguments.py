@@ -9,7 +9,7 @@ from extsum.common.problems import OVERRULABLE
 from extsum.config.installed import HOME
 
 
-def add_table_arguments(parser: ArgumentParser, columns: str, overrulable: str) -> None:
+def add_table_arguments(parser: ArgumentParser, columns: str, *overrulable: str) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help=f"a .jsonl, .parquet or .csv file with {columns}")
     add("--encoding", default="utf-8", help="FILE's text encoding (default: %(default)s)")
@@ -17,8 +17,8 @@ def add_table_arguments(parser: ArgumentParser, columns: str, overrulable: str) 
         "--accept",
         action="append",
         default=[],
-        choices=[overrulable],
-        help=f"go on though {OVERRULABLE[overrulable]}",
+        choices=overrulable,
+        help=f"go on though {', or '.join(OVERRULABLE[name] for name in overrulable)}",
     )
 
 

@@ -42,18 +42,18 @@ def read_batches(
     """Yield rows that have the columns `text` and `references`, with their ids."""
     rows = read_rows(file, Columns([text, "references"], ["id"]), encoding)
     progress = Progress("rows")
-    has_ids, seen = False, set[Id]()
+    has_ids, seen = False, set[str]()
     while batch := list(islice(rows, BATCH)):
         has_ids = has_ids or any("id" in row.cells for row in batch)
         numbers = range(progress.done + 1, progress.done + len(batch) + 1)
         ids = [_id(row) for row in batch] if has_ids else list[Id](numbers)
         for name, row in zip(ids, batch, strict=True):
-            if name in seen and name is not None:
+            if str(name) in seen and name is not None:
                 raise InputError(
                     f"{row.where}: the id {name!r} occurs twice, so that document would count "
                     "twice. Remove one row, or give each system a file of its own."
                 )
-            seen.add(name)
+            seen.add(str(name))
         yield ids, batch
         progress.advance(len(batch))
 

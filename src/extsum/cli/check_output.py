@@ -16,7 +16,7 @@ from extsum.common.errors import InputError
 from extsum.common.problems import stop_for
 from extsum.common.storage import Output, read_blocks, read_table
 from extsum.corpora.notices import remedy_for
-from extsum.corpora.rows import Columns, read_rows
+from extsum.corpora.rows import has_columns
 from extsum.evaluation.problems import OVERRULE, find_problems
 from extsum.metrics.protocols import Rouge
 from extsum.text.prepare import all_references, summary_sentences
@@ -31,10 +31,7 @@ def table_roles(file: Path, text: str | None, summary: str | None, encoding: str
     """Return a table's `columns` as a corpus, or nothing if it is one for `extsum score`."""
 
     def has(*names: str) -> bool:
-        try:
-            return bool(next(read_rows(file, Columns(names), encoding)))
-        except InputError:
-            return False
+        return has_columns(file, names, encoding)
 
     if not text and not has("text") and not has("sentences") and has("summary", "references"):
         return {}

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from extsum.cli.arguments import add_table_arguments
 from extsum.common.errors import InputError
-from extsum.common.problems import SWAPPED
+from extsum.common.problems import MISJOINED, SWAPPED
 from extsum.metrics.protocols import DEFAULT_WORDS
 from extsum.oracles import ORACLES
 from extsum.oracles.options import DEFAULT_NODES, MEASURES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_table_arguments(parser, "the columns sentences, references and, if you like, id", SWAPPED)
+    columns = "the columns sentences, references and, if you like, id"
+    add_table_arguments(parser, columns, MISJOINED, SWAPPED)
     parser.add_argument(
         "--out", type=Path, required=True, help="the .jsonl, .parquet or .csv file to write"
     )

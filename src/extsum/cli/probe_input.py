@@ -6,30 +6,32 @@ from typing import Any
 from extsum.common.errors import InputError
 from extsum.common.plugins import function_in
 from extsum.common.problems import stop_for
-from extsum.corpora.rows import Columns, read_rows
+from extsum.corpora.rows import Columns, has_columns, read_rows
 from extsum.evaluation.problems import Sampled, pairing_problems
 from extsum.probes.edits import Story
 from extsum.report.probing import make_stories
 from extsum.study.sources import one_file
+from extsum.text.pairing import rows_to_check
 
 TEXTS = ("text", "sentences", "article", "document")
 SUMMARIES = ("summary", "reference", "highlights", "abstract")  # each holds one reference
-MOST_CHECKED = 300
 
 
 def read_stories(
     file: Path, text: str | None, summary: str | None, encoding: str, accepted: list[str]
 ) -> list[Story]:
     """Without their names, the first usual columns that the table has are taken."""
-    texts = [text] if text else TEXTS
-    summaries = [summary] if summary else ["references", *SUMMARIES]
-    columns = Columns([*filter(None, [text, summary])], ["id", *texts, *summaries])
-    rows = list(read_rows(file, columns, encoding))
-    present = {name for row in rows for name in row.cells}
-    if not (text := next((name for name in texts if name in present), None)):
+    usual = (name for name in TEXTS if has_columns(file, [name], encoding))
+    if not (text := text or next(usual, None)):
+        next(read_rows(file, Columns((), TEXTS), encoding))  # a file that cannot be read says why
         raise InputError(
             f"{file} has none of the columns {', '.join(TEXTS)}. Name yours with --text."
         )
+    summaries = [summary] if summary else ["references", *SUMMARIES]
+    rows = list(
+        read_rows(file, Columns([text, *filter(None, [summary])], ["id", *summaries]), encoding)
+    )
+    present = {name for row in rows for name in row.cells}
     ids = [row.name("id") if "id" in present else str(number) for number, row in enumerate(rows, 1)]
     seen: set[str | None] = {None}
     for name, row in zip(ids, rows, strict=True):
@@ -45,7 +47,7 @@ def read_stories(
     stories = make_stories(ids, [row.text(text) for row in rows], references)
     sample = [
         Sampled(one.id, "", " ".join(one.sentences), list(map(" ".join, one.references)))
-        for one in stories[:MOST_CHECKED]
+        for one in map(stories.__getitem__, rows_to_check(len(stories), 20))
     ]
     stop_for(pairing_problems(sample), accepted, "add --accept {}")
     return stories

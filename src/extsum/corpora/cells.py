@@ -61,7 +61,8 @@ class Row:
         if isinstance(value, str) and is_broken_list(value, self.flat):
             raise InputError(
                 f"{self.where}: {column!r} starts as a list but is not one. It is cut off or "
-                "abridged, has a stray quote, or has text after its end. Write lists as JSON."
+                "abridged, has a stray quote or text after its end, or is printed bytes or "
+                "objects. Write plain text, or a JSON list of strings."
             )
         return value
 

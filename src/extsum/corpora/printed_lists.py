@@ -18,6 +18,7 @@ _TOKEN = re.compile(
 _START = re.compile(rf"""\s*(?:\[|{_CALL}|[({{]\s*["'(\[]|character\(0\))""")
 # No prose begins or ends like these.
 _CODE = re.compile(rf"""\s*\[*\s*(?:{_CALL}[\s\[(]*["']|\[\s*b["'])""")
+_OTHER_OBJECT = re.compile(rf"b{_STRING}\Z|\[\{{\s*{_STRING}\s*:")  # bytes, or a list of objects
 _SERIES = re.compile(r"\n(?:Name: .*, )?dtype: \w+\s*$")
 _TWO_ITEMS = re.compile(
     rf"""\s*\[[\[\s]*{_STRING}[\]\s]*(?:,[\[\s]*(?:["']|nan|None)|(?:{_STRING}\s*)*,?\s*\.\.\.)"""
@@ -42,6 +43,8 @@ def parse_list(cell: str) -> Any:
 def is_broken_list(cell: str, flat: bool) -> bool:
     """For a cell that is no whole list. In a `flat` format, two items are enough to tell."""
     if cell.rstrip().endswith(("object", "string", "str")) and _SERIES.search(cell[-200:]):
+        return True
+    if _OTHER_OBJECT.match(cell):
         return True
     return bool(_START.match(cell) and (_CODE.match(cell) or (flat and _TWO_ITEMS.match(cell))))
 

@@ -62,7 +62,7 @@ def _grid_rows(
     where: str, header: Sequence[Any], grid: Iterable[tuple[str, Sequence[Any]]], columns: Columns
 ) -> Iterator[Row]:
     positions = columns.find(header, where)
-    needed = max(positions.values()) + 1
+    needed = max(positions.values(), default=-1) + 1
     for place, cells in grid:
         if all(cell is None or not str(cell).strip() for cell in cells):
             continue
@@ -73,7 +73,7 @@ def _grid_rows(
             )
         wanted_cells = {name: cells[position] for name, position in positions.items()}
         # Files that were joined end to end repeat their header.
-        if not all(
+        if not wanted_cells or not all(
             _normalised(str(cell)[:200]) == _normalised(name) for name, cell in wanted_cells.items()
         ):
             yield Row(where, place, wanted_cells, flat=True)
@@ -270,3 +270,10 @@ def read_rows(path: Path, columns: Columns, encoding: str = "utf-8") -> Iterator
         raise InputError(f"{path} does not exist")
     for entry in table_files([path]):
         yield from entry_rows(entry, columns, encoding)
+
+
+def has_columns(path: Path, names: Sequence[str], encoding: str) -> bool:
+    try:
+        return bool(next(read_rows(path, Columns(names), encoding)))
+    except InputError:
+        return False

@@ -1,6 +1,7 @@
 """The `check_corpus` stage: what would make a study's numbers wrong, found before it trains."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,9 +11,8 @@ from extsum.common.errors import InputError
 from extsum.common.problems import COPIED, MISJOINED, SWAPPED, Problem, stop_for
 from extsum.common.storage import Output, open_parquet, read_table, write_json
 from extsum.evaluation.outside import read_summaries
-from extsum.text.pairing import fits, swapped, too_many, words_of
+from extsum.text.pairing import fits, rows_to_check, swapped, too_many, words_of
 
-RUNS, RUN_LENGTH = 6, 100  # each split is judged by this many stretches of consecutive documents
 MOST_CUT = 0.1  # of the references' words, by a budget that the user did not choose
 OVERRULE = "give the corpus `accept: [{}]`"
 
@@ -78,10 +78,10 @@ def outside_problems(
     pairs = zip(map(words_of, summaries), sample, strict=True)
     copied = np.array([words in map(words_of, one.references) for words, one in pairs], bool)
     # An extractive system may find a reference that is in its text, but can write no other.
-    invented = [
-        one for one, same in zip(sample, copied, strict=True) if same and not _is_extract(one)
-    ]
-    if too_many(copied.sum(), len(sample), 0.5) or too_many(len(invented), len(sample), 0.1):
+    invented = np.array(list(map(_has_unwritten_reference, summaries, sample)), bool)
+    invented |= copied & ~np.array(list(map(_is_extract, sample)), bool)
+    if too_many(copied.sum(), len(sample), 0.5) or too_many(invented.sum(), len(sample), 0.1):
+        copied |= invented
         cause = f"for {_counted(copied, sample)} the summaries in {path} are the references"
         yield Problem(cause, "Put the system's own output into its column `summary`", COPIED)
 
@@ -89,8 +89,7 @@ def outside_problems(
 def sample_of(path: Path, column: str) -> list[Sampled]:
     splits, wanted = np.array(read_table(path, ["split"])[0].to_pylist()), set[int]()
     for rows in (np.flatnonzero(splits == split) for split in set(splits)):
-        for start in np.linspace(0, max(len(rows) - RUN_LENGTH, 0), RUNS).astype(int):
-            wanted.update(rows[start : start + RUN_LENGTH].tolist())
+        wanted.update(rows[rows_to_check(len(rows))].tolist())
     file, first, sample = open_parquet(path), 0, []
     for group in range(file.num_row_groups):
         size = file.metadata.row_group(group).num_rows
@@ -121,6 +120,20 @@ def _counted(rows: np.ndarray, sample: Sequence[Sampled]) -> str:
 def _is_extract(document: Sampled) -> bool:
     words = set(words_of(document.text))
     return any(words.issuperset(words_of(reference)) for reference in document.references)
+
+
+def _has_unwritten_reference(summary: str, document: Sampled) -> bool:
+    """Tell whether it holds nearly all of a reference, and its text does not."""
+    ours, texts = (set(pairwise(words_of(text))) for text in (summary, document.text))
+    for reference in (set(pairwise(words_of(one))) for one in document.references):
+        size = len(reference)
+        if (
+            size >= 10
+            and len(reference & ours) >= 0.9 * size
+            and len(reference & texts) < 0.7 * size
+        ):
+            return True
+    return False
 
 
 def _misjoined(what: str, summaries: Sequence[str], sample: Sequence[Sampled]) -> Iterator[Problem]:

@@ -15,7 +15,14 @@ from extsum.metrics.inputs import BATCH, Warnings, check_pairs, some_of
 from extsum.metrics.protocols import ROUGE_METRICS, Rouge
 from extsum.metrics.scoring import choose_rouge, rouge_table
 from extsum.text.pairing import STRAYED_SHARE, fits, too_many
-from extsum.text.prepare import Text, all_references, as_lines, is_tokens, summary_sentences
+from extsum.text.prepare import (
+    Text,
+    all_references,
+    as_lines,
+    is_null,
+    is_tokens,
+    summary_sentences,
+)
 from extsum.text.stops import split_at_stops
 
 log = logging.getLogger(__name__)
@@ -23,6 +30,7 @@ log = logging.getLogger(__name__)
 # A summary of another text shares nearly no bigram with the reference. If many do, those are
 # compared with each other's references.
 POOR_ROUGE_2, POOR_SHARE, MOST_POOR = 0.02, 0.15, 1500
+STRETCH, POOR_IN_STRETCH = 20, 15  # of consecutive rows; so many are enough too
 _ROUGE_2 = ROUGE_METRICS.index("rouge2_f")
 
 
@@ -56,13 +64,14 @@ class Scorer:
     _warnings: Warnings = field(default_factory=lambda: Warnings("summary"))
     _poor: list[tuple[object, Lines, Sequence[Lines]]] = field(default_factory=list)
     _poor_rows: int = 0
+    _has_poor_stretch: bool = False
 
     def score(
         self, ids: Sequence[object], summaries: Sequence[Any], references: Sequence[Any]
     ) -> np.ndarray:
         """Return a row of `ROUGE_METRICS` for each summary."""
         ids = ids[: len(summaries)]
-        summaries = ["" if one is None or one != one else one for one in summaries]  # or NaN
+        summaries = ["" if is_null(one) else one for one in summaries]
         if self.rouge.verbatim:
             texts, targets = list(map(as_lines, summaries)), list(map(_as_they_are, references))
         else:
@@ -82,7 +91,8 @@ class Scorer:
             targets = list(filter(None, targets))
         if texts:
             table[scored] = values = rouge_table(ids, texts, targets, self.rouge, self._warnings)
-            poor = np.flatnonzero(values[:, _ROUGE_2] < POOR_ROUGE_2).tolist()
+            poor = np.flatnonzero(is_poor := values[:, _ROUGE_2] < POOR_ROUGE_2).tolist()
+            self._has_poor_stretch |= np.convolve(is_poor, [1] * STRETCH).max() >= POOR_IN_STRETCH
             self._poor_rows += len(poor)
             self._poor += (
                 (ids[i], texts[i], targets[i]) for i in poor[: MOST_POOR - len(self._poor)]
@@ -99,7 +109,8 @@ class Scorer:
             log.warning("left out %s document(s) without a reference (id %s)", count, examples)
 
     def _misjoined(self) -> list[Problem]:
-        if not too_many(self._poor_rows, self.rows - len(self.left_out), POOR_SHARE):
+        scored = self.rows - len(self.left_out)
+        if not self._has_poor_stretch and not too_many(self._poor_rows, scored, POOR_SHARE):
             return []
         ids, summaries, references = zip(*self._poor, strict=True)
         joined = [" ".join(line for text in texts for line in text) for texts in references]
@@ -115,23 +126,22 @@ class Scorer:
 
 
 def _as_they_are(references: Any) -> list[list[str]]:
-    listed: Any = [references] if isinstance(references, str | float) else references
-    return [
-        as_lines(text)
-        for text in (() if listed is None else listed)
-        if text is not None and text == text
-    ]
+    listed: Any = [references] if isinstance(references, str) or is_null(references) else references
+    return [as_lines(text) for text in listed if not is_null(text)]
+
+
+def _is_one_sentence(text: Any) -> bool:
+    if not isinstance(text, str):
+        return not is_null(text) and is_tokens(text) and _is_one_sentence(" ".join(text))
+    return "\n" not in text.strip() and len(split_at_stops(text)) == 1
 
 
 def _refuse_ambiguous(name: object, summary: Sequence[str], references: Sequence[Any]) -> None:
-    if not is_tokens(summary) and all(
-        isinstance(text, str) and "\n" not in text.strip() and len(split_at_stops(text)) == 1
-        for text in references
-    ):
+    if not is_tokens(summary) and all(map(_is_one_sentence, references)):
         raise InputError(
             f"document {name}: the summary is a list of sentences, and its references are a list "
             f"of {len(references)} single sentences. Write [[a, b]] for one reference of two "
-            "sentences, or [[a], [b]] for two references."
+            "sentences, or [[a], [b]] for two references, where a and b are strings."
         )
 
 

@@ -4,16 +4,19 @@ import logging
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
-from extsum.common.problems import SWAPPED, Problem, stop_for
+from extsum.common.problems import MISJOINED, SWAPPED, Problem, stop_for
 from extsum.metrics.inputs import BATCH, Warnings, check_pairs, some_of
 from extsum.oracles.labelling import Labeller, choose_labeller
 from extsum.oracles.search import Label
-from extsum.text.pairing import swapped
+from extsum.text.pairing import fits, rows_to_check, swapped
 from extsum.text.prepare import Text, all_references, document_sentences
 
 log = logging.getLogger(__name__)
+
+MOST_CHECKED = 600
 
 
 def label(
@@ -58,6 +61,7 @@ class TextLabeller:
     left_out: list[object] = field(default_factory=list)  # the ids without a reference
     _warnings: Warnings = field(default_factory=lambda: Warnings("document"))
     _problems: list[Problem] = field(default_factory=list)
+    _sample: list[tuple[object, str, str]] = field(default_factory=list)  # id, references and text
 
     def label(
         self, ids: Sequence[object], documents: Sequence[Text], references: Sequence[Any]
@@ -71,21 +75,42 @@ class TextLabeller:
         if not rows:
             return labels
         names, texts = [ids[row] for row in rows], [sentences[row] for row in rows]
-        wanted = [targets[row] for row in rows]
+        wanted = [
+            [[" ".join(line.split()) for line in text] for text in targets[row]] for row in rows
+        ]
         self._note_swap(names, texts, wanted)
+        if len(self._sample) < MOST_CHECKED:
+            for row in rows_to_check(len(rows), 10):
+                self._sample.append(
+                    (names[row], " ".join(chain(*wanted[row])), " ".join(texts[row]))
+                )
         found = self.labeller.label(self.labeller.encode(names, texts, wanted, self._warnings))
         for row, one in zip(rows, found, strict=True):
             given = documents[row]
-            was_split = isinstance(given, str) and len(sentences[row]) != given.count("\n") + 1
+            was_split = isinstance(given, str) and list(map(str.split, sentences[row])) != list(
+                map(str.split, given.split("\n"))
+            )
             labels[row] = replace(one, sentences=sentences[row]) if was_split else one
         return labels
 
     def finish(self, accepted: Collection[str], overrule: str) -> None:
-        stop_for(self._problems[:1], accepted, overrule)
+        stop_for(self._problems[:1] or self._misjoined(), accepted, overrule)
         self._warnings.report()
         if self.left_out:
             count, examples = f"{len(self.left_out):,}", some_of(self.left_out)
             log.warning("left out %s document(s) without a reference (id %s)", count, examples)
+
+    def _misjoined(self) -> list[Problem]:
+        if not self._sample:
+            return []
+        ids, references, texts = zip(*self._sample, strict=True)
+        if not (wrong := fits(references, texts).misjoined()).any():
+            return []
+        cause = (
+            f"the references of {wrong.sum():,} of the {len(ids):,} documents that were checked, "
+            f"such as id {ids[int(wrong.argmax())]}, fit other texts better than their own"
+        )
+        return [Problem(cause, "Join them by an id, and not by their order", MISJOINED)]
 
     def _note_swap(
         self, ids: Sequence[object], texts: Sequence[Any], references: Sequence[Any]

@@ -33,7 +33,10 @@ def wrapped_width(lines: Sequence[str]) -> int:
         return 0
     full = sum(_is_full(*pair, width) for pair in open_ends) / len(open_ends)
     # Turns and highlights may be of one length too, but have few stops or start in capitals.
-    if 8 * sum(len(_STOP.findall(line)) for line in lines) < len(ends):
+    stops = sum(len(_STOP.findall(line)) for line in lines)
+    if all(map(str.islower, filter(None, lines))):  # then only a stop inside a line shows prose
+        stops -= sum(map(_has_stop, lines))
+    if 8 * stops < len(ends):
         return 0
     if 2 * sum(bool(_SPEAKER.match(following)) for _, following in ends) > len(ends):
         return 0
@@ -84,7 +87,8 @@ def _with_broken_sentences_joined(lines: Sequence[str]) -> Iterator[str]:
             yield run[0]
             continue
         joined = " ".join(run)
-        is_sentence = not joined[0].islower() and _has_stop(joined) and len(run) <= 6
+        most_lines = 6 if max(map(len, run)) >= WIDTHS[0] else 3
+        is_sentence = not joined[0].islower() and _has_stop(joined) and len(run) <= most_lines
         is_long = min(map(len, run[:-1])) >= WIDTHS[0]
         is_prose = (
             is_long and not joined.islower() and 8 * len(_STOP.findall(joined)) + 2 >= len(run)

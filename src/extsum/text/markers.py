@@ -8,37 +8,54 @@ _BRACKET_CODE = re.compile("|".join(BRACKET_CODES), re.IGNORECASE)
 # Each ends a sentence, an article or the whole text.
 _BREAK = re.compile(
     r"""[^\S\n]*(?:
-        </?[sSt]> | </?q> | <n> | <(?:pad|[bse]os|[BSE]OS|sep|(?:start|end)_of_turn)>
-        | <\|(?:endoftext|(?:begin|end)_of_text|im_end|eo[tm]_id|end|return)\|>
-        | <｜(?:begin|end)▁of▁sentence｜> | <extra_id_\d+> | \[(?:X_SEP|SEP|CLS|PAD|unused\d)\]
+        </?[sSt]> | </?q> | <n> | <(?i:pad|[bse]os|sep|start|end|end_of_turn)>
+        | <\|(?:endoftext|(?:begin|end)_of_(?:text|solution)|im_end|eo[tm]_id|end|return)\|>
+        | (?:<start_of_turn>|<\|(?:im_start|start|start_header_id)\|>)(?:assistant|model)?
+        | <\|(?:end_header_id|assistant)\|> | <｜(?:begin|end)▁of▁sentence｜> | <extra_id_\d+>
+        | \[(?:X_SEP|SEP|CLS|PAD|START|STOP|unused\d)\]
         | \|\|\|\|\| | story_separator_special_tag | NEWLINE_CHAR | @highlight\b
     )[^\S\n]*""",
     re.VERBOSE,
 )
 _THOUGHT = "(?:think|thinking|thought|reasoning)"
 _END_OF_REASONING = re.compile(
-    rf"</{_THOUGHT}>|\[/THINK\]|◁/think▷|<\|channel\|>final<\|message\|>|assistantfinal"
-)
-_START_OF_REASONING = re.compile(rf"<{_THOUGHT}>|\[THINK\]|◁think▷|<\|channel\|>analysis")
-_ANSWER_TAG = re.compile(r"\A\s*<(answer|summary)>(.*)</\1>\s*\Z", re.DOTALL)
-_PREAMBLE = re.compile(
-    r"""\A\s*(?:
-        (?:(?:Sure|Certainly|Okay|Of\ course|Absolutely)[^\n:]{0,60}?[!.,]\s+)?
-        (?:[Hh]ere(?:['’]s|\ is|\ are)|Below\ is)\b[^\n:]{0,60}
-        (?:summar|sentences|points|list)[^\n]{0,200}?:(?=\**\s)
-        | [\#*\ ]*(?:Summary|TL;DR)(?:\**:|\**\ *(?=\n))
-    )\**""",
+    rf"""</{_THOUGHT}> | \[/THINK\] | ◁/think▷ | <\|end_of_thought\|>
+    | <\|channel\|>final<\|message\|> | assistantfinal""",
     re.VERBOSE,
 )
-_FAREWELL = re.compile(r"\n\n(?:I hope th(?:is|at)|(?:Please l|L)et me know)\b[^\n]*\s*\Z")
+_START_OF_REASONING = re.compile(
+    rf"<{_THOUGHT}>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis"
+)
+_ANSWER_TAG = re.compile(r"\A\s*<(answer|summary)>(.*)</\1>\s*\Z", re.DOTALL)
+_SUMMARY = r"(?:summar|synopsis|recap\b)"
+# Only a word for the summary itself, or the line's end, tells it from a sentence of a summary.
+_PREAMBLE = re.compile(
+    rf"""\A\s*(?:
+        (?:(?:sure|certainly|okay|of\ course|absolutely)[^\n:]{{0,60}}?[!.,]\s+)?
+        (?:here(?:\ ?['’]s|\ is|\ are)|below\ is)\b[^\n:]{{0,60}}
+        (?:
+            (?:{_SUMMARY}|sentences)[^\n]{{0,200}}?:(?=\**\s)
+            | (?:points|list|overview|takeaways)[^\n]{{0,200}}?:(?=\**\ *\r?\n)
+            | (?:points|overview|takeaways)(?:\ (?:of|from)\ the\ (?:article|text))?\ ?:(?=\**\s)
+            | {_SUMMARY}[^\n.]{{0,100}}\.(?=\ *\r?\n)
+        )
+        | [\#*\ ]*(?:summary(?:\ of\ the\ \w+)?|tl;dr)(?:\**\ ?:|\**\ *(?=\r?\n))
+    )\**""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_FAREWELL = re.compile(
+    r"\n\n(?:I hope th(?:is|at)|(?:please )?let me know|would you like)\b[^\n]*\s*\Z", re.IGNORECASE
+)
 _LIST_NUMBER = re.compile(r"^[^\S\n]*(\d\d?)[.)][^\S\n]+", re.MULTILINE)
+_NUMBER_IN_LINE = re.compile(r"""(?:\A\s*|(?<=[.!?"”)]) +)(\d\d?)[.)] +""")
+_JOINED_PIECE = re.compile(r"(?<=\w)@@ ")  # subword-nmt's
 
 
 def without_markers(text: str, gap: str = "\n") -> str:
     """Put `gap` where a marker ends a sentence, and turn bracket codes back into brackets."""
     # These tests are many times as fast as a search, and most texts pass none of them.
     if "<" in text or "[" in text or "|" in text or "_" in text or "@" in text:
-        text = _BREAK.sub(gap, text)
+        text = _BREAK.sub(gap, _JOINED_PIECE.sub("", text))
     if "b-" in text or "B-" in text:
         text = _BRACKET_CODE.sub(lambda code: BRACKET_CODES[code[0].upper()], text)
     return text
@@ -53,23 +70,32 @@ def without_reasoning(text: str) -> str:
     """Some chat templates put the opening tag into the prompt, so only the closing one is there."""
     if "<" not in text and "[" not in text and "◁" not in text and "assistantfinal" not in text:
         return text
+    if (start := _START_OF_REASONING.search(text)) and _BREAK.sub(
+        "", text[: start.start()]
+    ).strip():
+        return text  # it is about such tags
     text = _END_OF_REASONING.split(text)[-1]
-    if _START_OF_REASONING.match(text.lstrip()):  # the model was cut off before its answer
+    if _START_OF_REASONING.search(text):  # the model was cut off before its answer
         return ""
     return _ANSWER_TAG.sub(r"\2", text)
 
 
+def is_preamble(line: str) -> bool:
+    return line.rstrip("* ").endswith(":") and bool(_PREAMBLE.match(f"{line}\n"))
+
+
 def without_chat(text: str) -> str:
-    """Drop what a chat model says around its summary, and the numbers of its list."""
-    text = (
-        _PREAMBLE.sub("", text, count=1) if text[:1].isupper() or not text[:1].isalpha() else text
-    )
-    if "\n" not in text:
+    """Drop what a chat model says around its summary."""
+    text = _ANSWER_TAG.sub(r"\2", _PREAMBLE.sub("", text, count=1))
+    return _FAREWELL.sub("", text) if "\n\n" in text else text
+
+
+def without_list_numbers(text: str) -> str:
+    """They count from 1, and begin each line, or each sentence of the only line."""
+    if "1." not in text and "1)" not in text:
         return text
-    if "\n\n" in text:
-        text = _FAREWELL.sub("", text)
-    if "1." in text or "1)" in text:
-        numbers = [int(number) for number in _LIST_NUMBER.findall(text)]
-        if numbers == list(range(1, len(numbers) + 1)):
-            text = _LIST_NUMBER.sub("", text)
-    return text
+    has_lines = "\n" in text.strip()
+    pattern = _LIST_NUMBER if has_lines else _NUMBER_IN_LINE
+    numbers = [int(number) for number in pattern.findall(text)]
+    is_list = numbers == list(range(1, len(numbers) + 1)) and (has_lines or pattern.match(text))
+    return pattern.sub("" if has_lines else "\n", text) if is_list else text

@@ -10,6 +10,7 @@ FEWEST_ROWS = 3  # fewer odd rows are no evidence
 LOST_SHARE = 0.08  # about half of all misjoined rows are lost, and of others nearly none
 STRAYED_SHARE = 0.02
 SHARED_RARE_WORDS = 3
+STRETCH = 15
 SWAPPED_RATIO = 1.5
 _WORD = re.compile(r"[^\W_]+")
 
@@ -32,6 +33,12 @@ class Fits(NamedTuple):
         ):
             return lost | strayed
         return np.zeros(len(lost), bool)
+
+
+def rows_to_check(count: int, stretches: int = 40) -> np.ndarray:
+    """Return evenly spread rows. They come in stretches, as a shifted summary's text is near it."""
+    starts = np.linspace(0, max(count - STRETCH, 0), stretches).astype(int)
+    return np.unique(np.minimum(starts[:, None] + np.arange(STRETCH), count - 1))[:count]
 
 
 def too_many(count: int, rows: int, share: float) -> bool:

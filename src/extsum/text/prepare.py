@@ -7,14 +7,20 @@ from typing import Any
 
 from extsum.common.errors import InputError
 from extsum.text.lines import paragraphs_of, unwrapped, wrapped_width
-from extsum.text.markers import without_chat, without_markers, without_reasoning
+from extsum.text.markers import (
+    is_preamble,
+    without_chat,
+    without_list_numbers,
+    without_markers,
+    without_reasoning,
+)
 from extsum.text.stops import split_at_stops
 
 Text = str | Sequence[str]  # a string, or a list of sentences
 
 # What pandas, R, Excel and databases write for a missing value.
 MISSING = frozenset(
-    ["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N"]
+    ["na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n", "#value!", "#ref!", "#name?"]
 )
 FEWEST_TOKENS = 4  # a shorter list of single words may well be one of sentences
 _WORD = re.compile(r"[^\W_]")
@@ -26,9 +32,18 @@ def as_lines(text: Text) -> list[str]:
     return _joined(text).split("\n")
 
 
+def is_null(value: object) -> bool:
+    """None, or what pandas has in its place."""
+    return (
+        value is None
+        or (isinstance(value, float) and value != value)
+        or type(value).__name__ == "NAType"
+    )
+
+
 def is_missing(text: Text) -> bool:
     whole = _joined(text)
-    return not _WORD.search(whole) or (len(whole) < 10 and whole.strip() in MISSING)
+    return not _WORD.search(whole) or (len(whole) < 10 and whole.strip().lower() in MISSING)
 
 
 def is_tokens(items: Sequence[object]) -> bool:
@@ -55,7 +70,9 @@ def reference_sentences(text: Text) -> list[str]:
         if not is_tokens(text):
             return without_markers(_joined(text)).split("\n")
         text = joined_tokens(text)
-    lines = list(map(str.strip, without_markers(text).strip().splitlines()))
+    elif text.startswith(_PIECE_MARKS[0]):
+        text = joined_tokens(text.split(" "))
+    lines = list(map(str.strip, without_list_numbers(without_markers(text)).strip().splitlines()))
     if len(lines) < 2:
         return split_at_stops(lines[0]) if lines else []
     if width := wrapped_width(lines):
@@ -70,40 +87,46 @@ def reference_sentences(text: Text) -> list[str]:
 def summary_sentences(text: Text) -> list[str]:
     """Prepare a system's summary like a reference, once its reasoning and chatter are gone."""
     if isinstance(text, str):
-        return reference_sentences(without_chat(without_reasoning(text)))
-    if (answer := without_reasoning(whole := _joined(text))) is not whole:
-        return reference_sentences(answer.split("\n"))
-    return reference_sentences(text) if is_tokens(text) else without_markers(whole).split("\n")
+        return reference_sentences(without_chat(without_markers(without_reasoning(text))))
+    if is_tokens(text):
+        return summary_sentences(joined_tokens(text))
+    answer = without_markers(without_reasoning(_joined(text)))
+    lines = answer.split("\n")
+    # After a preamble, these are the lines of a chat model's answer, and not its sentences.
+    return reference_sentences(without_chat(answer)) if is_preamble(lines[0]) else lines
 
 
 def all_references(references: Any) -> list[list[str]]:
     """Return the sentences of each reference that is not missing."""
-    if references is None or isinstance(references, str | float) or is_tokens(references):
+    if isinstance(references, str) or is_null(references) or is_tokens(references):
         references = [references]
     return [
         lines
         for text in references
-        if text is not None and text == text  # not NaN
-        if not is_missing(lines := reference_sentences(text))
+        if not is_null(text) and not is_missing(lines := reference_sentences(text))
     ]
 
 
 def document_sentences(text: Text) -> list[str]:
     """For `label`, whose picks count a list's items, and the lines of a text with one on each."""
+    return [] if is_null(text) else [" ".join(one.split()) for one in _document_sentences(text)]
+
+
+def _document_sentences(text: Text) -> list[str]:
     if not isinstance(text, str):
         if is_tokens(text):
             raise InputError(
                 "a document is a list of tokens, and picks would count those. Give a list of "
                 "sentences, or a string."
             )
-        return [without_markers(_joined([item]), " ").strip() for item in text]
+        return [without_markers(_joined([item]), " ") for item in text]
     lines = [line.strip() for line in text.split("\n")]
     paragraphs = paragraphs_of(without_markers(text), "paragraph")
     sentences = [sentence for part in paragraphs for sentence in split_at_stops(part)]
     if len(sentences) == sum(map(bool, lines)) or _was_split_by_a_tool(
         text, [*map(split_at_stops, paragraphs)]
     ):
-        return [without_markers(line, " ").strip() for line in lines]
+        return [without_markers(line, " ") for line in lines]
     return sentences
 
 
