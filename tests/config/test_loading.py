@@ -22,7 +22,11 @@ def test_a_users_corpus_inherits_nothing_that_makes_the_default_run_small():
     assert corpus == Study(MINE).corpora["mine"]
     assert (len(corpus.seeds), corpus.shards, corpus.model.extractor_size) == (5, 32, 300)
     assert (corpus.training.epochs, corpus.training.learning_rate) == (50, 0.0001)
-    assert [experiment.name for experiment in study.selected] == ["baselines", "architectures"]
+    assert [experiment.name for experiment in study.selected] == [
+        "baselines",
+        "position",
+        "architectures",
+    ]
 
 
 def test_later_layers_win():

@@ -89,7 +89,10 @@ def test_the_readmes_recipe_makes_tables_and_a_report(recipe):
     assert scores.keys() == {"lead", "oracle"}
     assert scores["oracle"] == 100  # each summary is one of the sentences
     assert (recipe / "tables" / "corpora.md").is_file()
-    assert "whether avg-seq2seq follows position" in (recipe / "findings.json").read_text("utf-8")
+    # These documents are so short that each summary is all of one, which shows no following.
+    assert "whether avg-seq2seq prefers a sentence when it comes first" in (
+        recipe / "findings.json"
+    ).read_text("utf-8")
 
 
 def is_named_by_a_command(block):

@@ -9,7 +9,7 @@ from torch.testing import assert_close
 from extsum.families.kedzie.encoders import ENCODERS
 from extsum.families.kedzie.extractors import EXTRACTORS
 from extsum.models.ragged import Ragged
-from extsum.study.built_in import PAPER_ENCODERS
+from extsum.study.built_in import PAPER_ENCODERS, PAPER_EXTRACTORS
 from tests.families import plain_models
 
 PAPER = {
@@ -37,7 +37,7 @@ RELEASE = {
 }
 
 pairs = pytest.mark.parametrize(
-    ("encoder", "extractor"), [*itertools.product(PAPER_ENCODERS, EXTRACTORS)]
+    ("encoder", "extractor"), [*itertools.product(PAPER_ENCODERS, PAPER_EXTRACTORS)]
 )
 forcing = pytest.mark.parametrize("forced", [False, True], ids=["free", "forced"])
 
@@ -109,7 +109,7 @@ def test_encoders_follow_the_equations(name):
 
 
 @forcing
-@pytest.mark.parametrize("name", EXTRACTORS)
+@pytest.mark.parametrize("name", PAPER_EXTRACTORS)
 def test_extractors_follow_the_equations(name, forced):
     model, documents = small(EXTRACTORS[name]), Ragged([5, 1, 53, 2, 6, 5])
     h = vectors(documents.bounds[-1])
@@ -150,6 +150,14 @@ def test_nothing_is_read_back_from_the_device(encoder, extractor, forced):
     pair = small_pair(encoder, extractor).to("meta")
     logits = run(pair, [[vectors(2)], [vectors(7), vectors(1)]], forced, "meta")
     assert logits.shape == (3,)
+
+
+def test_each_control_sees_only_what_it_should():
+    h, whole, halves = vectors(6), Ragged([6]), Ragged([3, 3])
+    by_place, by_sentence = (small(EXTRACTORS[f"{name}-only"]) for name in ("position", "sentence"))
+    assert_close(by_place(h, halves), by_place(vectors(3), Ragged([3])).repeat(2))
+    assert_close(by_sentence(h, whole), by_sentence(h.flip(0), halves).flip(0))
+    assert len(by_place(h, whole).unique()) == len(by_sentence(h, whole).unique()) == 6
 
 
 @pytest.mark.parametrize(("name", "dropped"), [("avg", 0), ("rnn", 0.25), ("cnn", 0.25)])

@@ -14,7 +14,7 @@ from extsum.models.fast.gru import _tanh
 from extsum.models.layers import Dropout
 from extsum.models.network import Batch
 from extsum.models.ragged import Ragged
-from extsum.study.built_in import PAPER_ENCODERS
+from extsum.study.built_in import PAPER_ENCODERS, PAPER_EXTRACTORS
 
 SIZES = {
     "encoder_size": 9,
@@ -45,7 +45,7 @@ def batch(device):
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_GPU)])
 @pytest.mark.parametrize("learned", [False, True])
-@pytest.mark.parametrize("extractor", EXTRACTORS)
+@pytest.mark.parametrize("extractor", PAPER_EXTRACTORS)
 @pytest.mark.parametrize("encoder", PAPER_ENCODERS)
 def test_values_and_gradients_equal_the_plain_ones(encoder, extractor, learned, device):
     torch.manual_seed(0)
@@ -62,7 +62,7 @@ def test_values_and_gradients_equal_the_plain_ones(encoder, extractor, learned, 
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_GPU)])
-@pytest.mark.parametrize("extractor", EXTRACTORS)
+@pytest.mark.parametrize("extractor", PAPER_EXTRACTORS)
 @pytest.mark.parametrize("encoder", PAPER_ENCODERS)
 def test_bfloat16_gives_nearly_the_same_scores_and_finite_gradients(encoder, extractor, device):
     torch.manual_seed(0)

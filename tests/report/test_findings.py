@@ -182,7 +182,8 @@ def test_two_encoders_get_their_own_answers(evidence):
         controls={SHUFFLED: CONTROL, "pretrained-rnn+shuffled": "pretrained-rnn"},
     )
     found = answer(study, "news")
-    assert [one.claim for one in found.groups()["Position or content?"]] == [
+    (group,) = (ones for title, ones in found.groups().items() if "without order" in title)
+    assert [one.claim for one in group] == [
         "Position matters for avg-rnn.",
         "Position does not matter for pretrained-rnn.",
     ]

@@ -35,6 +35,8 @@ def make(folder, layout, systems, controls=None, units=None):
     table(
         marks={"news": write_marks(folder, len(seeds[0]), units=units)},
         margin=0.5,
+        cases={},
+        probing={},
         scores={f"news test {name}": folder / f"{name}.parquet" for name in systems},
         files=files,
         comparisons=[replace(comparison_of(systems), controls=controls, preset="quick")],

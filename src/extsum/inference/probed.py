@@ -13,6 +13,7 @@ from extsum.probes.systems import ProbedSystem, Reply, select
 from extsum.text.spacing import is_tokenized
 from extsum.text.splitter import Splitter
 from extsum.training.hardware import prepare_process
+from extsum.training.runs import TrainedRun
 
 
 class ProbedRuns(ProbedSystem):
@@ -53,18 +54,9 @@ def open_fits(
     """A study's fits. `runs` are their files by seed, and `given` what they were trained with."""
     prepare_process(threads=1)
     code = list(plugins.values())
+    folders = {seed: runs[str(seed)][0].parent for seed in seeds}
     opened = {
-        seed: Trained(runs[str(seed)][0].parent, given, code, (learner, reader)) for seed in seeds
+        seed: Trained(TrainedRun.open(folder), folder, given, code, learner, reader)
+        for seed, folder in folders.items()
     }
     return ProbedRuns(dict(opened.items()), Selector(**selector))
-
-
-def open_run(
-    *, run: Path, selector: Mapping[str, Any] | None = None, code: Mapping[str, Path], **given: Path
-) -> ProbedRuns:
-    """A run from anywhere. Without a `selector` it has its own budget."""
-    trained = Trained(run, given, list(code.values()))
-    blocking = trained.text.get("trigram_blocking", False)
-    return ProbedRuns(
-        {None: trained}, Selector(**{"blocking": blocking, **(selector or trained.budget)})
-    )

@@ -79,10 +79,10 @@ class Summarizer:
             folder = locate(name) if name in DOWNLOADS else Path(name)
             default = {"words": DEFAULT_WORDS}
         else:
-            from extsum.inference.trained import Trained  # imports torch
+            from extsum.inference.saved import open_trained  # imports torch
 
             places = {"splitter": splitter, "vectors": vectors, "pretrained": pretrained}
-            self._run = Trained(
+            self._run = open_trained(
                 Path(model), {k: Path(v) for k, v in places.items() if v}, [*map(Path, code)]
             )
             folder, default = self._run.splitter, self._run.budget

@@ -9,26 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from extsum.common.errors import InputError
 from extsum.common.selection import Ranking
 from extsum.inference.places import Places
 from extsum.models.network import Network
-from extsum.study.family import TrainedFamily, families
 from extsum.text.splitter import load_pipeline
 from extsum.text.tag import COMPONENTS, tag_documents
 from extsum.training.learner import ModelInput
 from extsum.training.runs import TrainedRun
-
-
-def family_of(settings: Mapping[str, Any]) -> TrainedFamily:
-    """The runs of extsum 0.1.0 name no family, so each family tells its own."""
-    name = settings.get("family")
-    for family in families().values():
-        if isinstance(family, TrainedFamily) and (
-            family.name == name if name else family.made(settings["model"])
-        ):
-            return family
-    raise InputError(f"this extsum has no family {name!r}, which trained the run. Upgrade extsum.")
 
 
 class ReadText(NamedTuple):
@@ -41,21 +28,21 @@ class ReadText(NamedTuple):
 class Trained:
     def __init__(
         self,
+        run: TrainedRun,
         folder: Path,
         given: Mapping[str, Path],
         code: Sequence[Path],
-        parts: tuple[str, str] | None = None,
+        learner: str,
+        reader: str,
     ) -> None:
-        """`parts` name its learner and its text reader, if the caller knows the family."""
-        self.run = run = TrainedRun.open(folder)
+        """`learner` and `reader` are those of the run's family, as `module:class`."""
+        self.run = run
         self.budget, self.text = run.settings["task"]["budget"], run.settings["text"]
         self.ablated_tags = set(run.settings["model"]["ablated_tags"])
-        if parts is None:
-            parts = (family := family_of(run.settings)).learner, family.text_reader
         places = Places(folder, run.settings["sources"], given)
         self.splitter = places.find("splitter")
-        self._read = resolve_name(parts[1])(run, places)
-        self._learner = resolve_name(parts[0])(run.settings["model"], places.plugins(code))
+        self._read = resolve_name(reader)(run, places)
+        self._learner = resolve_name(learner)(run.settings["model"], places.plugins(code))
         self._network: Network | None = None
 
     @cached_property

@@ -61,7 +61,8 @@ def _change_of(name: str, items: Sequence[Any], story: Story) -> Change:
     origins: list[int] = []
     texts: list[str | None] = []
     for item in [None] if isinstance(items, str) else items:
-        number, new = item if isinstance(item, tuple) and len(item) == 2 else (item, None)
+        pair: Any = item if isinstance(item, tuple) and len(item) == 2 else (item, None)
+        number, new = pair
         is_number = isinstance(number, Integral) and 0 <= int(number) < len(story.sentences)
         if is_number and (new is None or (isinstance(new, str) and new.strip())):
             origin, text = int(number), new and " ".join(new.split())

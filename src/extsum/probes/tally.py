@@ -101,7 +101,7 @@ class Tally:
         rare kind of document, and then shows too little spread. So the interval at least allows
         for Wilson's (1927) share of unseen documents at 100, or at `lowest`.
         """
-        telling = parts[..., 1].any(0)  # a document that is picked whole tells nothing
+        telling = np.asarray(parts[..., 1].any(0))  # a document that is picked whole tells nothing
         if not telling.any():
             return []
         above, below = parts[:, telling, :1], parts[:, telling, 1:]

@@ -46,7 +46,8 @@ def analyse_probes(
     corpus: str = "",
 ) -> Probed:
     """`cases` come with each system's name. The `trained` ones have learned from the corpus."""
-    in_words, rows, systems = metric_name(metric, testing.rouge.signature()), [], []
+    in_words = metric_name(metric, testing.rouge.signature())
+    rows, systems = list[Row](), list[dict[str, Any]]()
     for name, its_cases in cases:
         tally = Tally(its_cases, replace(testing, trained=name in trained))
         rows += (found := list(rows_of(name, tally)))

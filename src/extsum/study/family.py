@@ -123,6 +123,10 @@ class TrainedFamily(Family):
         """Return the modules that are loaded by name to build the model, for the job's key."""
         return (self.learner,)
 
+    def any_code(self) -> tuple[str, ...]:
+        """Return all the modules that a saved run of this family may load by name."""
+        return self.learner, self.text_reader
+
     def plugins(self, system: System, config: Config) -> dict[str, str]:
         """Return the user's own Python files that the model is built from, by their role."""
         return {}

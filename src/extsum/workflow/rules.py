@@ -56,7 +56,7 @@ class DeclaredStage:
         # A function of the wildcards alone, as Snakemake watches no other kind of parameter.
         self.key = signed(lambda wildcards: digest(self._job(wildcards).key, 16))
         self.threads = signed(lambda wildcards: self._job(wildcards).threads)
-        self.if_stale = signed(lambda wildcards: self._trigger(wildcards))
+        self.if_stale = signed(lambda wildcards: self._inputs(run.trigger, wildcards))
 
     def needs(self, *outputs: Any) -> Callable[[Any], list[str]]:
         """Return an input function: those of other rules' `outputs` that a job reads, if any."""
@@ -66,7 +66,7 @@ class DeclaredStage:
     def waits_for(self, output: str) -> Callable[[Any], list[str]]:
         """Return an input function for checks that must pass first, but shape no result."""
         assert output == f"{self._run.results}/{CHECKED.pattern}"
-        return signed(lambda wildcards: self._run.checks(self._job(wildcards)))
+        return signed(lambda wildcards: self._inputs(self._run.checks, wildcards))
 
     def memory(self, mb: float, per_input_mb: float = 0, of: Any = None) -> Callable[..., int]:
         """Estimate a job's MB from the size of its inputs, or only of the outputs `of`."""
@@ -94,9 +94,9 @@ class DeclaredStage:
         except InputError as error:  # Snakemake would bury an exception's message in a traceback
             sys.exit(f"The config cannot be used for this target.\n{error}")
 
-    def _trigger(self, wildcards: Any) -> list[str]:
+    def _inputs(self, of: Callable[[Job], list[str]], wildcards: Any) -> list[str]:
         try:
-            return self._run.trigger(self._job(wildcards))
+            return of(self._job(wildcards))
         except InputError as error:
             sys.exit(str(error))
 

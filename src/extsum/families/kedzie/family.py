@@ -49,6 +49,10 @@ class Kedzie(TrainedFamily):
         parts = (table.get(recipe.model[role]["name"]) for role, table in TABLES.items())
         return (*super().code(recipe), *(part[0] for part in parts if part))
 
+    def any_code(self) -> tuple[str, ...]:
+        parts = (part[0] for table in TABLES.values() for part in table.values())
+        return (*super().any_code(), *parts)
+
     def plugins(self, system: System, config: Config) -> dict[str, str]:
         return {
             role: plain_path(plugin.file)

@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 Arrivals = Generator[dict[int, Outcome], None, None]
 
 
-class Question(NamedTuple):
+class Wanted(NamedTuple):
     request: Any
     document: str  # its id
 
@@ -59,12 +59,12 @@ class LiveSystem(ProbedSystem):
         return sentences_within(sentences, self._max_words)
 
     def replies(self, edits: Sequence[Edit]) -> list[list[Reply]]:
-        keys, seen, wanted = [], [], dict[str, Question]()
+        keys, seen, wanted = [], [], dict[str, Wanted]()
         for edit in edits:
             seen.append(self.fitting(sentences := edit.sentences))
             request = self.request(sentences[: seen[-1]])
             keys.append(digest([request, self._turn(edit)]))
-            wanted.setdefault(keys[-1], Question(request, edit.story.id))
+            wanted.setdefault(keys[-1], Wanted(request, edit.story.id))
         self._ask(wanted)
         stored, replies = self._store.answers, []
         for key, count in zip(keys, seen, strict=True):
@@ -77,7 +77,7 @@ class LiveSystem(ProbedSystem):
         is_apart = edit.probe == REPEAT or (self.samples and edit.probe != UNEDITED)
         return f"{edit.probe}#{edit.draw}" if is_apart else ""
 
-    def _ask(self, wanted: Mapping[str, Question]) -> None:
+    def _ask(self, wanted: Mapping[str, Wanted]) -> None:
         with self._store.opened() as keep:
             known = self._store.answers.keys() | self._failures.keys()
             if not (keys := [key for key in wanted if key not in known]):

@@ -13,7 +13,7 @@ from extsum.families.live import KINDS, LIBRARIES
 from extsum.study import artifacts
 from extsum.study.artifacts import File
 from extsum.study.evaluation import Evaluation
-from extsum.study.family import Family, selection_settings
+from extsum.study.family import Family, TrainedFamily, families, selection_settings
 from extsum.study.sources import Source, expand, one_file
 from extsum.study.system import Kind, System
 from extsum.study.work import Cost, Work
@@ -74,10 +74,10 @@ class Live(Family):
             files = (Source(paths=(file,), is_code=True) for file in section.code)
             code = {str(number): file for number, file in enumerate(files)}
             selector = selection_settings(evaluation)["selector"]
-            run = Source(paths=(section.run,))
-            return replace(
-                work, settings={"selector": selector}, sources={"run": run, "code": code}
-            )
+            given = {"run": Source(paths=(section.run,)), "code": code}
+            trained = (one for one in families().values() if isinstance(one, TrainedFamily))
+            modules = tuple(module for family in trained for module in family.any_code())
+            return replace(work, settings={"selector": selector}, sources=given, code=modules)
         values = section.model_dump(include=set(KINDS[kind][1]), exclude_none=True)
         sources = {}
         if section.function:
@@ -104,9 +104,9 @@ class Live(Family):
         if callable(system):
             return CALLABLE, {"function": system, **taken("batch", *STORED)}
         if text.startswith("hf:"):
-            model = {"model": text.removeprefix("hf:"), **taken(*PROMPTED)}
+            given = {"model": text.removeprefix("hf:"), **taken(*PROMPTED)}
             batch = {"batch_size": options.pop("batch")} if "batch" in options else {}
-            return KINDS["huggingface"][0], model | batch
+            return KINDS["huggingface"][0], given | batch
         if text.startswith(("http://", "https://")):
             url, _, model = text.partition("#")
             if not model:

@@ -3,7 +3,7 @@
 import numpy as np
 from torch import Tensor, nn
 
-from extsum.models.layers import Mlp
+from extsum.models.layers import Mlp, xavier
 from extsum.models.ragged import Ragged
 
 SCALES = (1, 4, 16, 64)  # in sentences
@@ -14,7 +14,7 @@ class PositionOnly(nn.Module):
         super().__init__()
         self.mlp = Mlp(2 * len(SCALES) + 1, mlp_size, dropout)
         # So that no two places tie, even where no hidden unit is active.
-        self.linear = nn.Linear(2 * len(SCALES) + 1, 1, bias=False)
+        self.linear = xavier(nn.Linear(2 * len(SCALES) + 1, 1, bias=False))
 
     def forward(self, h: Tensor, documents: Ragged, labels: Tensor | None = None) -> Tensor:
         before, lengths = documents.positions, documents.lengths[documents.owners]
@@ -22,4 +22,5 @@ class PositionOnly(nn.Module):
             np.exp(-steps / scale) for steps in (before, lengths - 1 - before) for scale in SCALES
         ]
         places = documents.tensor(np.stack([before / lengths, *nearness], 1).astype(np.float32))
+        places = places.to(self.linear.weight.dtype)
         return self.mlp(places) + self.linear(places)[:, 0]

@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from extsum.models.layers import Mlp
+from extsum.models.layers import Mlp, xavier
 from extsum.models.ragged import Ragged
 
 
@@ -11,7 +11,7 @@ class SentenceOnly(nn.Module):
         super().__init__()
         self.mlp = Mlp(input_size, mlp_size, dropout)
         # So that no two sentences tie, even where no hidden unit is active.
-        self.linear = nn.Linear(input_size, 1, bias=False)
+        self.linear = xavier(nn.Linear(input_size, 1, bias=False))
 
     def forward(self, h: Tensor, documents: Ragged, labels: Tensor | None = None) -> Tensor:
         return self.mlp(h) + self.linear(h)[:, 0]

@@ -1,0 +1,39 @@
+"""Opening a trained run from anywhere, whatever its family."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from extsum.common.errors import InputError
+from extsum.common.selection import Selector
+from extsum.inference.probed import ProbedRuns
+from extsum.inference.trained import Trained
+from extsum.study.family import TrainedFamily, families
+from extsum.training.runs import TrainedRun
+
+
+def family_of(settings: Mapping[str, Any]) -> TrainedFamily:
+    """The runs of extsum 0.1.0 name no family, so each family tells its own."""
+    name = settings.get("family")
+    for family in families().values():
+        if isinstance(family, TrainedFamily) and (
+            family.name == name if name else family.made(settings["model"])
+        ):
+            return family
+    raise InputError(f"this extsum has no family {name!r}, which trained the run. Upgrade extsum.")
+
+
+def open_trained(folder: Path, given: Mapping[str, Path], code: Sequence[Path]) -> Trained:
+    family = family_of((run := TrainedRun.open(folder)).settings)
+    return Trained(run, folder, given, code, family.learner, family.text_reader)
+
+
+def open_run(
+    *, run: Path, selector: Mapping[str, Any] | None = None, code: Mapping[str, Path], **given: Path
+) -> ProbedRuns:
+    """For the probes. Without a `selector` it has its own budget."""
+    trained = open_trained(run, given, list(code.values()))
+    blocking = trained.text.get("trigram_blocking", False)
+    return ProbedRuns(
+        {None: trained}, Selector(**{"blocking": blocking, **(selector or trained.budget)})
+    )
