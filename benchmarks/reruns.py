@@ -38,13 +38,16 @@ def main(folder: Path) -> None:
     for name in ("aclsum", "plos", "en_core_web_md"):
         locate(name)
     theirs, ours = (unpack_release(folder / "release"), folder / "a"), (news.ROOT, folder / "b")
+    same_study = ["--configfile", str(theirs[0] / "config.yaml")]  # which has no probes
     figures: dict[str, list[float]] = {"First run, s": [], "Results, MB": [], "Dry run, s": []}
     for code, study in (theirs, ours):
         # Each compiles its kernels first, which an installation does only once.
         snakemake(code, folder / f"warm-{study.name}", "results/scores/aclsum/avg-rnn/test.parquet")
-        figures["First run, s"].append(snakemake(code, study))
+        figures["First run, s"].append(snakemake(code, study, *same_study))
         figures["Results, MB"].append(megabytes(study / "results"))
-    dry_runs = [[snakemake(*one, "--dry-run") for one in (theirs, ours)] for _ in range(5)]
+    dry_runs = [
+        [snakemake(*one, "--dry-run", *same_study) for one in (theirs, ours)] for _ in range(5)
+    ]
     figures["Dry run, s"] = list(map(min, zip(*dry_runs, strict=True)))
     news.heading("The default study", "", "Release", "Now", "Ratio")
     for title, (before, now) in figures.items():
@@ -55,8 +58,8 @@ def main(folder: Path) -> None:
     ]
     same = sum((theirs[1] / one).read_bytes() == (ours[1] / one).read_bytes() for one in weights)
     print(f"\n{same} of {len(weights)} models have the release's weights, bit for bit.", flush=True)
-    snakemake(*ours, *CHANGE)
-    undoing, first = snakemake(*ours), figures["First run, s"][1]
+    snakemake(*ours, *CHANGE, *same_study)
+    undoing, first = snakemake(*ours, *same_study), figures["First run, s"][1]
     print(
         f"Undoing a learning rate takes {undoing:.1f} s, or {undoing / first:.2f} of the first run."
     )

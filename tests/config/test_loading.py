@@ -29,6 +29,16 @@ def test_a_users_corpus_inherits_nothing_that_makes_the_default_run_small():
     ]
 
 
+def test_quick_probes_more_seeds_than_it_compares_unless_the_seeds_are_given():
+    def seeds(**more):
+        study = Study(mine({"corpora": {"mine": {"preset": "quick"}}} | more))
+        return [len(rows[-1].seeds) for rows in (study.all_probed, study.trained)]
+
+    assert seeds() == [12, 3]
+    assert seeds(seeds=[7]) == [1, 1]
+    assert seeds(seeds=[7], probe_seeds=[8]) == [2, 1]
+
+
 def test_later_layers_win():
     def batch_size(top=None, **corpus):
         layer = {"corpora": {"mine": corpus}} | ({"training": {"batch_size": top}} if top else {})

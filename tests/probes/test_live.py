@@ -49,6 +49,7 @@ def test_a_batch_with_one_bad_document_loses_only_that():
         (lambda s: 1 / 0, "answered nothing so far: failed with ZeroDivisionError"),
         (lambda s: {"summary": "a"}, "must return a string"),
         (lambda s: [0.5, 0.1], "must return a string"),
+        (lambda s: "I cannot help with that.", "no summary at all: refused"),
         (lambda s: [-1], "numbered from 0"),
         (lambda s: [n + 1 for n in by_content(s)], "sentence 12 of 12; they are numbered from 0"),
         (lambda s: [int(n in by_content(s)) for n in range(len(s))], "a 0 or 1 for each sentence"),

@@ -74,4 +74,6 @@ def corpus_layer(config: Config, name: str) -> Layer:
     corpus = config.corpora[name]
     top = {key: value for key, value in given(config).items() if key in Settings.model_fields}
     preset = PRESETS[corpus.preset] if corpus.preset else {}
+    if "seeds" in top | given(corpus):
+        preset = preset | {"probe_seeds": []}
     return merge(format_layer(corpus.format, corpus.paper_corpus), preset, top, given(corpus))

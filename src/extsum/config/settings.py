@@ -120,6 +120,8 @@ class CommonSettings(Section):
         5247881,
     ]
     """Each model is trained once for each."""
+    probe_seeds: Annotated[list[Whole], AfterValidator(distinct)] = []
+    """More seeds, for experiments that only probe. Setting `seeds` drops those of a preset."""
     shards: Annotated[Count, Field(le=1000)] = 32
     """Parallel jobs for splitting, tagging and labelling. No score depends on it."""
     budget: BudgetSection = BudgetSection(words=protocols.DEFAULT_WORDS)
@@ -139,7 +141,7 @@ class CommonSettings(Section):
     oracle: Oracle = Oracle()
     meteor: MeteorSection = MeteorSection()
 
-    @field_validator("seeds", mode="before")
+    @field_validator("seeds", "probe_seeds", mode="before")
     @classmethod
     def _listed(cls, value: Any) -> Any:
         if isinstance(value, int):

@@ -7,6 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from extsum.common.errors import InputError
 from extsum.metrics.encoding import Lines
 from extsum.metrics.inputs import BATCH, Warnings, some_of
 from extsum.metrics.protocols import ROUGE_METRICS, Rouge
@@ -59,6 +60,8 @@ def run_cases(system: ProbedSystem, edits: Sequence[Edit], rouge: Rouge) -> list
             summary, facts = read_reply(edit, reply, rouge, canned)
             cases.append({"seed": seed, **_described(edit, seed == system.seeds[0]), **facts})
             summaries.append(summary)
+    if all(case["used"] is None for case in cases):
+        raise InputError(f"the system gave no summary at all: {cases[0]['trouble']}")
     _add_scores(
         cases, summaries, [edit.story.references for edit in edits] * len(system.seeds), rouge
     )

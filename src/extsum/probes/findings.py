@@ -12,7 +12,6 @@ from extsum.statistics.documents import MIN_DOCUMENTS, direction
 Found = dict[str, Any]  # an entry of findings.json, without its corpus and experiment
 
 FOLLOWING_MARGIN = 10  # of 100. A system that follows less than this does not, for any purpose
-SPARE = 1.2  # on the number of documents that would just decide a finding
 VERDICTS = {"lower": "effect", "higher": "effect", "unknown": "undecided"}
 
 
@@ -108,8 +107,8 @@ class SystemFindings:
     def _follows(self, metric: str) -> Found:
         name, words = self._name, FOLLOWING[metric]
         interval = Interval.of(row := self._rows[words.probe, metric], "score")
-        found = direction(interval.low, interval.high, row["units"], FOLLOWING_MARGIN)
-        is_small = row["units"] >= MIN_DOCUMENTS and interval.high < FOLLOWING_MARGIN
+        found = direction(interval.low, interval.high, row["precision"].documents, FOLLOWING_MARGIN)
+        is_small = row["precision"].documents >= MIN_DOCUMENTS and interval.high < FOLLOWING_MARGIN
         if found == "unknown" and is_small and words.is_one_sided:
             found = "negligible"
         claim = {
@@ -120,7 +119,7 @@ class SystemFindings:
         }[found]
         text = f"{claim} {words.meaning.format(interval.shown('', 0))}"
         if found == "unknown":
-            text += _what_would_decide(row, interval, FOLLOWING_MARGIN)
+            text += _to_decide_following(row)
         return self._finding(f"{name} {words.holds}", found, interval, text)
 
     def _loss(self, probe: str) -> Found:
@@ -134,7 +133,7 @@ class SystemFindings:
             cause = row["caveat"].removeprefix("void: ")
             text = f"Whether {question} is void on these documents. {size} {cause}"
             return self._finding(question, "void", interval, text)
-        found = direction(interval.low, interval.high, row["units"], self._margin)
+        found = direction(interval.low, interval.high, row["precision"].documents, self._margin)
         claim = {
             "lower": f"{edit} costs {name} {-interval.estimate:.1f} points.",
             "higher": f"{edit} gains {name} {interval.estimate:.1f} points.",
@@ -142,9 +141,11 @@ class SystemFindings:
             "unknown": f"Cannot tell whether {question}.",
         }[found]
         if found == "unknown":
-            if row["units"] >= MIN_DOCUMENTS:
+            if row["precision"].documents >= MIN_DOCUMENTS:
                 claim = f"{edit} costs {name} at most {-interval.low:.1f} points, and maybe none."
-            size += _what_would_decide(row, interval, self._margin)
+            size += " " + row["precision"].what_would_decide(
+                interval.estimate, self._margin, is_bounded=False
+            )
         return self._finding(question, found, interval, f"{claim} {size}")
 
     def _headline(self) -> str:
@@ -161,14 +162,14 @@ class SystemFindings:
             if self._losses:
                 return f"No probe is shown to cost {self._name} points."
             return f"{self._name} was not tested for position or content."
-        enough = self._rows["shuffle", "follows_slot"]["units"] >= MIN_DOCUMENTS
+        enough = self._rows["shuffle", "follows_slot"]["precision"].documents >= MIN_DOCUMENTS
         parts = [_in_brief(what, self._following[name], enough) for what, name in measures.items()]
         text = f"{self._name} {' and '.join(parts)}."
         if "shuffle" in costs:
             text += f" Shuffling costs it {costs['shuffle']:.1f} points of {self._metric_name}."
         undecided = [m for m in measures.values() if self._following[m]["verdict"] == "undecided"]
         for row in (self._rows["shuffle", metric] for metric in undecided[:1]):
-            text += _what_would_decide(row, Interval.of(row, "score"), FOLLOWING_MARGIN)
+            text += _to_decide_following(row)
         return text + self._hidden()
 
 
@@ -181,13 +182,5 @@ def _in_brief(what: str, finding: Found, has_enough: bool) -> str:
     return f"{'follows' if holds else 'does not follow'} {what} ({finding['estimate']:z.0f} of 100)"
 
 
-def _what_would_decide(row: Row, interval: Interval, margin: float) -> str:
-    """An interval narrows with the root of the documents, unless seeds hold it open."""
-    documents, size = row["units"], abs(interval.estimate)
-    if documents < MIN_DOCUMENTS or math.isnan(interval.low):
-        return f" A claim needs {MIN_DOCUMENTS} documents, and there are {documents}."
-    reach = max(interval.high - interval.estimate, interval.estimate - interval.low)
-    too_wide = reach / max(size, margin - size)
-    needed = float(f"{SPARE * documents * too_wide**2:.2g}")
-    seeds = ", with more seeds if those differ" if row["seeds"] > 1 else ""
-    return f" About {needed:,.0f} documents would decide it{seeds}; there are {documents:,}."
+def _to_decide_following(row: Row) -> str:
+    return " " + row["precision"].what_would_decide(row["score"], FOLLOWING_MARGIN, is_bounded=True)

@@ -13,6 +13,7 @@ from extsum.probes import PROBES
 from extsum.probes.cases import Case
 from extsum.probes.edits import REPEAT, UNEDITED
 from extsum.probes.overlap import follows_sentence, follows_slot
+from extsum.probes.precision import Precision
 from extsum.probes.tally import Draws, Row, Tally
 from extsum.statistics.significance import approximate_randomisation, bonferroni, compare
 
@@ -84,10 +85,12 @@ def _rouge(tally: Tally, probe: str, ids: Sequence[str], system: str) -> Iterato
     gap = compare(pooled(tally.scores(tested)), pooled(tally.scores(control)), level, paired=True)
     differences = split.units.totals((tested - control).mean(0))
     p_values = bonferroni(approximate_randomisation(differences, testing.trials), count)
+    changes = pooled(tally.scores(tested - control))
     for column, row in enumerate(rows):
         sides = (tally.scores(tested[..., [column]]), tally.scores(control[..., [column]]))
         void = split.why_void(sides, level, testing.margin, paired=True, trained=testing.trained)
         yield row | {
+            "precision": Precision.of(changes, column, level),
             "control": system,
             "comparisons": count,
             "difference": gap.mean[column],

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from extsum.metrics.protocols import Rouge
 from extsum.probes.cases import Case
 from extsum.probes.edits import UNEDITED
+from extsum.probes.precision import Precision, unseen_share
 from extsum.statistics.documents import ScoredSplit
 from extsum.statistics.significance import SeededScores, mean_interval
 
@@ -76,14 +76,15 @@ class Tally:
         self, metrics: Sequence[str], values: np.ndarray, ids: Sequence[str], corrected: bool
     ) -> list[Row]:
         count = self.testing.comparisons if corrected else 1
-        units = self.split(ids).units
-        pooled = units.pooled(self.scores(values))
-        mean, low, high, _ = mean_interval(pooled, self.testing.level / count)
-        # Tables have no column `units`, which counts the copies of a text once.
-        sizes = {"documents": len(ids), "units": len(units)}
+        pooled, level = (
+            self.split(ids).units.pooled(self.scores(values)),
+            self.testing.level / count,
+        )
+        mean, low, high, _ = mean_interval(pooled, level)
         return [
             {"metric": metric, "score": mean[n], "score_low": low[n], "score_high": high[n]}
-            | {**sizes, "comparisons": count if corrected else None}
+            | {"documents": len(ids), "comparisons": count if corrected else None}
+            | {"precision": Precision.of(pooled, n, level)}  # for findings; tables leave it out
             for n, metric in enumerate(metrics)
         ]
 
@@ -99,7 +100,7 @@ class Tally:
 
         `parts` has a numerator and a denominator for each seed and document. A sample may miss a
         rare kind of document, and then shows too little spread. So the interval at least allows
-        for Wilson's (1927) share of unseen documents at 100, or at `lowest`.
+        for `unseen_share` of the documents at 100, or at `lowest`.
         """
         telling = np.asarray(parts[..., 1].any(0))  # a document that is picked whole tells nothing
         if not telling.any():
@@ -109,8 +110,8 @@ class Tally:
         linearised = ratio + (above - ratio * below) / below.mean()
         ids = [name for name, tells in zip(ids, telling, strict=True) if tells]
         (row,) = self.mean_rows([metric], 100 * linearised, ids, corrected)
-        z_squared = NormalDist().inv_cdf(self.testing.level / (row["comparisons"] or 1) / 2) ** 2
-        unseen, score = z_squared / (row["units"] + z_squared), row["score"]
+        precision, score = row["precision"], row["score"]
+        unseen = unseen_share(precision.documents, precision.level)
         low = np.minimum(row["score_low"], score - unseen * (score - lowest))
         high = np.maximum(row["score_high"], score + unseen * (100 - score))
         return [row | {"score_low": low, "score_high": high}]

@@ -100,10 +100,17 @@ def _estimate(by_document: np.ndarray, samples: Sequence[SeededScores], level: f
     return Estimate(mean, mean - margin, mean + margin, 2 * stdtr(freedom, -t))
 
 
-def _variance_of_mean(
-    by_document: np.ndarray, seeded: Sequence[np.ndarray]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return it with its degrees of freedom, if score = document + seed + residual."""
+def variance_parts(sample: SeededScores) -> tuple[np.ndarray, ...]:
+    """Return the variance of a mean that comes from its documents, and that from its seeds."""
+    values = np.asarray(sample.values, np.float64)
+    return _variances(values.mean(0), [values] if sample.random else [])[:2]
+
+
+def _variances(by_document: np.ndarray, seeded: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
+    """Return those from documents and from seeds, if score = document + seed + residual.
+
+    The third value is the seeds' term in Satterthwaite's formula.
+    """
     documents = len(by_document)
     from_documents = by_document.var(0, ddof=1) / documents
     from_seeds, spread = np.zeros((2, by_document.shape[1]))
@@ -117,8 +124,15 @@ def _variance_of_mean(
         of_mean = by_seed[:, 0].var(0, ddof=1) / seeds
         from_seeds += of_mean
         spread += of_mean**2 / (seeds - 1)
-    from_documents = np.maximum(from_documents, 0)
+    return np.maximum(from_documents, 0), from_seeds, spread
 
+
+def _variance_of_mean(
+    by_document: np.ndarray, seeded: Sequence[np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return it with its degrees of freedom."""
+    documents = len(by_document)
+    from_documents, from_seeds, spread = _variances(by_document, seeded)
     # Satterthwaite's formula. A few seeds that agree by luck would earn many degrees of freedom
     # just when the variance is too low, so here they count at their upper 75% confidence limit.
     pooled = sum(len(values) - 1 for values in seeded)

@@ -65,7 +65,13 @@ class Study:
     def probed(self, experiment: Experiment, corpus: str) -> list[Evaluation]:
         """An oracle reads the references, so no edit of the text says anything about it."""
         rows = self.rows(experiment, corpus) if experiment.probing.probes else []
-        return [row for row in rows if row.system.kind != Kind.ORACLE]
+        return [self.as_probed(row, experiment) for row in rows if row.system.kind != Kind.ORACLE]
+
+    def as_probed(self, evaluation: Evaluation, experiment: Experiment) -> Evaluation:
+        if not evaluation.seeds or not experiment.only_probes:
+            return evaluation
+        more = self.corpora[evaluation.view.corpus].probe_seeds
+        return replace(evaluation, seeds=tuple(sorted({*evaluation.seeds, *more})))
 
     @cached_property
     def all_probed(self) -> list[Evaluation]:

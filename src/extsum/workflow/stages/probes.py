@@ -58,7 +58,8 @@ def export_edits(study: Study, corpus: str, experiment: str) -> Work:
 
 @stage("extsum.probes.stages:probe", libraries=("rouge-metric",), cases=artifacts.CASES)
 def probe(study: Study, corpus: str, system: str, experiment: str) -> Work:
-    evaluation = study.find_evaluation(corpus, system, study.experiments[experiment].split)
+    found = study.experiments[experiment]
+    evaluation = study.as_probed(study.find_evaluation(corpus, system, found.split), found)
     work = _asking(study, evaluation)
     inputs = {
         "marks": artifacts.MARKS.at(corpus=corpus),

@@ -40,8 +40,8 @@ def report(study: Study) -> Work:
                 scored.append(study.evaluate(corpus, "random", shown.split, **experiment.task))
     picking = [one for one in study.evaluations if one.system.kind != Kind.OUTSIDE]
     splits: dict[str, dict[str, artifacts.File]] = {corpus: {} for corpus in study.corpora}
-    for one in comparisons:
-        splits[one.corpus][one.split] = artifacts.SPLIT.at(corpus=one.corpus, split=one.split)
+    for corpus, split in ((one.corpus, one.split) for one in comparisons):
+        splits[corpus][split] = artifacts.SPLIT.at(corpus=corpus, split=split)
     analyses = analyses_of(study) | {
         name: describe.outputs[name] for name in ("label_positions", "skipped")
     }

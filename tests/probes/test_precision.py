@@ -1,0 +1,43 @@
+"""What is said to decide a finding does decide it."""
+
+import re
+
+import numpy as np
+import pytest
+
+from extsum.probes.precision import Precision
+from extsum.statistics.significance import SeededScores, mean_interval
+
+
+def sample(rng, seeds, documents, by_seed, by_document):
+    """Its mean is 2, and its spreads are exactly those given."""
+
+    def standard(count):
+        values = rng.normal(size=count)
+        return (values - values.mean()) / values.std(ddof=1)
+
+    values = 2 + by_seed * standard(seeds)[:, None] + by_document * standard(documents)
+    return SeededScores(values[..., None], random=True)
+
+
+@pytest.mark.parametrize(
+    ("by_seed", "by_document", "named"),
+    [(2, 1, ["seeds"]), (0.1, 20, ["documents"]), (4, 20, ["documents", "seeds"])],
+)
+def test_the_sizes_that_it_names_are_enough_and_not_twice_too_many(by_seed, by_document, named):
+    rng, sizes = np.random.default_rng(0), {"seeds": 3, "documents": 50}
+
+    def is_decided(sizes):
+        return mean_interval(sample(rng, *sizes.values(), by_seed, by_document), 0.05).low[0] > 0
+
+    precision = Precision.of(sample(rng, 3, 50, by_seed, by_document), 0, 0.05)
+    text = precision.what_would_decide(2, 0.5, is_bounded=False)
+    asked = {name: int(count) for count, name in re.findall(r"(\d+) (documents|seeds)", text)}
+    assert list(asked) == named
+    assert is_decided(sizes | asked)
+    assert not is_decided(sizes | {name: count // 2 for name, count in asked.items()})
+
+
+def test_a_bounded_measure_needs_enough_documents_to_rule_out_a_rare_kind():
+    text = Precision(20, 1, 0, 0, 0.05).what_would_decide(0, 10, is_bounded=True)
+    assert text == "About 41 documents would decide it; there are 20."
