@@ -24,6 +24,10 @@ COMMANDS_NOT_RUN = {
     "pip install --editable '.[pretrained]'": "It would change the environment.",
     "snakemake check_gpu --profile workflow/profiles/slurm --config device=cuda": SLURM,
     "snakemake all --profile workflow/profiles/slurm --configfile mine.yaml": SLURM,
+    (
+        "extsum probe cnn.jsonl --system hf:facebook/bart-large-cnn --probes shuffle rotate "
+        "--draws 1 --documents 50 --out bart"
+    ): "It takes 45 minutes; tests/probes/test_live.py runs a tiny model of the same kind.",
     "EXTSUM_TEST_STUDIES=5000 pytest -s tests/statistics/test_significance.py": (
         "It takes 90 seconds, and the suite runs the same file with fewer studies."
     ),
