@@ -1,10 +1,12 @@
 """Scoring and labelling on one core, against rouge-score and rouge-score-rs."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import numpy as np
 import rouge_score.rouge_scorer
 import rouge_score_rs.rouge_scorer
 
@@ -13,34 +15,38 @@ from benchmarks.reruns import unpack_release
 from extsum.metrics.encoding import encode
 from extsum.metrics.kernel import rouge_12l
 
-SAMPLE = 12  # rouge-score gets every twelfth pair
+SAMPLE = 24  # rouge-score gets one pair in so many
+ROUNDS = 15  # in each, every tool has a turn, so that a machine's slow minute hits them all
+
+# A file with one row comes first, and takes the start-up out of the time.
+TIMED_COMMAND = """
+import sys, time
+from extsum.cli.main import main
+for file in ("first.jsonl", "rows.jsonl"):
+    start = time.perf_counter()
+    main([*sys.argv[1:], file, "--out", "out.parquet"])
+with open("seconds.txt", "w") as out:
+    print(time.perf_counter() - start, file=out)
+"""
+Rate = Callable[[], float]  # measures once, in pairs or documents per second
 
 
-def library_rate(module: Any, pairs: list[tuple[str, str]]) -> float:
+def library(module: Any, pairs: list[tuple[str, str]]) -> Rate:
     scorer = module.RougeScorer(["rouge1", "rouge2", "rougeLsum"], use_stemmer=True)
-    return len(pairs) / news.seconds(lambda: [scorer.score(*pair) for pair in pairs], 2)
+    return lambda: len(pairs) / news.seconds(lambda: [scorer.score(*pair) for pair in pairs], 1)
 
 
-def command_rate(folder: Path, rows: list[news.Row], *command: str) -> float:
-    """JSON Lines in and Parquet out. Start-up is the time of a file with one row."""
-    times = []
-    for own in (rows[:1], rows):
-        path = news.write_rows(folder / "rows.jsonl", own)
-        words = [
-            "-c",
-            "from extsum.cli.main import main; main()",
-            *command,
-            path,
-            "--out",
-            "out.parquet",
-        ]
-        times.append(min(news.run(folder, *words) for _ in range(5)))
-    return (len(rows) - 1) / (times[1] - times[0])
+def command(folder: Path, rows: list[news.Row], *words: str, source: Path = news.ROOT) -> Rate:
+    """JSON Lines in and Parquet out."""
+    news.write_rows(folder / "first.jsonl", rows[:1])
+    news.write_rows(folder / "rows.jsonl", rows)
 
+    def rate() -> float:
+        with patch.dict(os.environ, PYTHONPATH=str(source / "src")):
+            news.run(folder, "-c", TIMED_COMMAND, *words)
+        return len(rows) / float((folder / "seconds.txt").read_text())
 
-def in_the_release(folder: Path, rows: list[news.Row]) -> float:
-    with patch.dict(os.environ, PYTHONPATH=str(unpack_release(folder / "release") / "src")):
-        return command_rate(folder, rows, "score", "--stem")
+    return rate
 
 
 def main(folder: Path) -> None:
@@ -61,16 +67,25 @@ def main(folder: Path) -> None:
         for i, row in enumerate(rows)
     ]
     ids = encode(summaries, references, stem=True, drop_stopwords=False)
-    rates = {
-        "rouge-score": library_rate(rouge_score.rouge_scorer, pairs[::SAMPLE]),
-        "rouge-score-rs, in memory": library_rate(rouge_score_rs.rouge_scorer, pairs),
-        "`extsum score`, a sentence on each line": command_rate(folder, scored, "score"),
-        "`extsum score`, paragraphs": command_rate(folder, paragraphs, "score"),
-        "`extsum score`, lists of sentences": command_rate(folder, lists, "score"),
-        "The first release on those lists": in_the_release(folder, lists),
-        "The kernel, from token ids": len(rows) / news.seconds(lambda: rouge_12l(ids, 0, False)),
-        "`extsum label --words 100`": command_rate(folder, labelled, "label", "--words", "100"),
+    release = unpack_release(folder / "release")
+    tools = {
+        "rouge-score": library(rouge_score.rouge_scorer, pairs[::SAMPLE]),
+        "rouge-score-rs, in memory": library(rouge_score_rs.rouge_scorer, pairs),
+        "`extsum score`, a sentence on each line": command(folder / "lines", scored, "score"),
+        "`extsum score`, paragraphs": command(folder / "paragraphs", paragraphs, "score"),
+        "`extsum score`, lists of sentences": command(folder / "lists", lists, "score"),
+        "The first release on those lists": command(
+            folder / "lists", lists, "score", "--stem", source=release
+        ),
+        "The kernel, from token ids": lambda: (
+            len(rows) / news.seconds(lambda: rouge_12l(ids, 0, False), 1)
+        ),
+        "`extsum label --words 100`": command(
+            folder / "label", labelled, "label", "--words", "100"
+        ),
     }
+    rounds = np.array([[rate() for rate in tools.values()] for _ in range(ROUNDS)])
     news.heading("ROUGE and labels", "Tool", "Pairs or documents/s", "Times rouge-score")
-    for name, rate in rates.items():
-        news.show(name, f"{rate:,.0f}", f"{rate / rates['rouge-score']:.0f}")
+    best = rounds.max(0)  # the least disturbed
+    for name, rate in zip(tools, best, strict=True):
+        news.show(name, f"{rate:,.0f}", f"{rate / best[0]:.0f}")
