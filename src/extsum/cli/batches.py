@@ -48,12 +48,12 @@ def read_batches(
         numbers = range(progress.done + 1, progress.done + len(batch) + 1)
         ids = [_id(row) for row in batch] if has_ids else list[Id](numbers)
         for name, row in zip(ids, batch, strict=True):
-            if str(name) in seen and name is not None:
+            if (spelled := str(name)) in seen and name is not None:
                 raise InputError(
                     f"{row.where}: the id {name!r} occurs twice, so that document would count "
                     "twice. Remove one row, or give each system a file of its own."
                 )
-            seen.add(str(name))
+            seen.add(spelled)
         yield ids, batch
         progress.advance(len(batch))
 

@@ -1,6 +1,5 @@
 """One row of a user's table, and its cells as ids, texts and references."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,7 +7,7 @@ from extsum.common.errors import InputError
 from extsum.corpora.printed_lists import is_broken_list, parse_list
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # a frozen one is slower to make
 class Row:
     file: str
     place: str  # such as "line 7"
@@ -68,10 +67,11 @@ class Row:
 
     def _text(self, value: Any, column: str) -> str | list[str]:
         if isinstance(value, list):
-            with suppress(TypeError, UnicodeEncodeError):  # one test for all of its items
-                "".join(value).encode()
-                return value
-            return [self._string(item, column) for item in value]
+            try:
+                "".join(value).encode()  # one test for all of its items
+            except (TypeError, UnicodeEncodeError):
+                return [self._string(item, column) for item in value]
+            return value
         return self._string(value, column)
 
     def _string(self, value: Any, column: str | None) -> str:

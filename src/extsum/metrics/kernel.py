@@ -209,10 +209,15 @@ def values(
 
 
 @kernel
-def _mark_lcs(reference: np.ndarray, sentence: np.ndarray, marked: np.ndarray) -> None:
-    """Mark the reference tokens of the one longest common subsequence that ROUGE-1.5.5 finds."""
+def _mark_lcs(
+    reference: np.ndarray, sentence: np.ndarray, marked: np.ndarray, shared: np.ndarray
+) -> None:
+    """Mark the reference tokens of the one longest common subsequence that ROUGE-1.5.5 finds.
+
+    `shared` is room for the positions of the reference tokens that the sentence has.
+    """
     # A token that the sentence lacks would only repeat the table's row above, and most are such.
-    shared, i, j = np.empty(len(reference), np.int64), 0, len(sentence)
+    i, j = 0, len(sentence)
     for position in range(len(reference)):
         matches = 0
         for b in range(j):
@@ -238,12 +243,12 @@ def _mark_lcs(reference: np.ndarray, sentence: np.ndarray, marked: np.ndarray) -
 @kernel
 def _union_lcs_hits(match: Matcher, tokens: np.ndarray, bounds: np.ndarray) -> int:
     """Count summary-level LCS hits against one reference, using each summary token only once."""
-    marked = np.zeros(len(tokens), np.bool_)
+    marked, shared = np.zeros(len(tokens), np.bool_), np.empty(len(tokens), np.int64)
     for line in range(len(bounds) - 1):
         start, end = bounds[line], bounds[line + 1]
         for s in range(match.sentences):
             sentence = match.summary[match.summary_bounds[s] : match.summary_bounds[s + 1]]
-            _mark_lcs(tokens[start:end], sentence, marked[start:end])
+            _mark_lcs(tokens[start:end], sentence, marked[start:end], shared)
     supply = match.seen.copy()
     hits = 0
     for position in range(len(tokens)):

@@ -13,6 +13,9 @@ SHORTEST_STEMMED = 4
 class Rules:
     def __init__(self, replacements: dict[str, str]) -> None:
         self.replacements, self.suffixes = replacements, tuple(replacements)
+        self.by_ending: dict[str, list[str]] = {}  # the suffixes, by their last two letters
+        for suffix in replacements:
+            self.by_ending.setdefault(suffix[-2:], []).append(suffix)
 
 
 # fmt: off
@@ -71,10 +74,10 @@ def _is_short(word: str) -> bool:
 
 def _replace_suffix(word: str, rules: Rules, measure_above: int) -> str:
     """Apply the first rule that matches, which is the longest, or none if too little remains."""
-    if word.endswith(rules.suffixes):
-        suffix = next(filter(word.endswith, rules.suffixes))
-        if _measure(rest := word.removesuffix(suffix)) > measure_above:
-            return rest + rules.replacements[suffix]
+    for suffix in rules.by_ending.get(word[-2:], ()):
+        if word.endswith(suffix):
+            rest = word.removesuffix(suffix)
+            return rest + rules.replacements[suffix] if _measure(rest) > measure_above else word
     return word
 
 

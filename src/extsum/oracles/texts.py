@@ -12,7 +12,7 @@ from extsum.metrics.inputs import BATCH, Warnings, check_pairs, some_of
 from extsum.oracles.labelling import Labeller, choose_labeller
 from extsum.oracles.search import Label
 from extsum.text.pairing import fits, rows_to_check, swapped
-from extsum.text.prepare import Text, all_references, document_sentences
+from extsum.text.prepare import Text, all_references, document_sentences, single_spaced
 
 log = logging.getLogger(__name__)
 
@@ -75,9 +75,7 @@ class TextLabeller:
         if not rows:
             return labels
         names, texts = [ids[row] for row in rows], [sentences[row] for row in rows]
-        wanted = [
-            [[" ".join(line.split()) for line in text] for text in targets[row]] for row in rows
-        ]
+        wanted = [[list(map(single_spaced, text)) for text in targets[row]] for row in rows]
         self._note_swap(names, texts, wanted)
         if len(self._sample) < MOST_CHECKED:
             for row in rows_to_check(len(rows), 10):

@@ -56,7 +56,7 @@ def without_markers(text: str, gap: str = "\n") -> str:
     # These tests are many times as fast as a search, and most texts pass none of them.
     if "<" in text or "[" in text or "|" in text or "_" in text or "@" in text:
         text = _BREAK.sub(gap, _JOINED_PIECE.sub("", text))
-    if "b-" in text or "B-" in text:
+    if "-" in text and ("b-" in text or "B-" in text):
         text = _BRACKET_CODE.sub(lambda code: BRACKET_CODES[code[0].upper()], text)
     return text
 
@@ -92,7 +92,7 @@ def without_chat(text: str) -> str:
 
 def without_list_numbers(text: str) -> str:
     """They count from 1, and begin each line, or each sentence of the only line."""
-    if "1." not in text and "1)" not in text:
+    if "1" not in text or ("1." not in text and "1)" not in text):  # one character is found faster
         return text
     has_lines = "\n" in text.strip()
     pattern = _LIST_NUMBER if has_lines else _NUMBER_IN_LINE

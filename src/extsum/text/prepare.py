@@ -109,7 +109,12 @@ def all_references(references: Any) -> list[list[str]]:
 
 def document_sentences(text: Text) -> list[str]:
     """For `label`, whose picks count a list's items, and the lines of a text with one on each."""
-    return [] if is_null(text) else [" ".join(one.split()) for one in _document_sentences(text)]
+    return [] if is_null(text) else list(map(single_spaced, _document_sentences(text)))
+
+
+def single_spaced(line: str) -> str:
+    # A printable line has no whitespace but plain spaces, and testing that is quicker than a split.
+    return line.strip() if line.isprintable() and "  " not in line else " ".join(line.split())
 
 
 def _document_sentences(text: Text) -> list[str]:
