@@ -55,7 +55,7 @@ def test_is_never_below_the_greedy_search_within_the_budget(words, sentences):
     pairs = [(random_text(rng, 20), random_references(rng)) for _ in range(60)]
     options = {"words": words, "sentences": sentences, "order": 1, "measure": "recall"}
     exact, greedy = (
-        extsum.label(*zip(*pairs, strict=True), method=method, **options)
+        extsum.label(*zip(*pairs, strict=True), method=method, accept=["misjoined"], **options)
         for method in ("exact", "greedy-within")
     )
     gaps = [best.score - other.score for best, other in zip(exact, greedy, strict=True)]

@@ -64,6 +64,7 @@ def test_equals_plain_python(method, words, sentences):
     # A reference without a word is missing, and a list of single words is one of tokens.
     pairs = [pair for pair in pairs if all_references(pair[1]) == pair[1]]
     expected = [plain_greedy(*pair, words, sentences, method == "greedy-within") for pair in pairs]
-    found = extsum.label(*zip(*pairs, strict=True), method=method, words=words, sentences=sentences)
+    options = {"method": method, "words": words, "sentences": sentences}
+    found = extsum.label(*zip(*pairs, strict=True), accept=["misjoined"], **options)
     assert found == expected
     assert sum(len(label.picks) > 1 for label in expected) > 20

@@ -68,7 +68,8 @@ def test_equals_plain_python(method, options):
     rng = random.Random(5)
     pairs = [(random_text(rng, 26), random_references(rng)) for _ in range(60)]
     expected = [plain(method, *pair, **options) for pair in pairs]
-    assert extsum.label(*zip(*pairs, strict=True), method=method, **options) == expected
+    found = extsum.label(*zip(*pairs, strict=True), method=method, accept=["misjoined"], **options)
+    assert found == expected
     assert len({tuple(label.picks) for label in expected}) > 5
 
 

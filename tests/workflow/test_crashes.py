@@ -70,8 +70,11 @@ def test_a_living_run_is_respected_and_so_is_a_job_that_outlives_it(study):
 
 
 def test_a_failure_explains_itself_stops_no_other_job_and_leaves_no_old_result_standing(study):
-    (scratch := study.results / "predictions/mine/lead/.test.parquet.1.part").parent.mkdir()
-    scratch.touch()
+    folders = ("predictions/mine/lead", "checkpoints/train", "cache/train", "state")
+    half_written = [study.results / folder / ".test.parquet.1.part" for folder in folders]
+    for scratch in half_written:
+        scratch.parent.mkdir(parents=True, exist_ok=True)
+        scratch.touch()
     study = study.changed(training={"learning_rate": 1e38, "clip": None})
     other = "results/predictions/mine/lead/test.parquet"
     printed = study.snakemake("small", other, "--prioritize", MODEL.format(1), cores=1, fails=True)
@@ -79,7 +82,7 @@ def test_a_failure_explains_itself_stops_no_other_job_and_leaves_no_old_result_s
     assert "train mine gated-rnn 1 failed: the loss is " in ending
     assert "Its log is results/logs/train/mine/gated-rnn/1.log" in ending
     assert (study.folder / other).exists()
-    assert not scratch.exists()
+    assert not any(scratch.exists() for scratch in half_written)
     assert {"train/mine/gated-rnn/1", "table/small"} <= study.jobs("small")
 
 

@@ -13,6 +13,7 @@ from typing import Any
 from snakemake.logging import logger
 
 from extsum.common.errors import InputError
+from extsum.common.files import remove
 from extsum.common.places import note_places
 from extsum.downloads.cache import locate
 from extsum.study.checks import unused_corpora
@@ -132,9 +133,10 @@ class MainRun(Run):
         for name in set(self.snakemake.jobs()) - self.snakemake.jobs_to_run().keys():
             if self._records.read(name) != self._staleness.record(name):
                 raise InputError("Another run changed these results just now. Repeat this command.")
-        for folder in ("state", "manifests"):
-            for scratch in Path(results, folder).rglob(".*.part"):
-                scratch.unlink(missing_ok=True)
+        # A job clears what a kill left half written beside its outputs, and these hold no outputs.
+        for folder in ("state/**", "manifests/**", "checkpoints/*", "cache/*"):
+            for scratch in list(results.glob(f"{folder}/.*.part")):
+                remove(scratch)
 
     def _prepare(self) -> None:
         plan, jobs = self.plan, self._jobs_to_run()
