@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from collections import Counter
 
 import pytest
 
@@ -55,7 +56,14 @@ def test_a_study_whose_snakemake_is_killed_during_training(tmp_path):
 
     jobs = submitted(study)
     assert arrivals(study) == [1, 2]
-    assert len({job["Comment"] for job in jobs}) == len(jobs) > 6
+    # The second run had planned before it waited, so it submits the same jobs, which only restore.
+    counts = Counter(job["Comment"] for job in jobs)
+    assert len(counts) > 6
+    twice = {name.split("_")[1] for name, count in counts.items() if count > 1}
+    assert {"train"} <= twice <= {"train", "describe"}
+    for seed in (1, 2):
+        log = study.results / f"logs/train/mine/gated-rnn/{seed}.log"
+        assert "restored from" in log.read_text()
     for job in jobs:
         training = job["Comment"].startswith("rule_train_")
         assert any("gpu:" in value for value in job.values()) == training
@@ -80,6 +88,7 @@ def test_one_short_job_with_the_other_form_of_request(tmp_path):
 def test_a_config_that_is_edited_while_jobs_are_queued(tmp_path):
     study = Study.small(tmp_path, **gated.SETTINGS, seeds=[1, 2], device="auto")
     targets = [f"results/models/mine/gated-rnn/{seed}/settings.json" for seed in (1, 2)]
+    study.snakemake(*targets, "--omit-from", "train")  # the earlier stages need no queue
     (closed := study.folder / "closed").touch()
     with started(study, *targets, *profile(study)) as run:
         wait_until(lambda: arrivals(study), run)  # the other training waits for the one GPU
@@ -88,6 +97,7 @@ def test_a_config_that_is_edited_while_jobs_are_queued(tmp_path):
         closed.unlink()
         assert run.wait() == 0, run.printed()
     assert arrivals(study) == [1, 2]
+    assert len(submitted(study)) == 2
     for path in targets:
         assert read_metadata(tmp_path / path)["key"]["settings"]["training"]["epochs"] == 2
     assert study.jobs(*targets) == set()
