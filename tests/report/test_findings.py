@@ -1,5 +1,6 @@
 """What the findings claim, on scores whose truth is known."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -43,10 +44,14 @@ def evidence(tmp_path):
         paper=None,
         controls=None,
         suspects=(),
+        words=None,
+        budget=None,
+        curve=(10, 20, 19, 19),
     ):
         """`covered` is the share with a vector of all tokens, and of nouns.
 
-        A system whose name starts with `llm` is outside, has 30 words, and is empty where it is 0.
+        A system whose name starts with `llm` is outside, and is empty where it is 0. `words` are
+        the lengths that are not 9, and `curve` is every model's validation score by epoch.
         """
         seeds, documents = next(iter(systems.values())).shape
         paths = {}
@@ -54,7 +59,7 @@ def evidence(tmp_path):
             rows = [
                 {"seed": seed, "index": index, "rouge2_r": value / 100, "sentences": 1}
                 | {
-                    "words": 30 if name.startswith("llm") else 9,
+                    "words": (words or {}).get(name, 9),
                     "warning": None if value else "empty",
                 }
                 for (seed, index), value in np.ndenumerate(values)
@@ -64,27 +69,44 @@ def evidence(tmp_path):
             write_table(Output(path, facts), SCORES, rows)
         if not best:
             controls = controls or {name: CONTROL for name in systems if name != CONTROL}
+        task = {
+            "seeds": list(range(1, seeds + 1)),
+            "protocol": "paper",
+            "budget": budget or {"words": 100},
+        }
         comparison = replace(
-            comparison_of(systems), controls=controls, preset=preset, paper_corpus=paper
+            comparison_of(systems, **task), controls=controls, preset=preset, paper_corpus=paper
         )
         marks = write_marks(tmp_path, documents, suspects)
-        rows = table_rows(comparison, paths, ScoredSplit.read(marks, "test"), 99, 0.05, 0.5)
+        split, random = ScoredSplit.read(marks, "test"), paths["news test random"]
+        rows = table_rows(comparison, paths, split, 99, 0.05, 0.5, random)
         table = pl.DataFrame(list(rows), ROWS)
         analyses = {
-            "coverage": {"tag": "all", "with_vector": covered[0]},
-            "ablated": {
-                "ablation": "nouns",
-                "share": 0.25,
-                "share_of_vectors": 0.25 * covered[1] / covered[0],
-            },
+            "curves": [
+                {"system": name, "seed": seed, "epoch": epoch, "validation": value}
+                for name in systems
+                for seed in (1, 2, 3)
+                for epoch, value in enumerate(curve, 1)
+            ],
+            "coverage": [{"tag": "all", "with_vector": covered[0]}],
+            "ablated": [
+                {
+                    "ablation": "nouns",
+                    "share": 0.25,
+                    "share_of_vectors": 0.25 * covered[1] / covered[0],
+                }
+            ],
         }
         return Evidence(
             [comparison],
             ["news test random"],
             {"test": save(tmp_path / "test.parquet", table)},
             {
-                name: save(tmp_path / f"{name}.parquet", pl.DataFrame([row | {"corpus": "news"}]))
-                for name, row in analyses.items()
+                name: save(
+                    tmp_path / f"{name}.parquet",
+                    pl.DataFrame(rows).with_columns(corpus=pl.lit("news")),
+                )
+                for name, rows in analyses.items()
             },
             paths,
             {"news": marks},
@@ -98,13 +120,19 @@ def evidence(tmp_path):
 def only(evidence, margin=0.5):
     evidence.margin = margin
     (finding,) = answer(evidence, "news").findings
+    if margin == 0.5 and evidence.comparisons[0].controls:  # as the table was made
+        (differs,) = evidence.rows(evidence.comparisons[0])["differs"].drop_nulls()
+        assert differs == (finding.verdict in ("lower", "higher"))
     return finding
 
 
 def test_a_loss_is_stated_with_the_tables_size_and_interval(evidence):
     study = evidence({CONTROL: scores(20), NOUNS: scores(17, by_seed=0.2), SHUFFLED: scores(15)})
     found = answer(study, "news")
-    assert found.headline == "The models rely on position and nouns."
+    assert found.headline == (
+        "Training avg-rnn without sentence order costs 5.0 points of ROUGE-2 recall; without "
+        "nouns, 3.0. Not tested: other models."
+    )
     row = study.rows(study.comparisons[0]).filter(system=NOUNS).row(0, named=True)
     size = f"-3.00 points ({row['difference_low']:+.2f} to {row['difference_high']:+.2f})"
     assert found.findings[0].claim == "Nouns matter."
@@ -114,13 +142,13 @@ def test_a_loss_is_stated_with_the_tables_size_and_interval(evidence):
 def test_a_gain_is_no_reliance(evidence):
     found = answer(evidence({CONTROL: scores(20), SHUFFLED: scores(23)}), "news")
     assert found.findings[0].claim == "Shuffling helps."
-    assert "rely" not in found.headline
+    assert "costs at most 0.0 points" in found.headline
 
 
 def test_does_not_matter_needs_the_interval_inside_the_margin(evidence):
     study = evidence({CONTROL: scores(20), NOUNS: scores(20.01, by_seed=0.1)})
     assert only(study).claim == "Nouns do not matter."
-    assert only(study, margin=0.1).claim == "Cannot tell whether nouns matter."
+    assert only(study, margin=0.1).claim == "Hiding nouns from avg-rnn costs at most 0.3 points."
 
 
 @pytest.mark.parametrize(
@@ -129,10 +157,16 @@ def test_does_not_matter_needs_the_interval_inside_the_margin(evidence):
         (3, {"seeds": 1}, {}, "Too few seeds: one"),
         (3, {"documents": 5}, {}, "Too few documents: 5"),
         (3, {"documents": 1}, {}, "(no interval)"),
-        (1, {"by_seed": 2}, {}, "Too few seeds (3)"),
-        (0.1, {"documents": 12, "noise": 5}, {}, "Too few documents (12)"),
-        (0.01, {}, {"chance": 20.5}, "does not beat random"),
-        (3, {}, {"chance": 20.5}, "does not beat random"),
+        (
+            1,
+            {"seeds": 2, "by_seed": 2},
+            {},
+            "two seeds bound nothing. Set `seeds: [1, 2, 3, 4, 5]`",
+        ),
+        (0.01, {}, {"curve": (10, 15, 18, 19)}, "avg-rnn is undertrained: in 3 of 3 seeds"),
+        (0.01, {}, {"curve": (10,)}, "undertrained"),
+        (0.01, {}, {"chance": 20.5}, "not shown to beat random"),
+        (3, {}, {"chance": 20.5}, "not shown to beat random"),
         (0.01, {}, {"covered": (0.4, 1)}, "cover only 40% of the text"),
         (0.01, {}, {"covered": (0.85, 0.4)}, "cover only 40% of the nouns"),
     ],
@@ -143,12 +177,64 @@ def test_it_says_why_it_cannot_tell(evidence, loss, shape, options, reason):
     assert reason in only(study).detail
 
 
+def test_a_model_that_has_levelled_off_is_not_undertrained_and_a_loss_stands_anyway(evidence):
+    study = evidence({CONTROL: scores(20), NOUNS: scores(20.01)}, curve=(10, 18, 19, 19.05))
+    assert only(study).claim == "Nouns do not matter."
+    study = evidence({CONTROL: scores(20), NOUNS: scores(17)}, curve=(10, 15, 18, 19))
+    assert only(study).claim == "Nouns matter."
+
+
+def test_an_undecided_finding_leads_with_its_bound_and_its_advice_decides_it(evidence):
+    def drawn(mean, seeds):
+        luck = np.linspace(-1, 1, seeds)[:, None]
+        return scores(mean, seeds=seeds) + 0.8 * luck / luck.std(ddof=1)
+
+    finding = only(evidence({CONTROL: drawn(20, 3), NOUNS: drawn(19, 3)}))
+    assert finding.claim == "Hiding nouns from avg-rnn costs at most 2.9 points."
+    assert -2.9 <= finding.measured.gap.low < -2.8
+    seeds, width = re.search(r"Seeds limit it: (\d+) .*? ±([\d.]+),", finding.detail).groups()
+    seeds = int(seeds)
+    assert f"`seeds: {list(range(1, seeds + 1))}`" in finding.detail
+    assert f"{2 * (seeds - 3)} more trainings" in finding.detail
+    rerun = only(evidence({CONTROL: drawn(20, seeds), NOUNS: drawn(19, seeds)}))
+    assert rerun.claim == "Nouns matter."
+    assert rerun.measured.gap.high + 1 == pytest.approx(float(width), abs=0.02)
+
+
+def test_it_says_when_no_number_of_seeds_would_decide(evidence):
+    fit = np.tile([-8, 8], 20)
+    finding = only(evidence({CONTROL: scores(20, 40), "cnn-rnn": scores(20.3, 40) + fit}))
+    assert finding.claim == "Giving avg-rnn the CNN encoder gains at most 2.9 points."
+    assert "Documents limit it: they alone leave ±2.59, so no number of seeds" in finding.detail
+    assert re.search(r"About [\d,]+ documents in place of 40", finding.detail)
+
+
+@pytest.mark.parametrize(
+    ("score", "budget", "verdict"),
+    [
+        (25, {"sentences": 7}, "void"),
+        (15, {"sentences": 7}, "lower"),
+        (25, {"words": 100}, "higher"),
+    ],
+)
+def test_recall_is_no_win_for_the_longer_summary(evidence, score, budget, verdict):
+    """A budget in words cuts both to the same length."""
+    study = evidence(
+        {"lead": scores(20), "textrank": scores(score)},
+        controls={"textrank": "lead"},
+        words={"lead": 237, "textrank": 336},
+        budget=budget,
+    )
+    assert only(study).verdict == verdict
+    assert ("textrank has 336 words and lead 237" in only(study).detail) == (verdict == "void")
+
+
 @pytest.mark.parametrize("best", [False, True])
 def test_identical_systems_claim_nothing(evidence, best):
     same = dict.fromkeys([CONTROL, NOUNS, SHUFFLED, "cnn-rnn"], scores(20))
     found = answer(evidence(same, best=best), "news")
     assert {one.claim for one in found.findings} == {"Nothing to compare."}
-    assert not found.headline.startswith("The models")
+    assert "costs" not in found.headline
 
 
 def test_a_part_is_judged_over_all_the_models_that_have_it(evidence):
@@ -187,7 +273,11 @@ def test_two_encoders_get_their_own_answers(evidence):
         "Position matters for avg-rnn.",
         "Position does not matter for pretrained-rnn.",
     ]
-    assert found.headline == "The models rely on position (shown for avg-rnn)."
+    assert found.headline == (
+        "Training avg-rnn without sentence order costs 5.0 points of ROUGE-2 recall. Training "
+        "pretrained-rnn without sentence order costs at most 0.1 points of ROUGE-2 recall. "
+        "Not tested: word classes and other models."
+    )
 
 
 def test_blocking_is_judged_seed_by_seed(evidence):
@@ -199,9 +289,9 @@ def test_blocking_is_judged_seed_by_seed(evidence):
 
 
 def test_an_outside_systems_length_and_empty_summaries_are_in_its_finding(evidence):
-    written = scores(30)
+    written = scores(10)
     written[:, :4] = 0
-    finding = only(evidence({CONTROL: scores(20), "llm": written}))
+    finding = only(evidence({CONTROL: scores(20), "llm": written}, words={"llm": 30}))
     assert "llm has 4 summaries that are empty" in finding.detail
     assert "differ in length: 30 and 9 words" in finding.detail
 

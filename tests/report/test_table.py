@@ -17,7 +17,7 @@ BASE += 0.3 - BASE.mean()
 NOISE = np.tile([0.02, -0.02], 20)
 
 
-def make(folder, layout, systems, controls=None, units=None):
+def make(folder, layout, systems, controls=None, units=None, marks="seeds"):
     """`systems` holds each one's per-document scores for each seed."""
     for name, seeds in systems.items():
         rows = [
@@ -35,6 +35,8 @@ def make(folder, layout, systems, controls=None, units=None):
     table(
         marks={"news": write_marks(folder, len(seeds[0]), units=units)},
         margin=0.5,
+        chance={},
+        marks_follow=marks,
         cases={},
         probing={},
         scores={f"news test {name}": folder / f"{name}.parquet" for name in systems},
@@ -52,7 +54,7 @@ def make(folder, layout, systems, controls=None, units=None):
 def test_architectures_are_tested_against_the_best_that_is_no_oracle(tmp_path):
     systems = {
         "lead": [BASE - 0.1],
-        "avg-rnn": [BASE + 0.001, BASE + 0.003],
+        "avg-rnn": [BASE + 0.001, BASE + 0.002, BASE + 0.003],
         "cnn-cheng-lapata": [BASE + NOISE, BASE + NOISE],
         "oracle": [BASE + 0.2],
     }
@@ -61,7 +63,7 @@ def test_architectures_are_tested_against_the_best_that_is_no_oracle(tmp_path):
     assert rows["lead"]["p_value"] == pytest.approx(3 / 1000)  # three comparisons
     assert rows["lead"]["difference"] == pytest.approx(-10.2)
     assert rows["lead"]["difference_low"] < -10.2 < rows["lead"]["difference_high"] < 0
-    assert (rows["avg-rnn"]["seeds"], rows["avg-rnn"]["documents"]) == (2, 40)
+    assert (rows["avg-rnn"]["seeds"], rows["avg-rnn"]["documents"]) == (3, 40)
     assert "| Lead | - | 20.0 | | RNN | Avg. | **30.2** |" in text
     assert r"| Cheng \& Lapata | CNN | **30.0** | | Oracle | - | 50.0 |" in text
     assert "preset quick" in text and "a limit kept 7 sentences from oracle" in text
@@ -83,8 +85,23 @@ def test_ablations_have_daggers_and_differences(tmp_path):
     }
     controls = dict.fromkeys(list(systems)[1:], "avg-rnn")
     _, text = make(tmp_path, "ablation", {name: [one] for name, one in systems.items()}, controls)
-    assert "| all words | 30.0 | | -nouns | 25.0† (5.0) | | -verbs | **30.1** (-0.1) |" in text
+    assert "| all words | **30.0** | | -nouns | 25.0† (5.0) | | -verbs | **30.1** (-0.1) |" in text
     assert r"-nouns & 25.0$^\dagger$ (5.0) \\" in (tmp_path / "table.tex").read_text()
+
+
+@pytest.mark.parametrize(
+    ("marks", "cells"),
+    [
+        ("seeds", "**30.0** | | -nouns | **29.0** (1.0)"),
+        ("paper", "**30.0** | | -nouns | 29.0† (1.0)"),
+    ],
+)
+def test_unlucky_seeds_get_a_dagger_only_if_the_papers_marks_are_asked_for(tmp_path, marks, cells):
+    systems = {"avg-rnn": [BASE] * 3, "avg-rnn+no-nouns": [BASE - 0.05, BASE, BASE + 0.02]}
+    rows, text = make(tmp_path, "ablation", systems, {"avg-rnn+no-nouns": "avg-rnn"}, marks=marks)
+    row = rows["avg-rnn+no-nouns"]
+    assert row["p_value"] <= 0.001 and row["p_value_seeds"] > 0.5 and not row["differs"]
+    assert f"| all words | {cells} |" in text
 
 
 @pytest.mark.parametrize(
@@ -118,7 +135,7 @@ def test_long_outside_systems_do_not_excuse_each_other():
     frame = pl.DataFrame(
         [row | {"corpus": "news", "metric": "rouge2_r", "target": "human"} for row in rows]
     )
-    results = Results(frame, [comparison_of(words)], 0.05)
+    results = Results(frame, [comparison_of(words)], 0.05, "seeds")
     assert len(results.length_notes()) == 3
 
 

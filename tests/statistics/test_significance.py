@@ -156,6 +156,20 @@ def test_constant_and_missing_metrics():
     np.testing.assert_array_equal(estimate, [[0, 1, np.nan]] * 3 + [[1, 0, np.nan]])
 
 
+def test_seeds_that_all_give_the_same_scores_earn_no_degrees_of_freedom(rng):
+    third, lead = simulate(rng, 100, (3, 0), 20, seed_sd=1)
+    like_lead = SeededScores(lead.values.repeat(5, axis=0), random=True)
+    np.testing.assert_allclose(compare(like_lead, third, 0.05), compare(lead, third, 0.05))
+
+
+@pytest.mark.parametrize("seeds", [(2, 2), (2, 0), (2, 5)])
+def test_two_seeds_can_show_a_difference_but_bound_none(rng, seeds):
+    estimate = compare(*simulate(rng, 100, seeds, 200, seed_sd=1, gain=4), 0.05)
+    assert 0 < (shown := estimate.p < 0.05).mean() < 1
+    assert (estimate.low[shown] > 0).all()
+    assert np.isnan(estimate.low[~shown]).all() and np.isnan(estimate.high[~shown]).all()
+
+
 def test_bonferroni():
     adjusted = bonferroni(np.array([0.01, 0.5, np.nan]), 4)
     np.testing.assert_array_equal(adjusted, [0.04, 1, np.nan])

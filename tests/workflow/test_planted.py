@@ -1,5 +1,7 @@
 """The study finds what is planted, by the test that accounts for seeds."""
 
+import re
+
 import polars as pl
 import pytest
 
@@ -29,11 +31,15 @@ def test_where_only_nouns_matter_only_removing_them_costs(study):
 
 
 @pytest.mark.parametrize(
-    ("cause", "claim"), [("position", "Position matters"), ("nouns", "Nouns matter")]
+    ("cause", "claim", "lead"),
+    [
+        ("position", "Position matters", "avg-seq2seq without sentence order"),
+        ("nouns", "Nouns matter", "avg-rnn without nouns"),
+    ],
 )
-def test_the_report_names_the_planted_cause_and_no_other(study, cause, claim):
+def test_the_report_names_the_planted_cause_and_no_other(study, cause, claim, lead):
     page = study.results / "report.html"
-    assert headline(page, cause) == f"The models rely on {cause}."
+    assert re.match(rf"Training {lead} costs \d+\.\d points", headline(page, cause))
     effects = [text for verdict, text in findings(page, cause) if verdict in ("lower", "higher")]
     assert [text.partition(".")[0] for text in effects] == [claim]
 

@@ -129,6 +129,8 @@ class Significance(Section):
     """Of approximate randomisation."""
     level: Annotated[Positive, Field(lt=0.5)] = 0.05
     """Of the tests, and one minus the coverage of the intervals."""
+    marks: Literal["seeds", "paper"] = "seeds"
+    """The test that bold and daggers follow. The paper's ignores how much seeds differ."""
 
 
 class Report(Section):

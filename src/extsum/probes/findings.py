@@ -141,7 +141,7 @@ class SystemFindings:
             "unknown": f"Cannot tell whether {question}.",
         }[found]
         if found == "unknown":
-            if row["precision"].documents >= MIN_DOCUMENTS:
+            if row["precision"].documents >= MIN_DOCUMENTS and not math.isnan(interval.low):
                 claim = f"{edit} costs {name} at most {-interval.low:.1f} points, and maybe none."
             size += " " + row["precision"].what_would_decide(
                 interval.estimate, self._margin, is_bounded=False

@@ -13,8 +13,8 @@ from extsum.probes import PROBES
 from extsum.probes.cases import Case
 from extsum.probes.edits import REPEAT, UNEDITED
 from extsum.probes.overlap import follows_sentence, follows_slot
-from extsum.probes.precision import Precision
 from extsum.probes.tally import Draws, Row, Tally
+from extsum.statistics.precision import Precision
 from extsum.statistics.significance import approximate_randomisation, bonferroni, compare
 
 TENTHS = range(1, 11)

@@ -10,8 +10,8 @@ import numpy as np
 from extsum.metrics.protocols import Rouge
 from extsum.probes.cases import Case
 from extsum.probes.edits import UNEDITED
-from extsum.probes.precision import Precision, unseen_share
 from extsum.statistics.documents import ScoredSplit
+from extsum.statistics.precision import Precision, unseen_share
 from extsum.statistics.significance import SeededScores, mean_interval
 
 Row = dict[str, Any]

@@ -1,13 +1,48 @@
 """Why a comparison may not mean what it seems to."""
 
+import polars as pl
+
 from extsum.report.evidence import Evidence
 from extsum.report.measuring import Measurement
-from extsum.report.results import lengths_differ
+from extsum.statistics.lengths import lengths_differ
 from extsum.study.contrast import Topic
 from extsum.study.system import Kind
 
 MIN_COVERAGE = 0.8
 MIN_REMOVED = 0.01  # of the tokens
+RISING = 0.1  # points of validation ROUGE-2, over the last quarter of the epochs
+
+
+def caveats(evidence: Evidence, measured: Measurement) -> str:
+    found = (
+        check(evidence, measured)
+        for check in (unlike_outside_system, missing_vectors, undertrained)
+    )
+    return " ".join(filter(None, found))
+
+
+def undertrained(evidence: Evidence, measured: Measurement) -> str:
+    """A model that is still improving may not yet show what it would come to use."""
+    curves = evidence.analysis("curves", measured.comparison.corpus)
+    sides = (side for one in measured.contrasts for side in (one.control, one.tested))
+    for side in sides if len(curves) else ():
+        if not side.recipe:
+            continue
+        fits = curves.filter(pl.col("seed").is_in(side.seeds), system=side.recipe.name)
+        by_seed = fits.sort("epoch").group_by("seed").agg("validation")["validation"].to_list()
+        if 2 * (rising := sum(map(_is_rising, by_seed))) > len(by_seed):
+            return (
+                f"{side.system.name} is undertrained: in {rising} of {len(by_seed)} seeds it was "
+                "still improving in its last epoch. Raise `training.epochs`."
+            )
+    return ""
+
+
+def _is_rising(validation: list[float]) -> bool:
+    """A single epoch cannot show that training has levelled off."""
+    earlier = validation[: 3 * len(validation) // 4]
+    is_best_last = validation[-1] == max(validation)
+    return is_best_last and (not earlier or validation[-1] - max(earlier) > RISING)
 
 
 def missing_vectors(evidence: Evidence, measured: Measurement) -> str:

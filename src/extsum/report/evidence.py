@@ -12,6 +12,7 @@ from extsum.evaluation.frames import read_frame
 from extsum.report.grid import Cell, Grid
 from extsum.report.results import metric_name
 from extsum.statistics.documents import ScoredSplit
+from extsum.statistics.lengths import Side
 from extsum.statistics.rows import ScoreFile
 from extsum.statistics.significance import SeededScores
 from extsum.study.comparison import Comparison
@@ -95,6 +96,11 @@ class Evidence:
         """Several systems are averaged seed by seed, which leaves the seeds independent."""
         sides = [self._file(one.label).on(metric) for one in evaluations]
         return SeededScores(np.mean([side.values for side in sides], 0), sides[0].random)
+
+    def side(self, evaluations: Sequence[Evaluation], metric: str) -> Side:
+        sides = [self._file(one.label).side(one, metric) for one in evaluations]
+        words, score = np.mean([side[1:] for side in sides], 0)
+        return Side(sides[0].name, words, score)
 
     def chance_scores(self, comparison: Comparison) -> SeededScores | None:
         label = self._chance[comparison.experiment, comparison.corpus]

@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 
 from extsum.report import plots
 from extsum.report.evidence import Evidence
-from extsum.report.findings import POSITION_OR_CONTENT, Answer
+from extsum.report.findings import Answer
 from extsum.report.plots import COLOURS, Panel, Point
 from extsum.study.comparison import HUMAN, Comparison
-from extsum.study.contrast import Topic
+from extsum.study.contrast import POSITION_OR_CONTENT, Topic
 from extsum.study.evaluation import Evaluation
 from extsum.study.system import Kind
 

@@ -1,19 +1,27 @@
 """Comparisons in plain sentences, which claim no more than their intervals allow."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from extsum.common.problems import OVERRULABLE
-from extsum.report.caveats import missing_vectors, unlike_outside_system
+from extsum.report.advice import advice, more_seeds
+from extsum.report.caveats import caveats
 from extsum.report.evidence import Evidence
-from extsum.report.measuring import Gap, Measurement, measurements
-from extsum.statistics.documents import MIN_DOCUMENTS
-from extsum.study.contrast import Topic
+from extsum.report.measuring import Measurement, measurements
+from extsum.statistics.documents import MIN_DOCUMENTS, direction
+from extsum.study.contrast import POSITION_OR_CONTENT, Topic
 
-Verdict = Literal["lower", "higher", "negligible", "identical", "unknown", "void"]
+# `bounded` and `unknown` are both undecided, but the first has an interval that can be trusted.
+Verdict = Literal["lower", "higher", "negligible", "identical", "bounded", "unknown", "void"]
+TOO_FEW_SEEDS = {
+    1: "Too few seeds: one cannot show how much retraining moves a score.",
+    2: "Too few seeds: two seeds bound nothing.",
+}
+ADVISED_SEEDS = 5  # the paper's number, where the variance between seeds is still unknown
+UNTESTED = {Topic.SHUFFLE: "sentence order", Topic.ABLATION: "word classes"}
 
 # The question, and its answer if the score is lower, higher, or the same within the margin.
 CLAIMS = {
@@ -49,7 +57,6 @@ CLAIMS = {
         "{} does about as well as {control}",
     ),
 }
-POSITION_OR_CONTENT = (Topic.SHUFFLE, Topic.ABLATION)
 VARIANTS = (*POSITION_OR_CONTENT, Topic.LEARNED)
 GROUPS = {
     "Can the corpus be learned without order, or without some words?": POSITION_OR_CONTENT,
@@ -65,6 +72,7 @@ class Finding:
     question: str  # it follows "whether"
     claim: str
     detail: str
+    reason: str  # the end of the detail
 
 
 @dataclass(frozen=True)
@@ -94,110 +102,131 @@ def listed(names: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def interval(gap: Gap) -> str:
-    return "no interval" if math.isnan(gap.low) else f"{gap.low:+.2f} to {gap.high:+.2f}"
-
-
 def judge(measured: Measurement, margin: float, caveat: str = "") -> tuple[Verdict, str]:
     """Return the verdict and its reason. `caveat` says why the comparison may mislead."""
     if measured.void:
         return "void", measured.void
     gap, chance = measured.gap, measured.over_random
-    differs = gap.low > 0 or gap.high < 0
-    inside = -margin < gap.low and gap.high < margin
-    scarce = []
-    if gap.documents < MIN_DOCUMENTS:
-        scarce.append(f"Too few documents: {gap.documents}, and a claim needs {MIN_DOCUMENTS}.")
-    if gap.seeds == 1:
-        scarce.append("Too few seeds: one cannot show how much retraining moves a score.")
     doubts = [caveat] if caveat else []
-    if chance and chance.low <= 0:
+    if chance and measured.control_may_be_idle and gap.seeds != 1:
         doubts.append(
-            f"The control does not beat random ({chance.mean:+.2f}, {interval(chance)}), so it "
-            "may have learned nothing."
+            f"The control is not shown to beat random ({chance.mean:+.2f}, {chance.shown()}), so "
+            "it may have learned nothing."
         )
     if gap.identical:
         return "identical", " ".join(doubts)
-    if scarce:
-        return "unknown", " ".join(scarce + doubts)
+    if scarce := _too_few(measured):
+        return "unknown", " ".join([scarce, *doubts])
+    found = direction(gap.low, gap.high, gap.documents, margin)
+    if found == "unknown":
+        return "bounded", " ".join([advice(measured, margin), *doubts])
     # A model that learned nothing relies on nothing, though another can still beat it.
-    idle = chance and chance.low <= 0 and measured.topic in POSITION_OR_CONTENT
-    if differs and not inside and not idle:
-        return "lower" if gap.mean < 0 else "higher", caveat
-    if not differs and not inside:
-        few = f"seeds ({gap.seeds})" if gap.mostly_seeds else f"documents ({gap.documents:,})"
-        doubts.append(f"Too few {few} to tell this from 0 or to hold it within ±{margin:g}.")
+    idle = measured.control_may_be_idle and measured.topic in POSITION_OR_CONTENT
+    if found != "negligible" and not idle:
+        return found, caveat
     if doubts:
         return "unknown", " ".join(doubts)
     return "negligible", f"The whole interval lies within the margin of ±{margin:g}."
 
 
-def _size(measured: Measurement) -> str:
-    gap, comparison, count = measured.gap, measured.comparison, len(measured.tested)
+def _too_few(measured: Measurement) -> str:
+    gap, reasons = measured.gap, []
+    if gap.documents < MIN_DOCUMENTS:
+        reasons.append(f"Too few documents: {gap.documents}, and a claim needs {MIN_DOCUMENTS}.")
+    if gap.seeds in TOO_FEW_SEEDS and math.isnan(gap.low):
+        reasons += [TOO_FEW_SEEDS[gap.seeds], more_seeds(measured, ADVISED_SEEDS)]
+    return " ".join(reasons)
+
+
+def _change(measured: Measurement) -> str:
+    count = len(measured.tested)
     control = measured.controls[0] if count == 1 else f"{count} models"
-    metric = measured.metric
-    metric += f" under {comparison.task}" if comparison.task else ""
-    change = {
+    best = f", the best rival in {measured.comparison.experiment},"
+    return {
         Topic.SHUFFLE: f"Training {control} on shuffled sentences",
         Topic.ABLATION: f"Hiding {measured.subject} from {control}",
         Topic.LEARNED: f"Learning the embeddings of {control}",
-        Topic.ENCODER: f"Giving {control} this encoder",
-        Topic.EXTRACTOR: f"Giving {control} this extractor",
-    }.get(measured.topic)
-    if change is None:
-        best = (
-            f", the best rival in {comparison.experiment}," if measured.topic == Topic.BEST else ""
-        )
-        change = f"Using {measured.tested[0]}{best} in place of {control}"
+        Topic.ENCODER: f"Giving {control} the {measured.subject} encoder",
+        Topic.EXTRACTOR: f"Giving {control} the {measured.subject} extractor",
+        Topic.SYSTEM: f"Using {measured.tested[0]} in place of {control}",
+        Topic.BEST: f"Using {measured.tested[0]}{best} in place of {control}",
+    }[measured.topic]
+
+
+def _size(measured: Measurement, change: str) -> str:
+    gap, task = measured.gap, measured.comparison.task
+    metric = measured.metric + (f" under {task}" if task else "")
     if gap.identical:
         return f"{change} leaves {metric} the same on every document."
-    mean = " on average" if count > 1 else ""
-    return f"{change} changes {metric} by {gap.mean:+.2f} points{mean} ({interval(gap)})."
+    mean = " on average" if len(measured.tested) > 1 else ""
+    return f"{change} changes {metric} by {gap.mean:+.2f} points{mean} ({gap.shown()})."
+
+
+def _bound(measured: Measurement) -> str:
+    """Taking something away is asked for its cost, and adding something for its gain."""
+    gap = measured.gap
+    is_loss = gap.mean < 0 and measured.topic in (Topic.SYSTEM, Topic.BEST)
+    if is_loss or measured.topic in POSITION_OR_CONTENT:
+        return f"costs {at_most(-gap.low)} points"
+    return f"gains {at_most(gap.high)} points"
 
 
 def _finding(measured: Measurement, margin: float, caveat: str, named: bool) -> Finding:
     """With `named`, the claim names its model, because another model has the same question."""
     verdict, reason = judge(measured, margin, caveat)
-    question, lower, higher, negligible = CLAIMS.get(measured.topic, CLAIMS[Topic.SYSTEM])
-    claims = {"lower": lower, "higher": higher, "negligible": negligible}
-    template = claims.get(verdict, f"Cannot tell whether {question}")
-    if verdict == "identical":
-        template = "Nothing to compare"
-    elif verdict == "void":
-        template = f"Whether {question} is void on these documents"
-    claim = template.format(measured.subject, control=measured.controls[0])
+    templates = CLAIMS.get(measured.topic, CLAIMS[Topic.SYSTEM])
+    question, lower, higher, negligible = (
+        one.format(measured.subject, control=measured.controls[0]) for one in templates
+    )
+    change = _change(measured)
+    if verdict == "bounded":
+        detail = f"{_size(measured, 'It')} Whether {question} is undecided. {reason}"
+        return Finding(measured, verdict, question, f"{change} {_bound(measured)}.", detail, reason)
+    claim = {
+        "lower": lower,
+        "higher": higher,
+        "negligible": negligible,
+        "identical": "Nothing to compare",
+        "unknown": f"Cannot tell whether {question}",
+        "void": f"Whether {question} is void here",
+    }[verdict]
     if measured.topic == Topic.ABLATION:
         claim = claim[0].upper() + claim[1:]
     if named:
         claim += f" for {measured.models}"
-    question = question.format(measured.subject, control=measured.controls[0])
-    return Finding(measured, verdict, question, f"{claim}.", f"{_size(measured)} {reason}".strip())
+    detail = f"{_size(measured, change)} {reason}".strip()
+    return Finding(measured, verdict, question, f"{claim}.", detail, reason)
 
 
-def _subjects(probes: Sequence[Finding], verdict: Verdict) -> list[str]:
-    """Return the subjects with this verdict, and for which models if not for all."""
-    found = []
-    for name in dict.fromkeys(one.measured.subject for one in probes):
-        about = [one for one in probes if one.measured.subject == name]
-        if models := [one.measured.models for one in about if one.verdict == verdict]:
-            found.append(
-                name if len(models) == len(about) else f"{name} (shown for {listed(models)})"
-            )
-    return found
+def at_most(bound: float) -> str:
+    """Rounded up, so that it stays a bound."""
+    return f"at most {max(math.ceil(10 * bound), 0) / 10:.1f}"
 
 
 def headline(findings: Sequence[Finding]) -> str:
-    probes = [one for one in findings if one.measured.topic in POSITION_OR_CONTENT]
-    if not probes:
+    """Say what training without order or without some words costs each model."""
+    asked = [one for one in findings if one.measured.topic in POSITION_OR_CONTENT]
+    if not asked:
         return "Position or content was not tested: run the experiment position."
-    probes.sort(key=lambda one: one.measured.topic != Topic.SHUFFLE)
-    if used := _subjects(probes, "lower"):
-        return f"The models rely on {listed(used)}."
-    if unused := _subjects(probes, "negligible"):
-        return f"The models do as well without {listed(unused, 'or')}."
-    if any(one.verdict == "void" for one in probes):
-        return "Whether the models use position or content is void on these documents."
-    return "This study cannot tell whether the models use position or content."
+    by_model: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+    for one in sorted(asked, key=lambda one: (one.verdict != "lower", one.measured.gap.mean)):
+        measured, gap = one.measured, one.measured.gap
+        if one.verdict in ("lower", "higher", "negligible", "bounded"):
+            without = "sentence order" if measured.topic == Topic.SHUFFLE else measured.subject
+            cost = f"{-gap.mean:.1f}" if one.verdict == "lower" else at_most(-gap.low)
+            by_model[measured.models, measured.metric].append((without, cost))
+    if not by_model and any(one.verdict == "void" for one in asked):
+        return "Whether the models use position or content is void here."
+    if not by_model:
+        return "This study cannot tell whether the models use position or content."
+    sentences = [
+        f"Training {models} without {first[0]} costs {first[1]} points of {metric}"
+        + "".join(f"; without {without}, {cost}" for without, cost in others)
+        for (models, metric), (first, *others) in by_model.items()
+    ]
+    topics = {one.measured.topic for one in asked}
+    untested = [what for topic, what in UNTESTED.items() if topic not in topics]
+    return f"{'. '.join(sentences)}. Not tested: {' and '.join([*untested, 'other models'])}."
 
 
 def answer(
@@ -210,7 +239,7 @@ def answer(
         _finding(
             one,
             evidence.margin,
-            unlike_outside_system(evidence, one) or missing_vectors(evidence, one),
+            caveats(evidence, one),
             named=variants[one.topic, one.subject] > 1,
         )
         for one in asked

@@ -11,7 +11,7 @@ from extsum.report.findings import Answer, Finding
 from extsum.statistics.documents import direction
 
 KEYS = ("question", "systems", "verdict", "estimate", "low", "high", "text")
-VERDICTS = {"lower": "effect", "higher": "effect", "unknown": "undecided"}
+VERDICTS = {"lower": "effect", "higher": "effect", "bounded": "undecided", "unknown": "undecided"}
 
 
 def write_findings(path: Path, answers: Iterable[Answer], margin: float) -> None:
@@ -27,8 +27,8 @@ def write_findings(path: Path, answers: Iterable[Answer], margin: float) -> None
 def _row(corpus: str, finding: Finding, margin: float) -> dict[str, Any]:
     measured, gap, verdict = finding.measured, finding.measured.gap, finding.verdict
     if verdict == "identical":  # that shows no more than an interval of nothing would
-        idle = measured.over_random and measured.over_random.low <= 0
-        verdict = "unknown" if idle else direction(gap.low, gap.high, gap.documents, margin)
+        found = direction(gap.low, gap.high, gap.documents, margin)
+        verdict = "unknown" if finding.reason else found
     numbers = {"estimate": gap.mean, "low": gap.low, "high": gap.high}
     return {
         "corpus": corpus,

@@ -15,7 +15,6 @@ SHORT_CLASSES = {"adjectives": "adj/adv"}
 BEST = "Bold: the best system that is not an oracle, and those that cannot be told from it."
 BRACKETS = "In brackets: the control's score minus this one."
 DAGGER = "†: differs from the control."
-PAPER_TEST = "Marks follow the paper's test, which ignores how much seeds differ."
 
 
 def _part_titles(system: System) -> tuple[str, str] | None:
@@ -52,7 +51,7 @@ def systems(results: Results) -> Grid:
         for system in results.systems
     ]
     marks = f"{DAGGER} {BRACKETS}" if results.controlled else BEST
-    return Grid(results.experiment, [("", "System"), *header], rows, 1, [f"{marks} {PAPER_TEST}"])
+    return Grid(results.experiment, [("", "System"), *header], rows, 1, [marks])
 
 
 def architectures(results: Results) -> Grid:
@@ -70,7 +69,7 @@ def architectures(results: Results) -> Grid:
         cells = (results.among_best(results.row(c, system, m), is_oracle) for c, m in columns)
         rows.append([*map(Cell, titles or (name, "-")), *cells])
     header = [("", "Extractor"), ("", "Encoder"), *((c, results.heading(c, m)) for c, m in columns)]
-    return Grid("Extractors and encoders", header, rows, 2, [f"{BEST} {PAPER_TEST}"])
+    return Grid("Extractors and encoders", header, rows, 2, [BEST])
 
 
 def _pairs(title: str, column: str, names: tuple[str, str], topic: Topic, results: Results) -> Grid:
@@ -111,7 +110,7 @@ def _pairs(title: str, column: str, names: tuple[str, str], topic: Topic, result
         for system in results.systems
     ]
     marks = "Bold: the better of a pair, or both if they cannot be told apart."
-    notes = [f"Extractors named alone use the averaging encoder. {marks} {BRACKETS} {PAPER_TEST}"]
+    notes = [f"Extractors named alone use the averaging encoder. {marks} {BRACKETS}"]
     return Grid(title, [("", "Extractor"), ("", column), *_leading(results)], rows, 2, notes)
 
 
@@ -119,10 +118,13 @@ def ablation(results: Results) -> Grid:
     whole = results.systems[0]
 
     def cell(corpus: str, system: System) -> Cell:
-        row = results.row(corpus, system)
+        if (row := results.row(corpus, system)) is None or system.kind == Kind.ORACLE:
+            return results.against_control(row)
+        if results.marks != "paper":
+            return results.against_control(row, bold=results.is_unbeaten(row))
         rivals = (results.row(corpus, one) for one in results.systems if one.kind != Kind.ORACLE)
         best = max(rival["score"] for rival in rivals if rival)
-        return results.against_control(row, bold=row is not None and row["score"] == best)
+        return results.against_control(row, bold=row["score"] == best)
 
     def name(system: System) -> str:
         hidden = system.variant.ablation
@@ -134,9 +136,10 @@ def ablation(results: Results) -> Grid:
         [Cell(name(system)), *(cell(corpus, system) for corpus in results.leading)]
         for system in results.systems
     ]
-    marks = f"Rows that name no system are {whole.name}. Bold: the best. {DAGGER} {BRACKETS}"
+    bold = "the best" if results.marks == "paper" else "those that no test shows to be worse"
+    marks = f"Rows that name no system are {whole.name}. Bold: {bold}. {DAGGER} {BRACKETS}"
     header = [("", "Ablation"), *_leading(results)]
-    return Grid("Removing word classes", header, rows, 1, [f"{marks} {PAPER_TEST}"])
+    return Grid("Removing word classes", header, rows, 1, [marks])
 
 
 def _p(value: float | None) -> str:
@@ -156,7 +159,7 @@ def differences(results: Results) -> Grid:
         [
             *map(Cell, [corpus, results.heading(corpus), system.name, row["control"]]),
             *map(Cell, [f"{row['difference']:+.2f}", interval(row), _p(row["p_value"])]),
-            Cell(_p(row["p_value_seeds"]), bold=results.differs(row, "p_value_seeds")),
+            Cell(_p(row["p_value_seeds"]), bold=row["differs"]),
         ]
         for corpus in results.leading
         for system in results.systems
@@ -165,8 +168,8 @@ def differences(results: Results) -> Grid:
     names = ["Corpus", "Metric", "System", "Control", "Difference", "Interval"]
     note = (
         f"System minus control. The {100 * (1 - results.level):g}% interval and the last p-value "
-        "account for seeds as well as documents, and need two seeds. All are Bonferroni-corrected "
-        "within a corpus."
+        "account for seeds as well as documents. Bold: the findings call it an effect. All are "
+        "Bonferroni-corrected within a corpus."
     )
     header = [("", name) for name in (*names, "p, paper", "p, seeds")]
     return Grid("Differences", header, rows, 4, [note])

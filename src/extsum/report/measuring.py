@@ -1,14 +1,15 @@
 """A study's contrasts, grouped by the question that they answer and measured with intervals."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from extsum.report.evidence import Evidence
-from extsum.statistics.significance import TOLERANCE, SeededScores, compare, independent
+from extsum.statistics.lengths import why_no_win
+from extsum.statistics.precision import Precision
+from extsum.statistics.significance import SeededScores, compare, differences_by_document
 from extsum.study.comparison import HUMAN, Comparison
 from extsum.study.contrast import Contrast, Question, Topic
 from extsum.study.evaluation import Evaluation
@@ -19,15 +20,25 @@ WORD_CLASSES = {"adjectives": "adjectives and adverbs", "function": "function wo
 
 
 class Gap(NamedTuple):
-    """System minus control. The bounds are NaN with one seed or one document."""
+    """System minus control. The bounds are NaN if the seeds or documents are too few."""
 
     mean: float
     low: float
     high: float
-    documents: int  # rows with one text count once
-    seeds: int  # 0 if neither side is random
     identical: bool
-    mostly_seeds: bool  # seeds add more to the error than documents do
+    precision: Precision
+
+    @property
+    def documents(self) -> int:
+        """Rows with one text count once."""
+        return self.precision.documents
+
+    @property
+    def seeds(self) -> int:
+        return self.precision.seeds
+
+    def shown(self) -> str:
+        return "no interval" if math.isnan(self.low) else f"{self.low:+.2f} to {self.high:+.2f}"
 
 
 @dataclass(frozen=True)
@@ -40,7 +51,7 @@ class Measurement:
     gap: Gap
     over_random: Gap | None  # of the controls, if both sides are trained
     metric: str  # in words
-    void: str  # why the documents cannot carry a claim, if so
+    void: str  # why the data cannot carry a claim, if so
 
     @property
     def topic(self) -> Topic:
@@ -66,6 +77,11 @@ class Measurement:
         return first if count == 1 else f"{first} and {count - 1} more"
 
     @property
+    def control_may_be_idle(self) -> bool:
+        """The control is not shown to beat `random`, so it may have learned nothing."""
+        return bool(self.over_random and not self.over_random.low > 0)
+
+    @property
     def conditions(self) -> tuple[str, str, str]:
         return self.comparison.task, self.comparison.split, self.comparison.metric
 
@@ -76,18 +92,12 @@ Groups = dict[tuple[Question, object], list[Contrast]]
 
 def measure(tested: SeededScores, control: SeededScores, level: float, paired: bool = False) -> Gap:
     estimate = compare(tested, control, level, paired)
-    by_document = (tested.values.mean(0) - control.values.mean(0))[:, 0]
-    sides = independent(tested, control, paired)
-    seeded = [side.values.mean((1, 2)) for side in sides if side.random]
-    from_seeds = sum(means.var(ddof=1) / len(means) for means in seeded if len(means) > 1)
     return Gap(
         float(estimate.mean[0]),
         float(estimate.low[0]),
         float(estimate.high[0]),
-        documents=len(by_document),
-        seeds=min(map(len, seeded), default=0),
-        identical=bool(np.all(np.abs(by_document) < TOLERANCE)),
-        mostly_seeds=bool(from_seeds > by_document.var() / len(by_document)),
+        identical=not differences_by_document(tested, control).any(),
+        precision=Precision.of_difference(tested, control, level, paired),
     )
 
 
@@ -174,5 +184,9 @@ def _measured(
         over_random = measure(pooled(control), pooled(chance), evidence.level)
     trained = any(one.is_trained for one in contrasts)
     void = split.why_void((tested, control), level, evidence.margin, paired=paired, trained=trained)
+    if not void and not any(one.has_oracle for one in contrasts):
+        both = ([one.tested for one in contrasts], [one.control for one in contrasts])
+        first, second = (evidence.side(one, comparison.metric) for one in both)
+        void = why_no_win(comparison.metric, (first, second))
     metric = evidence.metric_name(comparison)
     return Measurement(question, comparison, contrasts, gap, over_random, metric, void)

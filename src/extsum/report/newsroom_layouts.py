@@ -27,7 +27,7 @@ def targets(results: Results) -> list[Grid]:
         rows.append([Cell(corpus), Cell("(sentences picked)"), *lengths])
     header = ["Corpus", "Scored against", *(system.shown_name for system in results.systems)]
     title = f"NeuSum: {results.heading(next(iter(results.leading)), short=False)}"
-    note = "Bold: the best in a row, and those that the test of Kedzie et al. cannot tell from it."
+    note = "Bold: the best in a row, and those that cannot be told from it."
     extracts = "Extracts are the forward oracle's, from a document's first 20 sentences at most."
     return [Grid(title, [("", name) for name in header], rows, 2, [note, extracts])]
 

@@ -7,17 +7,18 @@ from typing import Any
 import polars as pl
 
 from extsum.report.grid import Cell
+from extsum.statistics.lengths import lengths_differ
+from extsum.statistics.significance import MIN_SEEDS
 from extsum.study.comparison import Comparison
 from extsum.study.contrast import Contrast
 from extsum.study.system import Kind, System
 
 Row = dict[str, Any]
 VOID = "void"
-LENGTH_TOLERANCE = 0.2  # as a share
-
-
-def lengths_differ(words: float, usual: float) -> bool:
-    return abs(words - usual) > LENGTH_TOLERANCE * usual
+MARKS = {
+    "seeds": "Marks follow the test over documents and seeds, as the findings do.",
+    "paper": "Marks follow the paper's test, which ignores how much seeds differ.",
+}
 
 
 def metric_name(metric: str, signature: str = "", short: bool = False) -> str:
@@ -40,9 +41,9 @@ def metric_name(metric: str, signature: str = "", short: bool = False) -> str:
 
 class Results:
     def __init__(
-        self, frame: pl.DataFrame, comparisons: Sequence[Comparison], level: float
+        self, frame: pl.DataFrame, comparisons: Sequence[Comparison], level: float, marks: str
     ) -> None:
-        self.frame, self.comparisons, self.level = frame, comparisons, level
+        self.frame, self.comparisons, self.level, self.marks = frame, comparisons, level, marks
         self.experiment = comparisons[0].experiment
         self.controlled = comparisons[0].controls is not None
         self.leading = {one.corpus: one.metric for one in comparisons}
@@ -65,7 +66,7 @@ class Results:
 
     def against(self, target: str) -> "Results":
         comparisons = [one for one in self.comparisons if one.target == target]
-        return Results(self.frame.filter(target=target), comparisons, self.level)
+        return Results(self.frame.filter(target=target), comparisons, self.level, self.marks)
 
     def planned_contrasts(self) -> list[Contrast]:
         return [contrast for one in self.comparisons for contrast in one.planned_contrasts()]
@@ -73,8 +74,21 @@ class Results:
     def has(self, corpus: str, metric: str) -> bool:
         return any(self.row(corpus, system, metric) for system in self.systems)
 
-    def differs(self, row: Row, test: str = "p_value") -> bool:
-        return row[test] is not None and row[test] < self.level and not row["caveat"]
+    def differs(self, row: Row) -> bool:
+        if self.marks == "paper":
+            return row["p_value"] is not None and row["p_value"] < self.level and not row["caveat"]
+        return bool(row["differs"])
+
+    def is_unbeaten(self, row: Row) -> bool:
+        """No contrast shows it to be the worse of its two sides."""
+        losers = (
+            one["system" if one["difference"] < 0 else "control"]
+            for system in self.systems
+            if system.kind != Kind.ORACLE
+            and (one := self.row(row["corpus"], system, row["metric"], row["target"]))
+            and self.differs(one)
+        )
+        return row["system"] not in losers
 
     def in_void_contrast(self, row: Row) -> bool:
         """Neither side of such a contrast may be marked as the better."""
@@ -120,7 +134,7 @@ class Results:
         return notes
 
     def notes(self) -> list[str]:
-        notes = []
+        notes = [MARKS[self.marks]]
         for (corpus,), rows in self.frame.group_by("corpus", maintain_order=True):
             first, seeds = rows.row(0, named=True), rows["seeds"].max()
             text = f"{corpus}: {first['documents']:,} {first['split']} document"
@@ -131,6 +145,12 @@ class Results:
                 maintain_order=True
             )
             notes.append(f"{text}; {'; '.join(signatures)}.")
+            tested = rows.drop_nulls("control")
+            if tested["difference_low"].has_nulls():
+                notes.append(
+                    f"{corpus}: some differences have no interval, as a bound needs {MIN_SEEDS} "
+                    "seeds and several documents."
+                )
             shown = rows.filter(
                 pl.col("metric").str.ends_with(self.leading[str(corpus)][-2:])
                 | (pl.col("metric") == "meteor")

@@ -36,28 +36,41 @@ def save_table(
 def table(
     *,
     scores: Mapping[str, Path],
+    chance: Mapping[str, Path],
     marks: Mapping[str, Path],
     cases: Mapping[str, Mapping[str, Path]],
     files: list[Output],
     probing: Mapping[str, Mapping[str, Any]],
     comparisons: Sequence[Any],
     layout: str,
+    marks_follow: str,
     trials: int,
     level: float,
     margin: float,
 ) -> None:
-    """`scores` are by the evaluations' labels. `marks`, `cases` and `probing` are by corpus."""
+    """`scores` are by the evaluations' labels, and the other mappings by corpus.
+
+    `chance` has the scores of `random`, where a control must beat them.
+    """
     compared = read_comparisons(comparisons)
     splits = {one.corpus: ScoredSplit.read(marks[one.corpus], one.split) for one in compared}
     rows = [
         row
         for one in compared
-        for row in table_rows(one, scores, splits[one.corpus], trials, level, margin)
+        for row in table_rows(
+            one,
+            scores,
+            splits[one.corpus],
+            trials,
+            level,
+            margin,
+            chance.get(one.corpus) if one.target == HUMAN else None,
+        )
     ]
     frame = pl.DataFrame(rows, ROWS).fill_nan(None)
     grids: list[Grid] = []
     if compared:
-        results = Results(frame, compared, level)
+        results = Results(frame, compared, level, marks_follow)
         grids = lay_out(layout, results)
         if notes := results.length_notes():
             log.warning("%s", " ".join(notes))

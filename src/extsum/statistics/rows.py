@@ -10,7 +10,8 @@ import polars as pl
 
 from extsum.common.errors import InputError
 from extsum.common.storage import read_metadata, read_table
-from extsum.statistics.documents import ScoredSplit
+from extsum.statistics.documents import ScoredSplit, direction
+from extsum.statistics.lengths import Side, why_no_win
 from extsum.statistics.significance import (
     SeededScores,
     approximate_randomisation,
@@ -19,7 +20,7 @@ from extsum.statistics.significance import (
     mean_interval,
 )
 from extsum.study.comparison import Comparison
-from extsum.study.contrast import Contrast
+from extsum.study.contrast import POSITION_OR_CONTENT, Contrast
 from extsum.study.evaluation import Evaluation
 
 ROWS = pl.Schema(
@@ -29,6 +30,7 @@ ROWS = pl.Schema(
         "control": pl.String(),
         **dict.fromkeys(["difference", "difference_low", "difference_high"], pl.Float64()),
         **dict.fromkeys(["p_value", "p_value_seeds"], pl.Float64()),
+        "differs": pl.Boolean(),
         **dict.fromkeys(
             ["comparisons", "documents", "seeds", "hidden_sentences", "warnings"], pl.Int64()
         ),
@@ -43,6 +45,7 @@ class ScoreFile:
     scores: SeededScores  # from 0 to 100
     signatures: dict[str, str]  # by metric, in the order of `scores`
     facts: dict[str, Any]  # columns of the table that hold for every metric
+    lengths: np.ndarray  # each summary's words, before any cut
 
     @staticmethod
     def read(path: Path) -> "ScoreFile":
@@ -65,11 +68,16 @@ class ScoreFile:
             SeededScores(100 * values.reshape(seeds, documents, -1), frame["seed"][0] is not None),
             {metric: metadata["signatures"][metric] for metric in metrics},
             facts,
+            frame["words"].to_numpy(),
         )
 
     def on(self, metric: str) -> SeededScores:
         column = [*self.signatures].index(metric)
         return self.scores._replace(values=self.scores.values[..., [column]])
+
+    def side(self, evaluation: Evaluation, metric: str) -> Side:
+        words = self.lengths.clip(max=evaluation.metrics.rouge.words or None).mean()
+        return Side(evaluation.system.name, float(words), float(self.on(metric).values.mean()))
 
 
 def table_rows(
@@ -79,10 +87,12 @@ def table_rows(
     trials: int,
     level: float,
     margin: float,
+    chance: Path | None = None,
 ) -> Iterator[dict[str, Any]]:
-    """`scores` are by the evaluations' labels."""
+    """`scores` are by the evaluations' labels, and `chance` has those of `random`."""
     files = {one.label: ScoreFile.read(scores[one.label]) for one in comparison.evaluations}
-    tests = _tests(comparison, files, split, trials, level, margin)
+    random = ScoreFile.read(chance) if chance else None
+    tests = _tests(comparison, files, split, trials, level, margin, random)
     where = {name: getattr(comparison, name) for name in ("corpus", "target", "split", "preset")}
     for evaluation in comparison.evaluations:
         file = files[evaluation.label]
@@ -100,6 +110,7 @@ def _tests(
     trials: int,
     level: float,
     margin: float,
+    chance: ScoreFile | None,
 ) -> dict[tuple[str, str], dict[str, Any]]:
     """Return the columns of each contrast, by the tested evaluation's label and the metric."""
 
@@ -108,6 +119,9 @@ def _tests(
 
     def on(evaluation: Evaluation, metric: str) -> SeededScores:
         return files[evaluation.label].on(metric)
+
+    def side(evaluation: Evaluation, metric: str) -> Side:
+        return files[evaluation.label].side(evaluation, metric)
 
     metrics = next(iter(files.values())).signatures
     pairs = [(contrast, metric) for metric in metrics for contrast in contrasts_on(metric)]
@@ -119,15 +133,24 @@ def _tests(
     p_values = bonferroni(
         approximate_randomisation(split.units.totals(np.hstack(differences)), trials), count
     )
-    columns = {}
+    columns, pooled = {}, split.units.pooled
     for (contrast, metric), (tested, control), p in zip(pairs, sides, p_values, strict=True):
         paired, trained = contrast.shares_fits, contrast.is_trained
-        gap = compare(
-            split.units.pooled(tested), split.units.pooled(control), level / count, paired
-        )
+        gap = compare(pooled(tested), pooled(control), level / count, paired)
         void = split.why_void(
             (tested, control), level / count, margin, paired=paired, trained=trained
         )
+        if not void and not contrast.has_oracle:
+            void = why_no_win(
+                metric, (side(contrast.tested, metric), side(contrast.control, metric))
+            )
+        differs = direction(gap.low[0], gap.high[0], len(split.units), margin) in (
+            "lower",
+            "higher",
+        )
+        # A model that learned nothing relies on nothing.
+        if differs and chance and contrast.question.topic in POSITION_OR_CONTENT:
+            differs = bool(compare(pooled(control), pooled(chance.on(metric)), level).low[0] > 0)
         columns[contrast.tested.label, metric] = {
             "control": contrast.control.system.name,
             "comparisons": count,
@@ -136,6 +159,7 @@ def _tests(
             "difference_high": gap.high[0],
             "p_value": p,
             "p_value_seeds": bonferroni(gap.p, count)[0],
+            "differs": differs and not void,
             "caveat": f"void: {void}" if void else None,
         }
     return columns

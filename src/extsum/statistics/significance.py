@@ -12,6 +12,7 @@ from scipy.special import chdtri, stdtr, stdtrit
 FLIP_SEED = 2018
 CHUNK = 2**22  # the most numbers in one block of signs or of their sums
 TOLERANCE = 1e-9  # far above rounding error, far below any difference between scores
+MIN_SEEDS = 3  # two can show a large difference, but they bound none
 
 
 class SeededScores(NamedTuple):
@@ -26,6 +27,15 @@ class Estimate(NamedTuple):
     low: np.ndarray
     high: np.ndarray
     p: np.ndarray
+
+
+class Variance(NamedTuple):
+    """The parts of a mean's variance, by metric, if score = document + seed + residual."""
+
+    from_documents: np.ndarray
+    from_seeds: np.ndarray  # random samples × metrics
+    from_residuals: np.ndarray  # the part of `from_seeds` that more documents would shrink
+    seeds: np.ndarray  # the same shape; 1 where all seeds give the same scores
 
 
 def approximate_randomisation(differences: np.ndarray, trials: int) -> np.ndarray:
@@ -74,11 +84,16 @@ def compare(
 
     `paired` says that the two share their trained models, seed by seed.
     """
+    differences = differences_by_document(system, control)
+    estimate = _estimate(differences, independent(system, control, paired), level)
+    return estimate._replace(p=np.where(differences.any(0), estimate.p, 1.0))
+
+
+def differences_by_document(system: SeededScores, control: SeededScores) -> np.ndarray:
     differences = system.values.mean(0, dtype=np.float64) - control.values.mean(0, dtype=np.float64)
     # The mean of equal scores need not equal them to the last bit.
     differences[np.abs(differences) < TOLERANCE] = 0
-    estimate = _estimate(differences, independent(system, control, paired), level)
-    return estimate._replace(p=np.where(differences.any(0), estimate.p, 1.0))
+    return differences
 
 
 def independent(system: SeededScores, control: SeededScores, paired: bool) -> list[SeededScores]:
@@ -90,54 +105,51 @@ def independent(system: SeededScores, control: SeededScores, paired: bool) -> li
 
 def _estimate(by_document: np.ndarray, samples: Sequence[SeededScores], level: float) -> Estimate:
     mean = by_document.mean(0)
-    seeded = [np.asarray(sample.values, np.float64) for sample in samples if sample.random]
-    if len(by_document) < 2 or any(len(values) < 2 for values in seeded):
+    if not has_variance(by_document, samples):
         return Estimate(mean, *np.full((3, len(mean)), np.nan))
-    variance, freedom = _variance_of_mean(by_document, seeded)
-    error = np.sqrt(variance)
+    parts = variance_of_mean(by_document, samples)
+    freedom = satterthwaite(parts.from_documents, len(by_document), parts.from_seeds, parts.seeds)
+    error = np.sqrt(parts.from_documents + parts.from_seeds.sum(0))
     t = np.divide(np.abs(mean), error, out=np.where(mean == 0, 0, np.inf), where=error != 0)
     margin = -stdtrit(freedom, level / 2) * error
+    too_few_seeds = ((parts.seeds > 1) & (parts.seeds < MIN_SEEDS)).any(0)
+    margin[too_few_seeds & (margin >= np.abs(mean))] = np.nan
     return Estimate(mean, mean - margin, mean + margin, 2 * stdtr(freedom, -t))
 
 
-def variance_parts(sample: SeededScores) -> tuple[np.ndarray, ...]:
-    """Return the variance of a mean that comes from its documents, and that from its seeds."""
-    values = np.asarray(sample.values, np.float64)
-    return _variances(values.mean(0), [values] if sample.random else [])[:2]
+def has_variance(by_document: np.ndarray, samples: Sequence[SeededScores]) -> bool:
+    """One document, or one seed of a random system, says nothing about how much a mean varies."""
+    return len(by_document) > 1 and all(len(one.values) > 1 for one in samples if one.random)
 
 
-def _variances(by_document: np.ndarray, seeded: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
-    """Return those from documents and from seeds, if score = document + seed + residual.
-
-    The third value is the seeds' term in Satterthwaite's formula.
-    """
-    documents = len(by_document)
-    from_documents = by_document.var(0, ddof=1) / documents
-    from_seeds, spread = np.zeros((2, by_document.shape[1]))
-    for values in seeded:
+def variance_of_mean(by_document: np.ndarray, samples: Sequence[SeededScores]) -> Variance:
+    """`by_document` is the mean over seeds of one sample, or the difference of two."""
+    documents, metrics = by_document.shape
+    seeded = [np.asarray(sample.values, np.float64) for sample in samples if sample.random]
+    from_seeds, from_residuals, counts = np.zeros((3, len(seeded), metrics))
+    for row, values in enumerate(seeded):
         seeds = len(values)
         by_seed = values.mean(1, keepdims=True)
         residuals = values - by_seed - values.mean(0) + values.mean((0, 1))
         residual = (residuals**2).sum((0, 1)) / ((seeds - 1) * (documents - 1))
-        # The means of seeds hold the residual as well, and it must count only once.
-        from_documents -= residual / (seeds * documents)
-        of_mean = by_seed[:, 0].var(0, ddof=1) / seeds
-        from_seeds += of_mean
-        spread += of_mean**2 / (seeds - 1)
-    return np.maximum(from_documents, 0), from_seeds, spread
+        from_residuals[row] = residual / (seeds * documents)
+        from_seeds[row] = by_seed[:, 0].var(0, ddof=1) / seeds
+        counts[row] = np.where(np.ptp(values, axis=0).max(0) > TOLERANCE, seeds, 1)
+    # The means of seeds hold the residual as well, and it must count only once.
+    from_documents = by_document.var(0, ddof=1) / documents - from_residuals.sum(0)
+    return Variance(np.maximum(from_documents, 0), from_seeds, from_residuals, counts)
 
 
-def _variance_of_mean(
-    by_document: np.ndarray, seeded: Sequence[np.ndarray]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return it with its degrees of freedom."""
-    documents = len(by_document)
-    from_documents, from_seeds, spread = _variances(by_document, seeded)
-    # Satterthwaite's formula. A few seeds that agree by luck would earn many degrees of freedom
-    # just when the variance is too low, so here they count at their upper 75% confidence limit.
-    pooled = sum(len(values) - 1 for values in seeded)
-    caution = pooled / chdtri(pooled, 0.75) if seeded else 1
-    total = from_documents + caution * from_seeds
-    spread = from_documents**2 / (documents - 1) + caution**2 * spread
-    freedom = np.divide(total**2, spread, out=np.ones_like(spread), where=spread > 0)
-    return from_documents + from_seeds, freedom
+def satterthwaite(
+    from_documents: np.ndarray, documents: int, from_seeds: np.ndarray, seeds: np.ndarray
+) -> np.ndarray:
+    """Return the degrees of freedom of a `Variance`'s sum.
+
+    A few seeds that agree by luck would earn many degrees of freedom just when the variance is too
+    low, so here they count at their upper 75% confidence limit.
+    """
+    pooled = np.maximum((seeds - 1).sum(0), 1)
+    cautious = from_seeds * pooled / chdtri(pooled, 0.75)
+    total = from_documents + cautious.sum(0)
+    spread = from_documents**2 / (documents - 1) + (cautious**2 / np.maximum(seeds - 1, 1)).sum(0)
+    return np.divide(total**2, spread, out=np.ones_like(spread), where=spread > 0)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from extsum.study.evaluation import Evaluation
-from extsum.study.system import System, Variant
+from extsum.study.system import Kind, System, Variant
 
 
 class Topic(StrEnum):
@@ -15,6 +15,9 @@ class Topic(StrEnum):
     EXTRACTOR = "extractor"
     SYSTEM = "system"  # the two differ in several ways, so only "which is better?" is answered
     BEST = "best"  # the same, for a system that was chosen by its score
+
+
+POSITION_OR_CONTENT = (Topic.SHUFFLE, Topic.ABLATION)
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,10 @@ class Contrast:
     def is_trained(self) -> bool:
         """Either side has learned from the corpus."""
         return bool(self.tested.recipe or self.control.recipe)
+
+    @property
+    def has_oracle(self) -> bool:
+        return Kind.ORACLE in (self.tested.system.kind, self.control.system.kind)
 
     @staticmethod
     def between(tested: Evaluation, control: Evaluation) -> "Contrast":

@@ -2,6 +2,8 @@
 
 from extsum.study import artifacts
 from extsum.study.artifacts import File
+from extsum.study.comparison import HUMAN
+from extsum.study.contrast import POSITION_OR_CONTENT
 from extsum.study.study import Study
 from extsum.study.work import Work
 from extsum.workflow.stage import stage
@@ -37,9 +39,17 @@ def table(study: Study, experiment: str) -> Work:
         }
         for corpus, rows in probed.items()
     }
+    chance = {
+        one.corpus: study.evaluate(one.corpus, "random", one.split, **found.task)
+        for one in comparisons
+        if one.target == HUMAN
+        and any(pair.question.topic in POSITION_OR_CONTENT for pair in one.planned_contrasts())
+    }
+    significance = study.config.significance
     return Work(
         inputs={
             "scores": {one.label: artifacts.scores_of(one) for one in evaluations},
+            "chance": {corpus: artifacts.scores_of(one) for corpus, one in chance.items()},
             "cases": {
                 corpus: {one.system.name: artifacts.cases_of(one, experiment) for one in rows}
                 for corpus, rows in probed.items()
@@ -51,8 +61,10 @@ def table(study: Study, experiment: str) -> Work:
             "probing": probing,
             "layout": found.layout,
             "margin": study.config.report.margin,
-        }
-        | study.config.significance.model_dump(),
+            "trials": significance.trials,
+            "level": significance.level,
+            "marks_follow": significance.marks,
+        },
         # By this, `extsum clean` tells it from the table of an experiment that the config dropped.
         notes={} if found in study.selected else {"run_by_name": True},
         waits_for=tuple(artifacts.CHECKED.at(corpus=corpus) for corpus in corpora),

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 
-from extsum.probes.precision import Precision
-from extsum.statistics.significance import SeededScores, mean_interval
+from extsum.statistics.precision import Precision
+from extsum.statistics.significance import SeededScores, compare, mean_interval
 
 
 def sample(rng, seeds, documents, by_seed, by_document):
@@ -39,5 +39,29 @@ def test_the_sizes_that_it_names_are_enough_and_not_twice_too_many(by_seed, by_d
 
 
 def test_a_bounded_measure_needs_enough_documents_to_rule_out_a_rare_kind():
-    text = Precision(20, 1, 0, 0, 0.05).what_would_decide(0, 10, is_bounded=True)
+    text = Precision(20, 0, 0.05, from_documents=0).what_would_decide(0, 10, is_bounded=True)
     assert text == "About 41 documents would decide it; there are 20."
+
+
+@pytest.mark.parametrize("by_seed", [0, 0.3, 1])
+@pytest.mark.parametrize("sizes", [(100, 10), (400, 3), (400, 10)])
+def test_a_foretold_width_is_mostly_within_a_third_of_the_real_one(by_seed, sizes):
+    rng, studies = np.random.default_rng(0), 200
+
+    def system(documents, seeds):
+        values = rng.normal(0, by_seed, (seeds, 1, studies)) + rng.normal(
+            0, 3, (documents, studies)
+        )
+        return SeededScores(values + rng.normal(0, 5, values.shape), random=True)
+
+    pilot = system(100, 3), system(100, 3)
+    foretold = [
+        Precision.of_difference(
+            *(side._replace(values=side.values[..., [study]]) for side in pilot), 0.05, False
+        ).half_width(*sizes)
+        for study in range(studies)
+    ]
+    real = compare(system(*sizes), system(*sizes), 0.05)
+    ratios = (real.high - real.mean) / foretold
+    print(f"\n{by_seed=} {sizes=}: {np.mean(abs(ratios - 1) < 1 / 3):.0%} within a third")
+    assert np.median(ratios) == pytest.approx(1, abs=0.25)

@@ -1,0 +1,49 @@
+"""What would settle an undecided finding, and what that would cost."""
+
+from itertools import count, islice
+
+from extsum.report.measuring import Measurement
+from extsum.statistics.precision import ENDLESS, Sizes
+
+MOST_LISTED = 20  # seeds that are spelled out
+
+
+def advice(measured: Measurement, margin: float) -> str:
+    precision, estimate = measured.gap.precision, measured.gap.mean
+    needed = precision.sizes_that_decide(estimate, margin)
+    outcome = (
+        f"would narrow the interval to ±{precision.half_width(*needed):.2f}, which decides it if "
+        "the estimate holds."
+    )
+    if needed.documents == precision.documents:
+        return f"Seeds limit it: {needed.seeds} {outcome} {more_seeds(measured, needed.seeds)}"
+    limit = "Documents limit it"
+    if precision.from_seeds and precision.decides(
+        Sizes(precision.documents, ENDLESS), estimate, margin
+    ):
+        limit += ", so seeds alone would have to be very many"
+    elif precision.from_seeds:
+        floor = precision.half_width(precision.documents, ENDLESS)
+        limit += f": they alone leave ±{floor:.2f}, so no number of seeds would decide it"
+    seeds = f" and {needed.seeds:,} seeds" if needed.seeds > precision.seeds else ""
+    split = measured.comparison.split
+    return (
+        f"{limit}. About {needed.documents:,} documents in place of {precision.documents:,}{seeds} "
+        f"{outcome} Add documents, or raise the corpus's `split.{split}` or `sample.{split}`."
+    )
+
+
+def more_seeds(measured: Measurement, seeds: int) -> str:
+    """Return the setting, which keeps the seeds that are trained already, and its cost."""
+    evaluations = measured.comparison.evaluations
+    kept = max((one.seeds for one in evaluations), key=len)
+    added = list(islice((seed for seed in count(1) if seed not in kept), seeds - len(kept)))
+    setting = f"Add {len(added)} to the list `seeds`"
+    if seeds <= MOST_LISTED:
+        setting = f"Set `seeds: {[*kept, *added]}`"
+    if not (models := len({one.recipe.name for one in evaluations if one.recipe})):
+        return f"{setting}."
+    return (
+        f"{setting}, which costs this table {models * len(added):,} more trainings, or "
+        f"{len(added) / len(kept):.1f} times those so far."
+    )
