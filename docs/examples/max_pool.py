@@ -1,4 +1,4 @@
-"""An encoder and an extractor of your own."""
+"""An encoder, an extractor and a loss of your own."""
 
 import torch
 from torch import nn
@@ -23,3 +23,9 @@ class Linear(nn.Module):
     def forward(self, h, documents, labels=None):
         """`h` has a row for each sentence of the batch. Return a logit for each."""
         return self.layer(h).squeeze(-1)
+
+
+def focal(logits, labels, documents, gamma):
+    """`logits` and `labels` have a value for each sentence of the batch. Return one number."""
+    errors = nn.functional.binary_cross_entropy_with_logits(logits, labels, reduction="none")
+    return ((1 - (-errors).exp()) ** gamma * errors).mean()

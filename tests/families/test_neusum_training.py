@@ -81,7 +81,7 @@ def trained(
         "clip": None,
         "threads": 1,
     }
-    training |= {"precision": "float32", "class_weights": True, "neusum": settings}
+    training |= {"precision": "float32", "average_weights": False, "neusum": settings}
     task = {
         "sentence_limit": 0,
         "budget": {"sentences": steps},

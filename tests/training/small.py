@@ -77,6 +77,7 @@ class Prepared:
             "random_size": 0,
         }
         defaults = {"epochs": 3, "learning_rate": 0.01, "batch_size": 8, "clip": 5, "threads": 1}
+        defaults |= {"class_weights": True, "precision": "float32", "average_weights": False}
         train(
             files=self.files,
             validation=self.folder / "fitting" / "nostop.arrow",
@@ -96,7 +97,7 @@ class Prepared:
                 "encoder": {"name": "avg", "options": {}},
                 "extractor": {"name": extractor, "options": SIZES},
             },
-            training=defaults | {"class_weights": True, "precision": "float32"} | training,
+            training=defaults | training,
             task={
                 "sentence_limit": 0,
                 "budget": {"words": 12},

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from extsum.training.loop import Trainer
@@ -30,7 +32,9 @@ def train(prepared, monkeypatch):
     return train
 
 
-def test_training_that_is_killed_and_resumed_ends_the_same_bit_for_bit(train, tmp_path):
+@pytest.mark.parametrize("averaged", [False, True])
+def test_training_that_is_killed_and_resumed_ends_the_same_bit_for_bit(train, tmp_path, averaged):
+    train = partial(train, average_weights=averaged)
     assert train(tmp_path / "whole") == 16
     for steps in (3, 1, 6):  # in an epoch, at its end, and after teacher forcing
         with pytest.raises(Killed):

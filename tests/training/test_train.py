@@ -7,7 +7,7 @@ from extsum.common.errors import InputError
 from extsum.common.storage import Output, read_table
 from extsum.evaluation.predict_model import predict_model
 from extsum.families.kedzie.extractors.cheng_lapata import ChengLapata
-from extsum.families.kedzie.loss import WeightedLikelihood
+from extsum.families.kedzie.loss import TaggingLoss, WeightedLikelihood, read_labels
 from extsum.training.adam import Adam
 from extsum.training.data import Documents, map_corpus
 from extsum.training.runs import TrainedRun
@@ -82,7 +82,8 @@ def test_the_loss_weighs_positives_and_divides_by_sentences(prepared):
     y = np.array([i in own for own in (picks[3], picks[1]) for i in range(6)])
     p = logits.sigmoid().numpy()
     expected = -np.where(y, omega * np.log(p), np.log(1 - p)).sum() / 12
-    loss = WeightedLikelihood(prepared.files["labels"], documents, 32 * 6, True, 0)
+    labels = read_labels(prepared.files["labels"], documents)
+    loss = TaggingLoss(labels, WeightedLikelihood(labels, 32 * 6, True, "cpu"), forced_epochs=0)
     found = loss(lambda batch, labels: logits, documents.batch(np.array([3, 1])), 1)
     assert found.item() == pytest.approx(expected, rel=1e-5)
 

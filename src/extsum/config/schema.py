@@ -161,4 +161,5 @@ class Config(Settings):
     """Your own tag sets. `numbers: [NUM, SYM]` adds `+no-numbers` to the experiment `ablation`."""
     encoders: dict[Name, Plugin] = {}
     extractors: dict[Name, Plugin] = {}
+    losses: dict[Name, Plugin] = {}
     probes: dict[Name, Plugin] = {}

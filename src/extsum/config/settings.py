@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, create_model, field_validator, model
 from extsum.config.families import family_keys
 from extsum.config.fields import (
     Count,
+    Name,
     Positive,
     Probability,
     ProtocolName,
@@ -64,7 +65,9 @@ class Model(Section):
 
 class Training(Section):
     epochs: Count = 50
-    """All are run, and the one with the best validation ROUGE-2 is kept."""
+    """All are run, and by default the one with the best validation ROUGE-2 is kept."""
+    average_weights: bool = False
+    """Keep a moving average of the weights at the last epoch, in place of the best epoch."""
     learning_rate: Positive = 0.0001
     """Adam's."""
     batch_size: Count = 32
@@ -73,6 +76,8 @@ class Training(Section):
     """The limit on each element of the gradient."""
     class_weights: bool = True
     """Weigh positive labels by the ratio of negatives to positives."""
+    loss: Name | None = None
+    """One of your `losses`, for the models of Kedzie et al. By default their likelihood."""
     teacher_forcing: Share = 0.5
     """The share of epochs in which Cheng & Lapata's decoder reads the gold labels."""
     threads: Count = 1

@@ -14,7 +14,7 @@ from extsum.common.errors import InputError
 from extsum.config.corpus import Corpus
 from extsum.config.defaults import Layer
 from extsum.config.loading import corpus_layer, validate
-from extsum.config.schema import Config
+from extsum.config.schema import Config, Plugin
 from extsum.families import FAMILIES
 from extsum.metrics.protocols import PROTOCOLS
 from extsum.oracles.options import choose_search, drops_stopwords
@@ -93,7 +93,15 @@ class TrainedFamily(Family):
 
     def training(self, system: System, settings: Corpus) -> dict[str, Any]:
         """Return the settings that the training loop and its learner read."""
-        return settings.training.model_dump()
+        return settings.training.model_dump(exclude={"loss"})
+
+    def users_loss(self, system: System, settings: Corpus, config: Config) -> Plugin | None:
+        """Return what `training.loss` names, if the family can learn from such a loss."""
+        if system.settings.get("training", {}).get("loss"):
+            raise InputError(
+                f"systems.{system.base_name}.training.loss: its model takes no other loss"
+            )
+        return None
 
     def fixed_task(self, settings: Corpus) -> Layer:
         """Return the protocol and budget that it is always trained for, if it has such."""
@@ -146,8 +154,15 @@ class TrainedFamily(Family):
         validation = rouge_ids.at(corpus=recipe.view.corpus, splits=recipe.view.split)
         files = self.inputs(recipe, recipe.view) | self.targets(recipe)
         settings = {"model": recipe.model, "training": recipe.training, "task": recipe.task}
+        work = self._work(recipe)
+        loss = (
+            {"loss_file": Source(paths=(recipe.loss_file,), is_code=True)}
+            if recipe.loss_file
+            else {}
+        )
         return replace(
-            self._work(recipe),
+            work,
+            sources={**work.sources, **loss},
             inputs={"files": files, "validation": validation},
             settings=settings | {"family": self.name, "learner": self.learner, "seed": fit.seed},
             threads=recipe.training["threads"],

@@ -21,6 +21,7 @@ class Recipe:
     training: Mapping[str, Any] = field(hash=False)
     task: Mapping[str, Any] = field(hash=False)  # the budget and the score that choose its epoch
     plugins: Mapping[str, str] = field(default_factory=dict, hash=False)  # users' files, by role
+    loss_file: str = ""  # the user's, which only training needs
 
 
 @dataclass(frozen=True)

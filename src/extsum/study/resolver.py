@@ -1,5 +1,7 @@
 """Laying a system's, an experiment's and a corpus's settings together into an evaluation."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 
 from extsum.common.errors import InputError
@@ -13,6 +15,7 @@ from extsum.study.evaluation import Evaluation, Metrics, Selection
 from extsum.study.family import TrainedFamily, families
 from extsum.study.fit import Recipe
 from extsum.study.labelling import Labelling
+from extsum.study.sources import plain_path
 from extsum.study.system import System
 from extsum.study.view import View
 
@@ -56,13 +59,11 @@ class Resolver:
         if known := self.evaluations.get((corpus, evaluation.name, split)):
             return known
         family = families()[system.family]
-        try:
+        with _blaming_oracle(system, corpus):
             evaluation = family.complete(evaluation, settings)
-            if isinstance(family, TrainedFamily):
-                recipe = self._recipe(family, evaluation, settings, task)
-                evaluation = replace(evaluation, recipe=recipe)
-        except InputError as error:  # only an oracle's settings can clash with a budget
-            raise InputError(f"oracle, for {system.name} on {corpus}: {error}") from None
+        if isinstance(family, TrainedFamily):
+            recipe = self._recipe(family, evaluation, settings, task)
+            evaluation = replace(evaluation, recipe=recipe)
         for owner in (evaluation, evaluation.recipe):
             if owner and owner.labelling:
                 self.labellings[owner.labelling.name] = owner.labelling
@@ -80,7 +81,8 @@ class Resolver:
             settings = self.settings(corpus, system.defaults, task, system.settings, fixed)
         protocol, budget = PROTOCOLS[settings.protocol_name], settings.budget.plain()
         view = View(corpus, FITTING, system.variant.ablation, system.variant.shuffled)
-        labelling = family.labelling(settings)
+        with _blaming_oracle(system, corpus):
+            labelling = family.labelling(settings)
         model = family.model(system, settings, self.config)
         model["ablated_tags"] = list(view.ablation.tags) if view.ablation else []
         described_task = {
@@ -95,8 +97,21 @@ class Resolver:
         recipe = Recipe(
             name, family.name, view, labelling, model, training, described_task, plugins
         )
+        if loss := family.users_loss(system, settings, self.config):
+            # Its name in the config must retrain nothing.
+            training = training | {"loss": loss.name, "loss_options": loss.options}
+            recipe = replace(recipe, training=training, loss_file=plain_path(loss.file))
         self.recipe_settings[corpus, name] = settings
         return self.recipes.setdefault((corpus, name), recipe)
+
+
+@contextmanager
+def _blaming_oracle(system: System, corpus: str) -> Iterator[None]:
+    """Only an oracle's settings can clash with a budget."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"oracle, for {system.name} on {corpus}: {error}") from None
 
 
 def _task_name(settings: Corpus) -> str:

@@ -47,6 +47,7 @@ class Lesson:
     indices: np.ndarray  # the training split
     sentence_limit: int
     training: Mapping[str, Any]
+    loss_file: Path | None = None  # the user's, which defines `training["loss"]`
 
 
 class Learner(ABC):

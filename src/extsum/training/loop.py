@@ -1,8 +1,9 @@
-"""The training loop: every epoch is run, and the best on validation is kept."""
+"""The training loop: every epoch is run, and the best on validation or an average is kept."""
 
 import logging
 import math
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +14,7 @@ from extsum.common.errors import InputError
 from extsum.common.progress import Progress
 from extsum.common.seeds import stable_hash
 from extsum.models.network import Batch
+from extsum.training.averaging import MovingAverage
 from extsum.training.checkpoint import Checkpoint
 from extsum.training.data import Documents
 from extsum.training.learner import Loss, Optimiser, Schedule
@@ -41,6 +43,7 @@ class Trainer:
     batch_size: int
     sentence_limit: int
     precision: str = "float32"
+    average: MovingAverage | None = None
     checkpoint: Checkpoint | None = None
     curve: list[dict[str, float]] = field(default_factory=list)
     best_weights: dict[str, Tensor] = field(default_factory=dict)
@@ -54,7 +57,9 @@ class Trainer:
 
     @property
     def best_epoch(self) -> int:
-        """Counted from 1. The first of equals."""
+        """Counted from 1. The first of equals, or the last if the weights are averaged."""
+        if self.average:
+            return len(self.curve)
         return (
             int(np.argmax([-1 if _is_tied(row) else row["validation"] for row in self.curve])) + 1
         )
@@ -65,17 +70,22 @@ class Trainer:
         progress = Progress("documents", left)
         for epoch in range(len(self.curve) + 1, self.epochs + 1):
             loss = self._run_epoch(epoch, progress)
-            self.network.eval()
-            with torch.no_grad():
-                self.curve.append({"epoch": epoch, "loss": loss} | self.validate())
-            if self.best_epoch == epoch:
-                weights = self.network.state_dict()
-                self.best_weights = {name: t.to("cpu", copy=True) for name, t in weights.items()}
-        if all(map(_is_tied, self.curve)):
+            with self.average.in_place_of_weights() if self.average else nullcontext():
+                self._end_epoch(epoch, loss)
+        if _is_tied(self.curve[self.best_epoch - 1]):
             raise InputError(
-                "in every epoch the model gave all of a document's sentences one score, so it "
-                "would only pick as Lead does. Try a lower learning rate."
+                f"in {'its last' if self.average else 'every'} epoch the model gave all of a "
+                "document's sentences one score, so it would only pick as Lead does. Try a lower "
+                "learning rate."
             )
+
+    def _end_epoch(self, epoch: int, loss: float) -> None:
+        self.network.eval()
+        with torch.no_grad():
+            self.curve.append({"epoch": epoch, "loss": loss} | self.validate())
+        if self.best_epoch == epoch:
+            weights = self.network.state_dict()
+            self.best_weights = {name: t.to("cpu", copy=True) for name, t in weights.items()}
 
     def step(self, batch: Batch, epoch: int) -> Tensor:
         with torch.autocast(self.device.type, torch.bfloat16, self.precision == "bfloat16"):
@@ -84,6 +94,8 @@ class Trainer:
         steps_in_epoch = math.ceil(len(self.indices) / self.batch_size)
         earlier_steps = (epoch - 1) * steps_in_epoch + self.done // self.batch_size
         self.optimiser.step(self.schedule(earlier_steps))
+        if self.average:
+            self.average.update(earlier_steps + 1)
         return loss.detach()
 
     def _run_epoch(self, epoch: int, progress: Progress) -> float:
@@ -91,7 +103,7 @@ class Trainer:
         order = np.random.default_rng([self.seed, epoch]).permutation(self.indices)
         note = f"epoch {epoch} of {self.epochs}"
         if self.curve:
-            note += f", best validation {100 * self.curve[self.best_epoch - 1]['validation']:.2f}"
+            note += f", validation {100 * self.curve[self.best_epoch - 1]['validation']:.2f}"
         while len(part := order[self.done : self.done + self.batch_size]):
             batch = self.documents.batch(part, self.sentence_limit, stable_hash(self.seed, epoch))
             batch_loss = self.step(batch, epoch)
@@ -109,7 +121,7 @@ class Trainer:
 
     def _mean_loss(self, epoch: int) -> float:
         loss, first = self.total_loss.item() / self.done, self.first_loss.item()
-        if not math.isfinite(loss) or loss > DIVERGED * max(first, 1):
+        if not math.isfinite(loss) or loss > DIVERGED * max(abs(first), 1):
             raise InputError(
                 f"the loss is {loss:.4g} in epoch {epoch}, and began at {first:.4g}: training has "
                 "diverged. Try a lower learning rate."
@@ -121,6 +133,7 @@ class Trainer:
         return (
             network
             | self.optimiser.state()
+            | (self.average.state() if self.average else {})
             | {"loss": self.total_loss, "first_loss": self.first_loss}
         )
 

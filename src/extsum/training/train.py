@@ -13,6 +13,7 @@ from extsum.common.checksums import sha256_of
 from extsum.common.selection import Selector
 from extsum.common.storage import Output, write_json, write_table
 from extsum.metrics.protocols import Objective
+from extsum.training.averaging import MovingAverage
 from extsum.training.checkpoint import Checkpoint
 from extsum.training.hardware import claim_device, prepare_process
 from extsum.training.learner import Learner, Lesson
@@ -32,6 +33,7 @@ def set_up(
     seed: int,
     training: Mapping[str, Any],
     task: Mapping[str, Any],
+    loss_file: Path | None = None,
 ) -> tuple[Trainer, list[str] | None]:
     """Return the trainer, and the words whose embeddings it learns."""
     prepare_process(training["threads"], training["precision"])
@@ -49,12 +51,13 @@ def set_up(
         network,
         documents,
         indices,
-        learner.loss(Lesson(files, documents, indices, limit, training)),
+        learner.loss(Lesson(files, documents, indices, limit, training, loss_file)),
         learner.optimiser(network, training),
         learner.schedule(training, steps),
         validate=lambda: rouge(network, documents.in_order(valid, limit)),
         seed=seed,
         sentence_limit=limit,
+        average=MovingAverage(network, steps) if training["average_weights"] else None,
         **{name: training[name] for name in ("epochs", "batch_size", "precision")},
     )
     return trainer, given.words
@@ -78,11 +81,12 @@ def train(
     checkpoint_seconds: float,
     device: str,
     jobs_per_gpu: int,
+    loss_file: Path | None = None,
 ) -> None:
     """`files` are those that the family asked for, and `validation` holds ROUGE's token ids."""
     with claim_device(device, jobs_per_gpu) as where:
         made = resolve_name(learner)(model, plugins)
-        trainer, words = set_up(made, files, validation, where, seed, training, task)
+        trainer, words = set_up(made, files, validation, where, seed, training, task, loss_file)
         trainer.checkpoint = Checkpoint(checkpoint, checkpoint_seconds)
         trainer.fit()
 

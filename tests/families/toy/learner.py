@@ -6,7 +6,7 @@ import torch
 from torch import nn
 
 from extsum.common.selection import by_score
-from extsum.families.kedzie.loss import WeightedLikelihood
+from extsum.families.kedzie.loss import TaggingLoss, WeightedLikelihood, read_labels
 from extsum.models.network import Network
 from extsum.training.learner import Learner
 
@@ -41,7 +41,8 @@ class ToyLearner(Learner):
         return ToyNetwork(self.embedding(table), nn.Sequential(*layers))
 
     def loss(self, lesson):
-        return WeightedLikelihood(lesson.files["labels"], lesson.documents, 1, False, 0)
+        y = read_labels(lesson.files["labels"], lesson.documents)
+        return TaggingLoss(y, WeightedLikelihood(y, 1, False, "cpu"), forced_epochs=0)
 
     def optimiser(self, network, training):
         return Descent(network)

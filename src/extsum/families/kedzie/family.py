@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from extsum.common.errors import InputError
+from extsum.common.errors import InputError, suggest
 from extsum.config.corpus import Corpus
 from extsum.config.schema import Config, Plugin
 from extsum.families.kedzie import SIMPLEST, TITLES
@@ -29,6 +29,7 @@ class Kedzie(TrainedFamily):
     def systems(self, config: Config) -> Iterator[System]:
         for role, built_in in TABLES.items():
             _check_plugins(f"{role}s", _plugins(config, role), built_in)
+        _check_plugins("losses", config.losses, ())
         return self._pairs([*ENCODERS, *config.encoders], config, reads_vectors=True)
 
     def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:
@@ -43,7 +44,17 @@ class Kedzie(TrainedFamily):
     def training(self, system: System, settings: Corpus) -> dict[str, Any]:
         assert system.extractor
         unread = {"teacher_forcing"} if system.extractor.name in IGNORE_LABELS else set()
-        return settings.training.model_dump(exclude=unread)
+        unread |= {"class_weights"} if settings.training.loss else set()
+        return settings.training.model_dump(exclude={"loss", *unread})
+
+    def users_loss(self, system: System, settings: Corpus, config: Config) -> Plugin | None:
+        if (name := settings.training.loss) is None:
+            return None
+        if name not in config.losses:
+            raise InputError(
+                f"training.loss: {name!r} is not under `losses`; {suggest(name, config.losses)}"
+            )
+        return config.losses[name]
 
     def code(self, recipe: Recipe) -> tuple[str, ...]:
         parts = (table.get(recipe.model[role]["name"]) for role, table in TABLES.items())

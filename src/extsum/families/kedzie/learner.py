@@ -10,7 +10,13 @@ from extsum.common.errors import InputError
 from extsum.common.plugins import load_plugin
 from extsum.families.kedzie.encoders import ENCODERS
 from extsum.families.kedzie.extractors import EXTRACTORS
-from extsum.families.kedzie.loss import WeightedLikelihood
+from extsum.families.kedzie.loss import (
+    Criterion,
+    TaggingLoss,
+    UsersCriterion,
+    WeightedLikelihood,
+    read_labels,
+)
 from extsum.families.kedzie.network import Tagger
 from extsum.models.embedding import Embedding
 from extsum.training.learner import Learner, Lesson, Loss
@@ -29,13 +35,17 @@ class TaggerLearner(Learner):
 
     def loss(self, lesson: Lesson) -> Loss:
         training, documents = lesson.training, lesson.documents
-        return WeightedLikelihood(
-            lesson.files["labels"],
-            documents,
-            sentences=int(documents.visible(lesson.indices, lesson.sentence_limit).sum()),
-            class_weights=training["class_weights"],
-            forced_epochs=int(training.get("teacher_forcing", 0) * training["epochs"]),
-        )
+        y = read_labels(lesson.files["labels"], documents)
+        criterion: Criterion
+        if lesson.loss_file:
+            criterion = UsersCriterion(lesson.loss_file, training["loss"], training["loss_options"])
+        else:
+            sentences = int(documents.visible(lesson.indices, lesson.sentence_limit).sum())
+            criterion = WeightedLikelihood(
+                y, sentences, training["class_weights"], documents.device
+            )
+        forced_epochs = int(training.get("teacher_forcing", 0) * training["epochs"])
+        return TaggingLoss(y, criterion, forced_epochs)
 
     def _part(self, role: str, built_in: Mapping[str, Any], input_size: int) -> nn.Module:
         part = self.model[role]

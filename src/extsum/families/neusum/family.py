@@ -88,7 +88,9 @@ class NeuSumFamily(TrainedFamily):
         }
 
     def training(self, system: System, settings: Corpus) -> dict[str, Any]:
-        training = settings.training.model_dump(exclude={"teacher_forcing", "class_weights"})
+        training = settings.training.model_dump(
+            exclude={"teacher_forcing", "class_weights", "loss"}
+        )
         reward = _section(settings).model_dump(exclude={"steps", "document_dropout"})
         return training | {"neusum": reward}
 
