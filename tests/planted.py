@@ -19,9 +19,9 @@ def sentence(rng, subjects):
     return f"{subject} {rng.choice(VERBS)} the {rng.choice(ADJECTIVES)} {rng.choice(OBJECTS)} ."
 
 
-def rows(cause, count=400):
+def rows(cause, count=400, seed=0):
     """With `position` the summary is the third sentence; with `nouns`, the one about a person."""
-    rng = random.Random(0)
+    rng = random.Random(seed)
     for _ in range(count):
         text = [sentence(rng, NOUNS) for _ in range(6)]
         best = 2 if cause == "position" else rng.randrange(6)

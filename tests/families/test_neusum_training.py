@@ -84,6 +84,7 @@ def trained(
     training |= {"precision": "float32", "average_weights": False, "neusum": settings}
     task = {
         "sentence_limit": 0,
+        "train_size": 0,
         "budget": {"sentences": steps},
         "validation": {"lowest": 2, "highest": 2, "f1": True},
     }

@@ -80,7 +80,7 @@ def evidence(tmp_path):
         marks = write_marks(tmp_path, documents, suspects)
         split, random = ScoredSplit.read(marks, "test"), paths["news test random"]
         rows = table_rows(comparison, paths, split, 99, 0.05, 0.5, random)
-        table = pl.DataFrame(list(rows), ROWS)
+        table = pl.DataFrame(list(rows), ROWS).with_columns(label="system")
         analyses = {
             "curves": [
                 {"system": name, "seed": seed, "epoch": epoch, "validation": value}

@@ -170,6 +170,24 @@ def test_two_seeds_can_show_a_difference_but_bound_none(rng, seeds):
     assert np.isnan(estimate.low[~shown]).all() and np.isnan(estimate.high[~shown]).all()
 
 
+def test_a_sweeps_winner_is_tested_fairly_only_with_seeds_that_did_not_choose_it(rng):
+    """Eight equal points, whose seeds are as lucky on validation as on test."""
+    studies = STUDIES or 2000
+    tuning = rng.normal(0, 1, (8, 3, 1, studies))
+    best = (tuning.mean(1) + rng.normal(0, 0.3, (8, 1, studies))).argmax(0)
+    luck = {
+        "tuning": np.take_along_axis(tuning, best[None, None], 0)[0],
+        "fresh": rng.normal(0, 1, (3, 1, studies)),
+    }
+    winner, lead = simulate(rng, 100, (3, 0), studies, seed_sd=0)
+    rates = {
+        seeds: (compare(winner._replace(values=winner.values + values), lead, 0.05).p < 0.05).mean()
+        for seeds, values in luck.items()
+    }
+    print(f"\nfalse alarms for a sweep's winner, by its seeds: {rates}")
+    assert rates["fresh"] <= 0.06 < rates["tuning"]
+
+
 def test_bonferroni():
     adjusted = bonferroni(np.array([0.01, 0.5, np.nan]), 4)
     np.testing.assert_array_equal(adjusted, [0.04, 1, np.nan])

@@ -14,6 +14,7 @@ SIZES = {"extractor_size": 6, "mlp_size": 5}
 
 class Prepared:
     checkpoint_seconds = 1000
+    train_size = 0
 
     def __init__(self, folder, rows=None, words=WORDS[:50], valid=8, window=0):
         self.folder, self.rows = folder, list(rows or random_rows(40))
@@ -100,6 +101,7 @@ class Prepared:
             training=defaults | training,
             task={
                 "sentence_limit": 0,
+                "train_size": self.train_size,
                 "budget": {"words": 12},
                 "validation": {"lowest": 2, "highest": 2, "f1": False, "words": 12},
             },

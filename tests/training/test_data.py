@@ -55,7 +55,7 @@ def test_fixed_and_learned_vocabularies(tmp_path):
     np.testing.assert_array_equal(fixed.numpy()[rows], np.array(expected, np.float32))
 
     settings = {"min_count": 3, "max_vocabulary": 9, "random_size": 0}
-    learned, words = learned_lookup(*paths, settings)
+    learned, words = learned_lookup(*paths, settings, read_table(paths[0])["count"].to_numpy())
     assert words == ["cat", "odd"]
     assert learned_rows(words, ["cat", "odd", "dog", "late"]).tolist() == [2, 3, UNKNOWN, UNKNOWN]
     assert learned[2].equal(fixed[rows[0]])

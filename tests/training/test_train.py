@@ -82,7 +82,7 @@ def test_the_loss_weighs_positives_and_divides_by_sentences(prepared):
     y = np.array([i in own for own in (picks[3], picks[1]) for i in range(6)])
     p = logits.sigmoid().numpy()
     expected = -np.where(y, omega * np.log(p), np.log(1 - p)).sum() / 12
-    labels = read_labels(prepared.files["labels"], documents)
+    labels = read_labels(prepared.files["labels"], documents, np.arange(32))
     loss = TaggingLoss(labels, WeightedLikelihood(labels, 32 * 6, True, "cpu"), forced_epochs=0)
     found = loss(lambda batch, labels: logits, documents.batch(np.array([3, 1])), 1)
     assert found.item() == pytest.approx(expected, rel=1e-5)

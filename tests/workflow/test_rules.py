@@ -24,6 +24,8 @@ def test_each_rule_names_all_that_its_jobs_read_and_write(tmp_path):
     also |= {"baselines": {"also": ["live"]}, "position": {"also": ["live", "pretrained-rnn"]}}
     study = Study.small(tmp_path, run={"experiments": EVERY_EXPERIMENT}, experiments=also, shards=2)
     study = study.changed(systems={"live": {"huggingface": "any/model"}})
+    arms = {"sweep": {"oracle.order": [1, 2]}, "train_on": ["other"], "probes": ["shuffle"]}
+    study = study.changed(experiments={"ablation": arms}, corpora={"other": {"path": "data"}})
     study.config["corpora"]["mine"] |= {"paper_corpus": "reddit", "budget": {"words": 75}}
     ours = {job.name: job for job in study.needed() + study.needed("exports")}
     theirs = study.planned("all", "exports")

@@ -67,6 +67,28 @@ rule check_corpus:
         "job {log:q}"
 
 
+stage = declared("check_transfer")
+
+
+rule check_transfer:
+    input:
+        documents=stage.needs(rules.ingest.output.documents),
+        stale=stage.if_stale,
+    output:
+        verdict=stage.output.verdict,
+    log:
+        stage.log,
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(700, per_input_mb=4),
+        runtime=stage.minutes(10, per_input_mb=0.05),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
+
+
 stage = declared("segment")
 
 

@@ -16,6 +16,7 @@ rule train:
         ),
         encodings=stage.needs(rules.gather_encodings.output.vectors),
         targets=stage.needs(rules.gather_labels.output.training, rules.reward.output.rewards),
+        choice=stage.needs(declared("choose").output.choice),
         validation=stage.needs(
             rules.embed.output.rouge_ids, rules.embed.output.rouge_ids_without_stopwords
         ),
@@ -40,6 +41,30 @@ rule train:
         "job {log:q}"
 
 
+stage = declared("choose")
+
+
+# A sweep trains every point of its grid, chooses one, and then trains that with the study's seeds.
+rule choose:
+    input:
+        curves=stage.needs(rules.train.output.curve),
+        stale=stage.if_stale,
+    output:
+        choice=stage.output.choice,
+    log:
+        stage.log,
+    localrule: True
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(400),
+        runtime=stage.minutes(5),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
+
+
 stage = declared("predict")
 
 
@@ -48,6 +73,7 @@ rule predict:
     input:
         sentences=rules.gather_split.output.sentences,
         weights=stage.needs(rules.train.output.weights),
+        choice=stage.needs(rules.choose.output.choice),
         words=stage.needs(
             rules.embed.output.ids,
             rules.embed.output.vocabulary,

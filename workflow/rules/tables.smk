@@ -5,6 +5,8 @@ rule table:
     input:
         scores=stage.needs(rules.score.output.scores),
         cases=stage.needs(rules.probe.output.cases),
+        choices=stage.needs(rules.choose.output.choice),
+        transfers=stage.needs(rules.check_transfer.output.verdict),
         marks=stage.needs(rules.ingest.output.marks),
         checked=stage.waits_for(rules.check_corpus.output.verdict),
         stale=stage.if_stale,

@@ -128,6 +128,19 @@ class Corpus(Settings):
             return self.split
         return self.split.model_copy(update={"valid": 0.0, "test": 1.0})
 
+    def has_split(self, split: str) -> bool:
+        """Tell whether its files give that split, or it is cut from them."""
+        given, shares = self.path or {"all": []}, self.shares
+        if shares.redraw:
+            return split == "train" or bool(getattr(shares, split))
+        can_be_cut = split == "valid" and "train" in given and bool(shares.valid)
+        return "all" in given or split in given or can_be_cut
+
+    @property
+    def can_train(self) -> bool:
+        has_rest = self.shares.test < 1 or "all" not in (self.path or {"all": []})
+        return self.has_references and has_rest and all(map(self.has_split, ("train", "valid")))
+
     @property
     def downloads(self) -> list[str]:
         """What stands in for a missing `path`."""

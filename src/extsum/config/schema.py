@@ -122,6 +122,12 @@ class ExperimentSection(Section):
     """How often a random probe is drawn."""
     documents: Count | None = None
     """Probe a seeded sample of this size, and score no others. The built-in ones take 1,000."""
+    train_on: Names = []
+    """Also train its models on each of these corpora, and test them here."""
+    train_sizes: Annotated[list[Count], AfterValidator(distinct)] = []
+    """Also train them on this many documents. Each size holds the smaller ones."""
+    sweep: dict[Text, Annotated[list[Any], Field(min_length=1)]] = {}
+    """Values to try, such as `{training.learning_rate: [0.001, 0.003]}`. Validation chooses."""
 
 
 class Significance(Section):

@@ -41,7 +41,7 @@ def more_seeds(measured: Measurement, seeds: int) -> str:
     setting = f"Add {len(added)} to the list `seeds`"
     if seeds <= MOST_LISTED:
         setting = f"Set `seeds: {[*kept, *added]}`"
-    if not (models := len({one.recipe.name for one in evaluations if one.recipe})):
+    if not (models := len({one.recipe for one in evaluations if one.recipe})):
         return f"{setting}."
     return (
         f"{setting}, which costs this table {models * len(added):,} more trainings, or "

@@ -23,12 +23,10 @@ def caveats(evidence: Evidence, measured: Measurement) -> str:
 
 def undertrained(evidence: Evidence, measured: Measurement) -> str:
     """A model that is still improving may not yet show what it would come to use."""
-    curves = evidence.analysis("curves", measured.comparison.corpus)
-    sides = (side for one in measured.contrasts for side in (one.control, one.tested))
-    for side in sides if len(curves) else ():
-        if not side.recipe:
+    for side in (side for one in measured.contrasts for side in (one.control, one.tested)):
+        if not side.recipe or not len(curves := evidence.curves(side.recipe)):
             continue
-        fits = curves.filter(pl.col("seed").is_in(side.seeds), system=side.recipe.name)
+        fits = curves.filter(pl.col("seed").is_in(side.seeds))
         by_seed = fits.sort("epoch").group_by("seed").agg("validation")["validation"].to_list()
         if 2 * (rising := sum(map(_is_rising, by_seed))) > len(by_seed):
             return (

@@ -9,6 +9,7 @@ import polars as pl
 
 from extsum.common.storage import read_metadata
 from extsum.evaluation.frames import read_frame
+from extsum.report.arms import Choice
 from extsum.report.grid import Cell, Grid
 from extsum.report.results import metric_name
 from extsum.statistics.documents import ScoredSplit
@@ -17,6 +18,7 @@ from extsum.statistics.rows import ScoreFile
 from extsum.statistics.significance import SeededScores
 from extsum.study.comparison import Comparison
 from extsum.study.evaluation import Evaluation
+from extsum.study.fit import Recipe
 
 
 def stored_grids(table: Path) -> list[Grid]:
@@ -49,13 +51,12 @@ class Evidence:
             (one.experiment, one.corpus): label
             for one, label in zip(comparisons, chance, strict=True)
         }
-        self._tables = {
-            name: read_frame(path).filter(pl.col("probe").is_null())
-            for name, path in tables.items()
+        self.experiments = list(tables)
+        self.training_sizes = {
+            corpus: ScoredSplit.read(path, "test").sizes["train"] for corpus, path in marks.items()
         }
-        self._probed = {
-            name: read_metadata(path).get("probed", {}) for name, path in tables.items()
-        }
+        self._tables = {name: read_frame(path) for name, path in tables.items()}
+        self._facts = {name: read_metadata(path) for name, path in tables.items()}
         self._analyses = {name: read_frame(path) for name, path in analyses.items()}
         self._files: dict[str, ScoreFile] = {}
 
@@ -68,18 +69,33 @@ class Evidence:
         return {row.name: row for one in comparisons for row in one.evaluations}
 
     def rows(self, comparison: Comparison) -> pl.DataFrame:
-        """Return its table's rows for the leading metric."""
-        return self._tables[comparison.experiment].filter(
-            corpus=comparison.corpus, metric=comparison.metric, target=comparison.target
+        """Return its table's rows for the leading metric, with each row's label as its system."""
+        rows = self._tables[comparison.experiment].filter(
+            pl.col("probe").is_null(),
+            corpus=comparison.corpus,
+            metric=comparison.metric,
+            target=comparison.target,
         )
+        return rows.with_columns(system="label")
+
+    def table(self, experiment: str) -> pl.DataFrame:
+        return self._tables[experiment]
+
+    def choices(self, experiment: str, corpus: str) -> dict[str, Choice]:
+        """Return what each sweep chose, by its row's label."""
+        return self._facts[experiment].get("choices", {}).get(corpus, {})
 
     def probed(self, corpus: str) -> list[dict[str, Any]]:
         """Return what each experiment's probes say of each system."""
         return [
             one | {"experiment": name}
-            for name, found in self._probed.items()
-            for one in found.get(corpus, [])
+            for name, facts in self._facts.items()
+            for one in facts.get("probed", {}).get(corpus, [])
         ]
+
+    def curves(self, recipe: Recipe) -> pl.DataFrame:
+        curves = self.analysis("curves", recipe.view.corpus)
+        return curves.filter(system=recipe.name) if len(curves) else curves
 
     def split_of(self, comparison: Comparison) -> ScoredSplit:
         return self._splits[comparison.corpus, comparison.split]

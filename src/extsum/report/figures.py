@@ -8,6 +8,7 @@ import polars as pl
 from matplotlib.figure import Figure
 
 from extsum.report import plots
+from extsum.report.arm_figures import arm_figures
 from extsum.report.evidence import Evidence
 from extsum.report.findings import Answer
 from extsum.report.plots import COLOURS, Panel, Point
@@ -27,11 +28,12 @@ CURVE_LABELS = {
 SECTIONS = (
     "Ablation and shuffle",
     "Scores",
+    "Sweeps, transfer and sizes",
     "What systems pick",
     "Learning curves",
     "Oracles and lengths",
 )
-EFFECTS, SCORES, PICKS, CURVES, ORACLES = SECTIONS
+EFFECTS, SCORES, ARMS, PICKS, CURVES, ORACLES = SECTIONS
 
 
 class Plot(NamedTuple):
@@ -48,6 +50,7 @@ def figures(evidence: Evidence, answer: Answer, margin: float) -> Iterator[Plot]
     for comparison in comparisons:
         yield _scores(evidence, comparison)
         yield from _curves(evidence, comparison)
+    yield from (Plot(ARMS, *drawn) for drawn in arm_figures(evidence, answer))
     for split in dict.fromkeys(comparison.split for comparison in comparisons):
         yield from _positions(evidence, corpus, split)
         yield from _overlap(evidence, corpus, split)
@@ -160,17 +163,18 @@ def _panel(frame: pl.DataFrame, x: str, y: str, labels: tuple[str, str]) -> Pane
 
 
 def _curves(evidence: Evidence, comparison: Comparison) -> Iterator[Plot]:
-    recipes = {one.recipe.name: one for one in comparison.evaluations if one.recipe}
-    if not recipes:
+    models = {
+        one.system.without_blocking().name: (one.recipe, one.system.curves)
+        for one in comparison.evaluations
+        if one.recipe
+    }
+    if not models:
         return
-    names = {folder: one.system.without_blocking().name for folder, one in recipes.items()}
-    frame = evidence.analysis("curves", comparison.corpus).filter(
-        pl.col("system").is_in(list(names))
+    frame = pl.concat(
+        evidence.curves(recipe).with_columns(system=pl.lit(name))
+        for name, (recipe, _) in models.items()
     )
-    frame = frame.with_columns(pl.col("system").replace(names))
-    columns = dict.fromkeys(
-        ["validation", *(c for one in recipes.values() for c in one.system.curves)]
-    )
+    columns = dict.fromkeys(["validation", *(one for _, more in models.values() for one in more)])
     panels = [_panel(frame, "epoch", name, ("Epoch", CURVE_LABELS[name])) for name in columns]
     figure = plots.lines([panel for panel in panels if panel.lines])
     caption = f"{comparison.experiment}: means over seeds, after each epoch."

@@ -8,9 +8,10 @@ from typing import Any, Literal
 
 from extsum.common.problems import OVERRULABLE
 from extsum.report.advice import advice, more_seeds
+from extsum.report.arms import spelled_out, winner
 from extsum.report.caveats import caveats
 from extsum.report.evidence import Evidence
-from extsum.report.measuring import Measurement, measurements
+from extsum.report.measuring import ARMS, Measurement, measurements
 from extsum.statistics.documents import MIN_DOCUMENTS, direction
 from extsum.study.contrast import POSITION_OR_CONTENT, Topic
 
@@ -50,6 +51,24 @@ CLAIMS = {
         "The {} extractor beats the RNN extractor",
         "The {} extractor does about as well as the RNN extractor",
     ),
+    Topic.SIZE: (
+        "more than {} training documents help",
+        "More than {} training documents help",
+        "Training on only {} documents is better",
+        "{} training documents are enough",
+    ),
+    Topic.TRANSFER: (
+        "training on {} is as good as training here",
+        "Training on {} is worse than training here",
+        "Training on {} is better than training here",
+        "Training on {} is as good as training here",
+    ),
+    Topic.SWEEP: (
+        "the sweep finds better settings",
+        "The sweep's winner is worse than the settings as given",
+        "The sweep finds better settings",
+        "The sweep finds nothing better",
+    ),
     Topic.SYSTEM: (
         "{} beats {control}",
         "{control} beats {}",
@@ -57,11 +76,12 @@ CLAIMS = {
         "{} does about as well as {control}",
     ),
 }
-VARIANTS = (*POSITION_OR_CONTENT, Topic.LEARNED)
+VARIANTS = (*POSITION_OR_CONTENT, Topic.LEARNED, *ARMS)
 GROUPS = {
     "Can the corpus be learned without order, or without some words?": POSITION_OR_CONTENT,
     "Which system is best?": (Topic.BEST, Topic.SYSTEM),
     "Which parts of a model help?": (Topic.ENCODER, Topic.EXTRACTOR, Topic.LEARNED),
+    "What do tuning, more documents or another corpus change?": ARMS,
 }
 
 
@@ -148,6 +168,9 @@ def _change(measured: Measurement) -> str:
         Topic.LEARNED: f"Learning the embeddings of {control}",
         Topic.ENCODER: f"Giving {control} the {measured.subject} encoder",
         Topic.EXTRACTOR: f"Giving {control} the {measured.subject} extractor",
+        Topic.SIZE: f"Training {control} on only {measured.subject} documents",
+        Topic.TRANSFER: f"Training {control} on {measured.subject}",
+        Topic.SWEEP: f"Giving {control} the sweep's settings",
         Topic.SYSTEM: f"Using {measured.tested[0]} in place of {control}",
         Topic.BEST: f"Using {measured.tested[0]}{best} in place of {control}",
     }[measured.topic]
@@ -166,21 +189,28 @@ def _bound(measured: Measurement) -> str:
     """Taking something away is asked for its cost, and adding something for its gain."""
     gap = measured.gap
     is_loss = gap.mean < 0 and measured.topic in (Topic.SYSTEM, Topic.BEST)
-    if is_loss or measured.topic in POSITION_OR_CONTENT:
+    if is_loss or measured.topic in (*POSITION_OR_CONTENT, Topic.SIZE, Topic.TRANSFER):
         return f"costs {at_most(-gap.low)} points"
     return f"gains {at_most(gap.high)} points"
 
 
-def _finding(measured: Measurement, margin: float, caveat: str, named: bool) -> Finding:
+def _chosen(evidence: Evidence, measured: Measurement) -> str:
+    if measured.topic != Topic.SWEEP:
+        return ""
+    choices = evidence.choices(measured.comparison.experiment, measured.comparison.corpus)
+    return f" The sweep chose {spelled_out(winner(choices[measured.tested[0]])['settings'])}."
+
+
+def _finding(evidence: Evidence, measured: Measurement, named: bool) -> Finding:
     """With `named`, the claim names its model, because another model has the same question."""
-    verdict, reason = judge(measured, margin, caveat)
+    verdict, reason = judge(measured, evidence.margin, caveats(evidence, measured))
     templates = CLAIMS.get(measured.topic, CLAIMS[Topic.SYSTEM])
     question, lower, higher, negligible = (
         one.format(measured.subject, control=measured.controls[0]) for one in templates
     )
-    change = _change(measured)
+    change, chosen = _change(measured), _chosen(evidence, measured)
     if verdict == "bounded":
-        detail = f"{_size(measured, 'It')} Whether {question} is undecided. {reason}"
+        detail = f"{_size(measured, 'It')}{chosen} Whether {question} is undecided. {reason}"
         return Finding(measured, verdict, question, f"{change} {_bound(measured)}.", detail, reason)
     claim = {
         "lower": lower,
@@ -194,7 +224,7 @@ def _finding(measured: Measurement, margin: float, caveat: str, named: bool) -> 
         claim = claim[0].upper() + claim[1:]
     if named:
         claim += f" for {measured.models}"
-    detail = f"{_size(measured, change)} {reason}".strip()
+    detail = f"{_size(measured, change)}{chosen} {reason}".strip()
     return Finding(measured, verdict, question, f"{claim}.", detail, reason)
 
 
@@ -235,15 +265,7 @@ def answer(
     """`accepted` are the checks that the corpus failed, and that its config overrules."""
     asked = measurements(evidence, corpus)
     variants = Counter((one.topic, one.subject) for one in asked if one.topic in VARIANTS)
-    findings = [
-        _finding(
-            one,
-            evidence.margin,
-            caveats(evidence, one),
-            named=variants[one.topic, one.subject] > 1,
-        )
-        for one in asked
-    ]
+    findings = [_finding(evidence, one, variants[one.topic, one.subject] > 1) for one in asked]
     tables = [evidence.rows(one) for one in evidence.comparisons_of(corpus)]
     rows = [row for table in tables for row in table.to_dicts()]
     splits = {"valid": "validation", "test": "test"}

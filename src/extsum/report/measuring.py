@@ -16,6 +16,7 @@ from extsum.study.evaluation import Evaluation
 from extsum.study.system import Kind
 
 PARTS = (Topic.ENCODER, Topic.EXTRACTOR)
+ARMS = (Topic.SIZE, Topic.TRANSFER, Topic.SWEEP)
 WORD_CLASSES = {"adjectives": "adjectives and adverbs", "function": "function words"}
 
 
@@ -161,7 +162,9 @@ def _grouped(contrasts: Iterable[Contrast]) -> Groups:
         question, control = contrast.question, contrast.control.system
         if question.topic in PARTS:  # a part is judged over all its pairs, and not by this one
             question = Question(Topic.SYSTEM, contrast.tested.system.name)
-        groups[question, (control.family, control.encoder)].append(contrast)
+        # Each system has its own winner, size that is enough, and loss under transfer.
+        kind = control if question.topic in ARMS else (control.family, control.encoder, control.arm)
+        groups[question, kind].append(contrast)
     return groups
 
 
@@ -183,7 +186,9 @@ def _measured(
     if both_trained and (chance := evidence.chance_scores(comparison)):
         over_random = measure(pooled(control), pooled(chance), evidence.level)
     trained = any(one.is_trained for one in contrasts)
-    void = split.why_void((tested, control), level, evidence.margin, paired=paired, trained=trained)
+    void = contrasts[0].why_unfair or split.why_void(
+        (tested, control), level, evidence.margin, paired=paired, trained=trained
+    )
     if not void and not any(one.has_oracle for one in contrasts):
         both = ([one.tested for one in contrasts], [one.control for one in contrasts])
         first, second = (evidence.side(one, comparison.metric) for one in both)

@@ -13,6 +13,7 @@ from extsum.common.storage import Output, read_table
 from extsum.evaluation.frames import save_frame
 from extsum.metrics.protocols import Rouge
 from extsum.probes.tally import Testing
+from extsum.report.arms import sweep_grids, with_arm_columns
 from extsum.report.grid import Grid, latex, markdown
 from extsum.report.layouts import lay_out
 from extsum.report.probe_tables import analyse_probes
@@ -39,7 +40,10 @@ def table(
     chance: Mapping[str, Path],
     marks: Mapping[str, Path],
     cases: Mapping[str, Mapping[str, Path]],
+    choices: Mapping[str, Mapping[str, Path]],
+    transfers_checked: Sequence[Path],
     files: list[Output],
+    arms: Sequence[Mapping[str, Any]],
     probing: Mapping[str, Mapping[str, Any]],
     comparisons: Sequence[Any],
     layout: str,
@@ -50,7 +54,8 @@ def table(
 ) -> None:
     """`scores` are by the evaluations' labels, and the other mappings by corpus.
 
-    `chance` has the scores of `random`, where a control must beat them.
+    `chance` has the scores of `random`, where a control must beat them. `transfers_checked`
+    need only exist.
     """
     compared = read_comparisons(comparisons)
     splits = {one.corpus: ScoredSplit.read(marks[one.corpus], one.split) for one in compared}
@@ -93,4 +98,14 @@ def table(
     # Each corpus's main table comes before any curves.
     grids += [one.grids[0] for one in probed.values()]
     grids += [grid for one in probed.values() for grid in one.grids[1:]]
-    save_table(files, frame, grids, probed={name: one.systems for name, one in probed.items()})
+    chosen = {
+        corpus: {label: read_table(path).to_pylist() for label, path in by_label.items()}
+        for corpus, by_label in choices.items()
+    }
+    save_table(
+        files,
+        with_arm_columns(frame, arms, chosen),
+        grids + sweep_grids(chosen),
+        probed={name: one.systems for name, one in probed.items()},
+        choices=chosen,
+    )

@@ -76,7 +76,7 @@ class ScoreFile:
         return self.scores._replace(values=self.scores.values[..., [column]])
 
     def side(self, evaluation: Evaluation, metric: str) -> Side:
-        words = self.lengths.clip(max=evaluation.metrics.rouge.words or None).mean()
+        words = np.minimum(self.lengths, evaluation.metrics.rouge.words or np.inf).mean()
         return Side(evaluation.system.name, float(words), float(self.on(metric).values.mean()))
 
 
@@ -137,7 +137,7 @@ def _tests(
     for (contrast, metric), (tested, control), p in zip(pairs, sides, p_values, strict=True):
         paired, trained = contrast.shares_fits, contrast.is_trained
         gap = compare(pooled(tested), pooled(control), level / count, paired)
-        void = split.why_void(
+        void = contrast.why_unfair or split.why_void(
             (tested, control), level / count, margin, paired=paired, trained=trained
         )
         if not void and not contrast.has_oracle:

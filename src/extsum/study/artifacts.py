@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from extsum.study.evaluation import Evaluation
-from extsum.study.fit import Fit
+from extsum.study.fit import Fit, Recipe
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,10 @@ def cases_of(evaluation: Evaluation, experiment: str) -> File:
     return CASES.at(corpus=evaluation.view.corpus, system=evaluation.name, experiment=experiment)
 
 
+def choice_of(recipe: Recipe) -> File:
+    return CHOICE.at(corpus=recipe.view.corpus, system=recipe.name)
+
+
 AGAINST = "-against-"
 TABLE_ENDINGS = ("parquet", "csv", "md", "tex")
 
@@ -63,6 +67,7 @@ DOCUMENTS = Artifact("corpora/{corpus}/documents.parquet")
 NOTICES = Artifact("corpora/{corpus}/notices.parquet")
 MARKS = Artifact("corpora/{corpus}/marks.parquet")
 CHECKED = Artifact("corpora/{corpus}/checked.json")
+TRANSFER_CHECKED = Artifact("corpora/{corpus}/transfer/{source}/{split}.json")
 SENTENCES = Artifact("corpora/{corpus}/sentences/{shard}.parquet")
 SPLIT = Artifact("corpora/{corpus}/{split}.parquet")
 TAGS = Artifact("corpora/{corpus}/tags/{shard}.parquet")
@@ -81,6 +86,7 @@ VARIANT = Artifact("corpora/{corpus}/variants/{splits}/{variant}.arrow")
 WEIGHTS = Artifact("models/{corpus}/{system}/{seed}/model.safetensors")
 RUN_SETTINGS = Artifact("models/{corpus}/{system}/{seed}/settings.json")
 CURVE = Artifact("models/{corpus}/{system}/{seed}/curve.parquet")
+CHOICE = Artifact("models/{corpus}/{system}/choice.parquet")
 PREDICTIONS = Artifact("predictions/{corpus}/{system}/{split}.parquet")
 SCORES = Artifact("scores/{corpus}/{system}/{split}{against}.parquet")
 SUMMARIES = Artifact("summaries/{corpus}/{system}/{split}.parquet")

@@ -16,14 +16,17 @@ from extsum.study.study import Study
 
 def check(study: Study) -> None:
     results = Path(study.results).resolve()
-    _check_found(study.corpora)
-    for name, corpus in study.corpora.items():
+    sources = [name for experiment in study.selected for name in experiment.arms.corpora]
+    needed = {name: study.corpora[name] for name in (*study.run_corpora, *sources)}
+    _check_found(needed)
+    for name, corpus in needed.items():
         _check_reader(f"corpora.{name}", corpus)
         _check_corpus(f"corpora.{name}", corpus, results)
         for experiment in study.experiments_of(name):
             study.comparisons(experiment, name)
             probed = study.probed(experiment, name)
-            if not corpus.has_references and (not probed or any(one.recipe for one in probed)):
+            trains = any(one.recipe and one.recipe.view.corpus == name for one in probed)
+            if not corpus.has_references and (not probed or trains):
                 raise InputError(
                     f"corpora.{name} has no references, so `{experiment.name}` cannot score or "
                     "train on it. Give it an experiment with `probes` and untrained systems."
@@ -32,26 +35,27 @@ def check(study: Study) -> None:
                 raise InputError(
                     f"vectors: {name} has none, so `{experiment.name}` has no fixed ones to compare"
                 )
+    for name in sources:
+        if not needed[name].has_references:
+            raise InputError(f"train_on: {name} has no references, so no model can learn from it")
     for name, probe in study.config.probes.items():
         one_file(f"probes.{name}.file", probe.file)
     for evaluation in (*study.evaluations, *study.all_probed):
         families()[evaluation.system.family].check_available(evaluation, study.config)
-        _check_splits(evaluation, study.corpora[evaluation.view.corpus])
+        _check_splits(evaluation, study.corpora)
 
 
-def _check_splits(evaluation: Evaluation, corpus: Corpus) -> None:
-    given, shares = corpus.path or {"all": []}, corpus.shares
-    where, system = f"corpora.{evaluation.view.corpus}", evaluation.system.name
-    for split in [evaluation.view.split, *(["train", "valid"] if evaluation.recipe else [])]:
-        can_be_cut = split == "valid" and "train" in given and shares.valid
-        if shares.redraw:
-            if split != "train" and not getattr(shares, split):
-                raise InputError(f"{where}.split.{split}: {system} needs a share above 0")
-        elif "all" not in given and split not in given and not can_be_cut:
-            raise InputError(
-                f"{where}.path: {system} needs a {split} split. Add one, "
-                "or change `run.experiments` or `run.split`."
-            )
+def _check_splits(evaluation: Evaluation, corpora: Mapping[str, Corpus]) -> None:
+    system = evaluation.system.name
+    for name, split in evaluation.splits_needed:
+        if corpora[name].has_split(split):
+            continue
+        if corpora[name].shares.redraw:
+            raise InputError(f"corpora.{name}.split.{split}: {system} needs a share above 0")
+        raise InputError(
+            f"corpora.{name}.path: {system} needs a {split} split. Add one, "
+            "or change `run.experiments` or `run.split`."
+        )
 
 
 def unused_corpora(study: Study) -> Iterator[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from extsum.study.evaluation import Evaluation
-from extsum.study.system import Kind, System, Variant
+from extsum.study.system import Arm, Kind, System, Variant
 
 
 class Topic(StrEnum):
@@ -13,6 +13,9 @@ class Topic(StrEnum):
     LEARNED = "learned"
     ENCODER = "encoder"
     EXTRACTOR = "extractor"
+    SIZE = "size"  # of the training set
+    TRANSFER = "transfer"
+    SWEEP = "sweep"
     SYSTEM = "system"  # the two differ in several ways, so only "which is better?" is answered
     BEST = "best"  # the same, for a system that was chosen by its score
 
@@ -44,10 +47,20 @@ class Contrast:
     def has_oracle(self) -> bool:
         return Kind.ORACLE in (self.tested.system.kind, self.control.system.kind)
 
+    @property
+    def why_unfair(self) -> str:
+        """Return why no scores could carry a claim about these two, if so."""
+        for side in (self.tested, self.control):
+            arm = side.system.arm
+            if arm.grid and not arm.corpus and side.view.split == "valid":
+                return f"These documents chose the settings of {side.system.name}. Score `test`."
+        return ""
+
     @staticmethod
     def between(tested: Evaluation, control: Evaluation) -> "Contrast":
         question = (
             _added_variant(tested.system, control.system)
+            or _changed_arm(tested.system, control.system)
             or _changed_part(tested.system, control.system)
             or Question(Topic.SYSTEM, tested.system.name)
         )
@@ -77,11 +90,27 @@ def _added_variant(tested: System, control: System) -> Question | None:
     return None
 
 
+def _changed_arm(tested: System, control: System) -> Question | None:
+    arm = tested.arm
+    changes = [
+        (replace(arm, size=0), Question(Topic.SIZE, f"{arm.size:,}")),
+        (replace(arm, corpus=""), Question(Topic.TRANSFER, arm.corpus)),
+        (replace(arm, grid=()), Question(Topic.SWEEP, arm.sweep)),
+    ]
+    for without, question in changes:
+        if without != arm and replace(tested, arm=without) == control:
+            return question
+    return None
+
+
 def _changed_part(tested: System, control: System) -> Question | None:
     """A part is judged against the simplest choice, with everything else as it comes."""
     if not (tested.encoder and tested.extractor and control.encoder and control.extractor):
         return None
-    if any(side.settings or side.variant != Variant() for side in (tested, control)):
+    if any(
+        side.settings or (side.variant, side.arm) != (Variant(), Arm())
+        for side in (tested, control)
+    ):
         return None
     same_encoder = tested.encoder == control.encoder
     same_extractor = tested.extractor == control.extractor

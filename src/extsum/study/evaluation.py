@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from extsum.common.splits import FITTING, splits_in
 from extsum.metrics.protocols import Budget, Rouge
 from extsum.study.fit import Fit, Recipe
 from extsum.study.labelling import Labelling
@@ -39,6 +40,14 @@ class Evaluation:
     @property
     def fits(self) -> list[Fit]:
         return [Fit(self.recipe, seed) for seed in self.seeds] if self.recipe else []
+
+    @property
+    def splits_needed(self) -> list[tuple[str, str]]:
+        """Each is a corpus and one of its splits."""
+        fitting = (
+            [(self.recipe.view.corpus, one) for one in splits_in(FITTING)] if self.recipe else []
+        )
+        return [(self.view.corpus, self.view.split), *fitting]
 
     @property
     def name(self) -> str:

@@ -7,10 +7,11 @@ from extsum.config.defaults import Layer
 from extsum.config.loading import given
 from extsum.config.schema import Config, ExperimentSection
 from extsum.probes import PROBES
+from extsum.study.arms import Arms
 from extsum.study.built_in import Design, designs
 from extsum.study.catalogue import Catalogue, refuse_collisions
 from extsum.study.comparison import HUMAN
-from extsum.study.system import System
+from extsum.study.system import Kind, System
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Experiment:
     task: Layer  # its own protocol and budget
     targets: dict[str, System | None]  # the oracle of each; None for the human summary
     probing: Probing
+    arms: Arms
 
     @property
     def only_probes(self) -> bool:
@@ -54,12 +56,12 @@ def resolve_experiments(config: Config, catalogue: Catalogue) -> dict[str, Exper
                     f"experiments.{name}.probes: unknown probe {probe!r}; {suggest(probe, known)}"
                 )
         design = built_in.get(name, Design([]))
-        experiments[name] = _resolve(name, design, section, catalogue, config.run.split)
+        experiments[name] = _resolve(name, design, section, catalogue, config)
     return experiments
 
 
 def _resolve(
-    name: str, design: Design, section: ExperimentSection, catalogue: Catalogue, split: str
+    name: str, design: Design, section: ExperimentSection, catalogue: Catalogue, config: Config
 ) -> Experiment:
     where = f"experiments.{name}"
     listed = [catalogue.find(one, f"{where}.systems") for one in section.systems or design.systems]
@@ -85,16 +87,20 @@ def _resolve(
     probing = Probing(
         probes, section.draws, (section.documents or design.documents) if probes else None
     )
+    arms = Arms.of(name, section, config)
+    if arms and all(system.kind != Kind.MODEL for system in systems.values()):
+        raise InputError(f"{where}: it varies training, and none of its systems is trained")
     return Experiment(
         name,
         design,
-        layout=Design.layout if section.systems or section.control else design.layout,
+        layout=Design.layout if section.systems or section.control or arms else design.layout,
         systems=list(systems.values()),
         controls=_controls(systems, control, design.paired),
-        split=section.split or split,
+        split=section.split or config.run.split,
         task=design.task | task,
         targets=targets,
         probing=probing,
+        arms=arms,
     )
 
 

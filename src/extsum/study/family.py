@@ -26,6 +26,7 @@ from extsum.study.labelling import Labelling
 from extsum.study.sources import Source
 from extsum.study.system import System
 from extsum.study.view import View
+from extsum.study.winner import work_of
 from extsum.study.work import Cost, Work
 
 
@@ -170,14 +171,17 @@ class TrainedFamily(Family):
 
     def prediction(self, evaluation: Evaluation, config: Config) -> Work:
         assert evaluation.recipe
+        return work_of(evaluation.recipe, lambda one: self._predicting(evaluation, one))
+
+    def _predicting(self, evaluation: Evaluation, recipe: Recipe) -> Work:
         runs = {str(fit.seed): artifacts.WEIGHTS.of_fit(fit) for fit in evaluation.fits}
         return replace(
-            self._work(evaluation.recipe),
+            self._work(recipe),
             function="extsum.evaluation.predict_model:predict_model",
             libraries=("numba", "torch"),
-            inputs={"files": self.inputs(evaluation.recipe, evaluation.view), "weights": runs},
+            inputs={"files": self.inputs(recipe, evaluation.view), "weights": runs},
             settings=selection_settings(evaluation)
-            | {"learner": self.learner, "model": evaluation.recipe.model},
+            | {"learner": self.learner, "model": recipe.model},
         )
 
     def places(self, settings: Corpus) -> dict[str, Source]:
@@ -187,7 +191,7 @@ class TrainedFamily(Family):
 
     def probing(self, evaluation: Evaluation, config: Config) -> Work:
         assert evaluation.recipe
-        work, corpus = self._work(evaluation.recipe), evaluation.view.corpus
+        work, corpus = self._work(evaluation.recipe), evaluation.recipe.view.corpus
         files = (artifacts.WEIGHTS, artifacts.RUN_SETTINGS)
         runs = {str(fit.seed): [one.of_fit(fit) for one in files] for fit in evaluation.fits}
         return replace(

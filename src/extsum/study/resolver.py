@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from itertools import count, islice
 
 from extsum.common.errors import InputError
 from extsum.common.splits import FITTING
@@ -19,19 +20,25 @@ from extsum.study.sources import plain_path
 from extsum.study.system import System
 from extsum.study.view import View
 
+FIRST_TUNING_SEED, TUNING_SEEDS = 1_000_001, 3
+
 
 class Resolver:
     """Remembers what it has made by the names in its paths, as Snakemake asks by those."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        self._layers = {name: corpus_layer(config, name) for name in config.run.corpora}
+        sources = (name for one in config.experiments.values() for name in one.train_on)
+        self._layers = {
+            name: corpus_layer(config, name) for name in (*config.run.corpora, *sources)
+        }
         self.corpora = {
             name: validate(Corpus, layer, ("corpora", name)) for name, layer in self._layers.items()
         }
         self.evaluations: dict[tuple[str, str, str], Evaluation] = {}  # by corpus, name and split
         self.recipes: dict[tuple[str, str], Recipe] = {}  # by corpus and name
         self.recipe_settings: dict[tuple[str, str], Corpus] = {}
+        self.grids: dict[tuple[str, str], tuple[Layer, ...]] = {}  # of the recipes that are sweeps
         self.labellings: dict[str, Labelling] = {}
         self._settings: dict[str, Corpus] = {}
 
@@ -62,27 +69,70 @@ class Resolver:
         with _blaming_oracle(system, corpus):
             evaluation = family.complete(evaluation, settings)
         if isinstance(family, TrainedFamily):
-            recipe = self._recipe(family, evaluation, settings, task)
-            evaluation = replace(evaluation, recipe=recipe)
-        for owner in (evaluation, evaluation.recipe):
-            if owner and owner.labelling:
-                self.labellings[owner.labelling.name] = owner.labelling
+            plan = self._transferred if system.arm.corpus else self._recipe
+            evaluation = replace(evaluation, recipe=plan(family, evaluation, settings, task))
+        if evaluation.labelling:
+            self.labellings[evaluation.labelling.name] = evaluation.labelling
         self.evaluations[corpus, evaluation.name, split] = evaluation
         return evaluation
+
+    def _transferred(
+        self, family: TrainedFamily, evaluation: Evaluation, settings: Corpus, task: Layer
+    ) -> Recipe:
+        """Return the recipe that the system has on the corpus that it is trained on."""
+        system, source, key = evaluation.system, evaluation.system.arm.corpus, family.input_setting
+        if getattr(settings, key) != getattr(self.corpora[source], key):
+            raise InputError(
+                f"train_on: {source} and {evaluation.view.corpus} have different `{key}`, so a "
+                "model of one cannot read the other. Give them the same."
+            )
+        there = replace(system, arm=replace(system.arm, corpus=""))
+        recipe = self.evaluation(source, there, evaluation.view.split, task).recipe
+        assert recipe
+        return recipe
 
     def _recipe(
         self, family: TrainedFamily, evaluation: Evaluation, settings: Corpus, task: Layer
     ) -> Recipe:
         system, corpus = evaluation.system, evaluation.view.corpus
         unblocked = system.without_blocking()
-        name = replace(evaluation, system=unblocked).name
-        if fixed := family.fixed_task(settings):  # then one model serves every experiment
-            name = unblocked.name
+        # With a task of its own, one model serves every experiment.
+        name = (
+            unblocked.name
+            if family.fixed_task(settings)
+            else replace(evaluation, system=unblocked).name
+        )
+        if not system.arm.grid:
+            return self._plain_recipe(family, name, system, corpus, task)
+        where, points = f"experiments.{system.arm.sweep}.sweep", []
+        for number, point in enumerate(system.arm.grid, 1):
+            tuned = replace(system, settings=merge(system.settings, *_layers(point, family, where)))
+            try:
+                points.append(self._plain_recipe(family, f"{name}@{number}", tuned, corpus, task))
+            except InputError as error:
+                raise InputError(f"{where}: {error}") from None
+        if len(points) > 1 and all(point == points[0] for point in points):
+            raise InputError(f"{where}: its values all give {system.name_without_arm} one model")
+        # Seeds that chose a point would carry their luck into its test.
+        unused = (seed for seed in count(FIRST_TUNING_SEED) if seed not in settings.seeds)
+        seeds = tuple(islice(unused, min(len(settings.seeds), TUNING_SEEDS)))
+        recipe = replace(points[0], name=name, points=tuple(points), tuning_seeds=seeds)
+        self.recipe_settings[corpus, name] = settings
+        self.grids[corpus, name] = system.arm.grid
+        return self.recipes.setdefault((corpus, name), recipe)
+
+    def _plain_recipe(
+        self, family: TrainedFamily, name: str, system: System, corpus: str, task: Layer
+    ) -> Recipe:
+        settings = self.settings(corpus, system.defaults, task, system.settings)
+        if fixed := family.fixed_task(settings):
             settings = self.settings(corpus, system.defaults, task, system.settings, fixed)
         protocol, budget = PROTOCOLS[settings.protocol_name], settings.budget.plain()
-        view = View(corpus, FITTING, system.variant.ablation, system.variant.shuffled)
+        variant = system.variant
+        view = View(corpus, FITTING, variant.ablation, variant.shuffled, system.arm.size)
         with _blaming_oracle(system, corpus):
             labelling = family.labelling(settings)
+        self.labellings[labelling.name] = labelling
         model = family.model(system, settings, self.config)
         model["ablated_tags"] = list(view.ablation.tags) if view.ablation else []
         described_task = {
@@ -92,6 +142,7 @@ class Resolver:
             "validation": protocol.validation_objective(budget)._asdict(),
             "drop_stopwords": protocol.drop_stopwords,
             "shuffled": view.shuffled,
+            "train_size": view.size,
         }
         training, plugins = family.training(system, settings), family.plugins(system, self.config)
         recipe = Recipe(
@@ -103,6 +154,16 @@ class Resolver:
             recipe = replace(recipe, training=training, loss_file=plain_path(loss.file))
         self.recipe_settings[corpus, name] = settings
         return self.recipes.setdefault((corpus, name), recipe)
+
+
+def _layers(point: Layer, family: TrainedFamily, where: str) -> Iterator[Layer]:
+    """Turn each key such as `training.epochs` into settings."""
+    for key, value in point.items():
+        section, _, name = key.partition(".")
+        if section not in family.sections or not name:
+            sections = ", ".join(f"`{one}.`" for one in family.sections)
+            raise InputError(f"{where}.{key}: for this system, a key starts with one of {sections}")
+        yield {section: {name: value}}
 
 
 @contextmanager

@@ -38,9 +38,13 @@ def shown_settings(study: Study, corpus: str) -> list[tuple[str, str]]:
     shown.append(("protocol", settings.protocol_name))
     models: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for evaluation in study.trained:
-        if evaluation.recipe and evaluation.view.corpus == corpus:
+        recipe = evaluation.recipe
+        # A sweep's settings are in its table.
+        if recipe and not recipe.points and corpus in (evaluation.view.corpus, recipe.view.corpus):
             for name, value in _read_by(study, evaluation):
-                models[name][_text(value)].append(evaluation.recipe.name)
+                models[name][_text(value)].append(
+                    evaluation.name if recipe.view.corpus != corpus else recipe.name
+                )
     for name, by_value in sorted(models.items()):
         usual, *others = sorted(by_value, key=lambda value: -len(by_value[value]))
         exceptions = [f"{value} for {', '.join(by_value[value])}" for value in others]

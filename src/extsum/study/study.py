@@ -14,6 +14,7 @@ from extsum.config.loading import validate
 from extsum.config.schema import Config
 from extsum.config.settings import Settings
 from extsum.metrics.protocols import PROTOCOLS
+from extsum.study.arms import with_arms
 from extsum.study.catalogue import Catalogue, refuse_collisions
 from extsum.study.comparison import Comparison
 from extsum.study.evaluation import Evaluation
@@ -22,7 +23,7 @@ from extsum.study.family import families, labelling_of
 from extsum.study.fit import Recipe
 from extsum.study.labelling import Labelling
 from extsum.study.resolver import Resolver
-from extsum.study.system import Kind
+from extsum.study.system import Kind, System
 
 
 class Study:
@@ -39,14 +40,16 @@ class Study:
         _check_names("run.corpora", config.run.corpora, config.corpora)
         _check_names("run.experiments", config.run.experiments or [], self.experiments)
         self.resolver = Resolver(config)
-        self.corpora = self.resolver.corpora
-        for name, corpus in self.corpora.items():
-            _check_names(f"corpora.{name}.experiments", corpus.experiments, self.experiments)
+        self.corpora = self.resolver.corpora  # with those that are only trained on
+        self.run_corpora = config.run.corpora
+        for name in self.run_corpora:
+            listed = self.corpora[name].experiments
+            _check_names(f"corpora.{name}.experiments", listed, self.experiments)
         self._comparisons: dict[tuple[str, str], list[Comparison]] = {}
 
     def experiments_of(self, corpus: str) -> list[Experiment]:
         names = self.config.run.experiments or self.corpora[corpus].experiments
-        return [self.experiments[name] for name in names]
+        return [self.experiments[name] for name in names] if corpus in self.run_corpora else []
 
     @property
     def selected(self) -> list[Experiment]:
@@ -56,7 +59,7 @@ class Study:
     def corpora_of(self, experiment: Experiment) -> list[str]:
         """Return the corpora that list an experiment, or all if it is only named as a target."""
         listing = [name for name in self.corpora if experiment in self.experiments_of(name)]
-        return listing or list(self.corpora)
+        return listing or self.run_corpora
 
     def compares(self, experiment: Experiment, corpus: str) -> bool:
         """Tell whether it scores its systems on the whole split, beside any probes."""
@@ -102,14 +105,20 @@ class Study:
     def trained(self) -> list[Evaluation]:
         """One evaluation for each folder of trained runs."""
         by_folder = {
-            (e.view.corpus, e.recipe.name): e
+            (e.recipe.view.corpus, e.recipe.name): e
             for e in (*self.all_probed, *self.evaluations)
             if e.recipe
         }
         return list(by_folder.values())
 
     def rows(self, experiment: Experiment, corpus: str) -> list[Evaluation]:
-        """A system that has no summaries for this corpus is left out."""
+        systems, split = self._systems(experiment, corpus)[0], experiment.split
+        return [self.resolver.evaluation(corpus, one, split, experiment.task) for one in systems]
+
+    def _systems(
+        self, experiment: Experiment, corpus: str
+    ) -> tuple[list[System], dict[str, str] | None]:
+        """Return them with their controls. One without summaries for this corpus is left out."""
         systems = [
             system
             for system in experiment.systems
@@ -120,8 +129,10 @@ class Study:
             raise InputError(
                 f"systems.{absent[0]}.summaries: {experiment.name} needs a file for {corpus}"
             )
-        split, task = experiment.split, experiment.task
-        return [self.resolver.evaluation(corpus, system, split, task) for system in systems]
+        if not experiment.arms:
+            return systems, experiment.controls
+        arms = experiment.arms.on(corpus, self.corpora[corpus].can_train)
+        return with_arms(systems, experiment.controls, arms)
 
     def evaluate(self, corpus: str, name: str, split: str, **task: Any) -> Evaluation:
         """Return the evaluation of a system that no experiment needs to list."""
@@ -174,7 +185,7 @@ class Study:
             experiment.name,
             tuple(rows),
             self.leading_metric(experiment, corpus),
-            experiment.controls,
+            self._systems(experiment, corpus)[1],
             preset=settings.preset,
             paper_corpus=_paper_corpus(settings) if split == "test" else None,
             checks_corpus=experiment.design.checks_corpus,

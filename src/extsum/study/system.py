@@ -44,6 +44,24 @@ class Variant:
 
 
 @dataclass(frozen=True)
+class Arm:
+    """How an experiment varies a model's training."""
+
+    corpus: str = ""  # where it is trained, if not where it is scored
+    size: int = 0  # of its training set; 0 is all of it
+    sweep: str = field(default="", compare=False)  # the experiment whose grid tunes it
+    grid: tuple[dict[str, Any], ...] = field(default=(), hash=False)  # by keys with dots
+
+    def ending(self) -> str:
+        parts = [
+            self.corpus and f"from-{self.corpus}",
+            self.size and f"size-{self.size}",
+            self.sweep and f"sweep-{self.sweep}",
+        ]
+        return "".join(f"@{part}" for part in parts if part)
+
+
+@dataclass(frozen=True)
 class System:
     """Two systems are equal if they do the same, whatever they are called."""
 
@@ -54,6 +72,7 @@ class System:
     encoder: Part | None = None
     extractor: Part | None = None
     variant: Variant = Variant()
+    arm: Arm = Arm()
     sentences: int = 0  # how many it picks, whatever the budget; 0 follows the budget
     seeded: bool = False  # another seed gives other summaries
     is_lead: bool = False  # it takes the opening sentences
@@ -68,6 +87,10 @@ class System:
 
     @property
     def name(self) -> str:
+        return self.name_without_arm + self.arm.ending()
+
+    @property
+    def name_without_arm(self) -> str:
         return "+".join([self.base_name, *self.named_variant.endings()])
 
     @property
@@ -86,4 +109,4 @@ class System:
     @property
     def standard(self) -> bool:
         """Tell whether it is a built-in system, as it comes."""
-        return self.built_in and not self.has_endings
+        return self.built_in and not self.has_endings and self.arm == Arm()

@@ -23,6 +23,7 @@ class View:
     split: str  # valid or test, or FITTING for the training and validation splits together
     ablation: Ablation | None = None
     shuffled: bool = False  # training reorders each document's sentences
+    size: int = 0  # how many of the training documents; 0 is all
 
     def __post_init__(self) -> None:
-        assert self.split == FITTING or not self.shuffled
+        assert self.split == FITTING or not (self.shuffled or self.size)

@@ -16,7 +16,8 @@ from extsum.models.network import Batch, Network
 from extsum.training.adam import Adam
 from extsum.training.data import Documents, map_corpus
 from extsum.training.runs import TrainedWeights
-from extsum.training.vocabulary import fixed_lookup, learned_lookup, learned_rows
+from extsum.training.subset import training_indices
+from extsum.training.vocabulary import fixed_lookup, learned_lookup, learned_rows, word_counts
 
 Loss = Callable[[Any, Batch, int], Tensor]  # of the network, a batch and the epoch
 Schedule = Callable[[int], float]  # the learning rate of each step, counted from 0
@@ -73,18 +74,30 @@ class Learner(ABC):
         return {}
 
     def read(
-        self, files: Mapping[str, Any], device: torch.device, words: list[str] | None = None
+        self,
+        files: Mapping[str, Any],
+        device: torch.device,
+        words: list[str] | None = None,
+        train_size: int = 0,
     ) -> ModelInput:
         """Map a view's word ids. `words` are a trained run's, and are chosen here for a new one."""
         vocabulary, vectors = files["vocabulary"], files["vectors"]
+        arrays, sizes = (
+            map_corpus(files["ids"], files["variants"]),
+            read_metadata(files["ids"])["sizes"],
+        )
         if words is None and self.model["embeddings"]["learned"]:
-            table, words = learned_lookup(vocabulary, vectors, self.model["embeddings"])
+            counts = read_table(vocabulary, ["count"])[0].to_numpy()
+            if train_size:  # a word of the other documents must get no embedding
+                counts = word_counts(
+                    arrays, training_indices(sizes["train"], train_size), len(counts)
+                )
+            table, words = learned_lookup(vocabulary, vectors, self.model["embeddings"], counts)
         else:
             table, rows = fixed_lookup(vocabulary, vectors)
         if words is not None:
             rows = learned_rows(words, read_table(vocabulary, ["word"])[0].to_pylist())
-        documents = Documents(map_corpus(files["ids"], files["variants"]), rows, device)
-        return ModelInput(documents, table, read_metadata(files["ids"])["sizes"], words)
+        return ModelInput(Documents(arrays, rows, device), table, sizes, words)
 
     def embedding(self, table: Tensor) -> Embedding:
         settings = self.model["embeddings"]

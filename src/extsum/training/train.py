@@ -20,6 +20,7 @@ from extsum.training.learner import Learner, Lesson
 from extsum.training.loop import Trainer
 from extsum.training.rouge_ids import map_rouge_ids
 from extsum.training.runs import CURVE, save_weights
+from extsum.training.subset import training_indices
 from extsum.training.validation import Validation
 
 log = logging.getLogger(__name__)
@@ -38,11 +39,11 @@ def set_up(
     """Return the trainer, and the words whose embeddings it learns."""
     prepare_process(training["threads"], training["precision"])
     torch.manual_seed(seed)
-    given = learner.read(files, device)
+    given = learner.read(files, device, train_size=task["train_size"])
     network, documents = learner.network(given.table).to(device), given.documents
     # The training documents come first, and then those for validation.
-    indices = np.arange(given.sizes["train"])
-    valid = len(indices) + np.arange(given.sizes["valid"])
+    indices = training_indices(given.sizes["train"], task["train_size"])
+    valid = given.sizes["train"] + np.arange(given.sizes["valid"])
     limit = task["sentence_limit"]
     objective, selector = Objective(**task["validation"]), Selector(**task["budget"])
     rouge = Validation(documents, map_rouge_ids(validation), selector, objective, learner.observe)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from extsum.common.arrays import map_arrays
+from extsum.common.arrays import map_arrays, offsets
 from extsum.common.storage import read_metadata, read_table
 from extsum.models.embedding import UNKNOWN, ZERO
 from extsum.training.data import as_tensor
@@ -21,14 +21,12 @@ def fixed_lookup(vocabulary: Path, vectors: Path) -> tuple[Tensor, np.ndarray]:
 
 
 def learned_lookup(
-    vocabulary: Path, vectors: Path, settings: Mapping[str, Any]
+    vocabulary: Path, vectors: Path, settings: Mapping[str, Any], counts: np.ndarray
 ) -> tuple[Tensor, list[str]]:
     """Return the table to start from, and its words: those that are frequent in training.
 
     A word starts from its vector, or without one from N(0, 1), as the unknown word does.
     """
-    columns = read_table(vocabulary)
-    counts = columns["count"].to_numpy()
     frequent = np.argsort(-counts, kind="stable")[: settings["max_vocabulary"]]
     frequent = frequent[counts[frequent] >= settings["min_count"]]
     fixed, rows = fixed_lookup(vocabulary, vectors)
@@ -37,7 +35,15 @@ def learned_lookup(
     if not settings["random_size"]:
         known = np.flatnonzero(rows[frequent])
         start[2 + known] = fixed[rows[frequent[known]]]
-    return start, columns["word"].take(frequent).to_pylist()
+    return start, read_table(vocabulary, ["word"])[0].take(frequent).to_pylist()
+
+
+def word_counts(arrays: Mapping[str, np.ndarray], documents: np.ndarray, words: int) -> np.ndarray:
+    bounds = offsets(arrays["sentence_tokens"])[offsets(arrays["document_sentences"])]
+    counts = np.zeros(words, np.int64)
+    for document in documents:
+        np.add.at(counts, arrays["tokens"][bounds[document] : bounds[document + 1]], 1)
+    return counts
 
 
 def learned_rows(learned: Sequence[str], words: Sequence[str]) -> np.ndarray:

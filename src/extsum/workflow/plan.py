@@ -146,7 +146,7 @@ class Plan:
 
         ablations = list(self.study.catalogue.ablations)
         return {
-            "corpus": any_of(self.study.corpora),
+            **dict.fromkeys(["corpus", "source"], any_of(self.study.corpora)),
             "download": any_of(DOWNLOADS),
             "experiment": any_of(self.study.experiments),
             "variant": any_of([*ablations, "shuffled"]),

@@ -41,7 +41,7 @@ class ToyLearner(Learner):
         return ToyNetwork(self.embedding(table), nn.Sequential(*layers))
 
     def loss(self, lesson):
-        y = read_labels(lesson.files["labels"], lesson.documents)
+        y = read_labels(lesson.files["labels"], lesson.documents, lesson.indices)
         return TaggingLoss(y, WeightedLikelihood(y, 1, False, "cpu"), forced_epochs=0)
 
     def optimiser(self, network, training):

@@ -35,7 +35,7 @@ class TaggerLearner(Learner):
 
     def loss(self, lesson: Lesson) -> Loss:
         training, documents = lesson.training, lesson.documents
-        y = read_labels(lesson.files["labels"], documents)
+        y = read_labels(lesson.files["labels"], documents, lesson.indices)
         criterion: Criterion
         if lesson.loss_file:
             criterion = UsersCriterion(lesson.loss_file, training["loss"], training["loss_options"])

@@ -24,13 +24,14 @@ from extsum.training.data import Documents
 Criterion = Callable[[Tensor, Tensor, Ragged], Tensor]
 
 
-def read_labels(labels: Path, documents: Documents) -> np.ndarray:
-    """Return y for every sentence: 1 if the oracle picked it."""
+def read_labels(labels: Path, documents: Documents, indices: np.ndarray) -> np.ndarray:
+    """Return y for every sentence: 1 if the oracle picked it, in the documents `indices`."""
     y = np.zeros(documents.bounds[-1], np.float32)
     for block in read_blocks([labels], ["index", "picks"]):
         picks, lengths = ragged(block["picks"])
         starts = documents.bounds[block["index"].to_numpy()]
         y[starts.repeat(lengths) + picks.to_numpy()] = 1
+    y *= np.isin(np.arange(len(documents.lengths)), indices).repeat(documents.lengths)
     if not y.any():
         raise InputError(
             "the oracle labelled no training sentence: none of three or more words shares a "

@@ -20,7 +20,11 @@ class FrozenEncoderLearner(TaggerLearner):
         return AveragingEncoder(embedding.size, self.model["dropout"])
 
     def read(
-        self, files: Mapping[str, Any], device: torch.device, words: list[str] | None = None
+        self,
+        files: Mapping[str, Any],
+        device: torch.device,
+        words: list[str] | None = None,
+        train_size: int = 0,
     ) -> ModelInput:
         arrays = map_corpus(files["encodings"], files["variants"])
         vectors = arrays["vectors"].reshape(len(arrays["sentence_words"]), -1)

@@ -63,7 +63,7 @@ def analyse_training(study: Study) -> Work:
     ablated=analysis("ablated"),
 )
 def analyse_words(study: Study) -> Work:
-    views = [evaluation.view for evaluation in study.trained]
+    views = [evaluation.recipe.view for evaluation in study.trained if evaluation.recipe]
     words = {
         view.corpus: {
             split: {

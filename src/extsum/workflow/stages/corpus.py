@@ -78,8 +78,8 @@ def check_corpus(study: Study, corpus: str) -> Work:
     settings = study.corpora[corpus]
     evaluations = [one for one in study.evaluations if one.view.corpus == corpus]
     every = evaluations + [one for one in study.all_probed if one.view.corpus == corpus]
-    splits = {one.view.split for one in every}
-    splits |= {"train", "valid"} if any(one.recipe for one in every) else set()
+    needed = (pair for one in (*study.evaluations, *study.all_probed) for pair in one.splits_needed)
+    splits = {split for name, split in needed if name == corpus}
     cuts = [one.metrics.rouge.words for one in every if not one.task]
     summaries: dict[str, Source] = {}
     scored: dict[str, set[str]] = {}
@@ -96,6 +96,17 @@ def check_corpus(study: Study, corpus: str) -> Work:
             "accept": settings.accept,
         },
         sources={"summaries": summaries},
+    )
+
+
+@stage("extsum.evaluation.transfer:check_transfer", verdict=artifacts.TRANSFER_CHECKED)
+def check_transfer(study: Study, corpus: str, source: str, split: str) -> Work:
+    return Work(
+        inputs={
+            "trained_on": artifacts.DOCUMENTS.at(corpus=source),
+            "scored_on": artifacts.DOCUMENTS.at(corpus=corpus),
+        },
+        settings={"split": split, "names": [source, corpus]},
     )
 
 

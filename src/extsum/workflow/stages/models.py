@@ -2,15 +2,18 @@
 
 from dataclasses import asdict, replace
 
+from extsum.common.errors import InputError
 from extsum.common.problems import OVERRULABLE
 from extsum.study import artifacts
 from extsum.study.family import families, trained_family
-from extsum.study.fit import Fit
+from extsum.study.fit import Fit, Recipe
 from extsum.study.sources import Source
 from extsum.study.study import Study, scored_against
+from extsum.study.winner import work_of
 from extsum.study.work import Cost, Work
 from extsum.workflow.stage import stage
 
+TRAIN = "extsum.training.train:train"
 GPU_SPEED_UP = 5
 CUDA_MB = 2500
 JAVA_MB = 2500
@@ -18,7 +21,7 @@ DEVICE_OPTIONS = {"device", "jobs_per_gpu"}
 
 
 @stage(
-    "extsum.training.train:train",
+    TRAIN,
     libraries=("numba", "numpy", "torch"),
     resumes=True,
     weights=artifacts.WEIGHTS,
@@ -27,15 +30,31 @@ DEVICE_OPTIONS = {"device", "jobs_per_gpu"}
 )
 def train(study: Study, corpus: str, system: str, seed: str) -> Work:
     recipe, config = study.find_recipe(corpus, system), study.config
-    fit = Fit(recipe, int(seed))
-    work = trained_family(recipe.family).fitting(fit, config)
-    cost = work.cost._replace(time_factor=work.cost.time_factor * recipe.training["epochs"])
+
+    def fitting(one: Recipe) -> Work:
+        work = trained_family(one.family).fitting(Fit(one, int(seed)), config)
+        minutes = work.cost.time_factor * one.training["epochs"]
+        return replace(work, cost=work.cost._replace(time_factor=minutes))
+
+    cost = (work := work_of(recipe, fitting, TRAIN)).cost
     if config.device != "cpu":
         cost = Cost(cost.more_memory_mb + CUDA_MB, cost.time_factor / GPU_SPEED_UP)
     options = config.model_dump(include={*DEVICE_OPTIONS, "checkpoint_seconds"})
     notes = {"trigram_blocking": study.resolver.recipe_settings[corpus, system].trigram_blocking}
     checked = (artifacts.CHECKED.at(corpus=corpus),)
     return replace(work, options=options, cost=cost, notes=notes, waits_for=checked)
+
+
+@stage("extsum.training.sweep:choose", choice=artifacts.CHOICE)
+def choose(study: Study, corpus: str, system: str) -> Work:
+    recipe = study.find_recipe(corpus, system)
+    if not recipe.points:
+        raise InputError(f"target: {system!r} is no sweep, so it has nothing to choose")
+    curves = [
+        [artifacts.CURVE.of_fit(Fit(point, seed)) for seed in recipe.tuning_seeds]
+        for point in recipe.points
+    ]
+    return Work(inputs={"curves": curves}, settings={"grid": study.resolver.grids[corpus, system]})
 
 
 @stage("extsum.training.check_gpu:check_gpu")

@@ -24,7 +24,7 @@ def report(study: Study) -> Work:
     comparisons: list[Comparison] = []
     scored: list[Evaluation] = []
     cases: dict[str, artifacts.File] = {}
-    for corpus in study.corpora:
+    for corpus in study.run_corpora:
         for experiment in study.experiments_of(corpus):
             for one in study.probed(experiment, corpus):
                 title = f"{corpus}, {experiment.name}: {one.system.name}"
@@ -39,7 +39,7 @@ def report(study: Study) -> Work:
             if _has_trained_control(shown):
                 scored.append(study.evaluate(corpus, "random", shown.split, **experiment.task))
     picking = [one for one in study.evaluations if one.system.kind != Kind.OUTSIDE]
-    splits: dict[str, dict[str, artifacts.File]] = {corpus: {} for corpus in study.corpora}
+    splits: dict[str, dict[str, artifacts.File]] = {corpus: {} for corpus in study.run_corpora}
     for corpus, split in ((one.corpus, one.split) for one in comparisons):
         splits[corpus][split] = artifacts.SPLIT.at(corpus=corpus, split=split)
     analyses = analyses_of(study) | {
@@ -49,6 +49,7 @@ def report(study: Study) -> Work:
         study.evaluate(one.corpus, "random", one.split, **study.experiments[one.experiment].task)
         for one in comparisons
     ]
+    sources = [corpus for one in study.selected for corpus in one.arms.corpora]
     return Work(
         inputs={
             "tables": {one.name: artifacts.TABLE.at(experiment=one.name) for one in study.selected},
@@ -58,14 +59,19 @@ def report(study: Study) -> Work:
             "predictions": {one.label: artifacts.PREDICTIONS.of_evaluation(one) for one in picking},
             "splits": splits,
             "cases": cases,
-            "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in study.corpora},
-            "checked": {corpus: artifacts.CHECKED.at(corpus=corpus) for corpus in study.corpora},
-            "labels": {corpus: oracle_labels(study, corpus) for corpus in study.corpora},
+            "marks": {
+                corpus: artifacts.MARKS.at(corpus=corpus)
+                for corpus in (*study.run_corpora, *sources)
+            },
+            "checked": {
+                corpus: artifacts.CHECKED.at(corpus=corpus) for corpus in study.run_corpora
+            },
+            "labels": {corpus: oracle_labels(study, corpus) for corpus in study.run_corpora},
         },
         settings={
             "comparisons": comparisons,
             "chance": [one.label for one in chance],
-            "settings": [(corpus, shown_settings(study, corpus)) for corpus in study.corpora],
+            "settings": [(corpus, shown_settings(study, corpus)) for corpus in study.run_corpora],
             "baselines": sorted(
                 {one.system.name for one in study.all_probed if one.system.kind == Kind.BASELINE}
             ),

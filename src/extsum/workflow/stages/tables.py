@@ -1,9 +1,12 @@
 """An experiment's table, and that of the corpora."""
 
+from typing import Any
+
 from extsum.study import artifacts
 from extsum.study.artifacts import File
 from extsum.study.comparison import HUMAN
 from extsum.study.contrast import POSITION_OR_CONTENT
+from extsum.study.evaluation import Evaluation
 from extsum.study.study import Study
 from extsum.study.work import Work
 from extsum.workflow.stage import stage
@@ -45,6 +48,14 @@ def table(study: Study, experiment: str) -> Work:
         if one.target == HUMAN
         and any(pair.question.topic in POSITION_OR_CONTENT for pair in one.planned_contrasts())
     }
+    models = [one for corpus in corpora for one in study.rows(found, corpus) if one.recipe]
+    choices: dict[str, dict[str, File]] = {}
+    for one in models:
+        if one.recipe and one.recipe.points:
+            choices.setdefault(one.view.corpus, {})[one.system.name] = artifacts.choice_of(
+                one.recipe
+            )
+    transfers = dict.fromkeys((one.view.corpus, one.system.arm.corpus) for one in models)
     significance = study.config.significance
     return Work(
         inputs={
@@ -54,11 +65,18 @@ def table(study: Study, experiment: str) -> Work:
                 corpus: {one.system.name: artifacts.cases_of(one, experiment) for one in rows}
                 for corpus, rows in probed.items()
             },
+            "choices": choices,
+            "transfers_checked": [
+                artifacts.TRANSFER_CHECKED.at(corpus=corpus, source=source, split=found.split)
+                for corpus, source in transfers
+                if source
+            ],
             "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in corpora},
         },
         settings={
             "comparisons": comparisons,
             "probing": probing,
+            "arms": list(map(_arm_columns, models)),
             "layout": found.layout,
             "margin": study.config.report.margin,
             "trials": significance.trials,
@@ -71,6 +89,17 @@ def table(study: Study, experiment: str) -> Work:
     )
 
 
+def _arm_columns(evaluation: Evaluation) -> dict[str, Any]:
+    system, corpus = evaluation.system, evaluation.view.corpus
+    return {
+        "corpus": corpus,
+        "label": system.name,
+        "system": system.name_without_arm,
+        "train_corpus": system.arm.corpus or corpus,
+        "train_size": system.arm.size or None,
+    }
+
+
 @stage(
     "extsum.report.corpora:describe",
     files=artifacts.CORPORA_TABLE,
@@ -80,8 +109,8 @@ def table(study: Study, experiment: str) -> Work:
 def describe(study: Study) -> Work:
     return Work(
         inputs={
-            "notices": {name: artifacts.NOTICES.at(corpus=name) for name in study.corpora},
-            "sentences": {name: sentences_of(study, name) for name in study.corpora},
-            "labels": {name: oracle_labels(study, name) for name in study.corpora},
+            "notices": {name: artifacts.NOTICES.at(corpus=name) for name in study.run_corpora},
+            "sentences": {name: sentences_of(study, name) for name in study.run_corpora},
+            "labels": {name: oracle_labels(study, name) for name in study.run_corpora},
         }
     )
