@@ -81,7 +81,8 @@ def trained(
         "clip": None,
         "threads": 1,
     }
-    training |= {"precision": "float32", "average_weights": False, "neusum": settings}
+    training |= {"precision": "float32", "class_weights": True, "neusum": settings}
+    training["average_weights"] = False
     task = {
         "sentence_limit": 0,
         "train_size": 0,

@@ -167,6 +167,7 @@ def test_does_not_matter_needs_the_interval_inside_the_margin(evidence):
         (0.01, {}, {"curve": (10,)}, "undertrained"),
         (0.01, {}, {"chance": 20.5}, "not shown to beat random"),
         (3, {}, {"chance": 20.5}, "not shown to beat random"),
+        (1, {"by_seed": 2}, {"chance": 20.5}, "not shown to beat random"),
         (0.01, {}, {"covered": (0.4, 1)}, "cover only 40% of the text"),
         (0.01, {}, {"covered": (0.85, 0.4)}, "cover only 40% of the nouns"),
     ],
@@ -175,11 +176,13 @@ def test_it_says_why_it_cannot_tell(evidence, loss, shape, options, reason):
     study = evidence({CONTROL: scores(20, **shape), NOUNS: scores(20 - loss, **shape)}, **options)
     assert only(study).claim == "Cannot tell whether nouns matter."
     assert reason in only(study).detail
+    assert answer(study, "news").headline.startswith("This study cannot tell")
 
 
 def test_a_model_that_has_levelled_off_is_not_undertrained_and_a_loss_stands_anyway(evidence):
-    study = evidence({CONTROL: scores(20), NOUNS: scores(20.01)}, curve=(10, 18, 19, 19.05))
-    assert only(study).claim == "Nouns do not matter."
+    for curve in ((10, 18, 19, 19.05), (10, 15, 18, 19, 19)):
+        study = evidence({CONTROL: scores(20), NOUNS: scores(20.01)}, curve=curve)
+        assert only(study).claim == "Nouns do not matter."
     study = evidence({CONTROL: scores(20), NOUNS: scores(17)}, curve=(10, 15, 18, 19))
     assert only(study).claim == "Nouns matter."
 
@@ -206,7 +209,7 @@ def test_it_says_when_no_number_of_seeds_would_decide(evidence):
     finding = only(evidence({CONTROL: scores(20, 40), "cnn-rnn": scores(20.3, 40) + fit}))
     assert finding.claim == "Giving avg-rnn the CNN encoder gains at most 2.9 points."
     assert "Documents limit it: they alone leave ±2.59, so no number of seeds" in finding.detail
-    assert re.search(r"About [\d,]+ documents in place of 40", finding.detail)
+    assert re.search(r"About [\d,]+ documents \(there are 40\)", finding.detail)
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,6 @@ def make(folder, layout, systems, controls=None, units=None, marks="seeds"):
         margin=0.5,
         chance={},
         choices={},
-        transfers_checked=[],
         arms=[],
         marks_follow=marks,
         cases={},

@@ -7,7 +7,9 @@ import polars as pl
 import pytest
 
 import extsum
+from extsum.cli.check_output import check_study
 from extsum.study.comparison import read_comparisons
+from extsum.study.study import Study as Resolved
 from extsum.training.runs import TrainedRun
 from extsum.training.subset import training_indices
 from tests.planted import planted_study, rows
@@ -100,6 +102,9 @@ def test_a_sweep_chooses_with_other_seeds_and_without_the_test_split(study):
     jobs = {job.name for job in study.needed("tune")}
     assert {"train/nouns/idle@sweep-tune@1/1000001", "train/nouns/idle@sweep-tune/1"} <= jobs
     assert not [name for name in jobs if "@sweep-tune@" in name and not name.startswith("train")]
+    recipes = [one.recipe for one in Resolved(study.config).trained if "idle" in one.name]
+    trainings = [name for name in jobs if name.startswith("train/nouns/idle")]
+    assert sum(one.trainings(3) for one in recipes) == len(trainings) == 12
     more = study.changed(seeds=[1, 2, 3, 4]).jobs("tune")
     assert {name.rpartition("/")[2] for name in more if name.startswith("train")} == {"4"}
 
@@ -158,7 +163,19 @@ def test_a_model_that_has_seen_the_test_documents_elsewhere_stops_the_run(tmp_pa
     study = two_corpora(tmp_path, [copy])
     check = "results/corpora/mine/transfer/other/test.json"
     assert 'Add them to `corpora.other.exclude`: ["copy"]' in study.snakemake(check, fails=True)
+    assert "check_transfer/mine/other/test" in {job.name for job in study.needed("exports")}
     study.changed(corpora={"other": {"exclude": ["copy"]}}).run(check)
+
+
+def test_the_command_check_finds_such_a_copy_and_a_size_that_is_too_large(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    study = two_corpora(tmp_path, [next(random_rows(1, seed=2)) | {"id": "copy"}])
+    with pytest.raises(extsum.InputError, match="1 training or validation documents of other"):
+        check_study(study.config)
+    with pytest.raises(extsum.InputError, match="asks for 50 documents, and there are 19"):
+        check_study(study.changed(experiments={"small": {"train_sizes": [50]}}).config)
+    unused = study.changed(run={"experiments": ["baselines"]}, corpora={"other": {"path": "gone"}})
+    check_study(unused.config)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from extsum.common.plugins import plugin_hash
 from extsum.families import FAMILIES
 from extsum.workflow.code import SOURCE, UNHASHED, is_folder, modules_of
 from extsum.workflow.stage import all_stages
-from tests.studies import Study
+from tests.studies import Study, random_rows, write_rows
 
 PACKAGE = SOURCE / "extsum"
 STAGES = all_stages()
@@ -47,11 +47,24 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
     study = Study.small(
         tmp_path,
         systems={"mine": {"function": {"file": "my.py", "name": "first"}}},
-        experiments={"small": {"systems": systems, "probes": ["slide", "no-nouns"]}},
+        experiments={
+            "small": {"systems": systems, "probes": ["slide", "no-nouns"]},
+            "moved": {
+                "systems": ["avg-rnn"],
+                "train_on": ["other"],
+                "sweep": {"oracle.order": [1]},
+            },
+        },
+        corpora={"other": {"path": "other.jsonl", "tokenized": True}},
         training={"epochs": 1},
     )
+    write_rows(tmp_path / "other.jsonl", random_rows(10, seed=1))
     exports = ["results/exports/mine/textrank/test.csv", "results/exports/mine/small.edits.jsonl"]
-    work = study.call("all", *exports).work
+    moved = [
+        "results/corpora/mine/transfer/other/test.json",
+        "results/predictions/mine/avg-rnn@sweep-moved/test.parquet",
+    ]
+    work = study.call("all", *exports, *moved).work
     assert {one["job"].partition("/")[0] for one in work} == STAGES.keys() - {"check_gpu"}
     around_it = imported_by(*(f"extsum.workflow.{name}" for name in ("job", "cache.contents")))
     for one in (one for one in work if not STAGES[one["job"].partition("/")[0]].fetches):

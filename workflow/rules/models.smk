@@ -71,6 +71,7 @@ stage = declared("predict")
 # A model reads its weights and words, an oracle its labels, and a baseline only the sentences.
 rule predict:
     input:
+        checked=stage.waits_for(rules.check_transfer.output.verdict),
         sentences=rules.gather_split.output.sentences,
         weights=stage.needs(rules.train.output.weights),
         choice=stage.needs(rules.choose.output.choice),

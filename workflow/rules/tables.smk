@@ -6,9 +6,10 @@ rule table:
         scores=stage.needs(rules.score.output.scores),
         cases=stage.needs(rules.probe.output.cases),
         choices=stage.needs(rules.choose.output.choice),
-        transfers=stage.needs(rules.check_transfer.output.verdict),
         marks=stage.needs(rules.ingest.output.marks),
-        checked=stage.waits_for(rules.check_corpus.output.verdict),
+        checked=stage.waits_for(
+            rules.check_corpus.output.verdict, rules.check_transfer.output.verdict
+        ),
         stale=stage.if_stale,
     output:
         files=stage.output.files,

@@ -3,7 +3,7 @@
 import logging
 import tempfile
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -18,7 +18,9 @@ from extsum.common.storage import Output, read_blocks, read_table
 from extsum.corpora.notices import remedy_for
 from extsum.corpora.rows import has_columns
 from extsum.evaluation.problems import OVERRULE, find_problems
+from extsum.evaluation.transfer import check_transfer
 from extsum.metrics.protocols import Rouge
+from extsum.study.artifacts import transfer_checks
 from extsum.text.prepare import all_references, summary_sentences
 from extsum.workflow.orders import Job
 from extsum.workflow.plan import Plan
@@ -52,7 +54,7 @@ def check_study(config: Mapping[str, Any]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         plan = Plan({**config, "results": folder})
         plan.use_download_cache()
-        for corpus in plan.study.corpora:
+        for corpus in plan.study.needed_corpora:
             print(f"== {corpus} ==")
             try:
                 _check_corpus(plan, corpus)
@@ -61,8 +63,21 @@ def check_study(config: Mapping[str, Any]) -> None:
                     "has no column" in str(error)
                 )
                 stops.append(f"{corpus} would stop a run:\n{error}{hint}")
+        if not stops:
+            stops += _transfer_stops(plan)
     if stops:
         raise InputError("\n".join(stops))
+
+
+def _transfer_stops(plan: Plan) -> Iterator[str]:
+    """Both corpora are ingested by now."""
+    for check in transfer_checks(*plan.study.evaluations, *plan.study.all_probed):
+        job = plan.job("check_transfer", check.wildcards)
+        inputs: dict[str, Any] = {name: Path(path) for name, path in job.inputs.items()}
+        try:
+            check_transfer(verdict=Output(Path(plan.path(check))), **inputs, **_arguments(job))
+        except InputError as error:
+            yield str(error)
 
 
 def _arguments(job: Job) -> dict[str, Any]:

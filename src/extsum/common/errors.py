@@ -13,4 +13,4 @@ def suggest(name: str, known: Iterable[str]) -> str:
     known = sorted(known)
     if close := get_close_matches(name, known, n=1):
         return f"did you mean {close[0]!r}?"
-    return f"choose from {', '.join(known)}"
+    return f"choose from {', '.join(known)}" if known else "there are none"

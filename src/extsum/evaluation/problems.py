@@ -32,6 +32,7 @@ def find_problems(
     *,
     documents: Path,
     splits: Sequence[str],
+    train_size: int,
     default_words: int,
     summaries: Mapping[str, Path],
     scored: Mapping[str, Sequence[str]],
@@ -42,6 +43,11 @@ def find_problems(
         yield Problem(
             f"the corpus has no {split} split, or all its texts are copies of a later split's",
             "Give it one in `path`, or choose other `run.experiments` or another `run.split`",
+        )
+    if train_size > (available := read_table(documents, ["split"])[0].to_pylist().count("train")):
+        yield Problem(
+            f"`train_sizes` asks for {train_size:,} documents, and there are {available:,}",
+            "Leave that size out: the whole split is always a row",
         )
     found = list(pairing_problems(sample))
     yield from found

@@ -21,14 +21,14 @@ def advice(measured: Measurement, margin: float) -> str:
     if precision.from_seeds and precision.decides(
         Sizes(precision.documents, ENDLESS), estimate, margin
     ):
-        limit += ", so seeds alone would have to be very many"
+        limit = "Documents and seeds both limit it"
     elif precision.from_seeds:
         floor = precision.half_width(precision.documents, ENDLESS)
         limit += f": they alone leave ±{floor:.2f}, so no number of seeds would decide it"
     seeds = f" and {needed.seeds:,} seeds" if needed.seeds > precision.seeds else ""
     split = measured.comparison.split
     return (
-        f"{limit}. About {needed.documents:,} documents in place of {precision.documents:,}{seeds} "
+        f"{limit}. About {needed.documents:,} documents (there are {precision.documents:,}){seeds} "
         f"{outcome} Add documents, or raise the corpus's `split.{split}` or `sample.{split}`."
     )
 
@@ -41,9 +41,11 @@ def more_seeds(measured: Measurement, seeds: int) -> str:
     setting = f"Add {len(added)} to the list `seeds`"
     if seeds <= MOST_LISTED:
         setting = f"Set `seeds: {[*kept, *added]}`"
-    if not (models := len({one.recipe for one in evaluations if one.recipe})):
+    recipes = {one.recipe for one in evaluations if one.recipe}
+    before, after = (sum(one.trainings(number) for one in recipes) for number in (len(kept), seeds))
+    if not before:
         return f"{setting}."
     return (
-        f"{setting}, which costs this table {models * len(added):,} more trainings, or "
-        f"{len(added) / len(kept):.1f} times those so far."
+        f"{setting}, which costs this table {after - before:,} more trainings, or "
+        f"{after / before - 1:.1f} times those so far."
     )

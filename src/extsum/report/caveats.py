@@ -16,9 +16,19 @@ RISING = 0.1  # points of validation ROUGE-2, over the last quarter of the epoch
 def caveats(evidence: Evidence, measured: Measurement) -> str:
     found = (
         check(evidence, measured)
-        for check in (unlike_outside_system, missing_vectors, undertrained)
+        for check in (idle_control, unlike_outside_system, missing_vectors, undertrained)
     )
     return " ".join(filter(None, found))
+
+
+def idle_control(evidence: Evidence, measured: Measurement) -> str:
+    chance = measured.over_random
+    if not chance or not measured.control_may_be_idle or chance.seeds == 1:
+        return ""
+    return (
+        f"The control is not shown to beat random ({chance.mean:+.2f}, {chance.shown()}), so it "
+        "may have learned nothing."
+    )
 
 
 def undertrained(evidence: Evidence, measured: Measurement) -> str:
@@ -39,7 +49,7 @@ def undertrained(evidence: Evidence, measured: Measurement) -> str:
 def _is_rising(validation: list[float]) -> bool:
     """A single epoch cannot show that training has levelled off."""
     earlier = validation[: 3 * len(validation) // 4]
-    is_best_last = validation[-1] == max(validation)
+    is_best_last = all(validation[-1] > score for score in validation[:-1])
     return is_best_last and (not earlier or validation[-1] - max(earlier) > RISING)
 
 

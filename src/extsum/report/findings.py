@@ -92,7 +92,7 @@ class Finding:
     question: str  # it follows "whether"
     claim: str
     detail: str
-    reason: str  # the end of the detail
+    caveat: str  # why it may mislead, which the detail says too
 
 
 @dataclass(frozen=True)
@@ -126,26 +126,20 @@ def judge(measured: Measurement, margin: float, caveat: str = "") -> tuple[Verdi
     """Return the verdict and its reason. `caveat` says why the comparison may mislead."""
     if measured.void:
         return "void", measured.void
-    gap, chance = measured.gap, measured.over_random
-    doubts = [caveat] if caveat else []
-    if chance and measured.control_may_be_idle and gap.seeds != 1:
-        doubts.append(
-            f"The control is not shown to beat random ({chance.mean:+.2f}, {chance.shown()}), so "
-            "it may have learned nothing."
-        )
-    if gap.identical:
-        return "identical", " ".join(doubts)
+    if (gap := measured.gap).identical:
+        return "identical", caveat
     if scarce := _too_few(measured):
-        return "unknown", " ".join([scarce, *doubts])
+        return "unknown", f"{scarce} {caveat}"
+    # A model that learned nothing relies on nothing, though another can still beat it.
+    if measured.control_may_be_idle and measured.topic in POSITION_OR_CONTENT:
+        return "unknown", caveat
     found = direction(gap.low, gap.high, gap.documents, margin)
     if found == "unknown":
-        return "bounded", " ".join([advice(measured, margin), *doubts])
-    # A model that learned nothing relies on nothing, though another can still beat it.
-    idle = measured.control_may_be_idle and measured.topic in POSITION_OR_CONTENT
-    if found != "negligible" and not idle:
+        return "bounded", f"{caveat} {advice(measured, margin)}".strip()
+    if found != "negligible":
         return found, caveat
-    if doubts:
-        return "unknown", " ".join(doubts)
+    if caveat:
+        return "unknown", caveat
     return "negligible", f"The whole interval lies within the margin of ±{margin:g}."
 
 
@@ -203,7 +197,8 @@ def _chosen(evidence: Evidence, measured: Measurement) -> str:
 
 def _finding(evidence: Evidence, measured: Measurement, named: bool) -> Finding:
     """With `named`, the claim names its model, because another model has the same question."""
-    verdict, reason = judge(measured, evidence.margin, caveats(evidence, measured))
+    caveat = caveats(evidence, measured)
+    verdict, reason = judge(measured, evidence.margin, caveat)
     templates = CLAIMS.get(measured.topic, CLAIMS[Topic.SYSTEM])
     question, lower, higher, negligible = (
         one.format(measured.subject, control=measured.controls[0]) for one in templates
@@ -211,12 +206,12 @@ def _finding(evidence: Evidence, measured: Measurement, named: bool) -> Finding:
     change, chosen = _change(measured), _chosen(evidence, measured)
     if verdict == "bounded":
         detail = f"{_size(measured, 'It')}{chosen} Whether {question} is undecided. {reason}"
-        return Finding(measured, verdict, question, f"{change} {_bound(measured)}.", detail, reason)
+        return Finding(measured, verdict, question, f"{change} {_bound(measured)}.", detail, caveat)
     claim = {
         "lower": lower,
         "higher": higher,
         "negligible": negligible,
-        "identical": "Nothing to compare",
+        "identical": "The sweep changes nothing" if chosen else "Nothing to compare",
         "unknown": f"Cannot tell whether {question}",
         "void": f"Whether {question} is void here",
     }[verdict]
@@ -225,7 +220,7 @@ def _finding(evidence: Evidence, measured: Measurement, named: bool) -> Finding:
     if named:
         claim += f" for {measured.models}"
     detail = f"{_size(measured, change)}{chosen} {reason}".strip()
-    return Finding(measured, verdict, question, f"{claim}.", detail, reason)
+    return Finding(measured, verdict, question, f"{claim}.", detail, caveat)
 
 
 def at_most(bound: float) -> str:
@@ -241,7 +236,8 @@ def headline(findings: Sequence[Finding]) -> str:
     by_model: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
     for one in sorted(asked, key=lambda one: (one.verdict != "lower", one.measured.gap.mean)):
         measured, gap = one.measured, one.measured.gap
-        if one.verdict in ("lower", "higher", "negligible", "bounded"):
+        is_bound = one.verdict in ("higher", "negligible", "bounded") and not one.caveat
+        if one.verdict == "lower" or is_bound:
             without = "sentence order" if measured.topic == Topic.SHUFFLE else measured.subject
             cost = f"{-gap.mean:.1f}" if one.verdict == "lower" else at_most(-gap.low)
             by_model[measured.models, measured.metric].append((without, cost))

@@ -28,7 +28,7 @@ def _row(corpus: str, finding: Finding, margin: float) -> dict[str, Any]:
     measured, gap, verdict = finding.measured, finding.measured.gap, finding.verdict
     if verdict == "identical":  # that shows no more than an interval of nothing would
         found = direction(gap.low, gap.high, gap.documents, margin)
-        verdict = "unknown" if finding.reason else found
+        verdict = "unknown" if finding.caveat else found
     numbers = {"estimate": gap.mean, "low": gap.low, "high": gap.high}
     return {
         "corpus": corpus,

@@ -41,7 +41,6 @@ def table(
     marks: Mapping[str, Path],
     cases: Mapping[str, Mapping[str, Path]],
     choices: Mapping[str, Mapping[str, Path]],
-    transfers_checked: Sequence[Path],
     files: list[Output],
     arms: Sequence[Mapping[str, Any]],
     probing: Mapping[str, Mapping[str, Any]],
@@ -54,8 +53,7 @@ def table(
 ) -> None:
     """`scores` are by the evaluations' labels, and the other mappings by corpus.
 
-    `chance` has the scores of `random`, where a control must beat them. `transfers_checked`
-    need only exist.
+    `chance` has the scores of `random`, where a control must beat them.
     """
     compared = read_comparisons(comparisons)
     splits = {one.corpus: ScoredSplit.read(marks[one.corpus], one.split) for one in compared}

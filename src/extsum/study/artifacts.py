@@ -59,6 +59,18 @@ def choice_of(recipe: Recipe) -> File:
     return CHOICE.at(corpus=recipe.view.corpus, system=recipe.name)
 
 
+def transfer_checks(*evaluations: Evaluation) -> tuple[File, ...]:
+    """Return those that must pass before a model from another corpus is used."""
+    moves = dict.fromkeys(
+        (one.view.corpus, one.system.arm.corpus, one.view.split) for one in evaluations
+    )
+    return tuple(
+        TRANSFER_CHECKED.at(corpus=corpus, source=source, split=split)
+        for corpus, source, split in moves
+        if source
+    )
+
+
 AGAINST = "-against-"
 TABLE_ENDINGS = ("parquet", "csv", "md", "tex")
 

@@ -16,8 +16,7 @@ from extsum.study.study import Study
 
 def check(study: Study) -> None:
     results = Path(study.results).resolve()
-    sources = [name for experiment in study.selected for name in experiment.arms.corpora]
-    needed = {name: study.corpora[name] for name in (*study.run_corpora, *sources)}
+    needed = {name: study.corpora[name] for name in study.needed_corpora}
     _check_found(needed)
     for name, corpus in needed.items():
         _check_reader(f"corpora.{name}", corpus)
@@ -35,7 +34,7 @@ def check(study: Study) -> None:
                 raise InputError(
                     f"vectors: {name} has none, so `{experiment.name}` has no fixed ones to compare"
                 )
-    for name in sources:
+    for name in (name for experiment in study.selected for name in experiment.arms.corpora):
         if not needed[name].has_references:
             raise InputError(f"train_on: {name} has no references, so no model can learn from it")
     for name, probe in study.config.probes.items():
@@ -61,7 +60,7 @@ def _check_splits(evaluation: Evaluation, corpora: Mapping[str, Corpus]) -> None
 def unused_corpora(study: Study) -> Iterator[str]:
     """A user may have added a corpus to a file that lists others."""
     for name, corpus in study.config.corpora.items():
-        if name not in study.corpora and corpus.path:
+        if name not in study.needed_corpora and corpus.path:
             yield f"corpora.{name} is defined, but `run.corpora` does not list it"
 
 

@@ -7,6 +7,8 @@ from typing import Any
 from extsum.study.labelling import Labelling
 from extsum.study.view import View
 
+TUNING_SEEDS = 3  # the most that a sweep trains each point with
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -25,6 +27,9 @@ class Recipe:
     # Of a sweep: a recipe for each point of its grid. The fields above are then the first's.
     points: tuple["Recipe", ...] = ()
     tuning_seeds: tuple[int, ...] = ()  # with which the points are trained for the choice
+
+    def trainings(self, seeds: int) -> int:
+        return seeds + len(self.points) * min(seeds, TUNING_SEEDS)
 
 
 @dataclass(frozen=True)

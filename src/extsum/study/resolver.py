@@ -14,13 +14,13 @@ from extsum.config.schema import Config
 from extsum.metrics.protocols import PROTOCOLS, Budget
 from extsum.study.evaluation import Evaluation, Metrics, Selection
 from extsum.study.family import TrainedFamily, families
-from extsum.study.fit import Recipe
+from extsum.study.fit import TUNING_SEEDS, Recipe
 from extsum.study.labelling import Labelling
 from extsum.study.sources import plain_path
 from extsum.study.system import System
 from extsum.study.view import View
 
-FIRST_TUNING_SEED, TUNING_SEEDS = 1_000_001, 3
+FIRST_TUNING_SEED = 1_000_001
 
 
 class Resolver:

@@ -56,6 +56,12 @@ class Study:
         """The experiments that `all` makes."""
         return list({one: None for corpus in self.corpora for one in self.experiments_of(corpus)})
 
+    @property
+    def needed_corpora(self) -> list[str]:
+        """Those that `all` scores or trains on."""
+        sources = (name for experiment in self.selected for name in experiment.arms.corpora)
+        return list(dict.fromkeys([*self.run_corpora, *sources]))
+
     def corpora_of(self, experiment: Experiment) -> list[str]:
         """Return the corpora that list an experiment, or all if it is only named as a target."""
         listing = [name for name in self.corpora if experiment in self.experiments_of(name)]

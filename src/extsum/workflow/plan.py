@@ -3,8 +3,7 @@
 import os
 import re
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -119,9 +118,8 @@ class Plan:
             ]
         experiments = [one.name for one in study.selected] if name == "all" else [name]
         files = [artifacts.TABLE.at(experiment=one) for one in experiments]
-        files.append(artifacts.CORPORA_TABLE.at())
-        corpora = (study.corpora_of(study.experiments[one]) for one in experiments)
-        files += [artifacts.CHECKED.at(corpus=one) for one in dict.fromkeys(chain(*corpora))]
+        checks = {one.path: one for name in experiments for one in self._checks_of(name)}
+        files += [artifacts.CORPORA_TABLE.at(), *checks.values()]
         if name == "all":
             others = (
                 *analyses_of(study).values(),
@@ -134,6 +132,15 @@ class Plan:
 
     def target_paths(self, name: str) -> list[str]:
         return [self.path(file) for file in self.target(name)]
+
+    def _checks_of(self, name: str) -> Iterator[File]:
+        """This resolves no system, as Snakemake asks for the targets of unused experiments too."""
+        experiment = self.study.experiments[name]
+        for corpus in self.study.corpora_of(experiment):
+            yield artifacts.CHECKED.at(corpus=corpus)
+            for source in (one for one in experiment.arms.corpora if one != corpus):
+                where = {"corpus": corpus, "source": source, "split": experiment.split}
+                yield artifacts.TRANSFER_CHECKED.at(**where)
 
     def _maker(self, file: File) -> Job:
         return self.job(self._makers[file.artifact][0].name, file.wildcards)

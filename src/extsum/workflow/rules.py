@@ -16,7 +16,7 @@ from extsum.common.errors import InputError
 from extsum.common.folders import files_in
 from extsum.common.nested import leaves
 from extsum.common.sealed import digest
-from extsum.study.artifacts import CHECKED
+from extsum.study.artifacts import CHECKED, TRANSFER_CHECKED
 from extsum.study.sources import expand
 from extsum.workflow.orders import Job
 from extsum.workflow.stage import Stage, all_stages
@@ -63,9 +63,11 @@ class DeclaredStage:
         patterns = list(map(str, leaves(outputs, str)))
         return signed(lambda wildcards: list(_read(self._job(wildcards), patterns)))
 
-    def waits_for(self, output: str) -> Callable[[Any], list[str]]:
+    def waits_for(self, *outputs: str) -> Callable[[Any], list[str]]:
         """Return an input function for checks that must pass first, but shape no result."""
-        assert output == f"{self._run.results}/{CHECKED.pattern}"
+        assert {*outputs} <= {
+            f"{self._run.results}/{one.pattern}" for one in (CHECKED, TRANSFER_CHECKED)
+        }
         return signed(lambda wildcards: self._inputs(self._run.checks, wildcards))
 
     def memory(self, mb: float, per_input_mb: float = 0, of: Any = None) -> Callable[..., int]:

@@ -80,6 +80,7 @@ def check_corpus(study: Study, corpus: str) -> Work:
     every = evaluations + [one for one in study.all_probed if one.view.corpus == corpus]
     needed = (pair for one in (*study.evaluations, *study.all_probed) for pair in one.splits_needed)
     splits = {split for name, split in needed if name == corpus}
+    views = [one.recipe.view for one in study.trained if one.recipe]
     cuts = [one.metrics.rouge.words for one in every if not one.task]
     summaries: dict[str, Source] = {}
     scored: dict[str, set[str]] = {}
@@ -91,6 +92,7 @@ def check_corpus(study: Study, corpus: str) -> Work:
         inputs={"documents": artifacts.DOCUMENTS.at(corpus=corpus)},
         settings={
             "splits": sorted(splits),
+            "train_size": max((view.size for view in views if view.corpus == corpus), default=0),
             "default_words": 0 if "budget" in settings.model_fields_set else max(cuts, default=0),
             "scored": {name: sorted(names) for name, names in scored.items()},
             "accept": settings.accept,

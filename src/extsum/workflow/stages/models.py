@@ -70,6 +70,7 @@ def predict(study: Study, corpus: str, system: str, split: str) -> Work:
         work,
         inputs={"sentences": artifacts.SPLIT.at(corpus=corpus, split=split), **work.inputs},
         settings={"split": split, **work.settings},
+        waits_for=artifacts.transfer_checks(evaluation),
     )
 
 

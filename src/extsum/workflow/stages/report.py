@@ -49,7 +49,6 @@ def report(study: Study) -> Work:
         study.evaluate(one.corpus, "random", one.split, **study.experiments[one.experiment].task)
         for one in comparisons
     ]
-    sources = [corpus for one in study.selected for corpus in one.arms.corpora]
     return Work(
         inputs={
             "tables": {one.name: artifacts.TABLE.at(experiment=one.name) for one in study.selected},
@@ -59,10 +58,7 @@ def report(study: Study) -> Work:
             "predictions": {one.label: artifacts.PREDICTIONS.of_evaluation(one) for one in picking},
             "splits": splits,
             "cases": cases,
-            "marks": {
-                corpus: artifacts.MARKS.at(corpus=corpus)
-                for corpus in (*study.run_corpora, *sources)
-            },
+            "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in study.needed_corpora},
             "checked": {
                 corpus: artifacts.CHECKED.at(corpus=corpus) for corpus in study.run_corpora
             },

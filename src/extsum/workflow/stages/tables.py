@@ -55,7 +55,6 @@ def table(study: Study, experiment: str) -> Work:
             choices.setdefault(one.view.corpus, {})[one.system.name] = artifacts.choice_of(
                 one.recipe
             )
-    transfers = dict.fromkeys((one.view.corpus, one.system.arm.corpus) for one in models)
     significance = study.config.significance
     return Work(
         inputs={
@@ -66,11 +65,6 @@ def table(study: Study, experiment: str) -> Work:
                 for corpus, rows in probed.items()
             },
             "choices": choices,
-            "transfers_checked": [
-                artifacts.TRANSFER_CHECKED.at(corpus=corpus, source=source, split=found.split)
-                for corpus, source in transfers
-                if source
-            ],
             "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in corpora},
         },
         settings={
@@ -85,7 +79,10 @@ def table(study: Study, experiment: str) -> Work:
         },
         # By this, `extsum clean` tells it from the table of an experiment that the config dropped.
         notes={} if found in study.selected else {"run_by_name": True},
-        waits_for=tuple(artifacts.CHECKED.at(corpus=corpus) for corpus in corpora),
+        waits_for=(
+            *(artifacts.CHECKED.at(corpus=corpus) for corpus in corpora),
+            *artifacts.transfer_checks(*models),
+        ),
     )
 
 
