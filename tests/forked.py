@@ -4,6 +4,7 @@ That process is this file as a script. It never imports extsum, so each call may
 """
 
 import atexit
+import gc
 import json
 import os
 import shlex
@@ -23,6 +24,14 @@ ONE_THREAD = {f"{name}_THREADS": "1" for name in THREADS}
 LIBRARIES = ["snakemake.cli", "snakemake.workflow", "snakemake.executors.local", "pydantic.main"]
 LIBRARIES += ["torch", "spacy", "nltk", "scipy.special", "polars", "pyarrow.parquet", "jinja2"]
 LIBRARIES += ["pyarrow.compute", "matplotlib.figure", "matplotlib.backends.backend_pdf"]
+LIBRARIES += [
+    "filelock",
+    "pyarrow.csv",
+    "safetensors.torch",
+    "smart_open",
+    "snakemake.report",
+    "yte",
+]
 
 
 def snakemake(folder, arguments, env=None):
@@ -72,6 +81,7 @@ def _serve_calls():
     for library in LIBRARIES:
         import_module(library)
     import_module("numba").njit(lambda: 1)()  # sets up its compiler
+    gc.freeze()  # or each fork would copy the libraries' memory when it collects
     for line in sys.stdin:
         print(_wait(_fork(_call, *json.loads(line))), flush=True)
 

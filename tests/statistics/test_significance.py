@@ -184,7 +184,7 @@ def test_a_sweeps_winner_is_tested_fairly_only_with_seeds_that_did_not_choose_it
         seeds: (compare(winner._replace(values=winner.values + values), lead, 0.05).p < 0.05).mean()
         for seeds, values in luck.items()
     }
-    print(f"\nfalse alarms for a sweep's winner, by its seeds: {rates}")
+    print(f"\na sweep's winner: {rates['fresh']:.1%}, or {rates['tuning']:.1%} with tuning seeds")
     assert rates["fresh"] <= 0.06 < rates["tuning"]
 
 
