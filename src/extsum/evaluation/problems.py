@@ -44,7 +44,7 @@ def find_problems(
             f"the corpus has no {split} split, or all its texts are copies of a later split's",
             "Give it one in `path`, or choose other `run.experiments` or another `run.split`",
         )
-    if train_size > (available := read_table(documents, ["split"])[0].to_pylist().count("train")):
+    if train_size and train_size > (available := _training_documents(documents)):
         yield Problem(
             f"`train_sizes` asks for {train_size:,} documents, and there are {available:,}",
             "Leave that size out: the whole split is always a row",
@@ -61,6 +61,10 @@ def find_problems(
                 yield Problem(str(error).rstrip("."), f"Mend `systems.{name}.summaries`")
             else:
                 yield from outside_problems(path, written, sample)
+
+
+def _training_documents(documents: Path) -> int:
+    return read_table(documents, ["split"])[0].to_pylist().count("train")
 
 
 def pairing_problems(sample: Sequence[Sampled]) -> Iterator[Problem]:

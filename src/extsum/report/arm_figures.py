@@ -60,7 +60,8 @@ def _sizes(evidence: Evidence, experiment: str, corpus: str) -> Iterator[Drawn]:
     rows = evidence.table(experiment).filter(pl.col("train_corpus").is_not_null(), corpus=corpus)
     if not rows["train_size"].count():
         return
-    whole = pl.col("train_corpus").replace_strict(evidence.training_sizes, return_dtype=pl.Int64)
+    sizes = {name: evidence.training_size(name) for name in rows["train_corpus"].unique()}
+    whole = pl.col("train_corpus").replace_strict(sizes, return_dtype=pl.Int64)
     rows = rows.with_columns(pl.col("train_size").fill_null(whole))
     by_measure = {
         evidence.metric_name(one): rows.filter(

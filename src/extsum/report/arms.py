@@ -10,7 +10,7 @@ from extsum.report.grid import Cell, Grid
 
 Choice = Sequence[Mapping[str, Any]]  # the rows that the stage `choose` wrote
 
-ARMS = pl.Schema(
+ARM_COLUMNS = pl.Schema(
     {
         **dict.fromkeys(["corpus", "label", "system", "train_corpus"], pl.String()),
         "train_size": pl.Int64(),
@@ -32,9 +32,9 @@ def with_arm_columns(
         for row in arms
     ]
     joined = frame.rename({"system": "label"}).join(
-        pl.DataFrame(rows, ARMS), ["corpus", "label"], "left", maintain_order="left"
+        pl.DataFrame(rows, ARM_COLUMNS), ["corpus", "label"], "left", maintain_order="left"
     )
-    added = [name for name in ARMS if name not in frame.columns]
+    added = [name for name in ARM_COLUMNS if name not in frame.columns]
     return joined.with_columns(pl.col("system").fill_null(pl.col("label"))).select(
         *frame.columns, *added
     )

@@ -51,10 +51,7 @@ class Evidence:
             (one.experiment, one.corpus): label
             for one, label in zip(comparisons, chance, strict=True)
         }
-        self.experiments = list(tables)
-        self.training_sizes = {
-            corpus: ScoredSplit.read(path, "test").sizes["train"] for corpus, path in marks.items()
-        }
+        self.experiments, self._marks = list(tables), marks
         self._tables = {name: read_frame(path) for name, path in tables.items()}
         self._facts = {name: read_metadata(path) for name, path in tables.items()}
         self._analyses = {name: read_frame(path) for name, path in analyses.items()}
@@ -96,6 +93,9 @@ class Evidence:
     def curves(self, recipe: Recipe) -> pl.DataFrame:
         curves = self.analysis("curves", recipe.view.corpus)
         return curves.filter(system=recipe.name) if len(curves) else curves
+
+    def training_size(self, corpus: str) -> int:
+        return ScoredSplit.read(self._marks[corpus], "train").sizes["train"]
 
     def split_of(self, comparison: Comparison) -> ScoredSplit:
         return self._splits[comparison.corpus, comparison.split]

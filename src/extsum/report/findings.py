@@ -11,7 +11,7 @@ from extsum.report.advice import advice, more_seeds
 from extsum.report.arms import spelled_out, winner
 from extsum.report.caveats import caveats
 from extsum.report.evidence import Evidence
-from extsum.report.measuring import ARMS, Measurement, measurements
+from extsum.report.measuring import ARM_TOPICS, Measurement, measurements
 from extsum.statistics.documents import MIN_DOCUMENTS, direction
 from extsum.study.contrast import POSITION_OR_CONTENT, Topic
 
@@ -76,12 +76,12 @@ CLAIMS = {
         "{} does about as well as {control}",
     ),
 }
-VARIANTS = (*POSITION_OR_CONTENT, Topic.LEARNED, *ARMS)
+VARIANTS = (*POSITION_OR_CONTENT, Topic.LEARNED, *ARM_TOPICS)
 GROUPS = {
     "Can the corpus be learned without order, or without some words?": POSITION_OR_CONTENT,
     "Which system is best?": (Topic.BEST, Topic.SYSTEM),
     "Which parts of a model help?": (Topic.ENCODER, Topic.EXTRACTOR, Topic.LEARNED),
-    "What do tuning, more documents or another corpus change?": ARMS,
+    "What do tuning, more documents or another corpus change?": ARM_TOPICS,
 }
 
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from extsum.report.evidence import Evidence
-from extsum.statistics.lengths import why_no_win
 from extsum.statistics.precision import Precision
 from extsum.statistics.significance import SeededScores, compare, differences_by_document
+from extsum.statistics.void import why_void
 from extsum.study.comparison import HUMAN, Comparison
 from extsum.study.contrast import Contrast, Question, Topic
 from extsum.study.evaluation import Evaluation
 from extsum.study.system import Kind
 
 PARTS = (Topic.ENCODER, Topic.EXTRACTOR)
-ARMS = (Topic.SIZE, Topic.TRANSFER, Topic.SWEEP)
+ARM_TOPICS = (Topic.SIZE, Topic.TRANSFER, Topic.SWEEP)
 WORD_CLASSES = {"adjectives": "adjectives and adverbs", "function": "function words"}
 
 
@@ -163,7 +163,11 @@ def _grouped(contrasts: Iterable[Contrast]) -> Groups:
         if question.topic in PARTS:  # a part is judged over all its pairs, and not by this one
             question = Question(Topic.SYSTEM, contrast.tested.system.name)
         # Each system has its own winner, size that is enough, and loss under transfer.
-        kind = control if question.topic in ARMS else (control.family, control.encoder, control.arm)
+        kind = (
+            control
+            if question.topic in ARM_TOPICS
+            else (control.family, control.encoder, control.arm)
+        )
         groups[question, kind].append(contrast)
     return groups
 
@@ -185,13 +189,12 @@ def _measured(
     both_trained = all(one.tested.recipe and one.control.recipe for one in contrasts)
     if both_trained and (chance := evidence.chance_scores(comparison)):
         over_random = measure(pooled(control), pooled(chance), evidence.level)
-    trained = any(one.is_trained for one in contrasts)
-    void = contrasts[0].why_unfair or split.why_void(
-        (tested, control), level, evidence.margin, paired=paired, trained=trained
+    lengths = (
+        evidence.side([one.tested for one in contrasts], comparison.metric),
+        evidence.side([one.control for one in contrasts], comparison.metric),
     )
-    if not void and not any(one.has_oracle for one in contrasts):
-        both = ([one.tested for one in contrasts], [one.control for one in contrasts])
-        first, second = (evidence.side(one, comparison.metric) for one in both)
-        void = why_no_win(comparison.metric, (first, second))
+    void = why_void(
+        contrasts, comparison.metric, (tested, control), lengths, split, level, evidence.margin
+    )
     metric = evidence.metric_name(comparison)
     return Measurement(question, comparison, contrasts, gap, over_random, metric, void)

@@ -11,7 +11,7 @@ import polars as pl
 from extsum.common.errors import InputError
 from extsum.common.storage import read_metadata, read_table
 from extsum.statistics.documents import ScoredSplit, direction
-from extsum.statistics.lengths import Side, why_no_win
+from extsum.statistics.lengths import Side
 from extsum.statistics.significance import (
     SeededScores,
     approximate_randomisation,
@@ -19,6 +19,7 @@ from extsum.statistics.significance import (
     compare,
     mean_interval,
 )
+from extsum.statistics.void import why_void
 from extsum.study.comparison import Comparison
 from extsum.study.contrast import POSITION_OR_CONTENT, Contrast
 from extsum.study.evaluation import Evaluation
@@ -135,19 +136,13 @@ def _tests(
     )
     columns, pooled = {}, split.units.pooled
     for (contrast, metric), (tested, control), p in zip(pairs, sides, p_values, strict=True):
-        paired, trained = contrast.shares_fits, contrast.is_trained
-        gap = compare(pooled(tested), pooled(control), level / count, paired)
-        void = contrast.why_unfair or split.why_void(
-            (tested, control), level / count, margin, paired=paired, trained=trained
+        gap = compare(pooled(tested), pooled(control), level / count, contrast.shares_fits)
+        lengths = side(contrast.tested, metric), side(contrast.control, metric)
+        void = why_void(
+            [contrast], metric, (tested, control), lengths, split, level / count, margin
         )
-        if not void and not contrast.has_oracle:
-            void = why_no_win(
-                metric, (side(contrast.tested, metric), side(contrast.control, metric))
-            )
-        differs = direction(gap.low[0], gap.high[0], len(split.units), margin) in (
-            "lower",
-            "higher",
-        )
+        found = direction(gap.low[0], gap.high[0], len(split.units), margin)
+        differs = found in ("lower", "higher")
         # A model that learned nothing relies on nothing.
         if differs and chance and contrast.question.topic in POSITION_OR_CONTENT:
             differs = bool(compare(pooled(control), pooled(chance.on(metric)), level).low[0] > 0)
