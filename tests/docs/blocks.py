@@ -29,7 +29,7 @@ COMMANDS_NOT_RUN = {
         "--draws 1 --documents 50 --out bart"
     ): "It takes 45 minutes; tests/probes/test_live.py runs a tiny model of the same kind.",
     "EXTSUM_TEST_STUDIES=5000 pytest -s tests/statistics": (
-        "It takes 90 seconds, and the suite runs the same file with fewer studies."
+        "It takes a minute, and the suite runs the same tests with fewer studies."
     ),
 }
 BLOCKS_NOT_RUN = {
