@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint envs/constraints.tx
 # Tests compare with these. Their other requirements, such as pandas, would slow every job's start.
 PEERS := bert-score multilingual-rouge
 
-.PHONY: run test lint format bench docs
+.PHONY: run test lint format bench check-gpu docs
 
 run: .venv/installed
 	$(BIN)/snakemake --cores $(CORES) all --quiet rules $(if $(CONFIG),--configfile "$(CONFIG)")
@@ -27,6 +27,10 @@ format: .venv/dev
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# It installs nothing, so that it also runs on a node without a network.
+check-gpu:
+	PYTHONPATH=src $(or $(wildcard $(BIN)/python),$(PYTHON)) -m benchmarks.gpu
 
 docs: .venv/dev
 	$(BIN)/python -m extsum.config.reference > docs/config.md

@@ -19,6 +19,9 @@ NAMES = (
     "batches",
     "limits",
     "metrics",
+    "finetuning",
+    "finetuning_scores",
+    "long_documents",
 )
 
 os.environ.update({f"{name}_THREADS": "1" for name in ("OMP_NUM", "OPENBLAS_NUM", "RAYON_NUM")})

@@ -23,6 +23,14 @@ def long_documents() -> dict[str, list[news.Row]]:
     return {split: list(islice(iter(joined, None), count)) for split, count in SIZES.items()}
 
 
+def declared_and_peak(folder: Path, rule: str) -> tuple[int, int]:
+    """Return the MB of a rule's job in the last run."""
+    log = max((folder / ".snakemake" / "log").iterdir()).read_text()
+    declared = int(re.findall(rf"rule {rule}:.*?mem_mb=(\d+)", log, re.DOTALL)[-1])
+    manifest = json.loads(max((folder / "results" / "manifests").iterdir()).read_text())
+    return declared, manifest["rules"][rule]["peak_memory_mb"]
+
+
 def main(folder: Path) -> None:
     splits = long_documents()
     paths = {name: str(news.write_rows(folder / f"{name}.jsonl", splits[name])) for name in splits}
@@ -30,8 +38,5 @@ def main(folder: Path) -> None:
     for system, size in TRAININGS:
         values = news.config(folder, path=paths, training={"epochs": 2, "batch_size": size})
         news.snakemake(folder, values, f"{folder}/results/models/news/{system}/1/model.safetensors")
-        log = max((folder / ".snakemake" / "log").iterdir()).read_text()
-        declared = int(re.findall(r"rule train:.*?mem_mb=(\d+)", log, re.DOTALL)[-1])
-        manifest = json.loads(max((folder / "results" / "manifests").iterdir()).read_text())
-        peak = manifest["rules"]["train"]["peak_memory_mb"]
+        declared, peak = declared_and_peak(folder, "train")
         news.show(f"`{system}`", size, f"{declared:,}", f"{peak:,.0f}", f"{declared / peak:.2f}")

@@ -79,11 +79,22 @@ class Prepared:
         }
         defaults = {"epochs": 3, "learning_rate": 0.01, "batch_size": 8, "clip": 5, "threads": 1}
         defaults |= {"class_weights": True, "precision": "float32", "average_weights": False}
+        model = {
+            "dropout": 0.25,
+            "embeddings": embeddings,
+            "encoder": {"name": "avg", "options": {}},
+            "extractor": {"name": extractor, "options": SIZES},
+        }
+        return self.fit(
+            out, "kedzie", LEARNER, self.files, model, defaults | training, seed, device
+        )
+
+    def fit(self, out, family, learner, files, model, training, seed=1, device="cpu"):
         train(
-            files=self.files,
+            files=files,
             validation=self.folder / "fitting" / "nostop.arrow",
-            family="kedzie",
-            learner=LEARNER,
+            family=family,
+            learner=learner,
             weights=Output(out / "model.safetensors"),
             settings=Output(out / "settings.json"),
             curve=Output(out / "curve.parquet"),
@@ -92,13 +103,8 @@ class Prepared:
             jobs_per_gpu=1,
             device=device,
             seed=seed,
-            model={
-                "dropout": 0.25,
-                "embeddings": embeddings,
-                "encoder": {"name": "avg", "options": {}},
-                "extractor": {"name": extractor, "options": SIZES},
-            },
-            training=defaults | training,
+            model=model,
+            training=training,
             task={
                 "sentence_limit": 0,
                 "train_size": self.train_size,

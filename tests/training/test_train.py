@@ -44,6 +44,8 @@ def test_the_stored_run_is_the_epoch_with_the_best_validation_rouge(prepared, tm
         split="valid",
         seeds=[1],
         selector={"words": 12},
+        device="cpu",
+        jobs_per_gpu=1,
         plugins={},
     )
     rows, picks = prepared.rows[-8:], read_table(out)["picks"].to_pylist()

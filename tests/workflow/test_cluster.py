@@ -39,10 +39,11 @@ def submitted(study):
 
 def test_a_study_whose_snakemake_is_killed_during_training(tmp_path):
     local, study = (
-        Study.small(tmp_path / name, **gated.SETTINGS, seeds=[1, 2], device="auto")
+        Study.small(tmp_path / name, **gated.SETTINGS, seeds=[1, 2])
         for name in ("local", "on the cluster")
     )
     arguments = ["small", *profile(study)]
+    (study.folder / "hide-gpu").touch()
     (closed := study.folder / "closed").touch()
     with started(study, *arguments) as first:
         wait_until(lambda: arrivals(study), first)
@@ -65,7 +66,7 @@ def test_a_study_whose_snakemake_is_killed_during_training(tmp_path):
         log = study.results / f"logs/train/mine/gated-rnn/{seed}.log"
         assert "restored from" in log.read_text()
     for job in jobs:
-        training = job["Comment"].startswith("rule_train_")
+        training = job["Comment"].startswith(("rule_train_", "rule_predict_"))
         assert any("gpu:" in value for value in job.values()) == training
         assert (job["Partition"], job["JobState"]) == ("gpus" if training else "cpus", "COMPLETED")
         assert job["TimeLimit"] != "UNLIMITED"
@@ -74,21 +75,22 @@ def test_a_study_whose_snakemake_is_killed_during_training(tmp_path):
     assert local.changed().jobs("small") == study.jobs("small") == set()
 
 
-def test_one_short_job_with_the_other_form_of_request(tmp_path):
-    study = Study.small(tmp_path, device="auto")
+def test_a_job_that_cannot_use_its_gpu_says_why_and_stops(tmp_path):
+    study = Study.small(tmp_path)
     arguments = profile(study, ("gpu: 1 ", 'gres: "gpu:1" '))
-    assert "trains on the CPU" in study.as_a_user("check_gpu", *arguments)
+    printed = study.as_a_user("check_gpu", *arguments, fails=True)
+    assert "check_gpu failed: this job was given a GPU" in printed
     (job,) = submitted(study)
     assert job["TresPerNode"].endswith("gpu:1")
     assert "TresPerJob" not in job
-    printed = study.changed(device="cuda").as_a_user("check_gpu", *arguments, fails=True)
-    assert "check_gpu failed: `device` is cuda, but torch finds no GPU" in printed
+    assert "trains on the CPU" in study.changed(device="cpu").as_a_user("check_gpu", *arguments)
 
 
 def test_a_config_that_is_edited_while_jobs_are_queued(tmp_path):
-    study = Study.small(tmp_path, **gated.SETTINGS, seeds=[1, 2], device="auto")
+    study = Study.small(tmp_path, **gated.SETTINGS, seeds=[1, 2])
     targets = [f"results/models/mine/gated-rnn/{seed}/settings.json" for seed in (1, 2)]
     study.snakemake(*targets, "--omit-from", "train")  # the earlier stages need no queue
+    (study.folder / "hide-gpu").touch()
     (closed := study.folder / "closed").touch()
     with started(study, *targets, *profile(study)) as run:
         wait_until(lambda: arrivals(study), run)  # the other training waits for the one GPU

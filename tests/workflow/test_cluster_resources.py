@@ -1,3 +1,4 @@
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -34,19 +35,20 @@ def test_needs_follow_the_input_and_double_with_each_attempt(tmp_path, monkeypat
 
 
 @pytest.mark.parametrize(
-    ("device", "on_gpus"), [("cpu", set()), ("auto", {"train", "encode", "check_gpu"})]
+    ("device", "on_gpus"), [("cpu", set()), (None, {"train", "predict", "encode", "check_gpu"})]
 )
 def test_what_the_rules_ask_for(tmp_path, device, on_gpus):
     study = Study.small(
         tmp_path, device=device, experiments={"small": {"also": ["pretrained-rnn"]}}
     )
     jobs = study.planned("all", "check_gpu", *SITE)
+    for name, job in jobs.items():
+        rule = name.partition("/")[0]
+        has_gpu = rule in on_gpus and not re.match("predict/mine/(lead|random|oracle)", name)
+        assert [key in job for key in ("gres", "qos", "constraint")] == [has_gpu] * 3, name
+        partition = "mine" if rule == "encode" else "gpus" if has_gpu else "short"
+        assert job["slurm_partition"] == partition, name
     asked = {name.partition("/")[0]: job for name, job in jobs.items()}
-    for name in ("gres", "qos", "constraint"):
-        assert {rule for rule in asked if name in asked[rule]} == on_gpus
-    partitions = {rule: job["slurm_partition"] for rule, job in asked.items()}
-    assert partitions.pop("encode") == "mine"
-    assert {rule for rule in partitions if partitions[rule] != "short"} == on_gpus - {"encode"}
     assert (int(asked["check_gpu"]["mem_mb"]), int(asked["encode"]["mem_mb"])) == (
         (3500, 5000) if on_gpus else (1000, 2500)
     )

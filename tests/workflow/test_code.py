@@ -8,6 +8,7 @@ from extsum.common.plugins import plugin_hash
 from extsum.families import FAMILIES
 from extsum.workflow.code import SOURCE, UNHASHED, is_folder, modules_of
 from extsum.workflow.stage import all_stages
+from tests.families.tiny import tiny_encoder
 from tests.studies import Study, random_rows, write_rows
 
 PACKAGE = SOURCE / "extsum"
@@ -42,6 +43,7 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
         "cnn-seq2seq+no-nouns+shuffled",
         "pretrained-rnn",
         "neusum-2",
+        "bertsum",
         "mine",
     ]
     (tmp_path / "my.py").write_text("def first(sentences): return sentences[0]")
@@ -59,6 +61,7 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
         },
         corpora={"other": {"path": "other.jsonl", "tokenized": True}, "folded": folded},
         training={"epochs": 1},
+        finetune={"model": str(tiny_encoder(tmp_path / "tiny"))},
     )
     write_rows(tmp_path / "other.jsonl", random_rows(10, seed=1))
     exports = ["results/exports/mine/textrank/test.csv", "results/exports/mine/small.edits.jsonl"]

@@ -10,9 +10,16 @@ import pytest
 import extsum
 from extsum.cli.main import main
 from tests import planted
+from tests.families.tiny import tiny_encoder
 from tests.studies import Study, write_rows, write_vectors
 
-MODELS = ["avg-rnn+no-verbs", "cnn-seq2seq+learned", "pretrained-rnn+no-adjectives", "neusum-2"]
+MODELS = [
+    "avg-rnn+no-verbs",
+    "cnn-seq2seq+learned",
+    "pretrained-rnn+no-adjectives",
+    "neusum-2",
+    "bertsum+no-verbs",
+]
 ROWS = [
     {
         "id": f"{number:03}",
@@ -31,6 +38,7 @@ def study(tmp_path_factory):
         systems={"llm": {"summaries": "llm.jsonl"}},
         experiments={"small": {"systems": ["lead", *MODELS, "llm"]}},
         training={"epochs": 4},
+        finetune={"model": str(tiny_encoder(tmp_path_factory.mktemp("tiny"), planted.WORDS))},
     )
     write_rows(study.folder / "data" / "rows.jsonl", ROWS)
     write_vectors(study.folder / "vectors.txt", planted.WORDS)
@@ -93,7 +101,7 @@ def test_trigram_blocking_retrains_nothing(study):
     also = study.changed(experiments={"small": {"also": ["neusum-2+blocking"]}})
     assert also.rules("small") == {"predict": 1, "score": 1, "table": 1}
     printed = study.changed(trigram_blocking=True).snakemake("small", "--dry-run")
-    assert "Trainings: 0 new, 4 from the cache." in printed
+    assert "Trainings: 0 new, 5 from the cache." in printed
 
 
 def test_the_pretrained_encoder_sees_which_sentence_is_about_a_person(study):
@@ -142,7 +150,7 @@ def test_a_copy_of_a_download_or_of_the_encoder_must_be_the_runs_own(study, tmp_
     model = extsum.Summarizer(run, splitter=spacy_model)._run._read.encoder.model
     with pytest.raises(extsum.InputError, match="differs from the splitter"):
         extsum.Summarizer(run, splitter=spacy_model / "vocab")
-    model.save(str(tmp_path))
+    model.float().save(str(tmp_path))
     extsum.Summarizer(run, pretrained=tmp_path)
     next(model.parameters()).data *= -1
     model.save(str(tmp_path))

@@ -21,7 +21,7 @@ TOO_MANY_SUBSETS = {
 
 
 def test_each_rule_names_all_that_its_jobs_read_and_write(tmp_path):
-    also = {"shuffle": {"also": ["pretrained-rnn+no-nouns+shuffled"]}}
+    also = {"shuffle": {"also": ["pretrained-rnn+no-nouns+shuffled", "bertsum+no-nouns+shuffled"]}}
     also |= {"baselines": {"also": ["live"]}, "position": {"also": ["live", "pretrained-rnn"]}}
     study = Study.small(tmp_path, run={"experiments": EVERY_EXPERIMENT}, experiments=also, shards=2)
     study = study.changed(systems={"live": {"huggingface": "any/model"}})

@@ -1,5 +1,5 @@
-# A family reads either word ids with their vectors, or a pretrained encoder's sentence vectors.
-# Those are mapped and read a batch at a time, so only the first kind counts towards memory.
+# A family reads word ids with their vectors, a frozen encoder's sentence vectors, or word pieces.
+# The last two are mapped and read a batch at a time, so only the first kind counts towards memory.
 word_files = [rules.embed.output, rules.variant.output, rules.reward.output]
 batched = [rules.embed.output.ids, rules.gather_encodings.output.vectors]
 
@@ -16,6 +16,7 @@ rule train:
             rules.variant.output.variant,
         ),
         encodings=stage.needs(rules.gather_encodings.output.vectors),
+        pieces=stage.needs(rules.split_pieces.output.pieces, rules.copy_transformer.output),
         targets=stage.needs(
             rules.gather_labels.output.training,
             rules.gather_fold.output.training,
@@ -37,9 +38,7 @@ rule train:
     threads: stage.threads
     resources:
         mem_mb=stage.memory(700, per_input_mb=1.5, of=word_files, batches_of=batched),
-        runtime=stage.minutes(
-            15, per_input_mb=1, of=[rules.embed.output.ids, rules.gather_encodings.output]
-        ),
+        runtime=stage.minutes(15, per_input_mb=1, of=[*batched, rules.split_pieces.output.pieces]),
     params:
         key=stage.key,
     shell:
@@ -88,6 +87,7 @@ rule predict:
             rules.variant.output.variant,
         ),
         encodings=stage.needs(rules.gather_encodings.output.vectors),
+        pieces=stage.needs(rules.split_pieces.output.pieces, rules.copy_transformer.output),
         labels=stage.needs(rules.gather_labels.output.labels),
         marks=stage.needs(rules.ingest.output.marks),
         folds=stage.needs(stage.output.predictions),

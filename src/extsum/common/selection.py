@@ -11,6 +11,7 @@ class Ranking(NamedTuple):
     scores: np.ndarray  # one for each sentence
     order: np.ndarray  # best first
     most: int = 0  # a system's own limit on the number of sentences
+    hidden: int = 0  # how many of the last sentences it never read; `order` lacks them
 
 
 def by_score(scores: np.ndarray) -> Ranking:

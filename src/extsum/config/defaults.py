@@ -38,4 +38,5 @@ def language_layer(code: str | None) -> Layer:
         return {}
     pipeline = LANGUAGES[code].pipeline
     name = pipeline.name if pipeline else None
-    return {"splitter": name, "vectors": name, "pretrained": MULTILINGUAL_ENCODER}
+    encoders = {"pretrained": MULTILINGUAL_ENCODER, "finetune": {"model": MULTILINGUAL_ENCODER}}
+    return {"splitter": name, "vectors": name} | encoders

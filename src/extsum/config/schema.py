@@ -173,10 +173,10 @@ class Config(Settings):
     cache: Text | None = None
     """Where downloads are kept. By default `$EXTSUM_CACHE`, else `~/.cache/extsum`."""
     run: RunSection = RunSection()
-    device: Literal["cpu", "cuda", "auto"] = "cpu"
-    """Where to train. `auto` uses CUDA if it is there, and `cuda` fails at once without it."""
+    device: Literal["cpu", "cuda", "auto"] | None = None
+    """[Where models run](cluster.md#gpus). By default, a job that is given a GPU uses it."""
     jobs_per_gpu: Count = 1
-    """How many training jobs share one local GPU. The rest wait."""
+    """How many jobs share one local GPU. The rest wait."""
     share_process: bool = True
     """On one Linux machine, [load the libraries once](cluster.md#one-machine) for all jobs."""
     checkpoint_seconds: Whole = 120

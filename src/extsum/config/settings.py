@@ -84,8 +84,8 @@ class Training(Section):
     """The share of epochs in which Cheng & Lapata's decoder reads the gold labels."""
     threads: Count = 1
     """CPU threads of a training job, whatever `--cores` is. They change the weights."""
-    precision: Literal["float32", "tf32", "bfloat16"] = "float32"
-    """Of matrix products in training. `tf32` needs a GPU, and `bfloat16` spares the GRUs."""
+    precision: Literal["float32", "tf32", "bfloat16", "auto"] = "float32"
+    """Of matrix products. `tf32` needs a GPU, and `auto` is bfloat16 where the hardware has it."""
 
 
 class Oracle(Section):

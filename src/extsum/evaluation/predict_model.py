@@ -1,5 +1,6 @@
-"""The `predict` stage for a trained system: all its seeds, on whole documents, on the CPU."""
+"""The `predict` stage for a trained system: all its seeds, on whole documents."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from pkgutil import resolve_name
@@ -12,8 +13,13 @@ from extsum.common.folds import Fold
 from extsum.common.selection import Selector
 from extsum.common.storage import Output, read_language, read_table
 from extsum.evaluation.predictions import Block, Summaries, check_split, fill, write_predictions
-from extsum.training.hardware import prepare_process
+from extsum.models.network import Network
+from extsum.models.ragged import Ragged
+from extsum.training.data import Documents
+from extsum.training.hardware import claim_device, prepare_process
 from extsum.training.runs import read_weights
+
+log = logging.getLogger(__name__)
 
 
 @torch.no_grad()
@@ -29,6 +35,8 @@ def predict_model(
     learner: str,
     model: Mapping[str, Any],
     plugins: Mapping[str, Path],
+    device: str,
+    jobs_per_gpu: int,
     fold: int = 0,
     marks: Path | None = None,
 ) -> None:
@@ -37,14 +45,33 @@ def predict_model(
     prepare_process(threads=1)
     family_learner = resolve_name(learner)(model, plugins)
     runs = {seed: read_weights(weights[str(seed)]) for seed in seeds}
-    given = family_learner.read(files, torch.device("cpu"), runs[seeds[0]].words)
-    networks = {seed: family_learner.restore(run, given.table) for seed, run in runs.items()}
     first, language = read_table(sentences, ["index"])[0][0].as_py(), read_language(sentences)
 
-    def summarise(block: Block, seed: int | None) -> Summaries:
-        network = networks[seed or 0]
-        batches = given.documents.in_order(np.array(block["index"]) - first)
-        rankings = (ranking for batch in batches for ranking in network.rank(batch))
-        return fill(Selector(**selector), rankings, block, language)
+    with claim_device(device, jobs_per_gpu) as where:
+        given = family_learner.read(files, where, runs[seeds[0]].words)
+        networks = {
+            seed: family_learner.restore(one, given).to(where) for seed, one in runs.items()
+        }
 
-    write_predictions(predictions, sentences, split, seeds, summarise, Fold(fold, marks))
+        def summarise(block: Block, seed: int | None) -> Summaries:
+            network = networks[seed or 0]
+            batches = given.documents.in_order(np.array(block["index"]) - first)
+            rankings = (ranking for batch in batches for ranking in network.rank(batch))
+            return fill(Selector(**selector), rankings, block, language)
+
+        if hidden := _count_hidden(networks[seeds[0]], given.documents):
+            predictions = predictions.noting(hidden_sentences=hidden)
+        write_predictions(predictions, sentences, split, seeds, summarise, Fold(fold, marks))
+
+
+def _count_hidden(network: Network, documents: Documents) -> int:
+    whole = Ragged(documents.lengths)
+    hidden = whole.lengths - network.seen(documents.sentence_tokens, whole).lengths
+    if hidden.any():
+        log.warning(
+            "the model's cut hides %.0f%% of the sentences, in %s of the %s documents",
+            100 * hidden.sum() / whole.lengths.sum(),
+            f"{np.count_nonzero(hidden):,}",
+            f"{len(whole):,}",
+        )
+    return int(hidden.sum())

@@ -8,4 +8,5 @@ FAMILIES = {
     "kedzie": "extsum.families.kedzie",
     "neusum": "extsum.families.neusum",
     "pretrained": "extsum.families.pretrained",
+    "bertsum": "extsum.families.bertsum",
 }

@@ -12,7 +12,7 @@ from extsum.probes.edits import Edit
 from extsum.probes.systems import ProbedSystem, Reply, select
 from extsum.text.spacing import is_tokenized
 from extsum.text.splitter import Splitter
-from extsum.training.hardware import prepare_process
+from extsum.training.hardware import keep_device, prepare_process
 from extsum.training.runs import TrainedRun
 
 
@@ -74,6 +74,8 @@ def open_fits(
     learner: str,
     reader: str,
     plugins: Mapping[str, Path],
+    device: str,
+    jobs_per_gpu: int,
     **given: Path,
 ) -> ProbedSystem:
     """A study's fits, with what they were trained with as `given`.
@@ -81,10 +83,13 @@ def open_fits(
     `runs` are their files by fold and seed. Without cross-validation the only fold is 0.
     """
     prepare_process(threads=1)
+    where = keep_device(device, jobs_per_gpu)
 
     def open_run(files: Sequence[Path]) -> Trained:
         folder = files[0].parent
-        return Trained(TrainedRun.open(folder), folder, given, [*plugins.values()], learner, reader)
+        return Trained(
+            TrainedRun.open(folder), folder, given, [*plugins.values()], learner, reader, where
+        )
 
     folds = {
         int(fold): ProbedRuns({n: open_run(files[str(n)]) for n in seeds}, Selector(**selector))

@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from extsum.common.errors import InputError
+from extsum.common.gpus import default_device
 from extsum.common.selection import Selector
 from extsum.inference.probed import ProbedRun
 from extsum.inference.trained import Trained
 from extsum.study.family import TrainedFamily, families
+from extsum.training.hardware import finds_gpu
 from extsum.training.runs import TrainedRun
 
 
@@ -23,15 +25,23 @@ def family_of(settings: Mapping[str, Any]) -> TrainedFamily:
     raise InputError(f"this extsum has no family {name!r}, which trained the run. Upgrade extsum.")
 
 
-def open_trained(folder: Path, given: Mapping[str, Path], code: Sequence[Path]) -> Trained:
+def open_trained(
+    folder: Path, given: Mapping[str, Path], code: Sequence[Path], device: str = "cpu"
+) -> Trained:
     family = family_of((run := TrainedRun.open(folder)).settings)
-    return Trained(run, folder, given, code, family.learner, family.text_reader)
+    where = "cuda" if finds_gpu(device) else "cpu"
+    return Trained(run, folder, given, code, family.learner, family.text_reader, where)
 
 
 def open_run(
-    *, run: Path, selector: Mapping[str, Any] | None = None, code: Mapping[str, Path], **given: Path
+    *,
+    run: Path,
+    selector: Mapping[str, Any] | None = None,
+    code: Mapping[str, Path],
+    device: str = "",
+    **given: Path,
 ) -> ProbedRun:
     """For the probes. Without a `selector` it has its own budget."""
-    trained = open_trained(run, given, list(code.values()))
+    trained = open_trained(run, given, list(code.values()), device or default_device(is_large=True))
     blocking = trained.text.get("trigram_blocking", False)
     return ProbedRun(trained, Selector(**{"blocking": blocking, **(selector or trained.budget)}))

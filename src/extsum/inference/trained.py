@@ -34,15 +34,16 @@ class Trained:
         code: Sequence[Path],
         learner: str,
         reader: str,
+        device: torch.device | str = "cpu",
     ) -> None:
         """`learner` and `reader` are those of the run's family, as `module:class`."""
-        self.run = run
+        self.run, self._device = run, torch.device(device)
         self.budget, self.text = run.settings["task"]["budget"], run.settings["text"]
         self.ablated_tags = set(run.settings["model"]["ablated_tags"])
         places = Places(folder, run.settings["sources"], given)
         self.language = check_language(language_in(run.settings))
         self.splitter = places.find("splitter") if "splitter" in places.sources else None
-        self._read = resolve_name(reader)(run, places)
+        self._read = resolve_name(reader)(run, places, self._device)
         self._learner = resolve_name(learner)(run.settings["model"], places.plugins(code))
         self._network: Network | None = None
 
@@ -70,8 +71,8 @@ class Trained:
     def rankings(self, text: ReadText) -> Iterator[Ranking]:
         if self._network is None:
             with torch.random.fork_rng(devices=[]):  # building draws weights
-                self._network = self._learner.restore(self.run, text.sentences.table)
-        elif self.run.words is None:
-            self._network.embedding.table = text.sentences.table
+                self._network = self._learner.restore(self.run, text.sentences).to(self._device)
+        else:
+            self._network.use_table(text.sentences.table)
         for batch in text.sentences.documents.rearranged(text.documents):
             yield from self._network.rank(batch)

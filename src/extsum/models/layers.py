@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import PackedSequence
 from extsum.models.fast import gru
 from extsum.models.fast.choice import applies
 from extsum.models.fast.dropout import dropout as fast_dropout
+from extsum.models.fast.dropout import kept_mask
 from extsum.models.ragged import Ragged
 
 M = TypeVar("M", bound=nn.Module)
@@ -24,9 +25,11 @@ def xavier(module: M) -> M:
 
 class Dropout(nn.Dropout):
     def forward(self, x: Tensor) -> Tensor:
-        if self.training and self.p and x.dim() == 2 and applies(x):
+        if not self.training or not self.p or not x.is_cpu:
+            return super().forward(x)
+        if x.dim() == 2 and applies(x):
             return fast_dropout(x, self.p)
-        return super().forward(x)
+        return x * kept_mask(x, self.p)
 
 
 class Gru(nn.Module):

@@ -41,11 +41,17 @@ class Ragged:
         return np.arange(self.bounds[-1]) - self.bounds[self.owners]
 
     def mean(self, rows: Tensor) -> Tensor:
-        """Return the mean row of each sequence."""
+        """Return the mean row of each sequence. CUDA adds one by one, so bfloat16 would not do."""
+        rows = rows.to(torch.promote_types(rows.dtype, torch.float32))
         total = rows.new_zeros(len(self), rows.shape[1]).index_add(
             0, self.tensor(self.owners), rows
         )
         return total / self.tensor(self.lengths)[:, None]
+
+    def spread(self, values: Tensor) -> Tensor:
+        """Give each row its sequence's value. The gradient is a sum, as in `mean`."""
+        values = values.to(torch.promote_types(values.dtype, torch.float32))
+        return values.index_select(0, self.tensor(self.owners))
 
     def split(self, rows: Tensor) -> tuple[Tensor, ...]:
         """Return the rows of each sequence."""

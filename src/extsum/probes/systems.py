@@ -58,8 +58,9 @@ def select(selector: Selector, ranking: Ranking, edit: Edit) -> Reply:
     """A hash of the sentences breaks a tie at the summary's end, as their order is position."""
     sentences, scores, language = edit.sources, ranking.scores, edit.story.language
     picks = pick(selector, ranking, sentences, language)
+    seen = len(scores) - ranking.hidden
     if not picks or np.count_nonzero(scores == scores[picks[-1]]) == 1:
-        return Reply(picks)
+        return Reply(picks, seen=seen)
     order = [
         place
         for _, equals in groupby(ranking.order.tolist(), lambda place: scores[place])
@@ -67,4 +68,4 @@ def select(selector: Selector, ranking: Ranking, edit: Edit) -> Reply:
     ]
     picks = pick(selector, ranking._replace(order=np.array(order)), sentences, language)
     as_good = scores == scores[picks[-1]]
-    return Reply(picks, tied=bool(as_good[picks].sum() < as_good.sum()))
+    return Reply(picks, seen=seen, tied=bool(as_good[picks].sum() < as_good.sum()))

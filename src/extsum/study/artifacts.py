@@ -89,6 +89,7 @@ def transfer_checks(*evaluations: Evaluation) -> tuple[File, ...]:
 
 
 AGAINST = "-against-"
+ALL_WORDS = "all"  # in a path, where the label of an ablation could stand
 TABLE_ENDINGS = ("parquet", "csv", "md", "tex")
 
 RECEIPT = Artifact("downloads/{download}.json")

@@ -28,7 +28,7 @@ from extsum.study.sources import Source, named_sources
 from extsum.study.system import System
 from extsum.study.view import View
 from extsum.study.winner import work_of
-from extsum.study.work import Cost, Work
+from extsum.study.work import Cost, Work, on_device
 
 
 class Family(ABC):
@@ -92,6 +92,8 @@ class TrainedFamily(Family):
     learner: str  # its `training.learner.Learner`, as `module:class`
     text_reader = "extsum.inference.words:WordReader"  # makes its input from new text
     input_setting = "vectors"  # the key in the config that says how words become numbers
+    libraries: tuple[str, ...] = ()  # beside torch, those whose version shapes its models
+    is_large = False  # it takes a GPU wherever there is one
 
     @abstractmethod
     def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:
@@ -100,6 +102,10 @@ class TrainedFamily(Family):
     def training(self, system: System, settings: Corpus) -> dict[str, Any]:
         """Return the settings that the training loop and its learner read."""
         return settings.training.model_dump(exclude={"loss"})
+
+    def starts_from(self, settings: Corpus) -> str:
+        """Return the name or the folder of the pretrained model that training starts from."""
+        return ""
 
     def users_loss(self, system: System, settings: Corpus, config: Config) -> Plugin | None:
         """Return what `training.loss` names, if the family can learn from such a loss."""
@@ -130,7 +136,7 @@ class TrainedFamily(Family):
         }
 
     def targets(self, recipe: Recipe) -> dict[str, Any]:
-        """Return the files from which its loss reads what to learn."""
+        """Return the files that only training reads, such as the labels."""
         view = recipe.view
         return {"labels": artifacts.training_labels(view.corpus, recipe.labelling.name, view.fold)}
 
@@ -176,7 +182,8 @@ class TrainedFamily(Family):
             cost=work.cost._replace(
                 batch_size=(size := recipe.training["batch_size"]),
                 sentence_limit=recipe.task["sentence_limit"],
-                less_memory=f"Lower `training.batch_size` (it is {size}) or `sentence_limit`.",
+                less_memory=work.cost.less_memory
+                or f"Lower `training.batch_size` (it is {size}) or `sentence_limit`.",
             ),
         )
 
@@ -189,6 +196,7 @@ class TrainedFamily(Family):
                 settings={"seeds": evaluation.seeds},
             )
         work = work_of(evaluation.recipe, lambda one: self._predicting(evaluation, one))
+        work = on_device(work, config, self.is_large)
         return for_fold(work, evaluation.view.corpus, evaluation.view.fold)
 
     def _predicting(self, evaluation: Evaluation, recipe: Recipe) -> Work:
@@ -196,7 +204,7 @@ class TrainedFamily(Family):
         return replace(
             self._work(recipe),
             function="extsum.evaluation.predict_model:predict_model",
-            libraries=("numba", "torch"),
+            libraries=("numba", "torch", *self.libraries),
             inputs={"files": self.inputs(recipe, evaluation.view), "weights": runs},
             settings=selection_settings(evaluation)
             | {"learner": self.learner, "model": recipe.model},
@@ -215,10 +223,10 @@ class TrainedFamily(Family):
             of_fold = runs.setdefault(str(fit.recipe.view.fold), {})
             of_fold[str(fit.seed)] = [one.of_fit(fit) for one in files]
         return replace(
-            work,
+            on_device(work, config, self.is_large),
             function="extsum.inference.probed:open_fits",
             code=(*work.code, self.text_reader),
-            libraries=("numba", "spacy", "torch"),
+            libraries=("numba", "spacy", "torch", *self.libraries),
             inputs={"runs": runs},
             settings=selection_settings(evaluation)
             | {"learner": self.learner, "reader": self.text_reader},
@@ -227,7 +235,12 @@ class TrainedFamily(Family):
 
     def _work(self, recipe: Recipe) -> Work:
         files = {role: Source(paths=(file,), is_code=True) for role, file in recipe.plugins.items()}
-        return Work(sources={"plugins": files}, code=self.code(recipe), cost=self.cost(recipe))
+        return Work(
+            sources={"plugins": files},
+            code=self.code(recipe),
+            libraries=self.libraries,
+            cost=self.cost(recipe),
+        )
 
 
 def labelling_of(settings: Corpus) -> Labelling:

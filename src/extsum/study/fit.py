@@ -24,6 +24,7 @@ class Recipe:
     task: Mapping[str, Any] = field(hash=False)  # the budget and the score that choose its epoch
     plugins: Mapping[str, str] = field(default_factory=dict, hash=False)  # users' files, by role
     loss_file: str = ""  # the user's, which only training needs
+    starts_from: str = ""  # a pretrained model: its name on the hub, or its folder
     # Of a sweep: a recipe for each point of its grid. The fields above are then the first's.
     points: tuple["Recipe", ...] = ()
     tuning_seeds: tuple[int, ...] = ()  # with which the points are trained for the choice

@@ -83,7 +83,7 @@ class Resolver:
     ) -> Recipe:
         """Return the recipe that the system has on the corpus that it is trained on."""
         system, source, key = evaluation.system, evaluation.system.arm.corpus, family.input_setting
-        if getattr(settings, key) != getattr(self.corpora[source], key):
+        if key and getattr(settings, key) != getattr(self.corpora[source], key):
             raise InputError(
                 f"train_on: {source} and {evaluation.view.corpus} have different `{key}`, so a "
                 "model of one cannot read the other. Give them the same."
@@ -176,6 +176,7 @@ class Resolver:
         recipe = Recipe(
             name, family.name, view, labelling, model, training, described_task, plugins
         )
+        recipe = replace(recipe, starts_from=family.starts_from(settings))
         if loss := family.users_loss(system, settings, self.config):
             # Its name in the config must retrain nothing.
             training = training | {"loss": loss.name, "loss_options": loss.options}

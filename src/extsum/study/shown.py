@@ -59,7 +59,10 @@ def _read_by(study: Study, evaluation: Evaluation) -> Iterator[tuple[str, Any]]:
     family = trained_family(recipe.family)
     settings = study.resolver.recipe_settings[recipe.view.corpus, recipe.name]
     yield "seeds", list(evaluation.seeds)
-    yield family.input_setting, getattr(settings, family.input_setting)
+    if family.input_setting:
+        yield family.input_setting, getattr(settings, family.input_setting)
+    if recipe.starts_from:
+        yield "starts from", recipe.starts_from
     described = {"model": recipe.model, "training": recipe.training, "task": recipe.task}
     read = {name.rpartition(".")[2] for name, _ in _flattened(described)}
     for name, value in _flattened(settings.model_dump(include={*family.sections} - {"oracle"})):

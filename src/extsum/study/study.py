@@ -165,6 +165,11 @@ class Study:
             raise InputError(f"target: {name!r} has no trained runs of its own")
         return known[corpus, name]
 
+    def starting_models(self) -> set[str]:
+        """Return the pretrained models that any experiment's training starts from."""
+        self._resolve_all()
+        return {recipe.starts_from for recipe in self.resolver.recipes.values()} - {""}
+
     def training_labelling(self, corpus: str) -> Labelling:
         labelling = labels_of(self.corpora[corpus])
         return self.resolver.labellings.setdefault(labelling.name, labelling)

@@ -1,8 +1,11 @@
 """What one job needs. A stage or a family says so, and the workflow makes a job of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
+
+from extsum.common.gpus import default_device
+from extsum.config.schema import Config
 
 CUDA_MB = 2500
 GPU_SPEED_UP = 5
@@ -21,6 +24,9 @@ class Cost(NamedTuple):
     mb_per_padded_sentence: float = 0
     mb_per_learned_word: float = 0
     learned_words: int = 0  # at most
+    batch_tokens: int = 0  # for a model whose batches have a number of tokens
+    estimator: str = ""  # as `module:name`, a function of this and the job's inputs that adds MB
+    uses_gpu: bool = False  # if it finds one
     less_memory: str = ""  # a sentence that says which setting to lower
 
     def on(self, device: str) -> "Cost":
@@ -29,6 +35,7 @@ class Cost(NamedTuple):
         return self._replace(
             more_memory_mb=self.more_memory_mb + CUDA_MB,
             time_factor=self.time_factor / GPU_SPEED_UP,
+            uses_gpu=True,
         )
 
 
@@ -48,3 +55,10 @@ class Work:
     is_paid: bool = False  # it calls a live system
     notes: Mapping[str, Any] = field(default_factory=dict)  # for its outputs' metadata alone
     waits_for: tuple[Any, ...] = ()  # Files of checks that must pass first, and never make it stale
+
+
+def on_device(work: Work, config: Config, is_large: bool = False) -> Work:
+    """Give a job's function its `device` and `jobs_per_gpu`. A large model needs a GPU most."""
+    device = config.device or default_device(is_large)
+    options = {**work.options, "device": device, "jobs_per_gpu": config.jobs_per_gpu}
+    return replace(work, options=options, cost=work.cost.on(device))

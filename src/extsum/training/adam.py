@@ -22,7 +22,11 @@ class Adam:
     def step(self, learning_rate: float) -> None:
         """Clip each element of the gradient, update, and forget the gradient."""
         used = [
-            (parameter, parameter.grad.contiguous().clamp_(-self.clip, self.clip), *state)
+            (
+                parameter,
+                parameter.grad.to_dense().contiguous().clamp_(-self.clip, self.clip),
+                *state,
+            )
             for parameter, *state in zip(
                 self.parameters, self.means, self.squares, self.steps, strict=True
             )

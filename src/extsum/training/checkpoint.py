@@ -9,7 +9,7 @@ from time import monotonic
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.torch import save, save_file
 from torch import Tensor
 
 from extsum.common.files import atomic
@@ -18,7 +18,11 @@ log = logging.getLogger(__name__)
 
 
 def _sha256(tensors: dict[str, Tensor], facts: str) -> str:
-    return hashlib.sha256(save(tensors) + facts.encode()).hexdigest()
+    """One tensor at a time, as a transformer's state can take gigabytes."""
+    found = hashlib.sha256(facts.encode())
+    for name in sorted(tensors):
+        found.update(save({name: tensors[name]}))
+    return found.hexdigest()
 
 
 @dataclass
@@ -36,7 +40,7 @@ class Checkpoint:
         tensors = {name: tensor.detach().contiguous() for name, tensor in tensors.items()}
         text = json.dumps(facts)
         with atomic(self.path) as scratch:
-            scratch.write_bytes(save(tensors, {"facts": text, "sha256": _sha256(tensors, text)}))
+            save_file(tensors, scratch, {"facts": text, "sha256": _sha256(tensors, text)})
         self._saved = monotonic()
 
     def load(self) -> tuple[dict[str, Tensor], dict[str, Any]] | None:
@@ -45,7 +49,7 @@ class Checkpoint:
         try:
             with safe_open(self.path, "pt") as file:
                 metadata = file.metadata() or {}
-                tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+                tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             if metadata.get("sha256") == _sha256(tensors, metadata.get("facts", "")):
                 return tensors, json.loads(metadata["facts"])
         except SafetensorError:

@@ -28,8 +28,12 @@ class Documents:
     """The arrays of `embed`, with those of the `variant` stage among them."""
 
     def __init__(
-        self, arrays: Mapping[str, np.ndarray], rows: np.ndarray, device: torch.device | str = "cpu"
+        self,
+        arrays: Mapping[str, np.ndarray],
+        rows: np.ndarray | None,
+        device: torch.device | str = "cpu",
     ) -> None:
+        """`rows` are each token id's row of embeddings, unless the ids are those rows."""
         self.device = device
         self.sentence_tokens, self.sentence_words = (
             arrays["sentence_tokens"],
@@ -39,7 +43,7 @@ class Documents:
         self.token_bounds, self.bounds = offsets(self.sentence_tokens), offsets(self.lengths)
         self.shuffle_keys = arrays.get("shuffle_keys")
         self._tokens = as_tensor(arrays["tokens"]).to(device)
-        self._rows = as_tensor(rows).to(device)
+        self._rows = None if rows is None else as_tensor(rows).to(device)
         self._ablated = as_tensor(arrays["ablated"]).to(device) if "ablated" in arrays else None
 
     def visible(self, indices: np.ndarray, limit: int) -> np.ndarray:
@@ -60,7 +64,9 @@ class Documents:
         shifts = sentences.tensor(self.token_bounds[rows] - sentences.bounds[:-1])
         places = shifts.repeat_interleave(sentences.tensor(sentences.lengths), output_size=size)
         places += torch.arange(size, device=self.device)
-        tokens = self._rows.index_select(0, self._tokens.index_select(0, places))
+        tokens = self._tokens.index_select(0, places)
+        if self._rows is not None:
+            tokens = self._rows.index_select(0, tokens)
         if self._ablated is not None:
             tokens.masked_fill_(self._ablated.index_select(0, places).bool(), ZERO)
         return Batch(tokens, sentences, documents, indices, rows)
@@ -94,6 +100,16 @@ def _parts(sizes: np.ndarray, lengths: np.ndarray) -> Iterator[slice]:
             yield slice(first, i)
             first, tokens, longest = i, size, length
     yield slice(first, None)
+
+
+def one_document(sentences: Sequence[Sequence[str]]) -> dict[str, np.ndarray]:
+    """Return the lengths that `Documents` needs of a new text."""
+    lengths = np.array(list(map(len, sentences)))
+    return {
+        "sentence_tokens": lengths,
+        "sentence_words": lengths,
+        "document_sentences": np.array([len(sentences)]),
+    }
 
 
 def map_corpus(ids: Path, variants: Sequence[Path]) -> dict[str, np.ndarray]:

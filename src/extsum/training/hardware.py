@@ -1,13 +1,14 @@
-"""Where and how precisely a job trains."""
+"""Where and how precisely a job computes."""
 
 import ctypes
 import logging
 import os
 import platform
+import re
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -15,10 +16,12 @@ import torch
 from filelock import FileLock, Timeout
 
 from extsum.common.errors import InputError
+from extsum.common.gpus import giver_of_gpu, machine_has_gpu
 
 log = logging.getLogger(__name__)
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # glibc's malloc.h
+_KEPT = ExitStack()
 
 
 def prepare_process(threads: int, precision: str = "float32") -> None:
@@ -34,13 +37,68 @@ def prepare_process(threads: int, precision: str = "float32") -> None:
         libc.mallopt(M_TRIM_THRESHOLD, 2**30)
 
 
+def uses_bfloat16(device: torch.device, precision: str) -> bool:
+    """`auto` takes it only where the hardware has it, as emulation is slower than float32."""
+    if precision != "auto":
+        return precision == "bfloat16"
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def autocast(device: torch.device, precision: str) -> torch.autocast:
+    return torch.autocast(device.type, torch.bfloat16, uses_bfloat16(device, precision))
+
+
+def finds_gpu(name: str) -> bool:
+    """Tell whether the device `name` is a GPU here. A job never holds one and works without it."""
+    if name == "cpu":
+        return False
+    if not (problem := _why_no_gpu()):
+        return True
+    if name == "cuda":
+        raise InputError(f"`device` is cuda, but torch finds no GPU that it can use: {problem}")
+    if giver := giver_of_gpu():
+        raise InputError(
+            f"this job was given a GPU (by {giver}), but torch cannot use it: {problem}\n"
+            "Install a build of torch that suits it, or set `device: cpu`."
+        )
+    if machine_has_gpu():
+        log.warning("the CPU is used, as torch cannot use this machine's GPU: %s", problem)
+    return False
+
+
+def _why_no_gpu() -> str:
+    if not torch.version.cuda and not torch.version.hip:
+        return f"torch {torch.__version__} was built without CUDA."
+    try:
+        torch.cuda.init()  # says what is wrong with the driver, where `is_available` only warns
+    except RuntimeError as error:
+        reason = str(error).strip().splitlines()[0]
+        return f"torch {torch.__version__} was built for CUDA {torch.version.cuda}. {reason}"
+    # A GPU that is older than the build counts as available, and fails at its first kernel.
+    built = [
+        int(number) for number in re.findall(r"sm_(\d+)", " ".join(torch.cuda.get_arch_list()))
+    ]
+    major, minor = torch.cuda.get_device_capability(0)
+    if built and 10 * major + minor < min(built):
+        return (
+            f"the {torch.cuda.get_device_name(0)} has compute capability {major}.{minor}, and "
+            f"torch {torch.__version__} was built for {min(built) / 10} and later."
+        )
+    return ""
+
+
+def keep_device(name: str, jobs_per_gpu: int) -> torch.device:
+    """Claim it until the process ends."""
+    return _KEPT.enter_context(claim_device(name, jobs_per_gpu))
+
+
 @contextmanager
 def claim_device(name: str, jobs_per_gpu: int) -> Iterator[torch.device]:
-    if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
+    if not finds_gpu(name):
         yield torch.device("cpu")
         return
-    if not torch.cuda.is_available():
-        raise InputError("`device` is cuda, but torch finds no GPU here. Use cpu or auto.")
     # By UUID, because a scheduler may show each job its own GPU as number 0.
     gpus = [str(torch.cuda.get_device_properties(i).uuid) for i in range(torch.cuda.device_count())]
     folder = Path(tempfile.gettempdir(), f"extsum-gpus-{os.getuid()}")

@@ -1,7 +1,7 @@
 """What the training loop asks of a family: its input, network, loss, optimiser and schedule."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -34,7 +34,8 @@ class Optimiser(Protocol):
 @dataclass(frozen=True)
 class ModelInput:
     documents: Documents
-    table: Tensor  # of embeddings: the frozen ones, or the start of those to learn
+    # The frozen embeddings, or the start of those to learn.
+    table: Tensor = field(default_factory=lambda: torch.empty(0))
     sizes: Mapping[str, int] = field(default_factory=dict)  # the documents of each split
     words: list[str] | None = None  # those with a learned embedding, in the table's order
 
@@ -57,8 +58,22 @@ class Learner(ABC):
         self.model, self.plugins = model, plugins
 
     @abstractmethod
-    def network(self, table: Tensor) -> Network:
-        """Return a network with fresh weights."""
+    def read(
+        self,
+        files: Mapping[str, Any],
+        device: torch.device,
+        words: list[str] | None = None,
+        train_size: int = 0,
+    ) -> ModelInput:
+        """Map a view's documents. `words` are a trained run's. A new one chooses them here."""
+
+    @abstractmethod
+    def start(self, files: Mapping[str, Any], given: ModelInput) -> Network:
+        """Return the network as it is before training."""
+
+    @abstractmethod
+    def restore(self, run: TrainedWeights, given: ModelInput) -> Network:
+        """Return a trained network, ready to rank."""
 
     @abstractmethod
     def loss(self, lesson: Lesson) -> Loss: ...
@@ -73,6 +88,21 @@ class Learner(ABC):
         """Return further columns of the learning curve, given the validation summaries' lengths."""
         return {}
 
+    def passes(self, batch: Batch) -> Iterable[Batch]:
+        """Return the parts of a batch whose gradients add up to one step."""
+        return [batch]
+
+
+class WordLearner(Learner):
+    """Its network reads word ids, with fixed or learned embeddings."""
+
+    @abstractmethod
+    def network(self, table: Tensor) -> Network:
+        """Return a network with fresh weights."""
+
+    def start(self, files: Mapping[str, Any], given: ModelInput) -> Network:
+        return self.network(given.table)
+
     def read(
         self,
         files: Mapping[str, Any],
@@ -80,7 +110,6 @@ class Learner(ABC):
         words: list[str] | None = None,
         train_size: int = 0,
     ) -> ModelInput:
-        """Map a view's word ids. `words` are a trained run's, and are chosen here for a new one."""
         vocabulary, vectors = files["vocabulary"], files["vectors"]
         arrays, sizes = (
             map_corpus(files["ids"], files["variants"]),
@@ -103,8 +132,8 @@ class Learner(ABC):
         settings = self.model["embeddings"]
         return Embedding(table, settings["learned"], settings["dropout"])
 
-    def restore(self, run: TrainedWeights, frozen: Tensor) -> Network:
-        """A run with learned embeddings has its own table, and ignores `frozen`."""
-        network = self.network(run.weights.get("embedding.table", frozen))
+    def restore(self, run: TrainedWeights, given: ModelInput) -> Network:
+        """A run with learned embeddings has its own table."""
+        network = self.network(run.weights.get("embedding.table", given.table))
         network.load_state_dict(run.weights)
         return network.eval()

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 
@@ -17,6 +17,7 @@ from extsum.models.network import Batch
 from extsum.training.averaging import MovingAverage
 from extsum.training.checkpoint import Checkpoint
 from extsum.training.data import Documents
+from extsum.training.hardware import autocast
 from extsum.training.learner import Loss, Optimiser, Schedule
 
 log = logging.getLogger(__name__)
@@ -37,6 +38,7 @@ class Trainer:
     loss: Loss
     optimiser: Optimiser
     schedule: Schedule
+    passes: Callable[[Batch], Iterable[Batch]]
     validate: Callable[[], dict[str, float]]
     seed: int
     epochs: int
@@ -88,15 +90,18 @@ class Trainer:
             self.best_weights = {name: t.to("cpu", copy=True) for name, t in weights.items()}
 
     def step(self, batch: Batch, epoch: int) -> Tensor:
-        with torch.autocast(self.device.type, torch.bfloat16, self.precision == "bfloat16"):
-            loss = self.loss(self.network, batch, epoch)
-        loss.backward()
+        total = torch.zeros((), device=self.device)
+        for part in self.passes(batch):
+            with autocast(self.device, self.precision):
+                loss = self.loss(self.network, part, epoch)
+            (loss := loss * (len(part.indices) / len(batch.indices))).backward()
+            total += loss.detach()
         steps_in_epoch = math.ceil(len(self.indices) / self.batch_size)
         earlier_steps = (epoch - 1) * steps_in_epoch + self.done // self.batch_size
         self.optimiser.step(self.schedule(earlier_steps))
         if self.average:
             self.average.update(earlier_steps + 1)
-        return loss.detach()
+        return total
 
     def _run_epoch(self, epoch: int, progress: Progress) -> float:
         self.network.train()
@@ -153,7 +158,7 @@ class Trainer:
         for name, tensor in self._live().items():
             tensor.copy_(state[name])
         best = {name: t for name, t in state.items() if name.startswith("best.")}
-        self.best_weights = {name.removeprefix("best."): t for name, t in best.items()}
+        self.best_weights = {name.removeprefix("best."): t.clone() for name, t in best.items()}
         torch.set_rng_state(state["random.cpu"])
         if self.device.type == "cuda" and "random.cuda" in state:
             torch.cuda.set_rng_state(state["random.cuda"], self.device)

@@ -16,7 +16,7 @@ from extsum.common.storage import Output, write_json, write_table
 from extsum.metrics.protocols import Objective
 from extsum.training.averaging import MovingAverage
 from extsum.training.checkpoint import Checkpoint
-from extsum.training.hardware import claim_device, prepare_process
+from extsum.training.hardware import claim_device, prepare_process, uses_bfloat16
 from extsum.training.learner import Learner, Lesson
 from extsum.training.loop import Trainer
 from extsum.training.rouge_ids import map_rouge_ids
@@ -41,7 +41,7 @@ def set_up(
     prepare_process(training["threads"], training["precision"])
     torch.manual_seed(seed)
     given = learner.read(files, device, train_size=task["train_size"])
-    network, documents = learner.network(given.table).to(device), given.documents
+    network, documents = learner.start(files, given).to(device), given.documents
     # The training documents come first, and then those for validation.
     indices = training_indices(given.sizes["train"], task["train_size"])
     valid = given.sizes["train"] + np.arange(given.sizes["valid"])
@@ -56,6 +56,7 @@ def set_up(
         learner.loss(Lesson(files, documents, indices, limit, training, loss_file)),
         learner.optimiser(network, training),
         learner.schedule(training, steps),
+        learner.passes,
         validate=lambda: rouge(network, documents.in_order(valid, limit)),
         seed=seed,
         sentence_limit=limit,
@@ -99,4 +100,5 @@ def train(
     save_weights(weights.path, trainer.best_weights, words)
     write_table(curve, CURVE, [row | {"kept": row is best} for row in trainer.curve])
     described = {"family": family, "model": model, "task": task, "epoch": best["epoch"]}
-    write_json(settings, **described, device=where.type, weights_sha256=sha256_of(weights.path))
+    hardware = {"device": where.type, "bfloat16": uses_bfloat16(where, training["precision"])}
+    write_json(settings, **described, **hardware, weights_sha256=sha256_of(weights.path))

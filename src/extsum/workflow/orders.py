@@ -53,7 +53,7 @@ class Job:
     @property
     def runs_alone(self) -> bool:
         """A GPU does not survive a fork, and a live system may bring any library."""
-        return self.is_paid or self.options.get("device", "cpu") != "cpu"
+        return self.is_paid or self.cost.uses_gpu
 
     @property
     def makers(self) -> list[str]:
@@ -81,7 +81,6 @@ class Outline:
     run: str  # tells it from all others
     constraints: dict[str, str]  # the values that each wildcard may take
     experiments: list[str]
-    device: str
     downloads: str  # the folder of the download cache, if the config names one
     package: str  # the signature of extsum's files, as the run began
     config_files: list[str]  # the names of those on the command line

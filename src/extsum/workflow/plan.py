@@ -50,7 +50,6 @@ class Plan:
             uuid.uuid4().hex,
             self._constraints(),
             list(study.experiments),
-            study.config.device,
             str(Path(study.config.cache).expanduser()) if study.config.cache else "",
             self.code.package,
             list(config_files),
@@ -162,13 +161,13 @@ class Plan:
             "experiment": any_of(self.study.experiments),
             "metric": any_of([*METRICS, *self.study.config.metrics]),
             "variant": any_of([*ablations, "shuffled"]),
-            "words": any_of([*ablations, "all"]),
+            "words": any_of([*ablations, artifacts.ALL_WORDS]),
             "split": "valid|test",
             "splits": rf"{FITTING}({FOLD}\d+)?|valid|test",
             "against": f"({artifacts.AGAINST}[^/]+)?",
             "ending": "jsonl|csv",
             **dict.fromkeys(["shard", "seed", "limit", "fold"], r"\d+"),
-            **dict.fromkeys(["system", "labelling"], "[^/]+"),
+            **dict.fromkeys(["system", "labelling", "encoder"], "[^/]+"),
         }
 
     def _plan(self, name: str, stage_name: str, wildcards: Mapping[str, str]) -> Job:

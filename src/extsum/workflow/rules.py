@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
 from types import SimpleNamespace
 from typing import Any, Protocol, TypeVar
 
@@ -84,6 +85,8 @@ class DeclaredStage:
             job = self._job(wildcards)
             estimate = mb + job.cost.more_memory_mb + per_input_mb * _input_mb(job, of)
             estimate += batch_mb(job.cost, list(_read(job, map(str, batches_of))))
+            if job.cost.estimator:
+                estimate += resolve_name(job.cost.estimator)(job.cost, list(job.origins))
             return more + _doubled(estimate, attempt)
 
         return signed(mem_mb)

@@ -7,11 +7,11 @@ from torch import nn
 
 from extsum.common.selection import by_score
 from extsum.families.kedzie.loss import TaggingLoss, WeightedLikelihood, read_labels
-from extsum.models.network import Network
-from extsum.training.learner import Learner
+from extsum.models.network import WordNetwork
+from extsum.training.learner import WordLearner
 
 
-class ToyNetwork(Network):
+class ToyNetwork(WordNetwork):
     def forward(self, batch, labels=None):
         return self.encoder(self.embedding(batch.tokens, batch.sentences))[:, 0]
 
@@ -34,7 +34,7 @@ class Descent:
         return {}
 
 
-class ToyLearner(Learner):
+class ToyLearner(WordLearner):
     def network(self, table):
         hidden = self.model["hidden"]
         layers = nn.Linear(table.shape[1], hidden), nn.Tanh(), nn.Linear(hidden, 1)

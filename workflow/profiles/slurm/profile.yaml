@@ -8,7 +8,7 @@ default-resources:
   slurm_partition: null
 
 set-resources:
-  train:                   # used only if the study's `device` is cuda or auto
+  train:                   # every job that runs a model takes these, unless `device` is cpu
     slurm_partition: null  # the one with GPUs
     gpu: 1                 # sbatch --gpus
     # gpu_model: a100

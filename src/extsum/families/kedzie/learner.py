@@ -19,10 +19,10 @@ from extsum.families.kedzie.loss import (
 )
 from extsum.families.kedzie.network import Tagger
 from extsum.models.embedding import Embedding
-from extsum.training.learner import Learner, Lesson, Loss
+from extsum.training.learner import Lesson, Loss, WordLearner
 
 
-class TaggerLearner(Learner):
+class TaggerLearner(WordLearner):
     def network(self, table: Tensor) -> Tagger:
         embedding = self.embedding(table)
         encoder = self.encoder(embedding)

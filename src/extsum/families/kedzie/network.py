@@ -6,10 +6,10 @@ from torch import Tensor, nn
 from extsum.common.errors import InputError
 from extsum.common.selection import Ranking, by_score
 from extsum.models.embedding import Embedding
-from extsum.models.network import Batch, Network, checked_scores
+from extsum.models.network import Batch, WordNetwork, checked_scores
 
 
-class Tagger(Network):
+class Tagger(WordNetwork):
     """A model of Kedzie et al.: it gives each sentence the logit of p(y = 1)."""
 
     def __init__(self, embedding: Embedding, encoder: nn.Module, extractor: nn.Module) -> None:

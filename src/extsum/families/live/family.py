@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from extsum.common.errors import InputError
+from extsum.common.gpus import default_device
 from extsum.config.loading import validate
 from extsum.config.schema import Config, EndpointSection, SystemSection
 from extsum.families.live import KINDS, LIBRARIES
@@ -77,7 +78,8 @@ class Live(Family):
             given = {"run": Source(paths=(section.run,)), "code": code}
             trained = (one for one in families().values() if isinstance(one, TrainedFamily))
             modules = tuple(module for family in trained for module in family.any_code())
-            return replace(work, settings={"selector": selector}, sources=given, code=modules)
+            work = replace(work, settings={"selector": selector}, sources=given, code=modules)
+            return _on_device(work, config)
         values = section.model_dump(include=set(KINDS[kind][1]), exclude_none=True)
         sources = {}
         if section.function:
@@ -95,9 +97,10 @@ class Live(Family):
         if section.huggingface:
             advice = f"Lower `systems.{evaluation.system.method}.batch_size` or its `max_words`."
             cost = cost._replace(more_memory_mb=MODEL_MB, less_memory=advice)
-        return replace(
+        work = replace(
             work, settings=values, sources=sources, options=options, cost=cost, is_paid=True
         )
+        return _on_device(work, config) if section.huggingface else work
 
     def named(self, system: Any, options: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
         def taken(*names: str) -> dict[str, Any]:
@@ -126,6 +129,11 @@ class Live(Family):
             code = {file: Path(file) for file in options.pop("code", ())}
             return KINDS["run"][0], {"run": Path(text), "code": code, **places, **taken("selector")}
         return None
+
+
+def _on_device(work: Work, config: Config) -> Work:
+    device = config.device or default_device(is_large=True)
+    return replace(work, options={**work.options, "device": device}, cost=work.cost.on(device))
 
 
 def _kind(section: SystemSection) -> str:

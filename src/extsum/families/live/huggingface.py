@@ -22,6 +22,7 @@ from extsum.families.live import CHAT_PROMPT
 from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
 from extsum.probes.edits import Edit
 from extsum.probes.systems import CUT_OFF
+from extsum.training.hardware import finds_gpu
 
 NEW_TOKENS = 256  # unless the model or the user says how long an answer may be
 NO_LIMIT = 10**6
@@ -39,9 +40,10 @@ class HuggingFace(LiveSystem):
         store: str | Path | None = None,
         max_calls: int | None = None,
         max_words: int | None = None,
+        device: str = "auto",
     ) -> None:
         """`model` is a name on the hub, or a folder. `decoding` is laid over the model's own."""
-        self._name, self._batch_size = str(model), batch_size
+        self._name, self._batch_size, self._device = str(model), batch_size, device
         self._revision: str | None = None
         try:
             if not Path(model).is_dir():
@@ -122,7 +124,7 @@ class HuggingFace(LiveSystem):
     def _model(self) -> Any:
         kind = AutoModelForCausalLM if self._is_chat else AutoModelForSeq2SeqLM
         logging.disable_progress_bar()
-        on_gpu = torch.cuda.is_available()
+        on_gpu = finds_gpu(self._device)
         # Most processors are slow in half precision.
         model = self._load(kind, dtype="auto" if on_gpu else torch.float32)
         if not self._is_chat and not hasattr(model, "_reorder_cache"):

@@ -6,10 +6,10 @@ from torch import Tensor
 from extsum.families.kedzie.encoders.rnn import RnnEncoder
 from extsum.families.neusum.loss import OracleHistory, OwnHistory
 from extsum.families.neusum.network import NeuSum
-from extsum.training.learner import Learner, Lesson, Loss
+from extsum.training.learner import Lesson, Loss, WordLearner
 
 
-class NeuSumLearner(Learner):
+class NeuSumLearner(WordLearner):
     def network(self, table: Tensor) -> NeuSum:
         model, embedding = self.model, self.embedding(table)
         encoder = RnnEncoder(embedding.size, model["dropout"], **model["encoder"]["options"])

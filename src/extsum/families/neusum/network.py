@@ -13,7 +13,7 @@ from torch.nn import functional
 from extsum.common.selection import Ranking, by_score
 from extsum.models.embedding import Embedding
 from extsum.models.layers import Dropout, Gru, xavier
-from extsum.models.network import Batch, Network, checked_scores
+from extsum.models.network import Batch, WordNetwork, checked_scores
 
 BARRED = -1e9  # finite, so that a step with no candidate gives no NaN
 
@@ -26,7 +26,7 @@ class Decisions(NamedTuple):
     picks: Tensor  # document × step; -1 for the stop and after it
 
 
-class NeuSum(Network):
+class NeuSum(WordNetwork):
     def __init__(
         self,
         embedding: Embedding,

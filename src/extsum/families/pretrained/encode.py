@@ -1,5 +1,6 @@
 """The `encode` stage: the pretrained encoder's vectors for one shard's sentences."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,9 @@ from extsum.common.storage import (
 )
 from extsum.families.pretrained.encoder import SentenceEncoder
 from extsum.languages.words import count_words
-from extsum.training.hardware import claim_device
+from extsum.training.hardware import claim_device, prepare_process
+
+log = logging.getLogger(__name__)
 
 ENCODINGS = pa.schema(
     {
@@ -38,6 +41,7 @@ def encode(
     tags: Path | None,
     encodings: Output,
     ablated_tags: list[str],
+    precision: str,
     device: str,
     jobs_per_gpu: int,
     pretrained: Path | None = None,
@@ -47,13 +51,20 @@ def encode(
     encoder, language = None, read_language(sentences)
     tagged = read_blocks([tags], ["tags"]) if tags else None
     progress = Progress("documents", count_rows([sentences]))
+    prepare_process(threads=1)
     with claim_device(device, jobs_per_gpu) as where, block_writer(encodings, ENCODINGS) as writer:
         for block in read_blocks([sentences], ["split", "sentences", "tokens"]):
-            encoder = encoder or SentenceEncoder(model, str(where))
+            encoder = encoder or SentenceEncoder(model, str(where)).in_precision(precision)
             if tagged:
                 block = block.append_column("tags", next(tagged)["tags"])
             writer.write(list(_rows(block, encoder, ablated_tags, language)))
             progress.advance(len(block))
+    if encoder and encoder.sentences_cut:
+        log.warning(
+            "%s sentence(s) have over %d pieces, and the encoder reads only those first pieces",
+            f"{encoder.sentences_cut:,}",
+            encoder.model.max_seq_length,
+        )
 
 
 def _rows(

@@ -4,20 +4,28 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Self
 
 import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
 
 from extsum.common.errors import InputError
 from extsum.common.storage import Output, write_json
 from extsum.downloads.models import cached_if_known, revision_of
 from extsum.languages.table import ENGLISH
 from extsum.languages.words import joined
+from extsum.training.hardware import uses_bfloat16
+
+BATCH_PIECES = 2048  # few enough for a processor's cache
 
 
 class SentenceEncoder:
     """`model` is a folder, or a model's name on the hub with its revision."""
 
     def __init__(self, model: Path | Mapping[str, str], device: str = "cpu") -> None:
+        self.sentences_cut = 0
         try:
             from sentence_transformers import SentenceTransformer
         except ModuleNotFoundError:
@@ -33,6 +41,11 @@ class SentenceEncoder:
                 SentenceTransformer, model["name"], device=device, revision=model["revision"]
             )
             self.model = cached_if_known(load, model["name"], model["revision"], "modules.json")
+
+    def in_precision(self, precision: str) -> Self:
+        if uses_bfloat16(self.model.device, precision):
+            self.model.bfloat16()
+        return self
 
     def fingerprint(self) -> list[float]:
         """The start of one sentence's vector tells this model from others, however it was saved."""
@@ -58,8 +71,26 @@ class SentenceEncoder:
                 for words in sentences
             ]
         texts = [joined(sentence, language) for sentence in sentences]
-        vectors = self.model.encode(texts, normalize_embeddings=True, show_progress_bar=False)
+        vectors = functional.normalize(self._unpadded(texts).float()).cpu().numpy()
         return np.asarray(vectors * vectors.shape[1] ** 0.5, np.float32)
+
+    def _unpadded(self, texts: list[str]) -> Tensor:
+        """Sentences of one length go together. In bfloat16, padding would change their vectors."""
+        pieces = self.model.tokenizer(texts, verbose=False)["input_ids"]
+        lengths = np.array(list(map(len, pieces)))
+        limit = self.model.max_seq_length or lengths.max()
+        self.sentences_cut += int(np.count_nonzero(lengths > limit))
+        lengths = np.minimum(lengths, limit)
+        parts = [
+            self.model.encode(
+                [texts[row] for row in np.flatnonzero(lengths == length)],
+                batch_size=max(BATCH_PIECES // max(int(length), 1), 1),
+                convert_to_tensor=True,
+                show_progress_bar=False,
+            )
+            for length in np.unique(lengths)
+        ]
+        return torch.cat(parts)[lengths.argsort(kind="stable").argsort()]
 
 
 def fetch_encoder(*, receipt: Output, name: str) -> None:

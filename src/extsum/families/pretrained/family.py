@@ -9,8 +9,9 @@ from extsum.config.corpus import Corpus
 from extsum.config.schema import Config
 from extsum.families.kedzie.costs import model_cost
 from extsum.families.kedzie.family import Kedzie, describe_part
-from extsum.families.pretrained.stages import ALL_WORDS, SENTENCE_VECTORS
+from extsum.families.pretrained.stages import SENTENCE_VECTORS
 from extsum.study import artifacts
+from extsum.study.artifacts import ALL_WORDS
 from extsum.study.evaluation import Evaluation
 from extsum.study.fit import Recipe
 from extsum.study.sources import Source, expand, named_sources
@@ -47,6 +48,7 @@ class Pretrained(Kedzie):
             "dropout": settings.model.dropout,
             "embeddings": {"learned": False, "dropout": settings.model.dropout},
             "encoder": {"name": ENCODER, "options": {}},
+            "pretrained_precision": vars(settings)["pretrained_precision"],
             "extractor": describe_part("extractor", system.extractor.name, settings, config),
         }
 

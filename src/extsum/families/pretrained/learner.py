@@ -5,17 +5,20 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from extsum.common.storage import read_metadata
 from extsum.families.kedzie.encoders.averaging import AveragingEncoder
 from extsum.families.kedzie.learner import TaggerLearner
-from extsum.models.embedding import Embedding
+from extsum.models.embedding import Embedding, HostEmbedding
 from extsum.training.data import Documents, as_tensor, map_corpus
 from extsum.training.learner import ModelInput
 
 
 class FrozenEncoderLearner(TaggerLearner):
+    def embedding(self, table: Tensor) -> Embedding:
+        return HostEmbedding(table, self.model["embeddings"]["dropout"])
+
     def encoder(self, embedding: Embedding) -> nn.Module:
         return AveragingEncoder(embedding.size, self.model["dropout"])
 
@@ -35,5 +38,5 @@ class FrozenEncoderLearner(TaggerLearner):
 def sentences_as_words(arrays: Mapping[str, np.ndarray], device: torch.device) -> Documents:
     rows = np.arange(len(arrays["sentence_words"]), dtype=np.int32)
     return Documents(
-        {**arrays, "tokens": rows, "sentence_tokens": np.ones_like(rows)}, rows, device
+        {**arrays, "tokens": rows, "sentence_tokens": np.ones_like(rows)}, None, device
     )

@@ -1,11 +1,15 @@
 """The pretrained encoder's key in the config."""
 
+from typing import Literal
+
 from extsum.config.fields import Section, Text
 
 
 class PretrainedKeys(Section):
     pretrained: Text = "sentence-transformers/all-MiniLM-L6-v2"
     """The encoder `pretrained`: a sentence-transformers model on Hugging Face, or its folder."""
+    pretrained_precision: Literal["auto", "float32"] = "auto"
+    """Of that encoder. `auto` is bfloat16 where the hardware has it, for speed."""
 
 
 SETTINGS = PretrainedKeys

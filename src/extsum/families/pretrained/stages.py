@@ -5,11 +5,9 @@ from extsum.study.artifacts import Artifact
 from extsum.study.folds import fold_in, for_fold, split_in
 from extsum.study.sources import Source, expand
 from extsum.study.study import Study
-from extsum.study.work import Cost, Work
+from extsum.study.work import Work, on_device
 from extsum.workflow.stage import stage
 
-# `words` is ALL_WORDS, or the label of an ablation.
-ALL_WORDS = "all"
 ENCODER_RECEIPT = Artifact("corpora/{corpus}/encodings/model.json")
 ENCODINGS = Artifact("corpora/{corpus}/encodings/{words}/{shard}.parquet")
 SENTENCE_VECTORS = Artifact("corpora/{corpus}/encodings/{words}/{splits}.arrow")
@@ -28,17 +26,19 @@ def fetch_encoder(study: Study, corpus: str) -> Work:
 def encode(study: Study, corpus: str, words: str, shard: str) -> Work:
     ablation = study.catalogue.ablations.get(words)
     is_folder = bool(expand(model := _model_of(study, corpus)))
-    return Work(
+    work = Work(
         inputs={
             "receipt": None if is_folder else ENCODER_RECEIPT.at(corpus=corpus),
             "sentences": artifacts.SENTENCES.at(corpus=corpus, shard=shard),
             "tags": artifacts.TAGS.at(corpus=corpus, shard=shard) if ablation else None,
         },
-        settings={"ablated_tags": ablation.tags if ablation else ()},
+        settings={
+            "ablated_tags": ablation.tags if ablation else (),
+            "precision": vars(study.corpora[corpus])["pretrained_precision"],
+        },
         sources={"pretrained": Source(paths=(model,))} if is_folder else {},
-        options=study.config.model_dump(include={"device", "jobs_per_gpu"}),
-        cost=Cost().on(study.config.device),
     )
+    return on_device(work, study.config, is_large=True)
 
 
 @stage("extsum.families.pretrained.encodings:gather_encodings", vectors=SENTENCE_VECTORS)

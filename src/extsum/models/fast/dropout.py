@@ -74,3 +74,10 @@ class _Dropout(torch.autograd.Function):
 
 def dropout(x: Tensor, p: float) -> Tensor:
     return _Dropout.apply(x, p)
+
+
+def kept_mask(like: Tensor, p: float) -> Tensor:
+    """Return what dropout multiplies by, for any shape and type. Torch's own is slow to draw."""
+    rows = np.zeros(like.numel() // like.shape[-1], np.int32)
+    mask = _run(torch.ones(1, like.shape[-1]), rows, np.arange(len(rows) + 1), _seed(p), p)
+    return mask.view(like.shape).to(like.dtype)

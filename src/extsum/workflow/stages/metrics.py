@@ -9,7 +9,7 @@ from extsum.study.evaluation import Evaluation
 from extsum.study.further import built_in_metric, options_of
 from extsum.study.sources import Source, expand
 from extsum.study.study import Study
-from extsum.study.work import Cost, Work
+from extsum.study.work import Cost, Work, on_device
 from extsum.workflow.stage import stage
 
 MODEL_MB = 3500
@@ -76,7 +76,5 @@ def _measuring(study: Study, evaluation: Evaluation, name: str) -> Work:
     else:
         receipt = artifacts.METRIC_RECEIPT.at(corpus=view.corpus, metric=name)
         work = replace(work, inputs=inputs | {"receipt": receipt})
-    # Most metrics have no use for a GPU, so on a cluster these rules ask for none by themselves.
-    device = "cpu" if study.config.device == "cpu" else "auto"
-    options = {"device": device, "jobs_per_gpu": study.config.jobs_per_gpu}
-    return replace(work, options=options, cost=cost._replace(more_memory_mb=MODEL_MB))
+    work = replace(work, cost=cost._replace(more_memory_mb=MODEL_MB))
+    return on_device(work, study.config, is_large=True)

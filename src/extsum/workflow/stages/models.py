@@ -10,12 +10,11 @@ from extsum.study.fit import Fit, Recipe
 from extsum.study.sources import Source
 from extsum.study.study import Study, scored_against
 from extsum.study.winner import work_of
-from extsum.study.work import Cost, Work
+from extsum.study.work import Cost, Work, on_device
 from extsum.workflow.stage import NLTK_EXTRAS, stage
 
 TRAIN = "extsum.training.train:train"
 JAVA_MB = 2500
-DEVICE_OPTIONS = {"device", "jobs_per_gpu"}
 
 
 @stage(
@@ -34,11 +33,13 @@ def train(study: Study, corpus: str, system: str, seed: str) -> Work:
         minutes = work.cost.time_factor * one.training["epochs"]
         return replace(work, cost=work.cost._replace(time_factor=minutes))
 
-    cost = (work := work_of(recipe, fitting, TRAIN)).cost.on(config.device)
-    options = config.model_dump(include={*DEVICE_OPTIONS, "checkpoint_seconds"})
+    work = replace(
+        work_of(recipe, fitting, TRAIN), options={"checkpoint_seconds": config.checkpoint_seconds}
+    )
+    work = on_device(work, config, trained_family(recipe.family).is_large)
     notes = {"trigram_blocking": study.resolver.recipe_settings[corpus, system].trigram_blocking}
     checked = (artifacts.CHECKED.at(corpus=corpus),)
-    return replace(work, options=options, cost=cost, notes=notes, waits_for=checked)
+    return replace(work, notes=notes, waits_for=checked)
 
 
 @stage("extsum.training.sweep:choose", choice=artifacts.CHOICE)
@@ -55,8 +56,7 @@ def choose(study: Study, corpus: str, system: str) -> Work:
 
 @stage("extsum.training.check_gpu:check_gpu")
 def check_gpu(study: Study) -> Work:
-    config = study.config
-    return Work(options=config.model_dump(include=DEVICE_OPTIONS), cost=Cost().on(config.device))
+    return on_device(Work(), study.config, is_large=True)
 
 
 # Each family names its own function.

@@ -1,20 +1,59 @@
 """All that extsum needs of Snakemake and that has no public form. No method is replaced."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from extsum.workflow.machine import usable_cpus, usable_memory_mb
 
 GPU_RESOURCES = {"gpu", "gpu_model", "gres"}
-# They use `device`, and ask for whatever GPU the profile gives to `train`.
-GPU_RULES = ("train", "encode", "check_gpu")
+# Those whose jobs may run a model.
+GPU_RULES = (
+    "train",
+    "predict",
+    "probe",
+    "answer",
+    "encode",
+    "score_metric",
+    "probe_metric",
+    "check_gpu",
+)
 STARTS_PER_SECOND = 100  # the default of --max-jobs-per-timespan
 
 
 def _placing(resources: Iterable[str]) -> set[str]:
     """Return those that say where a job runs, such as its partition or `qos`, and not its size."""
     return {name for name in resources if not name.startswith(("mem", "disk", "runtime"))}
+
+
+def _given(workflow: Any, rule: str) -> dict[str, Any]:
+    return dict(workflow.resource_settings.overwrite_resources.get(rule, {}).items())
+
+
+def gives_gpu(workflow: Any) -> bool:
+    """Tell whether the profile or the command line gives training a GPU."""
+    return bool(_given(workflow, "train").keys() & GPU_RESOURCES)
+
+
+def _either(uses_gpu: Callable[[Any], bool], with_gpu: Any, without: Any) -> Callable[..., Any]:
+    """Return a resource that is one of two others, each of which may be an expression."""
+
+    def value(
+        wildcards: Any, input: Any, attempt: int, threads: int, rulename: str, async_run: Any
+    ) -> Any:
+        if (chosen := with_gpu if uses_gpu(wildcards) else without) is None:
+            return None
+        return chosen.evaluate(
+            wildcards,
+            input=input,
+            attempt=attempt,
+            threads=threads,
+            rulename=rulename,
+            async_run=async_run,
+        ).value
+
+    return value
 
 
 class Snakemake:
@@ -54,23 +93,25 @@ class Snakemake:
         """Return the name under which SLURM's plugin submits all jobs of this run."""
         return getattr(self._workflow.scheduler._executor, "run_uuid", "")
 
-    def assign_gpus(self, device: str, say: Callable[[str], None]) -> None:
-        """A rule for which the profile names no GPU takes that of `train`, and where to find it."""
-        workflow, settings = self._workflow, self._workflow.resource_settings
-        given = {
-            name: dict(settings.overwrite_resources.get(name, {}).items()) for name in GPU_RULES
-        }
-        with_gpu = [name for name in GPU_RULES if given[name].keys() & GPU_RESOURCES]
-        if with_gpu and device == "cpu":
-            say("`device` is cpu, so training asks for no GPU. Set it to cuda or auto to use one.")
-        defaults = dict((settings.default_resources or {}).items())
+    def assign_gpus(self, uses_gpu: Callable[[str, Any], bool]) -> None:
+        """`uses_gpu` takes a rule's name and a job's wildcards. Only such jobs ask for a GPU.
+
+        A rule for which the profile names none takes that of `train`, and where to find it.
+        """
+        workflow = self._workflow
+        defaults = dict((workflow.resource_settings.default_resources or {}).items())
+        of_training = _given(workflow, "train")
         for rule in map(workflow.get_rule, filter(workflow.is_rule, GPU_RULES)):
-            if device == "cpu" and rule.name in with_gpu:
-                for name in _placing(given[rule.name]):
-                    rule.resources[name] = defaults.get(name)
-            elif device != "cpu" and rule.name not in with_gpu and "train" in with_gpu:
-                for name in _placing(given["train"]) - given[rule.name].keys():
-                    rule.resources[name] = given["train"][name]
+            own = _given(workflow, rule.name)
+            if own.keys() & GPU_RESOURCES:
+                choices = {name: (own[name], defaults.get(name)) for name in _placing(own)}
+            elif of_training.keys() & GPU_RESOURCES:
+                names = _placing(of_training) - own.keys()
+                choices = {name: (of_training[name], defaults.get(name)) for name in names}
+            else:
+                continue
+            for name, pair in choices.items():
+                rule.resources[name] = _either(partial(uses_gpu, rule.name), *pair)
 
     def fit_to_machine(self, say: Callable[[str], None]) -> None:
         """More jobs than CPUs would only take memory. No result depends on `--cores`."""

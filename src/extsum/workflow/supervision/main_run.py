@@ -28,6 +28,7 @@ from extsum.workflow.stage import Stage
 from extsum.workflow.supervision import outputs, slurm
 from extsum.workflow.supervision.claims import only_run, run_claim
 from extsum.workflow.supervision.forecast import Forecast
+from extsum.workflow.supervision.internals import gives_gpu
 from extsum.workflow.supervision.manifest import Manifest
 from extsum.workflow.supervision.preemption import requeueing
 from extsum.workflow.supervision.runs import RUN_VARIABLE, Run
@@ -39,7 +40,10 @@ KILLED = "it could not say why. It may have run out of memory, time or disk, or 
 
 class MainRun(Run):
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
-        self.plan = plan = Plan(layered_config(workflow, config), given_files(workflow))
+        values = layered_config(workflow, config)
+        if gives_gpu(workflow) and values.get("device") is None:
+            values["device"] = "auto"
+        self.plan = plan = Plan(values, given_files(workflow))
         super().__init__(workflow, plan.root, plan.outline)
         self._staleness, self._trigger = Staleness(plan), Trigger()
         self._records, self._manifest = Records(plan.root), Manifest(plan)
@@ -103,7 +107,6 @@ class MainRun(Run):
 
     def _begin(self) -> None:
         mode = self.snakemake.mode
-        self.snakemake.assign_gpus(self.outline.device, logger.warning if mode else logger.debug)
         if mode == "local":
             self.snakemake.fit_to_machine(logger.info)
         if mode:  # a dry run calls no hook, and nor does a run with nothing to do

@@ -11,7 +11,7 @@ from typing import Any
 
 from extsum.workflow.orders import Job, Orders, Outline
 from extsum.workflow.rules import DeclaredStage
-from extsum.workflow.stage import Stage
+from extsum.workflow.stage import Stage, all_stages
 from extsum.workflow.supervision.internals import Snakemake
 
 RUN_VARIABLE = "EXTSUM_RUN"  # tells a cluster job the results folder and the run that it is for
@@ -30,6 +30,7 @@ class Run(ABC):
     def job(self, stage: Stage, wildcards: Mapping[str, str]) -> Job:
         if not self._began:  # only now are the rules and the executor known
             self._began = True
+            self.snakemake.assign_gpus(self._uses_gpu)
             self._begin()
         return self._job(stage, wildcards)
 
@@ -53,8 +54,11 @@ class Run(ABC):
     def trigger(self, job: Job) -> list[str]:
         """Return the input that makes Snakemake run the job if it is stale."""
 
-    @abstractmethod
-    def _begin(self) -> None: ...
+    def _begin(self) -> None:  # noqa: B027
+        """Act before the first job is planned."""
+
+    def _uses_gpu(self, rule: str, wildcards: Any) -> bool:
+        return self._job(all_stages()[rule], dict(wildcards.items())).cost.uses_gpu
 
     @abstractmethod
     def _job(self, stage: Stage, wildcards: Mapping[str, str]) -> Job: ...
@@ -80,9 +84,6 @@ class SubmittedRun(Run):
 
     def trigger(self, job: Job) -> list[str]:
         return []
-
-    def _begin(self) -> None:
-        self.snakemake.assign_gpus(self.outline.device, lambda line: None)
 
     def _job(self, stage: Stage, wildcards: Mapping[str, str]) -> Job:
         return self._orders.job(stage.job_name.format_map(wildcards))

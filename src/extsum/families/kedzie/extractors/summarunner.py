@@ -43,7 +43,7 @@ class SummaRunner(nn.Module):
 
         owners, positions = documents.owners, documents.positions
         quartiles = (QUARTILES * (positions + 1) - 1) // documents.lengths[owners]  # ⌈4i / n⌉ - 1
-        salient = self.salience(q).index_select(0, documents.tensor(owners))
+        salient = documents.spread(self.salience(q))
         fixed = (
             self.content(z)  # Equation 27
             + (z * salient).sum(1, keepdim=True)  # Equation 28

@@ -1,0 +1,117 @@
+"""The fine-tuned transformer, as a study plans it."""
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from typing import Any
+
+from extsum.common.errors import InputError
+from extsum.config.corpus import Corpus
+from extsum.config.defaults import Layer
+from extsum.config.schema import Config
+from extsum.families.bertsum.settings import FinetuneSection
+from extsum.families.bertsum.stages import DESCRIPTION, PIECES, TRANSFORMER, label_of
+from extsum.study import artifacts
+from extsum.study.artifacts import ALL_WORDS
+from extsum.study.evaluation import Evaluation
+from extsum.study.family import TrainedFamily
+from extsum.study.fit import Recipe
+from extsum.study.sources import Source, named_sources
+from extsum.study.system import Kind, System
+from extsum.study.view import View
+from extsum.study.work import Cost
+
+# They take the place of Kedzie et al.'s values, under all other layers.
+DEFAULTS: Layer = {
+    "model": {"dropout": 0.1},
+    "training": {
+        "epochs": 3,
+        "learning_rate": 0.001,
+        "batch_size": 8,
+        "class_weights": False,
+        "precision": "auto",
+    },
+}
+KINDS: dict[str, Layer] = {
+    "bertsum": {},
+    "bertsum-cut": {"cut": True, "window": 512},
+    "bertsum-no-position": {"piece_positions": False, "sentence_positions": False},
+}
+SCHEDULE = {"learning_rate", "warm_up", "decay"}
+MINUTES_PER_MB = 12  # of an epoch with BERT-base on one core, for each MB of pieces
+
+
+class BertSumFamily(TrainedFamily):
+    sections = (*TrainedFamily.sections, "finetune")
+    stages = "extsum.families.bertsum.stages"
+    learner = "extsum.families.bertsum.learner:BertSumLearner"
+    text_reader = "extsum.families.bertsum.reader:PieceReader"
+    input_setting = ""  # a run has its own tokeniser
+    libraries = ("tokenizers", "transformers")
+    is_large = True
+
+    def systems(self, config: Config) -> Iterator[System]:
+        for name, finetune in KINDS.items():
+            settings = {"finetune": finetune}
+            yield System(
+                name, self.name, Kind.MODEL, seeded=True, settings=settings, defaults=DEFAULTS
+            )
+
+    def check_variant(self, system: System) -> None:
+        if system.variant.learned:
+            raise InputError("always learns its embeddings, so it cannot be +learned")
+
+    def check_available(self, evaluation: Evaluation, config: Config) -> None:
+        if not find_spec("transformers"):
+            raise InputError(f"{evaluation.system.name} needs `pip install 'extsum[bertsum]'`")
+
+    def starts_from(self, settings: Corpus) -> str:
+        return _section(settings).model
+
+    def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:
+        """A run predicts as precisely as it was trained, so that validation speaks for it."""
+        return {
+            "dropout": settings.model.dropout,
+            "precision": settings.training.precision,
+            "finetune": _section(settings).model_dump(exclude={"model", *SCHEDULE}),
+        }
+
+    def training(self, system: System, settings: Corpus) -> dict[str, Any]:
+        training = settings.training.model_dump(exclude={"teacher_forcing", "loss"})
+        return training | {"finetune": _section(settings).model_dump(include=SCHEDULE)}
+
+    def inputs(self, recipe: Recipe, view: View) -> dict[str, Any]:
+        """An ablation's words are masked as they are split into pieces, so it needs no variant."""
+        where, encoder = (
+            {"corpus": view.corpus, "splits": view.splits},
+            label_of(recipe.starts_from),
+        )
+        words = view.ablation.label if view.ablation else ALL_WORDS
+        shuffled = artifacts.VARIANT.at(**where, variant="shuffled")
+        return {
+            "pieces": PIECES.at(**where, encoder=encoder, words=words),
+            "description": DESCRIPTION.at(encoder=encoder),
+            "variants": [shuffled] if view.shuffled else [],
+        }
+
+    def targets(self, recipe: Recipe) -> dict[str, Any]:
+        start = TRANSFORMER.at(encoder=label_of(recipe.starts_from))
+        return super().targets(recipe) | {"transformer": start}
+
+    def places(self, settings: Corpus) -> dict[str, Source]:
+        return named_sources(splitter=settings.splitter)
+
+    def cost(self, recipe: Recipe) -> Cost:
+        tokens = recipe.model["finetune"]["batch_tokens"]
+        return Cost(
+            time_factor=MINUTES_PER_MB,
+            batch_tokens=tokens,
+            estimator="extsum.families.bertsum.memory:megabytes",
+            less_memory=f"Lower `finetune.batch_tokens` (it is {tokens}).",
+        )
+
+
+def _section(settings: Corpus) -> FinetuneSection:
+    return vars(settings)["finetune"]
+
+
+FAMILY = BertSumFamily

@@ -1,0 +1,110 @@
+"""How the transformer is fine-tuned."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from extsum.common.arrays import spans
+from extsum.common.storage import read_metadata
+from extsum.families.bertsum.network import BertSum, description_in, windowing_of
+from extsum.families.bertsum.optimiser import TwoRates, share_of_peak
+from extsum.families.bertsum.windows import Windowing
+from extsum.families.kedzie.loss import WeightedLikelihood, read_labels
+from extsum.models.network import Batch, Network
+from extsum.models.ragged import Ragged
+from extsum.training.adam import Adam
+from extsum.training.data import Documents, map_corpus
+from extsum.training.learner import Learner, Lesson, Loss, ModelInput, Optimiser, Schedule
+from extsum.training.runs import TrainedWeights, read_weights
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class SummedCrossEntropy:
+    """Binary cross-entropy, summed over a document's sentences, as a mean over documents."""
+
+    y: np.ndarray
+    omega: Tensor  # the weight of positive labels
+
+    def __call__(self, network: BertSum, batch: Batch, epoch: int) -> Tensor:
+        logits, read = network(batch)
+        y = batch.documents.tensor(self.y[batch.rows[read]])
+        total = binary_cross_entropy_with_logits(logits, y, pos_weight=self.omega, reduction="sum")
+        return total / len(batch.indices)
+
+
+class BertSumLearner(Learner):
+    def read(
+        self,
+        files: Mapping[str, Any],
+        device: torch.device,
+        words: list[str] | None = None,
+        train_size: int = 0,
+    ) -> ModelInput:
+        documents = Documents(map_corpus(files["pieces"], files["variants"]), None, device)
+        return ModelInput(documents, sizes=read_metadata(files["pieces"])["sizes"])
+
+    def start(self, files: Mapping[str, Any], given: ModelInput) -> BertSum:
+        network = BertSum(self.model, read_metadata(files["description"]))
+        network.encoder.transformer.load_state_dict(read_weights(files["transformer"]).weights)
+        return network
+
+    def restore(self, run: TrainedWeights, given: ModelInput) -> BertSum:
+        network = BertSum(self.model, description_in(run.weights))
+        network.load_state_dict(run.weights, assign=True)
+        return network.eval()
+
+    def loss(self, lesson: Lesson) -> Loss:
+        documents, indices = lesson.documents, lesson.indices
+        y = read_labels(lesson.files["labels"], documents, indices)
+        visible = Ragged(documents.visible(indices, lesson.sentence_limit))
+        rows = spans(documents.bounds[indices], visible.lengths)
+        windowing = windowing_of(self.model, read_metadata(lesson.files["description"]))
+        _report_unread(windowing, documents.sentence_tokens[rows], visible, y[rows])
+        weights = WeightedLikelihood(
+            y, len(rows), lesson.training["class_weights"], documents.device
+        )
+        return SummedCrossEntropy(y, weights.omega)
+
+    def optimiser(self, network: Network, training: Mapping[str, Any]) -> Optimiser:
+        assert isinstance(network, BertSum)
+        return TwoRates(
+            Adam(network.scorer.parameters(), training["clip"]),
+            Adam(network.encoder.parameters(), training["clip"]),
+            training["finetune"]["learning_rate"] / training["learning_rate"],
+        )
+
+    def schedule(self, training: Mapping[str, Any], steps: int) -> Schedule:
+        warm_up, decay = (training["finetune"][name] for name in ("warm_up", "decay"))
+        return lambda step: training["learning_rate"] * share_of_peak(step, steps, warm_up, decay)
+
+    def passes(self, batch: Batch) -> Iterable[Batch]:
+        return batch.parts(self.model["finetune"]["batch_tokens"])
+
+
+def _report_unread(
+    windowing: Windowing, pieces: np.ndarray, documents: Ragged, y: np.ndarray
+) -> None:
+    if windowing.cut:
+        hidden = windowing.lengths_read(pieces, documents) == 0
+        if hidden.any():
+            log.warning(
+                "the cut at %d pieces hides %.0f%% of the training sentences, and %.0f%% of those "
+                "that the oracle picks",
+                windowing.size,
+                100 * hidden.mean(),
+                100 * y[hidden].sum() / y.sum(),
+            )
+    elif longer := np.count_nonzero(pieces > windowing.size):
+        log.warning(
+            "%s training sentence(s) have over %d pieces, and only those first pieces are read",
+            f"{longer:,}",
+            windowing.size,
+        )

@@ -1,0 +1,73 @@
+"""The transformer and the layers over the document, put together."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from extsum.common.selection import Ranking, by_score
+from extsum.families.bertsum.document import DocumentScorer
+from extsum.families.bertsum.encoder import WindowEncoder, build_transformer
+from extsum.families.bertsum.windows import Windowing
+from extsum.models.network import Batch, Network, checked_scores
+from extsum.models.ragged import Ragged
+from extsum.training.hardware import autocast
+
+# What a run keeps of `copy_transformer`'s description.
+DESCRIBED = ("origin", "config", "limit", "tokeniser", "first", "last", "mask")
+
+
+def description_in(weights: Mapping[str, Tensor]) -> dict[str, Any]:
+    return json.loads(weights["description"].numpy().tobytes())
+
+
+def windowing_of(model: Mapping[str, Any], description: Mapping[str, Any]) -> Windowing:
+    settings = model["finetune"]
+    size = min(settings["window"], description["limit"])
+    return Windowing(size, settings["cut"], settings["piece_positions"])
+
+
+class BertSum(Network):
+    def __init__(self, model: Mapping[str, Any], description: Mapping[str, Any]) -> None:
+        super().__init__()
+        settings, self.precision = model["finetune"], model["precision"]
+        self.encoder = WindowEncoder(
+            build_transformer(description["config"], settings["attention_dropout"]),
+            windowing_of(model, description),
+            settings["pooling"],
+            settings["batch_tokens"],
+        )
+        self.scorer = DocumentScorer(
+            self.encoder.size,
+            settings["document_layers"],
+            settings["sentence_positions"],
+            model["dropout"],
+            settings["attention_dropout"],
+        )
+        # Stored among the weights, so that a run needs no other file on another machine.
+        text = bytearray(json.dumps({name: description[name] for name in DESCRIBED}).encode())
+        self.register_buffer("description", torch.frombuffer(text, dtype=torch.uint8))
+
+    def forward(self, batch: Batch) -> tuple[Tensor, np.ndarray]:
+        """Return the logits of the sentences that it read, and their numbers in the batch."""
+        vectors, read = self.encoder(batch)
+        seen = self.seen(batch.sentences.lengths, batch.documents)
+        with torch.autocast(vectors.device.type, enabled=False):  # bfloat16's scores would tie
+            return self.scorer(vectors, seen), read
+
+    def seen(self, sentence_tokens: np.ndarray, documents: Ragged) -> Ragged:
+        return self.encoder.windowing.seen(sentence_tokens, documents)
+
+    def rank(self, batch: Batch) -> list[Ranking]:
+        """Each document is read alone, as rounding would let its scores depend on the others."""
+        with autocast(batch.tokens.device, self.precision):
+            return [self._rank(document) for document in batch.parts(0)]
+
+    def _rank(self, document: Batch) -> Ranking:
+        logits = checked_scores(self(document)[0])
+        scores = np.zeros(len(document.rows), np.float32)
+        scores[: len(logits)] = logits.sigmoid().numpy()
+        return Ranking(scores, by_score(logits.numpy()).order, hidden=len(scores) - len(logits))

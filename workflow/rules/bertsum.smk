@@ -1,0 +1,46 @@
+stage = declared("copy_transformer")
+
+
+rule copy_transformer:
+    input:
+        stale=stage.if_stale,
+    output:
+        weights=stage.output.weights,
+        description=stage.output.description,
+    log:
+        stage.log,
+    localrule: True
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(4000),
+        runtime=stage.minutes(60),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
+
+
+stage = declared("split_pieces")
+
+
+rule split_pieces:
+    input:
+        description=rules.copy_transformer.output.description,
+        sentences=stage.needs(rules.segment.output.sentences),
+        tags=stage.needs(rules.tag.output.tags),
+        marks=stage.needs(rules.ingest.output.marks),
+        stale=stage.if_stale,
+    output:
+        pieces=stage.output.pieces,
+    log:
+        stage.log,
+    conda:
+        environment
+    resources:
+        mem_mb=stage.memory(1000),
+        runtime=stage.minutes(10, per_input_mb=0.1),
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
