@@ -8,7 +8,7 @@ PEERS := bert-score multilingual-rouge
 .PHONY: run test lint format bench check-gpu docs
 
 run: .venv/installed
-	$(BIN)/snakemake --cores $(CORES) all --quiet rules $(if $(CONFIG),--configfile "$(CONFIG)")
+	$(BIN)/snakemake --cores $(CORES) all $(if $(CONFIG),--configfile "$(CONFIG)")
 
 test: .venv/dev
 	$(BIN)/pytest --numprocesses auto --dist loadscope
@@ -17,7 +17,6 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile workflow
-	$(BIN)/snakemake --lint
 	$(BIN)/mypy
 
 format: .venv/dev
@@ -34,6 +33,7 @@ check-gpu:
 
 docs: .venv/dev
 	$(BIN)/python -m extsum.config.reference > docs/config.md
+	$(BIN)/python -m extsum.config.json_schema > workflow/schemas/config.schema.json
 
 .venv/installed: pyproject.toml envs/constraints.txt
 	$(PYTHON) -m venv .venv

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=workflow/schemas/config.schema.json
 # The default study. Lay your own file over it with `snakemake --cores 8 all --configfile mine.yaml`.
 # Whatever is set here is merged into your study, so everything else is shown as a comment.
 # docs/config.md lists every key.
@@ -29,4 +30,4 @@ corpora:
 # results: results
 # seeds: [1, 2, 3]
 # training: {epochs: 50, learning_rate: 0.0001}
-# device: auto
+# device: cuda

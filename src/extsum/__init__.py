@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from extsum.inference.summarizer import Summarizer, Summary
     from extsum.metrics.function import FunctionMetric
     from extsum.metrics.pairs import Scores, score
+    from extsum.notebook.comparing import compare
+    from extsum.notebook.study import StudyResults, load
     from extsum.oracles.search import Label
     from extsum.oracles.texts import label
     from extsum.probes.alignment import align
@@ -22,10 +24,13 @@ __all__ = [
     "Label",
     "ProbeResult",
     "Scores",
+    "StudyResults",
     "Summarizer",
     "Summary",
     "align",
+    "compare",
     "label",
+    "load",
     "probe",
     "score",
 ]
@@ -37,13 +42,20 @@ _HOMES = {
     "Label": "extsum.oracles.search",
     "ProbeResult": "extsum.report.probing",
     "Scores": "extsum.metrics.pairs",
+    "StudyResults": "extsum.notebook.study",
     "Summarizer": "extsum.inference.summarizer",
     "Summary": "extsum.inference.summarizer",
     "align": "extsum.probes.alignment",
+    "compare": "extsum.notebook.comparing",
     "label": "extsum.oracles.texts",
+    "load": "extsum.notebook.study",
     "probe": "extsum.report.probing",
     "score": "extsum.metrics.pairs",
 }
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def __getattr__(name: str) -> Any:

@@ -26,7 +26,7 @@ LAYERS = [
     {"probes"},
     {"inference", "workflow"},
     {"report"},
-    {"families", "cli"},
+    {"families", "cli", "notebook"},
 ]
 
 

@@ -12,8 +12,6 @@ rule analyse_picks:
         picks=stage.output.picks,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(600, per_input_mb=3),
         runtime=stage.minutes(15, per_input_mb=0.05),
@@ -36,8 +34,6 @@ rule analyse_training:
     log:
         stage.log,
     localrule: True
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(400, per_input_mb=5),
         runtime=stage.minutes(10, per_input_mb=0.1),
@@ -61,8 +57,6 @@ rule analyse_words:
         ablated=stage.output.ablated,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(500, per_input_mb=3),
         runtime=stage.minutes(10, per_input_mb=0.02),
@@ -86,8 +80,6 @@ rule analyse_oracles:
         lengths=stage.output.lengths,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(500, per_input_mb=2),
         runtime=stage.minutes(10, per_input_mb=0.05),

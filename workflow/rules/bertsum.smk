@@ -10,8 +10,6 @@ rule copy_transformer:
     log:
         stage.log,
     localrule: True
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(4000),
         runtime=stage.minutes(60),
@@ -35,8 +33,6 @@ rule split_pieces:
         pieces=stage.output.pieces,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(1000),
         runtime=stage.minutes(10, per_input_mb=0.1),

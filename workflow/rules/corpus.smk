@@ -10,8 +10,6 @@ rule fetch:
     log:
         stage.log,
     localrule: True
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(500),
         runtime=stage.minutes(60),
@@ -34,8 +32,6 @@ rule ingest:
         marks=stage.output.marks,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(500, per_input_mb=1),
         runtime=stage.minutes(15, per_input_mb=0.05),
@@ -57,8 +53,6 @@ rule check_corpus:
         verdict=stage.output.verdict,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(1000, per_input_mb=0.2),
         runtime=stage.minutes(10, per_input_mb=0.01),
@@ -79,8 +73,6 @@ rule check_transfer:
         verdict=stage.output.verdict,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(700, per_input_mb=4),
         runtime=stage.minutes(10, per_input_mb=0.05),
@@ -103,8 +95,6 @@ rule segment:
         sentences=stage.output.sentences,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(1800, per_input_mb=0.2),
         runtime=stage.minutes(10, per_input_mb=0.3),
@@ -125,8 +115,6 @@ rule gather_split:
         sentences=stage.output.sentences,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(400, per_input_mb=0.2),
         runtime=stage.minutes(10, per_input_mb=0.02),
@@ -147,8 +135,6 @@ rule label:
         labels=stage.output.labels,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(500, per_input_mb=2),
         runtime=stage.minutes(10, per_input_mb=0.1),
@@ -170,8 +156,6 @@ rule gather_labels:
         training=stage.output.training,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(400, per_input_mb=1),
         runtime=stage.minutes(10, per_input_mb=0.02),
@@ -193,8 +177,6 @@ rule gather_fold:
         training=stage.output.training,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(400, per_input_mb=1),
         runtime=stage.minutes(10, per_input_mb=0.02),

@@ -10,8 +10,6 @@ rule fetch_metric:
     log:
         stage.log,
     localrule: True
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(4000),
         runtime=stage.minutes(60),
@@ -35,8 +33,6 @@ rule score_metric:
         values=stage.output.values,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(600, per_input_mb=10),
         runtime=stage.minutes(15, per_input_mb=10, of=rules.gather_split.output),
@@ -59,8 +55,6 @@ rule probe_metric:
         values=stage.output.values,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(1000, per_input_mb=60),
         runtime=stage.minutes(15, per_input_mb=100, of=rules.gather_split.output),

@@ -33,8 +33,6 @@ rule train:
         curve=stage.output.curve,
     log:
         stage.log,
-    conda:
-        environment
     threads: stage.threads
     resources:
         mem_mb=stage.memory(700, per_input_mb=1.5, of=word_files, batches_of=batched),
@@ -58,8 +56,6 @@ rule choose:
     log:
         stage.log,
     localrule: True
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(400),
         runtime=stage.minutes(5),
@@ -96,8 +92,6 @@ rule predict:
         predictions=stage.output.predictions,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(700, per_input_mb=0.5, of=word_files, batches_of=batched),
         runtime=stage.minutes(15, per_input_mb=1, of=rules.gather_split.output),
@@ -120,8 +114,6 @@ rule answer:
         summaries=stage.output.summaries,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(1500, per_input_mb=60),
         runtime=stage.minutes(30, per_input_mb=1),
@@ -146,8 +138,6 @@ rule score:
         scores=stage.output.scores,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(600, per_input_mb=0.5),
         runtime=stage.minutes(15, per_input_mb=0.05),
@@ -169,8 +159,6 @@ rule export:
     log:
         stage.log,
     localrule: True
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(400, per_input_mb=10),
         runtime=stage.minutes(10, per_input_mb=0.05),
@@ -188,8 +176,6 @@ rule check_gpu:
     log:
         stage.log,
     retries: 0
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(1000),
         runtime=stage.minutes(5),

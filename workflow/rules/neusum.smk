@@ -11,8 +11,6 @@ rule reward:
         rewards=stage.output.rewards,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(500, per_input_mb=2),
         runtime=stage.minutes(10, per_input_mb=0.05),

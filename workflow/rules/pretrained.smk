@@ -9,8 +9,6 @@ rule fetch_encoder:
     log:
         stage.log,
     localrule: True
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(1500),
         runtime=stage.minutes(60),
@@ -33,8 +31,6 @@ rule encode:
         encodings=stage.output.encodings,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(2500, per_input_mb=5),
         runtime=stage.minutes(20, per_input_mb=15),
@@ -56,8 +52,6 @@ rule gather_encodings:
         vectors=stage.output.vectors,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(500, per_input_mb=0.05),
         runtime=stage.minutes(10, per_input_mb=0.01),

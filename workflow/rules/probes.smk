@@ -10,8 +10,6 @@ rule perturb:
         edits=stage.output.edits,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(1500, per_input_mb=60),
         runtime=stage.minutes(15, per_input_mb=1),
@@ -38,8 +36,6 @@ rule probe:
         cases=stage.output.cases,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(1500, per_input_mb=60, of=rules.gather_split.output),
         runtime=stage.minutes(30, per_input_mb=10, of=rules.perturb.output),
@@ -61,8 +57,6 @@ rule export_edits:
         file=stage.output.file,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(500, per_input_mb=60),
         runtime=stage.minutes(10, per_input_mb=0.5),

@@ -14,7 +14,7 @@ rule report:
         scores=stage.needs(rules.score.output.scores),
         further=stage.needs(rules.score_metric.output.values),
         predictions=stage.needs(rules.predict.output.predictions),
-        sentences=stage.needs(rules.gather_split.output.sentences),
+        sentences=stage.needs(rules.gather_split.output.sentences, rules.segment.output.sentences),
         labels=stage.needs(rules.gather_labels.output.labels),
         cases=stage.needs(rules.probe.output.cases),
         marks=stage.needs(rules.ingest.output.marks),
@@ -24,11 +24,11 @@ rule report:
         page=stage.output.page,
         viewer=stage.output.viewer,
         findings=stage.output.findings,
+        overview=stage.output.overview,
+        methods=stage.output.methods,
     log:
         stage.log,
     localrule: True
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(1500, per_input_mb=5),
         runtime=stage.minutes(30, per_input_mb=0.5),

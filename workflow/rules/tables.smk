@@ -17,8 +17,6 @@ rule table:
     log:
         stage.log,
     localrule: True
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(1000, per_input_mb=30),
         runtime=stage.minutes(10, per_input_mb=0.1),
@@ -44,8 +42,6 @@ rule describe:
         skipped=stage.output.skipped,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(500, per_input_mb=1),
         runtime=stage.minutes(10, per_input_mb=0.02),

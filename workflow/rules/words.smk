@@ -15,8 +15,6 @@ rule embed:
         rouge_ids_without_stopwords=stage.output.rouge_ids_without_stopwords,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(1200, per_input_mb=1),
         runtime=stage.minutes(15, per_input_mb=0.02),
@@ -38,8 +36,6 @@ rule tag:
         tags=stage.output.tags,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(3000, per_input_mb=2),
         runtime=stage.minutes(10, per_input_mb=1),
@@ -63,8 +59,6 @@ rule variant:
         variant=stage.output.variant,
     log:
         stage.log,
-    conda:
-        environment
     resources:
         mem_mb=stage.memory(400, per_input_mb=2),
         runtime=stage.minutes(10, per_input_mb=0.02),

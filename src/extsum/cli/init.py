@@ -12,7 +12,7 @@ from extsum.config.installed import HOME
 log = logging.getLogger(__name__)
 
 # At the same places as in the checkout, so that every command in the docs works in both.
-COPIED = ("config.yaml", "profiles", "workflow/configs", "workflow/profiles")
+COPIED = ("config.yaml", "profiles", "workflow/configs", "workflow/profiles", "workflow/schemas")
 SNAKEFILE = b"""\
 # Runs the workflow of the installed extsum. Your study is in config.yaml.
 from extsum.config.installed import SNAKEFILE

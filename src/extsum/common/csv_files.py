@@ -14,13 +14,21 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 
 
 def write_csv(path: Path, table: pa.Table) -> None:
-    """Write lists as JSON, and put an apostrophe before text that would run as a formula."""
-    safe = pa.table(
+    with atomic(path) as scratch:
+        pyarrow.csv.write_csv(_safe(table), str(scratch))
+
+
+def csv_bytes(table: pa.Table) -> bytes:
+    pyarrow.csv.write_csv(_safe(table), stream := pa.BufferOutputStream())
+    return stream.getvalue().to_pybytes()
+
+
+def _safe(table: pa.Table) -> pa.Table:
+    """Spell lists as JSON, and put an apostrophe before text that would run as a formula."""
+    return pa.table(
         [_cells(column) for column in table.columns],
         names=[_text(name) for name in table.column_names],
     )
-    with atomic(path) as scratch:
-        pyarrow.csv.write_csv(safe, str(scratch))
 
 
 def _cells(column: pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:

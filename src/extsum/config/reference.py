@@ -30,9 +30,13 @@ merged and lists are replaced, so lists select what runs. A later `budget` repla
 whole. An unknown key is an error, and so are two names that differ only in letter case. Paths count
 from the folder where you run Snakemake.
 
-Settings resolve in this order, the later winning: the defaults below, which are Kedzie et al.'s;
-the [language's](languages.md); the format's; the preset's; the top level; the corpus's own; an
-experiment's; a system's.
+A setting can stand in several places, and the later of these wins: the defaults below, which are
+Kedzie et al.'s; those of [NeuSum](neusum.md) or [`bertsum`](bertsum.md); the
+[language's](languages.md); the format's; the preset's; the top level of your file; the corpus's
+own; an experiment's; and a system's.
+
+An editor with YAML support completes and checks the keys if your file's first line is
+`# yaml-language-server: $schema=workflow/schemas/config.schema.json`.
 """
 
 
@@ -44,7 +48,7 @@ def _choices(annotation: Any) -> list[str]:
     return [choice for argument in get_args(annotation) for choice in _choices(argument)]
 
 
-def _descriptions(model: type[BaseModel]) -> dict[str, str]:
+def descriptions_of(model: type[BaseModel]) -> dict[str, str]:
     """Read the docstring below each key. pydantic can, but would do so at the start of each run."""
     found = {}
     # The families' keys are added at run time, to classes that have no source of their own.
@@ -64,7 +68,7 @@ def _descriptions(model: type[BaseModel]) -> dict[str, str]:
 
 
 def _rows(model: type[BaseModel], prefix: str = "", without: Collection[str] = ()) -> Iterator[str]:
-    descriptions = _descriptions(model)
+    descriptions = descriptions_of(model)
     for name, field in model.model_fields.items():
         section = next(sections_in(field.annotation), None)
         if name in without:

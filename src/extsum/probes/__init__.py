@@ -13,4 +13,3 @@ POSITION_PROBES = ("shuffle", "rotate", "reverse", "slide", "intruder")
 DRAWS = 2  # of a random probe, by default
 # A probe's fixed number of edits, or else the fewest that it draws.
 CALLS = {"shuffle": (0, 2), "reverse": (1, 1), "slide": (10, 10)}
-MAIN_TITLE = "Position or content"  # of a table of probes

@@ -142,5 +142,10 @@ def report_trouble(troubles: Sequence[tuple[str, str | None]]) -> None:
         if trouble:
             ids[trouble].append(name)
     for trouble, names in ids.items():
-        examples = some_of(list(dict.fromkeys(names)))
-        log.warning("%s answer(s): %s (id %s)", f"{len(names):,}", trouble, examples)
+        documents = list(dict.fromkeys(names))  # each counts once, whatever its edits and seeds
+        log.warning(
+            "an answer for %s document(s): %s (id %s)",
+            f"{len(documents):,}",
+            trouble,
+            some_of(documents),
+        )

@@ -84,6 +84,7 @@ class SystemFindings:
         return {
             "system": self._name,
             "headline": self._headline(),
+            "probes": list(self._facts["declined"]),
             "notes": notes_on(self._rows, self._facts, self._metric),
             "findings": [*self._following.values(), *self._losses.values()],
         }

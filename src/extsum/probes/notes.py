@@ -52,6 +52,7 @@ def notes_on(
         if count
     ]
     return notes + [
-        f"{len(ids):,} answer(s): {trouble} (id {', '.join(list(dict.fromkeys(ids))[:3])})."
+        f"An answer for {len(set(ids)):,} document(s): {trouble} "
+        f"(id {', '.join(list(dict.fromkeys(ids))[:3])})."
         for trouble, ids in list(facts["troubles"].items())[:MOST_TROUBLES]
     ]

@@ -53,7 +53,7 @@ def describe(
     )
     save_frame(label_positions, places)
     save_frame(skipped, reasons)
-    save_table(files, sizes, corpus_grids(sizes, reasons, marks))
+    save_table(files, "corpora", sizes, corpus_grids(sizes, reasons, marks))
 
 
 def _documents(corpus: str, sentences: Sequence[Path], labels: Path) -> pl.DataFrame:
@@ -80,7 +80,7 @@ def _documents(corpus: str, sentences: Sequence[Path], labels: Path) -> pl.DataF
 def corpus_grids(
     sizes: pl.DataFrame, reasons: pl.DataFrame, marks: Mapping[str, Path]
 ) -> list[Grid]:
-    rows, notes = [], ["Refs, sentences and words are means over the last split."]
+    rows, notes = [], ["Documents in each split, and then means over the last split."]
     for (corpus,), splits in sizes.group_by("corpus", maintain_order=True):
         counts = dict(splits.select("split", "documents").iter_rows())
         last = splits.row(-1, named=True)
@@ -98,8 +98,17 @@ def corpus_grids(
                 f"{corpus}: the limit removed {hidden:,} sentences from labelling and training. "
                 f"Without it, the oracle would pick {splits['hidden_picks'].sum():,} of them."
             )
-    names = ["Corpus", "Train", "Valid", "Test", "Refs", "Sentences", "Words", "Summary words"]
-    grids = [Grid("Corpora", [("", name) for name in names], rows, 1, notes)]
+    names = [
+        "Corpus",
+        "Train",
+        "Valid",
+        "Test",
+        "References",
+        "Sentences",
+        "Words",
+        "Summary words",
+    ]
+    grids = [Grid("The sizes of the corpora", [("", name) for name in names], rows, 1, notes)]
     if len(reasons):
         counted = reasons.group_by("corpus", "reason", "kept", maintain_order=True).len()
         rows = [
@@ -108,6 +117,6 @@ def corpus_grids(
         ]
         header = [("", name) for name in ("Corpus", "Reason", "Outcome", "Records")]
         grids.append(
-            Grid("Skipped and suspect records", header, rows, 3, ["Ids: analyses/skipped.csv"])
+            Grid("Skipped and suspect records", header, rows, 3, [], ["Ids: analyses/skipped.csv"])
         )
     return grids

@@ -1,6 +1,7 @@
 """Which plots a study's results allow, with their captions."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,14 @@ from extsum.report.arm_figures import arm_figures
 from extsum.report.evidence import Evidence
 from extsum.report.findings import Answer
 from extsum.report.plots import COLOURS, Panel, Point
+from extsum.report.table_figures import following_figure, following_systems, scores_figure
 from extsum.study.comparison import HUMAN, Comparison
 from extsum.study.contrast import POSITION_OR_CONTENT, Topic
 from extsum.study.evaluation import Evaluation
 from extsum.study.system import Kind
 
 MOST_SYSTEMS = 16  # in the plot of overlap
+MOST_ANSWERED = 8  # systems in the picture that opens the report
 MOST_COLUMNS = 40  # in the plot of positions
 KINDS = {Kind.MODEL: COLOURS[0], Kind.BASELINE: COLOURS[-1], Kind.ORACLE: COLOURS[2]}
 CURVE_LABELS = {
@@ -26,6 +29,7 @@ CURVE_LABELS = {
     "stopped": "Share of early stops",
 }
 SECTIONS = (
+    "Position or content?",
     "Ablation and shuffle",
     "Scores",
     "Sweeps, transfer and sizes",
@@ -33,7 +37,7 @@ SECTIONS = (
     "Learning curves",
     "Oracles and lengths",
 )
-EFFECTS, SCORES, ARMS, PICKS, CURVES, ORACLES = SECTIONS
+ANSWER, EFFECTS, SCORES, ARMS, PICKS, CURVES, ORACLES = SECTIONS
 
 
 class Plot(NamedTuple):
@@ -46,9 +50,13 @@ class Plot(NamedTuple):
 def figures(evidence: Evidence, answer: Answer, margin: float) -> Iterator[Plot]:
     corpus = answer.corpus
     comparisons = evidence.comparisons_of(corpus)
-    yield from _effects(answer, margin)
+    # The first of these opens the report.
+    scores = (_scores(evidence, comparison) for comparison in comparisons)
+    for number, plot in enumerate(
+        chain(_following(evidence, answer), _effects(answer, margin), scores)
+    ):
+        yield plot if number else plot._replace(section=ANSWER)
     for comparison in comparisons:
-        yield _scores(evidence, comparison)
         yield from _curves(evidence, comparison)
     yield from (Plot(ARMS, *drawn) for drawn in arm_figures(evidence, answer))
     for split in dict.fromkeys(comparison.split for comparison in comparisons):
@@ -58,19 +66,31 @@ def figures(evidence: Evidence, answer: Answer, margin: float) -> Iterator[Plot]
     yield from _lengths(evidence, corpus)
 
 
+def _following(evidence: Evidence, answer: Answer) -> Iterator[Plot]:
+    tables = [evidence.table(name).filter(corpus=answer.corpus) for name in evidence.experiments]
+    rows = pl.concat(tables, how="diagonal_relaxed").with_columns(system="label")
+    measured = following_systems(rows)
+    if names := [
+        one for one in dict.fromkeys(s["system"] for s in answer.probed) if one in measured
+    ]:
+        caption = (
+            "How far each system picks the same places, or the same sentences, in two shuffles of "
+            "a document. Chance is 0, and the lines are intervals."
+        )
+        if len(names) > MOST_ANSWERED:
+            caption += f" The tables have all {len(names)} systems."
+        yield Plot(ANSWER, "following", caption, following_figure(rows, names[:MOST_ANSWERED]))
+
+
 def _scores(evidence: Evidence, comparison: Comparison) -> Plot:
-    rows = evidence.rows(comparison)
-    kinds = {one.system.name: one.system.kind for one in comparison.evaluations}
-    points = [
-        Point(name, score, low, high, KINDS.get(kinds[name], COLOURS[1]))
-        for name, score, low, high in rows["system", "score", "score_low", "score_high"].rows()
-    ]
+    systems = (one.system for one in comparison.evaluations)
+    colours = {system.name: KINDS.get(system.kind, COLOURS[1]) for system in systems}
     against = "" if comparison.target == HUMAN else " against the oracle's extract"
     caption = (
         f"{comparison.experiment}: mean scores{against}, with {100 * (1 - evidence.level):g}% "
         "intervals. Systems share documents, so two can differ though their intervals overlap."
     )
-    figure = plots.intervals(points, evidence.metric_name(comparison))
+    figure = scores_figure(evidence.rows(comparison), evidence.metric_name(comparison), colours)
     return Plot(SCORES, f"scores-{comparison.experiment}", caption, figure)
 
 

@@ -7,16 +7,19 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from extsum.common.problems import OVERRULABLE
+from extsum.probes import POSITION_PROBES
 from extsum.report.advice import advice, more_seeds
 from extsum.report.arms import spelled_out, winners
 from extsum.report.caveats import caveats
 from extsum.report.evidence import Evidence
 from extsum.report.measuring import ARM_TOPICS, Measurement, measurements
+from extsum.report.wording import first_sentence, listed
 from extsum.statistics.documents import MIN_DOCUMENTS, at_most, direction
 from extsum.study.contrast import POSITION_OR_CONTENT, Topic
 
 # `bounded` and `unknown` are both undecided, but the first has an interval that can be trusted.
 Verdict = Literal["lower", "higher", "negligible", "identical", "bounded", "unknown", "void"]
+UNDECIDED = ("bounded", "unknown")
 TOO_FEW_SEEDS = {
     1: "Too few seeds: one cannot show how much retraining moves a score.",
     2: "Too few seeds: two seeds bound nothing.",
@@ -105,9 +108,28 @@ class Answer:
     findings: list[Finding]
     probed: list[dict[str, Any]] = field(default_factory=list)  # by experiment and system
 
-    def groups(self) -> dict[str, list[Finding]]:
+    @property
+    def sentence(self) -> str:
+        return first_sentence(self.headline)
+
+    @property
+    def untested(self) -> str:
+        """Say which of position and content no experiment has asked about."""
+        topics = {one.measured.topic for one in self.findings}
+        probes = {probe for system in self.probed for probe in system["probes"]}
+        asked = {
+            "the order of the sentences": Topic.SHUFFLE in topics or probes & {*POSITION_PROBES},
+            "classes of words, such as nouns": Topic.ABLATION in topics
+            or any(probe.startswith("no-") for probe in probes),
+        }
+        missing = [what for what, was_asked in asked.items() if not was_asked]
+        return f"Not tested: {' and '.join(missing)}." if missing else ""
+
+    def groups(self, decided: bool) -> dict[str, list[Finding]]:
+        """A void finding stands among the decided ones, so that nobody overlooks it."""
+        shown = [one for one in self.findings if (one.verdict not in UNDECIDED) == decided]
         groups = {
-            title: [one for topic in topics for one in self.findings if one.measured.topic == topic]
+            title: [one for topic in topics for one in shown if one.measured.topic == topic]
             for title, topics in GROUPS.items()
         }
         return {title: found for title, found in groups.items() if found}
@@ -116,10 +138,6 @@ class Answer:
         """How far from 0 an axis must go to hold every interval and the margin."""
         ends = [end for one in self.findings for end in one.measured.gap[:3]]
         return max([2 * margin, *(abs(end) for end in ends if not math.isnan(end))])
-
-
-def listed(names: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def judge(measured: Measurement, margin: float, caveat: str = "") -> tuple[Verdict, str]:

@@ -24,18 +24,24 @@ def write_findings(path: Path, answers: Iterable[Answer], margin: float) -> None
     write_text(path, json.dumps(rows, indent=2, ensure_ascii=False) + "\n")
 
 
-def _row(corpus: str, finding: Finding, margin: float) -> dict[str, Any]:
-    measured, gap, verdict = finding.measured, finding.measured.gap, finding.verdict
+def verdict_of(finding: Finding, margin: float) -> str:
+    """Return one of the four verdicts that programs get."""
+    gap, verdict = finding.measured.gap, finding.verdict
     if verdict == "identical":  # that shows no more than an interval of nothing would
         found = direction(gap.low, gap.high, gap.documents, margin)
         verdict = "unknown" if finding.caveat else found
+    return VERDICTS.get(verdict, verdict)
+
+
+def _row(corpus: str, finding: Finding, margin: float) -> dict[str, Any]:
+    measured, gap = finding.measured, finding.measured.gap
     numbers = {"estimate": gap.mean, "low": gap.low, "high": gap.high}
     return {
         "corpus": corpus,
         "experiment": measured.comparison.experiment,
         "question": f"whether {finding.question}",
         "systems": list(dict.fromkeys([*measured.tested, *measured.controls])),
-        "verdict": VERDICTS.get(verdict, verdict),
+        "verdict": verdict_of(finding, margin),
         **{name: None if math.isnan(value) else value for name, value in numbers.items()},
         "text": f"{finding.claim} {finding.detail}",
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from extsum.metrics.interface import MetricColumn
-from extsum.report.grid import Cell, Grid
+from extsum.report.grid import BOLD, DAGGER, Cell, Grid
 from extsum.report.results import VOID, Results
 from extsum.study.comparison import HUMAN, Comparison
 from extsum.study.system import Kind, System
@@ -34,11 +34,11 @@ def _grid(results: Results, comparison: Comparison) -> Grid:
         [Cell(one.system.name), *(cell(one.system, column) for column in columns)]
         for one in comparison.evaluations
     ]
-    marks = "†: differs from the control."
+    marks = DAGGER
     if not results.controlled:
         marks = (
-            "Bold: the best, and those that cannot be told from it. Where neither way is better, "
-            f"† differs from the best system by {results.heading(comparison.corpus, short=False)}."
+            f"{BOLD} Where neither way is better, the control of † is the best system by "
+            f"{results.heading(comparison.corpus, short=False)}."
         )
     lower = [column.title for column in columns if column.better == "lower"]
     notes = [marks, *([f"Lower is better: {', '.join(lower)}."] if lower else [])]

@@ -6,23 +6,21 @@ from functools import partial
 
 from extsum.report import newsroom_layouts
 from extsum.report.further import further_grids
-from extsum.report.grid import Cell, Grid
+from extsum.report.grid import BOLD, BRACKETS, DAGGER, Cell, Grid
 from extsum.report.results import VOID, Results, Row, gain
+from extsum.report.wording import listed
 from extsum.study.comparison import HUMAN
 from extsum.study.contrast import Topic
 from extsum.study.system import Kind, System, Variant
 
-SHORT_CLASSES = {"adjectives": "adj/adv"}
-BEST = "Bold: the best system that is not an oracle, and those that cannot be told from it."
-BRACKETS = "In brackets: the control's score minus this one."
-DAGGER = "†: differs from the control."
+SHORT_CLASSES = {"adjectives": "adj./adv.", "function": "function words"}
 
 
 def _part_titles(system: System) -> tuple[str, str] | None:
-    """Return what the paper calls a model's extractor and encoder, if the paper has both."""
+    """Return what the paper calls a model's encoder and extractor, if the paper has both."""
     encoder, extractor = system.encoder, system.extractor
     if system.built_in and encoder and extractor and encoder.title and extractor.title:
-        return extractor.title, encoder.title
+        return encoder.title, extractor.title
     return None
 
 
@@ -54,8 +52,14 @@ def systems(results: Results) -> Grid:
         [Cell(system.name), *(cell(corpus, system, metric) for corpus, metric in columns)]
         for system in results.systems
     ]
-    marks = f"{DAGGER} {BRACKETS}" if results.controlled else BEST
-    return Grid(results.experiment, [("", "System"), *header], rows, 1, [marks])
+    marks = f"{DAGGER} {BRACKETS}" if results.controlled else BOLD
+    return Grid(
+        f"Mean scores in the experiment {results.experiment}",
+        [("", "System"), *header],
+        rows,
+        1,
+        [marks],
+    )
 
 
 def architectures(results: Results) -> Grid:
@@ -72,8 +76,8 @@ def architectures(results: Results) -> Grid:
         name = system.name if is_oracle and system.method else system.shown_name
         cells = (results.among_best(results.row(c, system, m), is_oracle) for c, m in columns)
         rows.append([*map(Cell, titles or (name, "-")), *cells])
-    header = [("", "Extractor"), ("", "Encoder"), *((c, results.heading(c, m)) for c, m in columns)]
-    return Grid("Extractors and encoders", header, rows, 2, [BEST])
+    header = [("", "Encoder"), ("", "Extractor"), *((c, results.heading(c, m)) for c, m in columns)]
+    return Grid("Each sentence encoder with each extractor", header, rows, 2, [BOLD])
 
 
 def _pairs(title: str, column: str, names: tuple[str, str], topic: Topic, results: Results) -> Grid:
@@ -89,7 +93,7 @@ def _pairs(title: str, column: str, names: tuple[str, str], topic: Topic, result
             return Cell("-")
         if system.has_endings and row["control"]:
             bold = not (results.differs(row) and gain(row) < 0)
-            return results.against_control(row, bold, dagger=False)
+            return results.against_control(row, bold)
         rivals = [
             rival
             for tested, control, _ in variants
@@ -104,7 +108,7 @@ def _pairs(title: str, column: str, names: tuple[str, str], topic: Topic, result
     for tested, control, _ in (variant for variant in variants if variant[2] == topic):
         titles = _part_titles(control)
         averages = control.encoder and control.encoder.simplest
-        name = titles[0] if titles and averages else control.name
+        name = titles[1] if titles and averages else control.name
         stubs |= {control.name: (name, names[0]), tested.name: (name, names[1])}
     rows = [
         [
@@ -113,8 +117,8 @@ def _pairs(title: str, column: str, names: tuple[str, str], topic: Topic, result
         ]
         for system in results.systems
     ]
-    marks = "Bold: the better of a pair, or both if they cannot be told apart."
-    notes = [f"Extractors named alone use the averaging encoder. {marks} {BRACKETS}"]
+    pairs = "Extractors named alone use the averaging encoder. A pair's first row is the control."
+    notes = [f"{pairs} {BOLD} {DAGGER} {BRACKETS}"]
     return Grid(title, [("", "Extractor"), ("", column), *_leading(results)], rows, 2, notes)
 
 
@@ -136,16 +140,16 @@ def ablation(results: Results) -> Grid:
         hidden = system.variant.ablation
         if system.base_name != whole.name or system.variant != Variant(ablation=hidden):
             return system.name
-        return f"-{SHORT_CLASSES.get(hidden.name, hidden.name)}" if hidden else "all words"
+        return f"no {SHORT_CLASSES.get(hidden.name, hidden.name)}" if hidden else "all words"
 
     rows = [
         [Cell(name(system)), *(cell(corpus, system) for corpus in results.leading)]
         for system in results.systems
     ]
-    bold = "the best" if results.marks == "paper" else "those that no test shows to be worse"
-    marks = f"Rows that name no system are {whole.name}. Bold: {bold}. {DAGGER} {BRACKETS}"
+    bold = "Bold: the best, as in Kedzie et al." if results.marks == "paper" else BOLD
+    marks = f"Rows that name no system are {whole.name}. {bold} {DAGGER} {BRACKETS}"
     header = [("", "Ablation"), *_leading(results)]
-    return Grid("Removing word classes", header, rows, 1, [marks])
+    return Grid("Training and testing without a class of words", header, rows, 1, [marks])
 
 
 def _p(value: float | None) -> str:
@@ -160,25 +164,52 @@ def interval(row: Row) -> str:
     return f"{row['difference_low']:+.2f} to {row['difference_high']:+.2f}"
 
 
+def _metrics(results: Results) -> str:
+    """Name the leading metric, which corpora need not share."""
+    names = {corpus: results.heading(corpus, short=False) for corpus in results.leading}
+    if len(set(names.values())) == 1:
+        return next(iter(names.values()))
+    return listed([f"{name} on {corpus}" for corpus, name in names.items()])
+
+
 def differences(results: Results) -> Grid:
     rows = [
         [
-            *map(Cell, [corpus, results.heading(corpus), system.name, row["control"]]),
-            *map(Cell, [f"{row['difference']:+.2f}", interval(row), _p(row["p_value"])]),
-            Cell(_p(row["p_value_seeds"]), bold=row["differs"]),
+            *map(Cell, [system.name, corpus, row["control"]]),
+            Cell(f"{row['difference']:+.2f}", dagger=results.differs(row)),
+            *map(Cell, [interval(row), _p(row["p_value"]), _p(row["p_value_seeds"])]),
         ]
         for corpus in results.leading
         for system in results.systems
         if (row := results.row(corpus, system)) and row["control"]
     ]
-    names = ["Corpus", "Metric", "System", "Control", "Difference", "Interval"]
+    names = ["System", "Corpus", "Control", "Difference", "Interval", "p, paper", "p, seeds"]
     note = (
-        f"System minus control. The {100 * (1 - results.level):g}% interval and the last p-value "
-        "account for seeds as well as documents. Bold: the findings call it an effect. All are "
-        "Bonferroni-corrected within a corpus."
+        f"Each is the system's {_metrics(results)} minus its control's. The "
+        f"{100 * (1 - results.level):g}% interval and the last p-value account for seeds as well "
+        "as documents; the other p-value is that of Kedzie et al.'s test. All are "
+        f"Bonferroni-corrected within a corpus. {DAGGER}"
     )
-    header = [("", name) for name in (*names, "p, paper", "p, seeds")]
-    return Grid("Differences", header, rows, 4, [note])
+    return Grid("Differences", [("", name) for name in names], rows, 3, [note], is_detail=True)
+
+
+def score_intervals(results: Results) -> Grid:
+    def cell(row: Row | None) -> Cell:
+        if row is None:
+            return Cell("-")
+        low, high = row["score_low"], row["score_high"]
+        return Cell(f"{row['score']:.1f}", aside="" if low is None else f"{low:z.1f} to {high:.1f}")
+
+    rows = [
+        [Cell(system.name), *(cell(results.row(corpus, system)) for corpus in results.leading)]
+        for system in results.systems
+    ]
+    note = (
+        f"Each system's mean {_metrics(results)}, with its {100 * (1 - results.level):g}% "
+        "interval. Systems share documents, so two can differ though their intervals overlap."
+    )
+    header = [("", "System"), *(("", corpus) for corpus in results.leading)]
+    return Grid("Scores with their intervals", header, rows, 1, [note], is_detail=True)
 
 
 def _for_each_target(layout: Callable[[Results], Grid], results: Results) -> list[Grid]:
@@ -216,5 +247,8 @@ LAYOUTS: dict[str, Callable[[Results], list[Grid]]] = {
 def lay_out(layout: str, results: Results) -> list[Grid]:
     """Return the main table or tables, and then the differences and any further metrics."""
     first, *rest = LAYOUTS[layout](results)
-    first = replace(first, notes=first.notes + results.notes())
-    return [first, *rest, *_for_each_target(differences, results), *further_grids(results)]
+    first = replace(first, notes=first.notes + results.notes(), signatures=results.signatures())
+    details = (
+        grid for one in (differences, score_intervals) for grid in _for_each_target(one, results)
+    )
+    return [first, *rest, *details, *further_grids(results)]

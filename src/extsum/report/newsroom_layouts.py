@@ -1,6 +1,6 @@
 """The tables of the Newsroom study."""
 
-from extsum.report.grid import Cell, Grid
+from extsum.report.grid import BOLD, Cell, Grid
 from extsum.report.results import Results
 from extsum.study.system import System
 
@@ -27,9 +27,16 @@ def targets(results: Results) -> list[Grid]:
         rows.append([Cell(corpus), Cell("(sentences picked)"), *lengths])
     header = ["Corpus", "Scored against", *(system.shown_name for system in results.systems)]
     title = f"NeuSum: {results.heading(next(iter(results.leading)), short=False)}"
-    note = "Bold: the best in a row, and those that cannot be told from it."
     extracts = "Extracts are the forward oracle's, from a document's first 20 sentences at most."
-    return [Grid(title, [("", name) for name in header], rows, 2, [note, extracts])]
+    return [
+        Grid(
+            title,
+            [("", name) for name in header],
+            rows,
+            2,
+            [f"Rivals stand in one row. {BOLD}", extracts],
+        )
+    ]
 
 
 def searches(results: Results) -> Grid:
@@ -58,8 +65,8 @@ def searches(results: Results) -> Grid:
         for system in results.systems
     ]
     note = (
-        "In brackets: the distance from exact, which bounds only searches that stay within the "
-        "budget, as greedy-within does. Each search's own objective and its time are in "
-        "analyses/oracles.csv."
+        "In brackets: its score minus that of exact, which bounds only searches that stay within "
+        "the budget, as greedy-within does."
     )
-    return Grid("Oracles", header, rows, 1, [note])
+    remark = "Each search's own objective and its time are in analyses/oracles.csv."
+    return Grid("The oracles' searches", header, rows, 1, [note], [remark])

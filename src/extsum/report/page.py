@@ -1,22 +1,25 @@
 """The `report` stage: a page without the corpus's text, a viewer with some, and files for both."""
 
-import base64
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import matplotlib.style
-
-from extsum.common.storage import Output, read_metadata
+from extsum.common.csv_files import csv_bytes
+from extsum.common.storage import Output, read_metadata, read_table
+from extsum.evaluation.frames import read_frame
 from extsum.report import published
 from extsum.report.evidence import Evidence, stored_grids
-from extsum.report.figures import SECTIONS, figures
+from extsum.report.figures import ANSWER, SECTIONS, figures
 from extsum.report.findings import Answer, answer
 from extsum.report.findings_file import write_findings
 from extsum.report.grid import Cell, Grid
+from extsum.report.methods import glossary, paragraphs, write_methods
+from extsum.report.overview import write_overview
 from extsum.report.pages import write_page
-from extsum.report.plots import STYLE, save
+from extsum.report.plots import plot_style, save
 from extsum.report.probe_cases import first_cases, shown_cases
+from extsum.report.saving import Attachment, attached
 from extsum.report.viewer import DOCUMENTS, collections
 from extsum.study.comparison import read_comparisons
 
@@ -36,18 +39,24 @@ def report(
     marks: Mapping[str, Path],
     checked: Mapping[str, Path],
     cases: Mapping[str, Path],
+    texts: Sequence[Path],
     page: Output,
     viewer: Output,
     findings: Output,
+    overview: Output,
+    methods: Sequence[Output],
     plots: Output,
     comparisons: Sequence[Any],
     chance: Sequence[str],
-    settings: Sequence[tuple[str, Any]],
+    shown: Sequence[Mapping[str, Any]],
     baselines: Sequence[str],
     level: float,
     margin: float,
 ) -> None:
-    """`scores`, `further` and `predictions` are by evaluation, and `settings` by corpus."""
+    """`scores`, `further` and `predictions` are by evaluation, and `shown` by corpus.
+
+    `texts` are read only for the versions that split them.
+    """
     evidence = Evidence(
         read_comparisons(comparisons),
         chance,
@@ -64,23 +73,36 @@ def report(
         for name in splits
     ]
     write_findings(findings.path, answers, margin)
+    write_overview(overview, answers, level, margin)
+    frames = [evidence.table(name) for name in tables]
+    written = paragraphs(shown, read_frame(corpora_table), frames, level, margin)
+    write_methods(methods, written)
+
     grids = {name: stored_grids(path) for name, path in tables.items()}
     for experiment, grid in beside_the_paper(evidence):
         grids[experiment].append(grid)
     sizes, *skipped = stored_grids(corpora_table)
+    grids["corpora"], files = [sizes], {**tables, "corpora": corpora_table}
+    drawn = _draw(evidence, answers, margin, plots.path)
+    pictures = {name: found.pop(ANSWER)[0] for name, found in drawn.items() if ANSWER in found}
     write_page(
         page.path,
         "page.html",
         answers=answers,
+        pictures=pictures,
         coverage=f"{100 * (1 - level):g}%",
         margin=margin,
-        tables={"corpora": [sizes]} | grids,
-        plots=_draw(evidence, answers, margin, plots.path),
-        folder=plots.path.name,
+        glossary=glossary(shown),
+        tables={name: (grids[name], _all_rows(name, path)) for name, path in files.items()},
+        plots=drawn,
+        methods=written,
+        methods_files=[attached(one.path.name, one.path.read_bytes()) for one in methods],
         viewer=viewer.path.name,
         skipped=skipped + _skipped(evidence, list(splits)),
-        settings=settings,
-        versions=page.metadata.get("versions", {}),
+        shown=shown,
+        versions=_versions(
+            [*texts, *predictions.values(), *scores.values(), *cases.values(), *tables.values()]
+        ),
     )
     write_page(
         viewer.path,
@@ -96,17 +118,32 @@ def report(
 
 def _draw(
     evidence: Evidence, answers: Sequence[Answer], margin: float, folder: Path
-) -> dict[str, list[dict[str, str]]]:
-    sections: dict[str, list[dict[str, str]]] = {name: [] for name in SECTIONS}
-    with matplotlib.style.context(["default", STYLE]):  # whatever the user's matplotlibrc says
+) -> dict[str, dict[str, list[tuple[list[Attachment], str]]]]:
+    """Return each plot's files and caption, by corpus and section."""
+    drawn = {}
+    with plot_style():
         for one in answers:
             (folder / one.corpus).mkdir(parents=True, exist_ok=True)
+            sections: dict[str, list[Any]] = {name: [] for name in SECTIONS}
             for plot in figures(evidence, one, margin):
-                name = f"{one.corpus}/{plot.name}"
-                svg = base64.b64encode(save(plot.figure, folder, name)).decode()
-                shown = {"corpus": one.corpus, "name": name, "caption": plot.caption, "svg": svg}
-                sections[plot.section].append(shown)
-    return {name: shown for name, shown in sections.items() if shown}
+                paths = save(plot.figure, folder / one.corpus, plot.name)
+                files = [attached(f"{one.corpus}-{path.name}", path.read_bytes()) for path in paths]
+                sections[plot.section].append((files, plot.caption))
+            drawn[one.corpus] = {name: listed for name, listed in sections.items() if listed}
+    return drawn
+
+
+def _all_rows(name: str, table: Path) -> Attachment:
+    return attached(f"{name}.csv", csv_bytes(read_table(table)))
+
+
+def _versions(files: Iterable[Path]) -> dict[str, list[str]]:
+    """Return those that made these files, which after an upgrade may be several."""
+    found = defaultdict(set)
+    for path in files:
+        for name, version in read_metadata(path).get("versions", {}).items():
+            found[name].add(version)
+    return {name: sorted(found[name]) for name in sorted(found, key=str.lower)}
 
 
 def beside_the_paper(evidence: Evidence) -> Iterator[tuple[str, Grid]]:
@@ -139,4 +176,8 @@ def _skipped(evidence: Evidence, corpora: Sequence[str]) -> list[Grid]:
         for row in evidence.analysis("skipped", corpus).head(MOST_SKIPPED).to_dicts()
     ]
     header = [("", name) for name in ("Corpus", "Id", "Reason")]
-    return [Grid(f"The first {MOST_SKIPPED} of each corpus", header, rows, 3)] if rows else []
+    return (
+        [Grid(f"The first {MOST_SKIPPED} of each corpus", header, rows, 3, is_detail=True)]
+        if rows
+        else []
+    )

@@ -1,18 +1,19 @@
 """Filling the pages' templates."""
 
-from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from extsum.common.files import write_text
+from extsum.report.bibliography import with_names
+from extsum.report.grid import group_spans
+from extsum.report.saving import attached, grid_files
 
 TEMPLATES = Path(__file__).with_name("templates")
 
 
-def write_page(path: Path, template: str, **values: Any) -> None:
+def render(template: str, **values: Any) -> str:
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -21,12 +22,10 @@ def write_page(path: Path, template: str, **values: Any) -> None:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters["spans"] = _spans
-    write_text(path, environment.get_template(template).render(**values))
+    environment.filters["with_names"] = with_names
+    environment.globals |= {"spans": group_spans, "attached": attached, "grid_files": grid_files}
+    return environment.get_template(template).render(**values)
 
 
-def _spans(header: Sequence[tuple[str, str]]) -> list[tuple[str, int]]:
-    spans = [
-        (group, len(list(columns))) for group, columns in groupby(group for group, _ in header)
-    ]
-    return spans if any(group for group, _ in spans) else []
+def write_page(path: Path, template: str, **values: Any) -> None:
+    write_text(path, render(template, **values))

@@ -1,9 +1,12 @@
 """The kinds of plot, drawn about one column of a paper wide."""
 
+import io
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
@@ -28,6 +31,20 @@ STYLE: Any = {
 }
 
 
+class ShownFigure(Figure):
+    """A notebook shows it without pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        with plot_style():
+            self.savefig(picture := io.BytesIO(), format="png", dpi=120)
+        return picture.getvalue()
+
+
+def plot_style() -> AbstractContextManager[None]:
+    """Whatever the user's matplotlibrc says."""
+    return matplotlib.style.context(["default", STYLE])
+
+
 class Point(NamedTuple):
     name: str
     value: float
@@ -43,7 +60,7 @@ class Panel(NamedTuple):
 
 
 def _figure(height: float, panels: int = 1) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    figure = ShownFigure(figsize=(WIDTH, height), layout="constrained")
     return figure, list(figure.subplots(panels, squeeze=False)[:, 0])
 
 
@@ -53,6 +70,7 @@ def _short(name: str) -> str:
 
 
 def intervals(points: Sequence[Point], label: str, margin: float = 0) -> Figure:
+    """With a `margin`, the values are differences. Without one, they are scores."""
     figure, (axes,) = _figure(0.65 + 0.21 * len(points))
     names, values, lows, highs, colours = zip(*points, strict=True)
     rows = np.arange(len(points))
@@ -64,7 +82,29 @@ def intervals(points: Sequence[Point], label: str, margin: float = 0) -> Figure:
     axes.set_yticks(rows, map(_short, names))
     axes.set(xlabel=label, ylim=(len(points) - 0.5, -0.5))
     axes.xaxis.set_major_locator(MaxNLocator(5))
+    if not margin and min(values) >= 0:  # a wide interval may reach below the lowest score
+        axes.set_xlim(left=max(axes.get_xlim()[0], 0))
     axes.grid(axis="x")
+    return figure
+
+
+def following(measures: Mapping[str, Sequence[Point]]) -> Figure:
+    """Draw a panel of bars for each measure. Each has the same systems, from 0 to 100."""
+    names = [point.name for point in next(iter(measures.values()))]
+    figure = ShownFigure(figsize=(WIDTH, 0.65 + 0.24 * len(names)), layout="constrained")
+    panels = figure.subplots(1, len(measures), sharey=True)
+    for axes, colour, (title, points) in zip(
+        panels, COLOURS[1::-1], measures.items(), strict=False
+    ):
+        values, lows, highs = np.clip(np.array([point[1:4] for point in points], float).T, 0, 100)
+        rows = np.arange(len(points))
+        axes.barh(rows, values, 0.62, color=colour, alpha=0.75)
+        axes.hlines(rows, lows, highs, colors="#222222", linewidth=1.2)
+        axes.set(xlim=(0, 100), xticks=(0, 50, 100), ylim=(len(points) - 0.5, -0.5))
+        axes.set_title(title, fontsize=10, fontweight="bold", color=colour)
+        axes.tick_params(axis="y", length=0)
+        axes.grid(axis="x")
+    panels[0].set_yticks(range(len(names)), map(_short, names))
     return figure
 
 
@@ -88,6 +128,8 @@ def lines(panels: Sequence[Panel]) -> Figure:
         axes.set(xlabel=panel.x, ylabel=panel.y)
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
         axes.yaxis.set_major_locator(MaxNLocator(4))
+        if all(value >= 0 for _, y in panel.lines.values() for value in y):  # such as shares
+            axes.set_ylim(bottom=max(axes.get_ylim()[0], 0))
         axes.grid(axis="y")
     if legend:
         figure.legend(handles.values(), map(_short, handles), loc="outside lower center", ncols=2)
@@ -119,9 +161,9 @@ def heatmap(
     return figure
 
 
-def save(figure: Figure, folder: Path, name: str) -> bytes:
-    """Write it as SVG and PDF, without dates, and return the SVG."""
+def save(figure: Figure, folder: Path, name: str) -> list[Path]:
+    """Write it as SVG and PDF, without dates."""
     figure.savefig(svg := folder / f"{name}.svg", metadata={"Date": None, "Creator": None})
     figure.set_layout_engine(None)  # laying it out again would double the time
-    figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
-    return svg.read_bytes()
+    figure.savefig(pdf := folder / f"{name}.pdf", metadata={"CreationDate": None})
+    return [svg, pdf]

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from extsum.metrics.interface import MetricColumn
-from extsum.probes import MAIN_TITLE
 from extsum.probes.cases import Case
 from extsum.probes.edits import REPEAT
 from extsum.probes.findings import SystemFindings
@@ -15,6 +14,7 @@ from extsum.probes.tally import Row, Tally, Testing
 from extsum.report.further import shown_value
 from extsum.report.grid import Cell, Grid
 from extsum.report.results import VOID, metric_name
+from extsum.report.wording import rouge_in_words
 
 CURVES = ("used", "sources", "reference_sources")
 DISTANCE = (
@@ -61,9 +61,11 @@ def analyse_probes(
         curves = {one: [scores.get(f"{one}_in_tenth_{n}") for n in TENTHS] for one in CURVES}
         systems.append(described | {"curves": curves, "distance": scores.get("position_distance")})
     main = _main_grid(rows, [one["system"] for one in systems], probes, metric, testing)
-    grids = [replace(main, notes=[one["headline"] for one in systems] + main.notes)]
+    grids = [replace(main, remarks=[one["headline"] for one in systems])]
     grids += [
-        grid for grid in (*_curve_grids(systems), _further_grid(rows, probes, testing)) if grid.rows
+        replace(grid, is_detail=True)
+        for grid in (*_curve_grids(systems), _further_grid(rows, probes, testing))
+        if grid.rows
     ]
     prefix = f"{corpus}: " if corpus else ""
     return Probed(rows, systems, [replace(grid, title=prefix + grid.title) for grid in grids])
@@ -86,8 +88,8 @@ def _main_grid(
     signature = further.get(metric) or testing.rouge.signature()
     found = {(row["system"], row["probe"], row["metric"]): row for row in rows}
     columns = [
-        ProbeColumn("Follows", "slot", "shuffle", "follows_slot", digits=0),
-        ProbeColumn("Follows", "sentence", "shuffle", "follows_sentence", digits=0),
+        ProbeColumn("Follows", "position", "shuffle", "follows_slot", digits=0),
+        ProbeColumn("Follows", "content", "shuffle", "follows_sentence", digits=0),
         ProbeColumn("", metric_name(metric, signature, True, list(testing.further)), None, metric),
         *(ProbeColumn("Change under", one, one, metric, "difference") for one in [*probes, REPEAT]),
     ]
@@ -97,14 +99,17 @@ def _main_grid(
         [Cell(name), *(_cell(found.get((name, one.probe, one.metric)), one) for one in columns)]
         for name in names
     ]
+    documents = max((row["documents"] for row in rows), default=0)
     notes = [
-        "Following is 0 by chance and 100 at most. A change is the probed score minus the "
-        f"unprobed. In brackets: half the {100 * (1 - testing.level):g}% interval, which for both "
-        f"is corrected for {testing.comparisons} comparison(s).",
-        f"{max((row['documents'] for row in rows), default=0):,} documents; {signature}.",
+        "A system follows position as far as it picks the same places in two shuffles of a "
+        "document, and content as far as it picks the same sentences: 0 by chance, 100 at most.",
+        f"A change is the score on edited documents minus that on the {documents:,} as they are.",
+        f"After ±: half the {100 * (1 - testing.level):g}% interval, which for following and for "
+        f"changes is corrected for {testing.comparisons} comparison(s).",
+        *([] if metric in further else [f"R is {rouge_in_words(testing.rouge)}."]),
     ]
     header = [("", "System"), *((one.group, one.heading) for one in columns)]
-    return Grid(MAIN_TITLE, header, cells, 1, notes)
+    return Grid("Position or content", header, cells, 1, notes, signatures=[signature])
 
 
 def _further_grid(rows: Sequence[Row], probes: Sequence[str], testing: Testing) -> Grid:
@@ -134,8 +139,8 @@ def _further_grid(rows: Sequence[Row], probes: Sequence[str], testing: Testing) 
         ("", "Score"),
         *(("Change under", one) for one in probes),
     ]
-    notes = [f"{signature}." for signature in dict.fromkeys(testing.further.values())]
-    return Grid("Further metrics under the probes", header, cells, 2, notes)
+    signatures = list(dict.fromkeys(testing.further.values()))
+    return Grid("Further metrics under the probes", header, cells, 2, signatures=signatures)
 
 
 def _curve_grids(systems: Sequence[Mapping[str, Any]]) -> list[Grid]:

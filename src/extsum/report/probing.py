@@ -35,8 +35,9 @@ from extsum.probes.edits import Edit
 from extsum.probes.further import add_values, values_of
 from extsum.probes.systems import ProbedSystem
 from extsum.probes.tally import Testing
-from extsum.report.grid import latex, markdown
-from extsum.report.pages import write_page
+from extsum.report.latex import latex
+from extsum.report.markdown import markdown
+from extsum.report.pages import render, write_page
 from extsum.report.probe_cases import shown_cases
 from extsum.report.probe_stories import edits_for, language_for, make_stories
 from extsum.report.probe_tables import Probed, analyse_probes
@@ -73,9 +74,17 @@ class ProbeResult:
     def __str__(self) -> str:
         (system,) = self._probed.systems
         main, *curves = self._probed.grids
-        tables = markdown([replace(main, notes=main.notes[1:]), *curves])  # the headline comes last
+        tables = markdown([replace(main, remarks=[]), *curves])  # the headline comes last
         texts = [*(one["text"] for one in self.findings), *system["notes"]]
         return "\n".join([tables, "# Findings\n", *(f"- {t}" for t in texts), "", self.headline])
+
+    def _repr_html_(self) -> str:
+        texts = [one["text"] for one in self.findings]
+        return render(
+            "notebook.html",
+            parts=[(self.headline, texts)],
+            hint="See .table, .findings and .cases.",
+        )
 
     def save(self, folder: str | Path) -> None:
         """Write the table, the findings, the cases, a page without their text, and a viewer."""
@@ -84,7 +93,7 @@ class ProbeResult:
             [Output(folder / f"table.{ending}") for ending in ("parquet", "csv")], self.table
         )
         write_text(folder / "table.md", markdown(self._probed.grids))
-        write_text(folder / "table.tex", latex(self._probed.grids))
+        write_text(folder / "table.tex", latex(self._probed.grids, "probe"))
         write_text(
             folder / "findings.json", json.dumps(self.findings, indent=2, ensure_ascii=False) + "\n"
         )

@@ -126,5 +126,5 @@ def _scores(results: Results, comparison: Comparison, paper: str) -> Iterator[li
 def _row(corpus: str, figure: str, ours: str, theirs: str, agrees: bool) -> list[Cell]:
     if not agrees:
         log.warning("%s, %s: %s here, but %s in the paper", corpus, figure, ours, theirs)
-    verdict = Cell("ok") if agrees else Cell("MISMATCH", bold=True)
+    verdict = Cell("ok") if agrees else Cell("MISMATCH")
     return [*map(Cell, (corpus, figure, ours, theirs)), verdict]

@@ -9,6 +9,7 @@ import polars as pl
 from extsum.metrics.interface import MetricColumn, find_column
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.report.grid import Cell
+from extsum.report.wording import rouge_in_words
 from extsum.statistics.lengths import lengths_differ
 from extsum.statistics.significance import MIN_SEEDS
 from extsum.study.comparison import Comparison
@@ -18,8 +19,8 @@ from extsum.study.system import Kind, System
 Row = dict[str, Any]
 VOID = "void"
 MARKS = {
-    "seeds": "Marks follow the test over documents and seeds, as the findings do.",
-    "paper": "Marks follow the paper's test, which ignores how much seeds differ.",
+    "seeds": "Marks follow a test over documents and seeds.",
+    "paper": "Marks follow the test of Kedzie et al., which ignores how much seeds differ.",
 }
 
 
@@ -121,10 +122,9 @@ class Results:
         return Cell(f"{row['score']:.1f}", bold, aside=VOID if row["caveat"] else "")
 
     def against_control(self, row: Row | None, bold: bool = False, dagger: bool = True) -> Cell:
-        """As in the paper, the bracket holds the control's score minus this one."""
         if row is None:
             return Cell("-")
-        aside = f"{round(-row['difference'], 1) + 0.0:.1f}" if row["control"] else ""
+        aside = f"{row['difference']:+z.1f}" if row["control"] else ""
         bold, aside = bold and not self.in_void_contrast(row), VOID if row["caveat"] else aside
         return Cell(f"{row['score']:.1f}", bold, dagger and self.differs(row), aside)
 
@@ -146,8 +146,17 @@ class Results:
                     )
         return notes
 
+    def signatures(self) -> list[str]:
+        rows = self.frame.sort("metric", descending=True, maintain_order=True)
+        return rows["signature"].unique(maintain_order=True).to_list()
+
     def notes(self) -> list[str]:
-        notes = [MARKS[self.marks]]
+        scoring = {
+            one.corpus: rouge_in_words(one.evaluations[0].metrics.rouge) for one in self.comparisons
+        }
+        is_shared = len(set(scoring.values())) == 1
+        notes = [MARKS[self.marks], "Scores run from 0 to 100."]
+        notes += [f"R is {next(iter(scoring.values()))}."] if is_shared else []
         for (corpus,), rows in self.frame.group_by("corpus", maintain_order=True):
             first, seeds = rows.row(0, named=True), rows["seeds"].max()
             text = f"{corpus}: {first['documents']:,} {first['split']} document"
@@ -155,10 +164,7 @@ class Results:
             text += f", {seeds!s} seeds" if seeds != 1 else ""
             text += f", {folds!s} folds" if (folds := rows["folds"].max()) else ""
             text += f", preset {first['preset']}" if first["preset"] else ""
-            signatures = rows.sort("metric", descending=True)["signature"].unique(
-                maintain_order=True
-            )
-            notes.append(f"{text}; {'; '.join(signatures)}.")
+            notes.append(f"{text}." if is_shared else f"{text}; R is {scoring[str(corpus)]}.")
             notes += [f"{corpus}: {first['subset']}"] if first["subset"] else []
             tested = rows.drop_nulls("control")
             if tested["difference_low"].has_nulls():

@@ -18,8 +18,10 @@ from extsum.probes.cases import Case
 from extsum.probes.further import add_values
 from extsum.probes.tally import Testing
 from extsum.report.arms import read_choice, sweep_grids, with_arm_columns
-from extsum.report.grid import Grid, latex, markdown
+from extsum.report.grid import Grid
+from extsum.report.latex import latex
 from extsum.report.layouts import lay_out
+from extsum.report.markdown import markdown
 from extsum.report.probe_tables import analyse_probes
 from extsum.report.published import beside_the_paper
 from extsum.report.results import Results
@@ -31,11 +33,11 @@ log = logging.getLogger(__name__)
 
 
 def save_table(
-    files: Sequence[Output], frame: pl.DataFrame, grids: Sequence[Grid], **facts: Any
+    files: Sequence[Output], name: str, frame: pl.DataFrame, grids: Sequence[Grid], **facts: Any
 ) -> None:
     save_frame(files, frame, grids=[asdict(grid) for grid in grids], **facts)  # for the report
     write_text(files[2].path, markdown(grids))
-    write_text(files[3].path, latex(grids))
+    write_text(files[3].path, latex(grids, name))
 
 
 def _read_cases(path: Path, further: Sequence[Path]) -> list[Case]:
@@ -59,6 +61,7 @@ def table(
     arms: Sequence[Mapping[str, Any]],
     probing: Mapping[str, Mapping[str, Any]],
     comparisons: Sequence[Any],
+    experiment: str,
     layout: str,
     marks_follow: str,
     trials: int,
@@ -122,8 +125,11 @@ def table(
     }
     save_table(
         files,
+        experiment,
         with_arm_columns(frame, arms, chosen),
         grids + sweep_grids(chosen),
         probed={name: one.systems for name, one in probed.items()},
         choices=chosen,
+        leading={name: plan["metric"] for name, plan in probing.items()}
+        | {one.corpus: one.metric for one in compared},
     )

@@ -12,7 +12,9 @@ from extsum.common.seeds import stable_hash
 from extsum.common.storage import read_metadata, read_table
 from extsum.report.evidence import Evidence
 from extsum.report.results import metric_name
+from extsum.report.wording import rouge_in_words
 from extsum.study.evaluation import Evaluation
+from extsum.study.shown import length_of
 
 DOCUMENTS = 10  # for each corpus and split
 
@@ -70,11 +72,19 @@ def collections(
                 files = evidence.scores.get(evaluation.label), predictions.get(evaluation.label)
                 system = evaluation.system
                 described = {"name": evaluation.name, "kind": system.kind, "isLead": system.is_lead}
+                described |= {
+                    "length": length_of(evaluation),
+                    "scoring": _scoring(evaluation, metric),
+                }
                 systems.append(described | {"made": _system(metric, *files, indices)})
             found.append(
                 {"name": f"{corpus} ({split})", "documents": documents, "systems": systems}
             )
     return found
+
+
+def _scoring(evaluation: Evaluation, metric: str) -> str:
+    return f"{metric_name(metric)} ({rouge_in_words(evaluation.metrics.rouge)})"
 
 
 def _shown(evidence: Evidence, corpus: str, split: str) -> list[tuple[Evaluation, str]]:

@@ -22,6 +22,7 @@ class Selection:
 class Metrics:
     rouge: Rouge
     meteor: str = "none"  # the implementation
+    protocol: str = field(default="", compare=False)  # the name of these settings
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,10 @@ class Family(ABC):
     def systems(self, config: Config) -> Iterable[System]:
         """Return the systems that a config may name."""
 
+    def about(self, system: System) -> str:
+        """Say what it is, in words that follow its name. `[@key]` cites `report.bibliography`."""
+        return f"is a system of the family {self.name}"
+
     def with_length(self, system: System, sentences: int) -> System | None:
         """Return what a number after the system's name means, if it may have one."""
         return None

@@ -60,6 +60,7 @@ class Resolver:
             Metrics(
                 PROTOCOLS[settings.protocol_name].rouge(budget, settings.language_code),
                 settings.meteor.implementation,
+                settings.protocol_name,
             ),
             seeds=tuple(sorted(settings.seeds)) if system.seeded else (),
             task="" if name == _task_name(self.corpora[corpus]) else name,

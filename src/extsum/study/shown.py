@@ -1,19 +1,25 @@
-"""The settings that the report lists for a corpus."""
+"""What the report and the methods paragraph say of a corpus's settings and systems."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from extsum.common.names import file_name, without_folders
+from extsum.config.corpus import Corpus
+from extsum.metrics.protocols import Budget
 from extsum.study.evaluation import Evaluation
-from extsum.study.family import trained_family
+from extsum.study.family import families, trained_family
 from extsum.study.study import Study
+from extsum.study.system import Kind, System
 
-SHOWN = {"language", "format", "path", "download", "preset", "tokenized", "splitter", "budget"}
+Pairs = list[tuple[str, str]]
+SHOWN = {"language", "format", "path", "download", "preset", "tokenized", "splitter"}
 # Their defaults often do not apply, as the shares of a corpus that has its own splits.
 SHOWN_IF_SET = {
     "filter",
+    "min_words",
+    "min_summary_words",
     "sample",
     "exclude",
     "drop_overlap",
@@ -21,44 +27,84 @@ SHOWN_IF_SET = {
     "split",
     "sentence_limit",
     "trigram_blocking",
-    "oracle",
     "meteor",
+}
+NOT_METHODS = ("experiments", "format", "path", "download", "preset", "exclude", "significance")
+ENDINGS = {
+    "learned": "marks a model that also learns its word embeddings",
+    "shuffled": "marks a model that was trained on sentences in a random order",
+    "blocking": "marks a system that skips a sentence which shares a trigram with an earlier pick",
 }
 
 
-def shown_settings(study: Study, corpus: str) -> list[tuple[str, str]]:
-    """Return only settings that shaped a result, so that no other reruns the report."""
-    settings = study.corpora[corpus]
+def shown_of(study: Study, corpus: str) -> dict[str, Any]:
+    """Return only what shaped a result, so that no other setting reruns the report."""
+    rows = [one for one in (*study.evaluations, *study.all_probed) if one.view.corpus == corpus]
+    by_system = ((one.name, pair) for one in rows for pair in _settings_of(study, one))
+    settings = _of_corpus(study, corpus) + _with_exceptions(by_system)
+    return {
+        "corpus": corpus,
+        "settings": settings,
+        "methods": [pair for pair in settings if not pair[0].startswith(NOT_METHODS)],
+        "systems": list(dict.fromkeys(pair for one in rows for pair in _explained(one.system))),
+    }
+
+
+def budget_in_words(budget: Budget) -> str:
+    if budget.words:
+        return f"{budget.words} words"
+    return f"{budget.sentences} sentence{'s' * (budget.sentences > 1)}" if budget.sentences else ""
+
+
+def length_of(evaluation: Evaluation) -> str:
+    """Say what ends its summaries."""
+    budget = Budget() if evaluation.system.kind == Kind.OUTSIDE else evaluation.selection.budget
+    if labelling := evaluation.labelling:
+        budget = Budget(labelling.search.words, labelling.search.sentences)
+    return budget_in_words(budget) or "its own length"
+
+
+def _of_corpus(study: Study, corpus: str) -> Pairs:
+    settings, config = study.corpora[corpus], study.config
     values: dict[str, Any] = {"experiments": [one.name for one in study.experiments_of(corpus)]}
     values |= settings.model_dump(include=SHOWN)
     if settings.path:
         values["path"] = {split: [*map(file_name, paths)] for split, paths in settings.path.items()}
     values |= settings.model_dump(include=SHOWN_IF_SET, exclude_defaults=True)
-    shown = [(name, _text(value)) for name, value in _flattened(values) if value is not None]
-    shown.append(("protocol", settings.protocol_name))
-    models: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for evaluation in study.trained:
-        recipe = evaluation.recipe
-        # A sweep's settings are in its table.
-        if recipe and not recipe.points and corpus in (evaluation.view.corpus, recipe.view.corpus):
-            for name, value in _read_by(study, evaluation):
-                models[name][_text(value)].append(
-                    evaluation.name if recipe.view.corpus != corpus else recipe.name
-                )
-    for name, by_value in sorted(models.items()):
+    values |= {
+        "significance": config.significance.model_dump(),
+        "report.margin": config.report.margin,
+    }
+    return [(name, _text(value)) for name, value in _flattened(values) if value is not None]
+
+
+def _with_exceptions(found: Iterable[tuple[str, tuple[str, Any]]]) -> Pairs:
+    """`found` has each system with each of its settings. The usual value comes first."""
+    systems: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
+    for system, (name, value) in found:
+        systems[name][_text(value)][system.partition("@")[0]] = None
+    shown = []
+    for name, by_value in sorted(systems.items()):
         usual, *others = sorted(by_value, key=lambda value: -len(by_value[value]))
         exceptions = [f"{value} for {', '.join(by_value[value])}" for value in others]
         shown.append((name, "; ".join([usual, *exceptions])))
     return shown
 
 
-def _read_by(study: Study, evaluation: Evaluation) -> Iterator[tuple[str, Any]]:
-    """Yield the config's keys that reach a model's recipe, with their values."""
+def _settings_of(study: Study, evaluation: Evaluation) -> Iterator[tuple[str, Any]]:
+    yield "budget", length_of(evaluation)
+    yield "protocol", evaluation.metrics.protocol
+    if evaluation.labelling:
+        yield "oracle's search", evaluation.labelling.name
+    if evaluation.seeds:
+        yield "seeds", list(evaluation.seeds)
     recipe = evaluation.recipe
-    assert recipe
+    if not recipe or recipe.points:  # a sweep's settings are in its table
+        return
     family = trained_family(recipe.family)
-    settings = study.resolver.recipe_settings[recipe.view.corpus, recipe.name]
-    yield "seeds", list(evaluation.seeds)
+    settings: Corpus = study.resolver.recipe_settings[recipe.view.corpus, recipe.name]
+    yield "training labels", recipe.labelling.name
+    yield "validated under", f"{settings.protocol_name}, {budget_in_words(settings.budget.plain())}"
     if family.input_setting:
         yield family.input_setting, getattr(settings, family.input_setting)
     if recipe.starts_from:
@@ -68,6 +114,15 @@ def _read_by(study: Study, evaluation: Evaluation) -> Iterator[tuple[str, Any]]:
     for name, value in _flattened(settings.model_dump(include={*family.sections} - {"oracle"})):
         if name.rpartition(".")[2] in read:
             yield name, value
+
+
+def _explained(system: System) -> Iterator[tuple[str, str]]:
+    """Yield its name and each of its endings, with words that follow those as a subject."""
+    yield system.base_name, families()[system.family].about(system)
+    for ending in system.named_variant.endings():
+        hidden = system.variant.ablation
+        tags = ", ".join(hidden.tags) if hidden else ""
+        yield f"+{ending}", ENDINGS.get(ending, f"marks a model that sees no word tagged {tags}")
 
 
 def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -23,13 +23,19 @@ NO_MEMORY = ("can't allocate memory", "out of memory", "bad_alloc")
 THREAD_VARIABLES = ("OMP_NUM", "MKL_NUM", "OPENBLAS_NUM", "NUMBA_NUM", "RAYON_NUM", "POLARS_MAX")
 
 
-def _start_log(path: Path, title: str) -> None:
-    terminal, file = logging.StreamHandler(), logging.FileHandler(path, "w", "utf-8")
+def _start_log(path: Path, title: str, only_log: bool) -> None:
+    """With `only_log`, what a library or the user's code prints goes there too."""
+    path.write_bytes(b"")
+    terminal, file = logging.StreamHandler(), logging.FileHandler(path, "a", "utf-8")
     terminal.setFormatter(logging.Formatter(f"{title}: %(message)s"))
     file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     terminal.setLevel(logging.INFO)
-    log.handlers, log.propagate = [terminal, file], False
+    log.handlers, log.propagate = [file] if only_log else [terminal, file], False
     log.setLevel(logging.DEBUG)
+    if only_log:
+        with path.open("ab") as appended:
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(appended.fileno(), stream.fileno())
 
 
 def cause_of(error: BaseException, less_memory: str) -> str:
@@ -51,6 +57,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     parser.add_argument("--results", required=True)
     parser.add_argument("--run", required=True, help="the run whose orders it must find")
     parser.add_argument("--claim", type=Path, help="that of the run, if the job is a local one")
+    parser.add_argument("--output", choices=["terminal", "log"], default="terminal")
     arguments = parser.parse_args(argv)
     logs = Path(arguments.results, "logs")
     arguments.name = arguments.log.relative_to(logs).with_suffix("").as_posix()
@@ -73,7 +80,7 @@ def main(argv: Sequence[str]) -> int:
         except (InputError, OSError) as error:
             print(f"{name}: not started: {error}", file=sys.stderr)
             return 1
-        _start_log(path, job.title)
+        _start_log(path, job.title, arguments.output == "log")
         try:
             records.finish(job, Maker(job, orders).make())
             log.debug("the job took %.3f s of processor time", time.process_time())

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from platform import python_version
 from typing import Any
 
 from extsum import __version__
@@ -74,7 +75,11 @@ def stamp(job: Job, record: JobRecord) -> dict[str, Any]:
         "sources": record.sources,
         "text": record.text,
         "versions": job.installed["versions"]
-        | {"pyarrow": library_version("pyarrow"), "extsum": __version__},
+        | {
+            "pyarrow": library_version("pyarrow"),
+            "extsum": __version__,
+            "Python": python_version(),
+        },
     }
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from extsum.config.schema import Config
-from extsum.families.baselines import BASELINES, LIBRARIES, SEEDED
+from extsum.families.baselines import ABOUT, BASELINES, LIBRARIES, SEEDED
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import Family, selection_settings
 from extsum.study.system import Kind, System
@@ -21,6 +21,9 @@ class Baselines(Family):
         for name in BASELINES:
             system = System(name, self.name, Kind.BASELINE, name, seeded=name in SEEDED)
             yield replace(system, is_lead=True, title="Lead") if name == "lead" else system
+
+    def about(self, system: System) -> str:
+        return ABOUT[system.method]
 
     def with_length(self, system: System, sentences: int) -> System | None:
         if not system.is_lead:

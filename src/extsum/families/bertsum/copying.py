@@ -24,7 +24,11 @@ def copy_transformer(*, model: str | Path, weights: Output, description: Output)
     torch.manual_seed(0)  # of an unused last layer that the files may lack
     try:
         revision = None if isinstance(model, Path) else revision_of(model)
-        options = {"revision": revision, "dtype": torch.float32, "trust_remote_code": False}
+        options: dict[str, Any] = {
+            "revision": revision,
+            "dtype": torch.float32,
+            "trust_remote_code": False,
+        }
         load = partial(AutoModel.from_pretrained, str(model), output_loading_info=True, **options)
         encoder, loaded = cached_first(load)
         tokenizer = load_tokenizer(str(model), revision)

@@ -56,6 +56,9 @@ class BertSumFamily(TrainedFamily):
                 name, self.name, Kind.MODEL, seeded=True, settings=settings, defaults=DEFAULTS
             )
 
+    def about(self, system: System) -> str:
+        return "is a pretrained transformer, fine-tuned to tag sentences as in BertSum [@liu2019]"
+
     def check_variant(self, system: System) -> None:
         if system.variant.learned:
             raise InputError("always learns its embeddings, so it cannot be +learned")

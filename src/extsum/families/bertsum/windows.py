@@ -61,7 +61,7 @@ class Windowing:
     def _windows(self, lengths: np.ndarray, documents: Ragged) -> Iterator[tuple[int, int]]:
         """Yield each window's first sentence and its number of sentences, which are whole."""
         first = count = size = 0
-        for row in np.flatnonzero(lengths):
+        for row in np.flatnonzero(lengths).tolist():
             goes_on = self.piece_positions and documents.positions[row] > 0
             if count and (not goes_on or size + lengths[row] > self.size):
                 yield first, count

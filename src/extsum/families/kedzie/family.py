@@ -32,6 +32,12 @@ class Kedzie(TrainedFamily):
         _check_plugins("losses", config.losses, ())
         return self._pairs([*ENCODERS, *config.encoders], config, reads_vectors=True)
 
+    def about(self, system: System) -> str:
+        return (
+            "is a model of Kedzie et al. [@kedzie2018] that tags sentences, and is named for its "
+            "sentence encoder and then its extractor"
+        )
+
     def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:
         assert system.encoder and system.extractor
         return {

@@ -48,6 +48,9 @@ class Live(Family):
                     )
                 yield System(name, self.name, Kind.OUTSIDE, name, built_in=False)
 
+    def about(self, system: System) -> str:
+        return "is a system that was asked for its summaries, and was not trained here"
+
     def check_available(self, evaluation: Evaluation, config: Config) -> None:
         name = evaluation.system.method
         section = config.systems[name]

@@ -58,6 +58,9 @@ class NeuSumFamily(TrainedFamily):
             title="Adaptive NeuSum",
         )
 
+    def about(self, system: System) -> str:
+        return "is NeuSum [@zhou2018], which picks each sentence in the light of its earlier picks"
+
     def with_length(self, system: System, sentences: int) -> System:
         title = "" if system.method == ADAPTIVE else f"{sentences}-step NeuSum"
         return replace(system, settings={"neusum": {"steps": sentences}}, title=title)

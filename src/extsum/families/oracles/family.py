@@ -23,6 +23,9 @@ class Oracles(Family):
         for method in ORACLES:
             yield self._search(method, NEWSROOM_SEARCHES.get(method, {}).get("sentences"))
 
+    def about(self, system: System) -> str:
+        return "searches for the sentences that best match the human summary, which it may read"
+
     def with_length(self, system: System, sentences: int) -> System | None:
         if not system.method:
             return None

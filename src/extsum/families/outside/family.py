@@ -32,6 +32,9 @@ class Outside(Family):
                     raise InputError(f"systems.{name}.summaries: unknown corpus {corpus!r}; {hint}")
             yield System(name, self.name, Kind.OUTSIDE, name, built_in=False)
 
+    def about(self, system: System) -> str:
+        return "is a system that was run elsewhere, and whose summaries were read from a file"
+
     def covers(self, system: System, corpus: str, config: Config) -> bool:
         return bool(_file(system, corpus, config))
 

@@ -10,21 +10,61 @@ function element(tag, className, ...children) {
   return node;
 }
 
-function fill(id, names, chosen = 0) {
-  byId(id).replaceChildren(...names.map((name) => new Option(name)));
-  byId(id).selectedIndex = chosen;
+// The menus, by their names in the address. The address alone holds the choice, so the menus and
+// the text agree after Back and reload, and a link shows what its sender saw.
+const MENUS = { corpus: "collection", document: "document", a: "system-a", b: "system-b" };
+
+function fill(menu, names, wanted, fallback = 0) {
+  const select = byId(MENUS[menu]);
+  select.replaceChildren(...names.map((name) => new Option(name, name)));
+  select.selectedIndex = names.includes(wanted.get(menu)) ? names.indexOf(wanted.get(menu)) : fallback;
 }
 
-function chooseCollection() {
+function followAddress() {
+  const wanted = new URLSearchParams(location.hash.slice(1));
+  const isSection = location.hash && !wanted.has("corpus");
+  if (isSection && byId("collection").length) return;
+  fill("corpus", collections.map((one) => one.name), wanted);
   const { documents, systems } = collections[byId("collection").selectedIndex];
   const names = systems.map((system) => system.name);
   const rival = systems.findIndex((one) => one.kind !== "oracle" && !one.isLead);
   const model = systems.findIndex((one) => one.kind === "model");
   const first = Math.max(model < 0 ? rival : model, 0);
-  fill("document", documents.map((one) => one.id));
-  fill("system-a", names, first);
-  fill("system-b", names, first === 0 && names.length > 1 ? 1 : 0);
+  fill("document", documents.map((one) => one.id), wanted);
+  fill("a", names, wanted, first);
+  fill("b", names, wanted, first === 0 && names.length > 1 ? 1 : 0);
   show();
+}
+
+function choose() {
+  const chosen = Object.entries(MENUS).map(([menu, id]) => [menu, byId(id).value]);
+  history.pushState(null, "", `#${new URLSearchParams(chosen)}`);
+  followAddress();
+}
+
+function showUnlike(a, b) {
+  const facts = { scoring: "are scored differently", length: "have different budgets" };
+  byId("unlike").textContent = Object.entries(facts)
+    .filter(([fact]) => a[fact] !== b[fact])
+    .map(([fact, words]) => `These two ${words}: ${a[fact]} for ${a.name}, and ${b[fact]} for ${b.name}.`)
+    .join(" ");
+}
+
+function showJumps(picks) {
+  const buttons = [...new Set(picks.flatMap(([, picked]) => picked ?? []))]
+    .sort((x, y) => x - y)
+    .map((index) => {
+      const sides = picks.filter(([, picked]) => picked?.includes(index)).map(([side]) => side);
+      const button = element("button", "", `${index + 1} ${sides.join("").toUpperCase()}`);
+      button.addEventListener("click", () => {
+        const sentence = byId("sentences").children[index];
+        sentence.tabIndex = -1;
+        sentence.focus({ preventScroll: true });
+        sentence.scrollIntoView({ block: "center" });
+      });
+      return button;
+    });
+  byId("jumps").replaceChildren(buttons.length ? "Go to a pick: " : "", ...buttons);
 }
 
 function showSummary(side, shown, other) {
@@ -58,6 +98,7 @@ function showSentences(text, a, b) {
     }
     list.append(element("li", "", element("span", "number", index + 1), ...marks, words));
   });
+  showJumps(picks);
   byId("shading").textContent = a.scores
     ? `The darker a sentence, the higher ${a.name} scores it.`
     : `${a.name} gives only a summary, so no sentence is shaded.`;
@@ -68,10 +109,11 @@ function show() {
   const index = byId("document").selectedIndex;
   const text = documents[index];
   const [a, b] = ["system-a", "system-b"].map((id) => {
-    const { name, made } = systems[byId(id).selectedIndex];
+    const { made, ...system } = systems[byId(id).selectedIndex];
     const summary = made[index].summary ?? made[index].picks.map((pick) => text.sentences[pick]);
-    return { ...made[index], name, summary };
+    return { ...system, ...made[index], summary };
   });
+  showUnlike(a, b);
   showSummary("a", a, b);
   showSummary("b", b, a);
   byId("references").replaceChildren(
@@ -81,7 +123,7 @@ function show() {
   showSentences(text, a, b);
 }
 
-fill("collection", collections.map((one) => one.name));
-byId("collection").addEventListener("change", chooseCollection);
-for (const id of ["document", "system-a", "system-b"]) byId(id).addEventListener("change", show);
-chooseCollection();
+for (const id of Object.values(MENUS)) byId(id).addEventListener("change", choose);
+// Browsers put back the menus' old values after the script has run, and before `pageshow`.
+for (const event of ["pageshow", "hashchange"]) addEventListener(event, followAddress);
+followAddress();

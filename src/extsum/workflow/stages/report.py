@@ -3,7 +3,7 @@
 from extsum.study import artifacts
 from extsum.study.comparison import HUMAN, Comparison
 from extsum.study.evaluation import Evaluation
-from extsum.study.shown import shown_settings
+from extsum.study.shown import shown_of
 from extsum.study.study import Study
 from extsum.study.system import Kind
 from extsum.study.work import Work
@@ -18,6 +18,8 @@ from extsum.workflow.stages.tables import describe, oracle_labels
     page=artifacts.REPORT,
     viewer=artifacts.VIEWER,
     findings=artifacts.FINDINGS,
+    overview=artifacts.OVERVIEW,
+    methods=artifacts.METHODS,
     plots=artifacts.PLOTS,
 )
 def report(study: Study) -> Work:
@@ -63,6 +65,7 @@ def report(study: Study) -> Work:
             "predictions": {one.label: artifacts.PREDICTIONS.of_evaluation(one) for one in picking},
             "splits": splits,
             "cases": cases,
+            "texts": [artifacts.SENTENCES.at(corpus=name, shard=0) for name in study.run_corpora],
             "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in study.needed_corpora},
             "checked": {
                 corpus: artifacts.CHECKED.at(corpus=corpus) for corpus in study.run_corpora
@@ -72,7 +75,7 @@ def report(study: Study) -> Work:
         settings={
             "comparisons": comparisons,
             "chance": [one.label for one in chance],
-            "settings": [(corpus, shown_settings(study, corpus)) for corpus in study.run_corpora],
+            "shown": [shown_of(study, corpus) for corpus in study.run_corpora],
             "baselines": sorted(
                 {one.system.name for one in study.all_probed if one.system.kind == Kind.BASELINE}
             ),

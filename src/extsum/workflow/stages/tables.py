@@ -79,6 +79,7 @@ def table(study: Study, experiment: str) -> Work:
             "comparisons": comparisons,
             "probing": probing,
             "arms": list(map(_arm_columns, models)),
+            "experiment": experiment,
             "layout": found.layout,
             "margin": study.config.report.margin,
             "trials": significance.trials,

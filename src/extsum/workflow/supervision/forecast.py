@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from extsum.common.sealed import digest
 from extsum.workflow.cache.addresses import prefix_in, prefix_of
 from extsum.workflow.cache.entries import RunCache
-from extsum.workflow.cache.outlook import look_ahead
+from extsum.workflow.cache.outlook import Outlook, look_ahead
 from extsum.workflow.orders import Job
 from extsum.workflow.plan import Plan
 from extsum.workflow.supervision.calls import call_lines
@@ -22,6 +23,7 @@ UNEXPLAINED = "A job is forced, or a file is missing or was changed"
 class Forecast:
     def __init__(self, plan: Plan, staleness: Staleness, running: Sequence[Job]) -> None:
         self._plan, self._staleness = plan, staleness
+        self._cache = RunCache(plan.root, plan.checksums)
         self._running = {job.name: job for job in running}
         self._reasons: dict[str, frozenset[str]] = {}
 
@@ -34,16 +36,24 @@ class Forecast:
             yield f"Trainings: {', '.join(f'{counts[name]:,} {name}' for name in shown)}."
         yield from call_lines(self._plan, list(self._running.values()))
 
-    def _verdicts(self, trainings: Sequence[Job]) -> dict[str, str]:
-        plan, cache = self._plan, RunCache(self._plan.root, self._plan.checksums)
-        jobs = [self._running.get(job.name, job) for job in plan.with_makers(trainings)]
+    def restored(self) -> set[str]:
+        """Return the jobs whose outputs the cache is known to hold."""
+        return {name for name in self._running if self._outlooks[name].entry}
+
+    @cached_property
+    def _outlooks(self) -> dict[str, Outlook]:
+        needed = self._plan.with_makers(self._running.values())
+        jobs = [self._running.get(job.name, job) for job in needed]
         records = {job.name: self._staleness.record(job.name) for job in jobs}
         standing = {
             name: record.entry
             for name, record in records.items()
             if record and record.entry and name not in self._running
         }
-        outlooks = look_ahead(jobs, standing, cache)
+        return look_ahead(jobs, standing, self._cache)
+
+    def _verdicts(self, trainings: Sequence[Job]) -> dict[str, str]:
+        cache = self._cache
         seen = {
             f"{TRAINING}/{prefix_in(path.name)}"
             for path in cache.folder.glob(f"{TRAINING}/*")
@@ -51,7 +61,7 @@ class Forecast:
         }
         verdicts, twins = {}, set()
         for job in trainings:
-            address, entry = outlooks[job.name]
+            address, entry = self._outlooks[job.name]
             prefix = prefix_of(job)
             identity = address or digest([prefix, job.inputs])
             if job.forced:

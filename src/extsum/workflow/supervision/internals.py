@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from extsum.workflow.machine import usable_cpus, usable_memory_mb
+from snakemake_logger_plugin_extsum import LogHandler
 
 GPU_RESOURCES = {"gpu", "gpu_model", "gres"}
 # Those whose jobs may run a model.
@@ -70,6 +71,21 @@ class Snakemake:
         if workflow.dryrun or workflow.touch:
             return "dry run" if workflow.dryrun else "touch"
         return "local" if workflow.local_exec else "cluster"
+
+    @property
+    def is_calm(self) -> bool:
+        """Tell whether extsum's logger has the terminal."""
+        handlers = self._workflow.logger_manager.get_log_handlers()
+        return any(isinstance(one, LogHandler) and one.writes_to_stream for one in handlers)
+
+    @property
+    def cores(self) -> int:
+        """How many jobs may run at once."""
+        name = "_cores" if self._workflow.nodes is None else "_nodes"
+        return self._workflow.global_resources[name].value
+
+    def had_nothing_to_do(self) -> bool:
+        return self._workflow.scheduler is not None and not self.jobs_to_run()
 
     def jobs(self) -> list[str]:
         """Return the names of those that the targets need."""

@@ -17,11 +17,10 @@ from extsum.common.files import remove
 from extsum.common.places import note_places
 from extsum.downloads.cache import locate
 from extsum.study.checks import unused_corpora
-from extsum.workflow.closing import closing_words
 from extsum.workflow.config_files import given_files, layered_config
 from extsum.workflow.orders import Job, Orders
 from extsum.workflow.plan import Plan
-from extsum.workflow.records import Records
+from extsum.workflow.records import JobRecord, Records
 from extsum.workflow.shared_process import shared_process
 from extsum.workflow.sources import each_source, matches_of
 from extsum.workflow.stage import Stage
@@ -34,8 +33,9 @@ from extsum.workflow.supervision.preemption import requeueing
 from extsum.workflow.supervision.runs import RUN_VARIABLE, Run
 from extsum.workflow.supervision.staleness import Staleness
 from extsum.workflow.supervision.trigger import Trigger, detached
-
-KILLED = "it could not say why. It may have run out of memory, time or disk, or never started."
+from extsum.workflow.terminal.closing import closing_words, failure_words
+from extsum.workflow.terminal.opening import opening_words, timeline_of
+from snakemake_logger_plugin_extsum import BEGIN, CUE, END, FOLLOW
 
 
 class MainRun(Run):
@@ -86,27 +86,30 @@ class MainRun(Run):
 
     def succeed(self) -> None:
         slurm.note_in(self.results).unlink(missing_ok=True)
-        jobs = self._close("finished")
-        for job in jobs:
-            if job.stage == "check_gpu" and self.snakemake.mode == "cluster":  # only its log has it
-                print(self._log(job.name).read_text("utf-8").rpartition(" INFO ")[2], end="")
-        print(closing_words(self.plan, {path for job in jobs for path in job.slots.values()}))
+        records = self._close("finished")
+        words = closing_words(self.plan, records)
+        if "check_gpu" in records:  # only its log has the answer
+            words = self._log("check_gpu").read_text("utf-8").rpartition(" INFO ")[2]
+            words = words.partition("\n")[0]
+        if self.snakemake.is_calm:
+            logger.info(words, extra={CUE: END})
+        else:
+            print(words)
 
     def fail(self) -> None:
-        """The jobs that went on have pushed the failures off the screen."""
+        failed = []
         for name in self.snakemake.failed_jobs():
             record = self._records.read(name)
             cause = record.error if record and record.run == self.outline.run else ""
-            job = self.plan.planned[name]
-            advice = job.cost.less_memory and f" If it was memory: {job.cost.less_memory}"
-            cause = cause or KILLED + advice
-            logger.error(f"{job.title} failed: {cause}\nIts log is {self._log(name)}")
-        logger.error("The same command goes on from here, and keeps all that was finished.")
+            failed.append((self.plan.planned[name], cause))
+        logger.error(failure_words(failed, Path(self.results, "logs")), extra={CUE: END})
         with suppress(OSError):  # a full disk is among the causes above
             self._close("failed")
 
     def _begin(self) -> None:
         mode = self.snakemake.mode
+        if mode and self.snakemake.is_calm:
+            logger.info("Planning the jobs.", extra={CUE: BEGIN})
         if mode == "local":
             self.snakemake.fit_to_machine(logger.info)
         if mode:  # a dry run calls no hook, and nor does a run with nothing to do
@@ -116,7 +119,8 @@ class MainRun(Run):
         return self.plan.job(stage.name, wildcards)
 
     def _job_options(self) -> list[str]:
-        return [*super()._job_options(), f"--claim={self._claim.path}"]
+        quiet = ["--output=log"] if self.snakemake.is_calm else []
+        return [*super()._job_options(), f"--claim={self._claim.path}", *quiet]
 
     def _log(self, name: str) -> Path:
         return Path(self.results, "logs", f"{name}.log")
@@ -158,7 +162,8 @@ class MainRun(Run):
                 f"This run replaces {len(kept):,} file(s) that the cache does not hold, such as "
                 f"those of an earlier release. They are kept in {Path(self.results, 'replaced')}."
             )
-        for line in Forecast(plan, self._staleness, jobs).lines():
+        forecast = Forecast(plan, self._staleness, jobs)
+        for line in forecast.lines():
             logger.warning(line)
         plan.checksums.save()
         note_places(self.results, _places(plan.planned.values()))
@@ -173,6 +178,10 @@ class MainRun(Run):
                 self._held.enter_context(requeueing(name, logger.warning))
         elif plan.study.config.share_process:
             self._held.enter_context(shared_process())
+        if self.snakemake.is_calm:
+            timeline = timeline_of(plan, jobs, forecast.restored(), self.snakemake.cores)
+            words = opening_words(plan, jobs, timeline, self.snakemake.mode == "cluster")
+            logger.info(words, extra={CUE: FOLLOW, "timeline": timeline})
 
     def _refill_downloads(self, jobs: list[Job]) -> None:
         """A receipt can outlive its download, which a compute node could not fetch again."""
@@ -181,16 +190,20 @@ class MainRun(Run):
             if self._staleness.is_fresh(self.plan.job("fetch", {"download": name})):
                 locate(name)
 
-    def _close(self, status: str) -> list[Job]:
+    def _close(self, status: str) -> dict[str, JobRecord | None]:
         """Checking the new outputs now spares the next run from reading them."""
-        staleness, jobs = (
-            Staleness(self.plan),
-            [self.plan.planned[name] for name in self.snakemake.jobs()],
-        )
-        fresh = [job.name for job in jobs if staleness.is_fresh(job)]
+        staleness = Staleness(self.plan)
+        records = self._records_by(staleness)
+        fresh = {n: one for n, one in records.items() if staleness.is_fresh(self.plan.planned[n])}
         with self._held:
-            self._manifest.write(status, {name: staleness.record(name) for name in fresh})
-        return jobs
+            self._manifest.write(status, fresh)
+        return records
+
+    def _records_by(self, staleness: Staleness) -> dict[str, JobRecord | None]:
+        """Return those of all jobs that the targets need, each after its makers'."""
+        needed = set(self.snakemake.jobs())
+        jobs = self.plan.with_makers(self.plan.planned[name] for name in sorted(needed))
+        return {job.name: staleness.record(job.name) for job in jobs if job.name in needed}
 
     def _end(self, mode: str, folder: Path) -> None:
         with chdir(folder), self._held:  # Snakemake has left the folder of --directory by now
@@ -200,6 +213,9 @@ class MainRun(Run):
                     print(line, file=sys.stderr)
             elif Path(self.results, "state").is_dir():
                 self.plan.checksums.save()
+                if self.snakemake.had_nothing_to_do():
+                    print("Nothing to be done: every result is up to date.", file=sys.stderr)
+                    print(closing_words(self.plan, self._records_by(self._staleness)))
 
 
 def _has_no_outputs(job: Job) -> bool:

@@ -1,0 +1,68 @@
+"""Prints the config's JSON schema, by which editors complete and check its keys."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+from pydantic import BaseModel
+
+from extsum.config.defaults import PRESETS
+from extsum.config.formats import PAPER_CORPORA, READ_AS
+from extsum.config.loading import sections_in
+from extsum.config.reference import descriptions_of
+from extsum.config.schema import Config
+from extsum.corpora import READERS
+from extsum.languages.table import LANGUAGES
+from extsum.oracles import ORACLES
+
+Schema = dict[str, Any]
+# Functions check these keys, which a schema cannot see.
+CHOICES: dict[str, Collection[str]] = {
+    "format": READERS,
+    "preset": PRESETS,
+    "paper_corpus": PAPER_CORPORA,
+    "read_as": READ_AS,
+    "method": ORACLES,
+    "language": LANGUAGES,
+}
+# These have shorter forms too, such as one path in place of a list for each split.
+SEVERAL_FORMS = ("path", "download", "huggingface", "summaries", "filter", "sample", "exclude")
+AS_NUMBER = ("implementation", "version", "subset", "revision")  # YAML reads 1.5 as a number
+EXPONENT = {"type": "string", "pattern": r"^\d+[eE]-?\d+$"}  # and 1e-4 as text
+
+
+def schema() -> Schema:
+    whole = Config.model_json_schema()
+    sections = {one.__name__: one for one in _sections(Config)}
+    for name, part in [(Config.__name__, whole), *whole["$defs"].items()]:
+        descriptions = descriptions_of(sections[name])
+        part.pop("required", None)  # one file may complete another
+        for key, field in part["properties"].items():
+            part["properties"][key] = _field(key, field, descriptions.get(key))
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **whole, "title": "extsum"}
+
+
+def _sections(model: type[BaseModel]) -> set[type[BaseModel]]:
+    below = (one for field in model.model_fields.values() for one in sections_in(field.annotation))
+    return {model}.union(*map(_sections, below))
+
+
+def _field(key: str, field: Schema, description: str | None) -> Schema:
+    noted = {"description": description} if description else {}
+    default = field.pop("default", None)
+    noted |= {} if default is None or isinstance(default, dict) else {"default": default}
+    field.pop("title", None)
+    forms = field.pop("anyOf", None) or [field]
+    if key in CHOICES:
+        forms = [{"enum": [*CHOICES[key]]}, *(one for one in forms if one == {"type": "null"})]
+    elif key in SEVERAL_FORMS:
+        forms = [*forms, {"type": ["string", "number", "array", "object"]}]
+    elif key in AS_NUMBER:
+        forms = [*forms, {"type": "number"}]
+    elif any(one.get("type") == "number" for one in forms):
+        forms = [*forms, EXPONENT]
+    return (forms[0] if len(forms) == 1 else {"anyOf": forms}) | noted
+
+
+if __name__ == "__main__":
+    print(json.dumps(schema(), indent=1, ensure_ascii=False))

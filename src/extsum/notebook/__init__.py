@@ -1,0 +1,1 @@
+"""A finished study in Python: its findings, tables, scores and plots."""

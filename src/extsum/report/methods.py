@@ -1,0 +1,144 @@
+"""The paragraphs that a paper needs about a study: its data, systems, scores and tests."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from extsum import __version__
+from extsum.common.files import write_text
+from extsum.common.storage import Output
+from extsum.report.bibliography import CITATION, METRIC_SOURCES, bibtex, with_names
+from extsum.report.latex import latex_text
+from extsum.report.markdown import markdown_text
+from extsum.report.results import metric_name
+from extsum.report.wording import listed
+
+SPLITS = {"train": "training", "valid": "validation", "test": "test"}
+MARKED = re.compile(rf"`([^`]*)`|{CITATION.pattern}")  # a name or a value, or a citation
+
+
+def paragraphs(
+    shown: Sequence[Mapping[str, Any]],
+    sizes: pl.DataFrame,
+    tables: Sequence[pl.DataFrame],
+    level: float,
+    margin: float,
+) -> list[str]:
+    """`shown` has each corpus's settings, and `sizes` is the table of the corpora."""
+    rows = pl.concat(tables, how="diagonal_relaxed")
+    found = [
+        f"We ran extsum {__version__}, which builds on the study of content selection by Kedzie "
+        f"et al. [@kedzie2018]. {' '.join(_systems(shown))}",
+        *(" ".join(_corpus(one, sizes, rows.filter(corpus=one["corpus"]))) for one in shown),
+        " ".join(_tests(rows, level, margin)),
+    ]
+    return [text.strip() for text in found]
+
+
+def write_methods(files: Sequence[Output], texts: Sequence[str]) -> None:
+    """Write them as Markdown and LaTeX, and then the BibTeX of what they cite."""
+    write_text(files[0].path, as_markdown(texts))
+    write_text(files[1].path, as_latex(texts))
+    write_text(files[2].path, bibtex(texts))
+
+
+def as_markdown(texts: Sequence[str]) -> str:
+    forms = markdown_text, lambda code: f"`{code}`", lambda key: with_names(f"[@{key}]")
+    return "# Methods\n\n" + "\n\n".join(_converted(text, *forms) for text in texts) + "\n"
+
+
+def as_latex(texts: Sequence[str]) -> str:
+    def code(text: str) -> str:
+        return rf"\texttt{{{latex_text(text, breakable=True)}}}"
+
+    forms = lambda text: latex_text(text, breakable=True), code, lambda key: rf"\cite{{{key}}}"
+    body = "\n\n".join(_converted(text, *forms) for text in texts)
+    return (
+        f"% Its references are in methods.bib.\n\\begin{{sloppypar}}\n{body}\n\\end{{sloppypar}}\n"
+    )
+
+
+def _converted(text: str, plain: Any, code: Any, cite: Any) -> str:
+    parts = MARKED.split(text)  # plain text, then a name or None, then a key or None, and so on
+    converted = []
+    for words, name, key in zip(
+        parts[::3], [*parts[1::3], None], [*parts[2::3], None], strict=True
+    ):
+        before, after = " " * words.startswith(" "), " " * words.endswith(" ")
+        converted.append(before + plain(words) + after if words.strip() else words)
+        converted.append(cite(key) if key else code(name) if name else "")
+    return "".join(converted)
+
+
+def _quoted(names: Sequence[object]) -> str:
+    return listed([f"`{str(name).replace('`', '')}`" for name in names])
+
+
+def glossary(shown: Sequence[Mapping[str, Any]]) -> dict[str, list[str]]:
+    """Return the names of the systems and of their endings, by what is said of them."""
+    names: dict[str, dict[str, None]] = defaultdict(dict)
+    for name, about in (pair for corpus in shown for pair in corpus["systems"]):
+        names[about][name] = None
+    endings_last = sorted(names, key=lambda about: next(iter(names[about])).startswith("+"))
+    return {about: list(names[about]) for about in endings_last}
+
+
+def _systems(shown: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    for about, names in glossary(shown).items():
+        yield f"{'Each of ' * (len(names) > 1)}{_quoted(names)} {about}."
+
+
+def _corpus(shown: Mapping[str, Any], sizes: pl.DataFrame, rows: pl.DataFrame) -> Iterator[str]:
+    counts = sizes.filter(corpus=shown["corpus"]).select("split", "documents").rows()
+    folds = rows["folds"].max()
+    parts = [f"{count:,} {SPLITS[split]}" for split, count in counts]
+    size = f"{counts[0][1]:,}" if folds else listed(parts)
+    yield f"The corpus `{shown['corpus']}` has {size} documents."
+    if folds:
+        yield f"Models were cross-validated in {folds!s} folds."
+    scored = listed([SPLITS[one] for one in rows["split"].unique().sort()])
+    yield f"Scores are means over the {scored} documents."
+    signed = rows.drop_nulls("signature")
+    for (signature,), part in signed.group_by("signature", maintain_order=True):
+        metrics = part["metric"].unique(maintain_order=True).to_list()
+        keys = {
+            key for start, key in METRIC_SOURCES.items() for m in metrics if m.startswith(start)
+        }
+        name = "ROUGE" if "lin2004" in keys else _named(metrics, str(signature))
+        cited = "".join(f" [@{key}]" for key in sorted(keys))
+        yield f"{name}{cited} was computed with the signature {_quoted([signature])}."
+    settings = [f"{name} {_quoted([value])}" for name, value in shown["methods"]]
+    yield f"Its settings were: {'; '.join(settings)}."
+
+
+def _named(metrics: Sequence[str], signature: str) -> str:
+    return metric_name("meteor", signature) if metrics == ["meteor"] else _quoted(metrics)
+
+
+def _tests(rows: pl.DataFrame, level: float, margin: float) -> Iterator[str]:
+    if probes := rows["probe"].drop_nulls().unique(maintain_order=True).to_list():
+        yield (
+            f"Under the probes {_quoted(probes)}, we edited the scored documents and asked each "
+            "system again, without retraining it."
+        )
+    if "follows_slot" in rows["metric"]:
+        yield (
+            "A system follows position as far as it picks the same places in two random orders of "
+            "a document, and content as far as it picks the same sentences; both measures are 0 by "
+            "chance and 100 at most."
+        )
+    yield (
+        f"Intervals have {100 * (1 - level):g}% coverage. They come from Student's t with "
+        "Satterthwaite's degrees of freedom, pair systems by document, and account for the "
+        "variance between documents and between training seeds. Those of differences are "
+        "Bonferroni-corrected for the comparisons within each table and corpus."
+    )
+    if rows["folds"].max():
+        yield "Under cross-validation, they allow for shared training documents [@nadeau2003]."
+    yield (
+        f"We call a difference negligible only if its whole interval lies within ±{margin:g} "
+        "points, and an effect if the interval excludes 0 and reaches beyond that margin."
+    )

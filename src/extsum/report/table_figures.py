@@ -1,0 +1,39 @@
+"""The plots that need only a table's rows, for the report and for `extsum.load`."""
+
+from collections.abc import Mapping, Sequence
+
+import polars as pl
+from matplotlib.figure import Figure
+
+from extsum.report import plots
+from extsum.report.plots import COLOURS, Point
+
+FOLLOWED = {"follows_slot": "Follows position", "follows_sentence": "Follows content"}
+
+
+def scores_figure(rows: pl.DataFrame, label: str, colours: Mapping[str, str]) -> Figure:
+    """`rows` have one metric, and `colours` are by system."""
+    values = rows["system", "score", "score_low", "score_high"].rows()
+    points = [
+        Point(name, score, low, high, colours.get(name, COLOURS[0]))
+        for name, score, low, high in values
+    ]
+    return plots.intervals(points, label)
+
+
+def following_systems(rows: pl.DataFrame) -> list[str]:
+    """Return those that have both measures."""
+    slots, sentences = (rows.filter(metric=metric)["system"].to_list() for metric in FOLLOWED)
+    return [name for name in dict.fromkeys(slots) if name in sentences]
+
+
+def following_figure(rows: pl.DataFrame, systems: Sequence[str]) -> Figure:
+    """Of several rows for one system, the first counts."""
+
+    def point(system: str, metric: str) -> Point:
+        found = rows.filter(system=system, metric=metric)
+        return Point(system, *found["score", "score_low", "score_high"].row(0))
+
+    return plots.following(
+        {title: [point(one, metric) for one in systems] for metric, title in FOLLOWED.items()}
+    )

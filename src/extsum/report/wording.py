@@ -1,0 +1,30 @@
+"""Settings and lists in words, for captions and the methods paragraph."""
+
+from collections.abc import Sequence
+
+from extsum.languages.table import LANGUAGES
+from extsum.metrics.protocols import Rouge
+
+
+def listed(names: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def first_sentence(text: str) -> str:
+    """A name has no space, so a stop before one ends a sentence."""
+    return text.partition(". ")[0].removesuffix(".") + "."
+
+
+def rouge_in_words(rouge: Rouge) -> str:
+    language = LANGUAGES[rouge.language]
+    tool = "ROUGE-1.5.5" if language.is_perl else "ROUGE on Unicode tokens"
+    unit = "characters" if language.segmenter else "words"
+    parts = [
+        "Google's rouge-score" if rouge.google else tool,
+        "stemmed" if rouge.stem and (language.is_perl or language.stemmer) else "unstemmed",
+        "without stopwords"
+        if rouge.drop_stopwords and language.has_stopwords
+        else "with stopwords",
+        f"cut at {rouge.words} {unit}" if rouge.words else "uncut",
+    ]
+    return ", ".join(parts)

@@ -1,0 +1,108 @@
+"""Which of a run's jobs are done, and how long the others will take."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+# How many seconds of measured work weigh as much as the first guesses.
+TRUST_SECONDS = 60
+TELLING = 0.02  # the share of a job from which its own pace counts
+
+
+class Guess(NamedTuple):
+    stage: str
+    corpus: str
+    fixed: float  # seconds
+    per_mb: float
+    threads: int = 1
+    is_download: bool = False  # its time says nothing about this machine
+
+
+class Timeline:
+    """Jobs with equal guesses, such as a model's seeds, are taken to be equally long."""
+
+    def __init__(
+        self,
+        guesses: Mapping[str, Guess],
+        cores: int,
+        size_mb: Callable[[str], float],
+        share_done: Callable[[str], float],
+    ) -> None:
+        """`guesses` are by job. `size_mb` takes a corpus, and `share_done` a running job."""
+        self._guesses, self.cores = guesses, cores
+        self._size_mb, self._share_done = size_mb, share_done
+        self._waiting = Counter(guesses.values())
+        self._finished: defaultdict[Guess, float] = defaultdict(float)
+        self._spent: defaultdict[Guess, float] = defaultdict(float)
+        self.running: dict[str, float] = {}  # when each began
+        self.totals = Counter(guess.stage for guess in guesses.values())  # in the stages' order
+        self.done: Counter[str] = Counter()
+
+    def start(self, name: str, now: float) -> bool:
+        """Tell whether it is one of its jobs, and not of a rule that a user added."""
+        if name in self._guesses:
+            self._waiting[self._guesses[name]] -= name not in self.running
+            self.running[name] = now
+        return name in self._guesses
+
+    def finish(self, name: str, now: float) -> None:
+        if name in self.running:
+            guess = self._guesses[name]
+            self._spent[guess] += now - self.running.pop(name)
+            self._finished[guess] += 1
+            self.done[guess.stage] += 1
+
+    def fail(self, name: str) -> None:
+        """It waits again, as Snakemake may retry it."""
+        if self.running.pop(name, None) is not None:
+            self._waiting[self._guesses[name]] += 1
+
+    def active_stages(self) -> list[str]:
+        active = {self._guesses[name].stage for name in self.running}
+        return [stage for stage in self.totals if stage in active]
+
+    def seconds_left(self, now: float) -> float:
+        shares = {name: self._share_done(name) for name in self.running}
+        expected = self._expected(now, shares)
+        left = [(guess, expected[guess], count) for guess, count in self._waiting.items() if count]
+        for name, began in self.running.items():
+            guess, share, spent = self._guesses[name], shares[name], now - began
+            whole = spent / share if share > TELLING else max(expected[guess], 1.2 * spent)
+            left.append((guess, whole - spent, 1))
+        total = sum(seconds * count * guess.threads for guess, seconds, count in left)
+        longest: defaultdict[str, float] = defaultdict(float)
+        for guess, seconds, _ in left:
+            longest[guess.stage] = max(longest[guess.stage], seconds)
+        # However many cores there are, a stage's longest job comes after that of the one before.
+        return max(total / self.cores, sum(longest.values()))
+
+    def _expected(self, now: float, shares: Mapping[str, float]) -> dict[Guess, float]:
+        """Return the seconds of each kind of job: by its own kind, its stage, and then by all."""
+        sizes = {corpus: self._size_mb(corpus) for corpus in {g.corpus for g in self._waiting}}
+        guessed = {one: one.fixed + one.per_mb * sizes[one.corpus] for one in self._waiting}
+        jobs, spent = self._finished.copy(), self._spent.copy()
+        for name, share in shares.items():
+            if share > TELLING:
+                jobs[self._guesses[name]] += share
+                spent[self._guesses[name]] += now - self.running[name]
+
+        def slowness(kinds: list[Guess], believed: float) -> float:
+            measured = sum(spent[one] for one in kinds) + TRUST_SECONDS * believed
+            return measured / (sum(jobs[one] * guessed[one] for one in kinds) + TRUST_SECONDS)
+
+        overall = slowness([one for one in guessed if not one.is_download], 1)
+        by_stage = {
+            stage: slowness([one for one in guessed if one.stage == stage], overall)
+            for stage in self.totals
+        }
+        return {
+            one: (spent[one] + 0.5 * by_stage[one.stage] * seconds) / (jobs[one] + 0.5)
+            for one, seconds in guessed.items()
+        }
+
+
+def spoken(seconds: float) -> str:
+    for unit, size, most in (("s", 1, 90), ("min", 60, 90), ("h", 3600, 48)):
+        if (amount := seconds / size) < most:
+            return f"{amount:.1f} {unit}" if unit == "h" and amount < 10 else f"{amount:.0f} {unit}"
+    return f"{seconds / 86400:,.0f} days"
