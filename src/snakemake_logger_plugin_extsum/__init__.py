@@ -21,7 +21,7 @@ BEGIN, FOLLOW, END = "begin", "follow", "end"
 MOST_FAILURES = 3  # that are named while the run goes on
 # What Snakemake says after a job has failed, and the run's last words say better.
 ECHOES = (
-    "; }; job ",  # in the command of each of extsum's jobs
+    '-- "$@"; };',  # in the command of each of extsum's jobs
     "Exiting because a job execution failed",
     "At least one job did not complete successfully",
     "Job failed, going on with independent jobs",

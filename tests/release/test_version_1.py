@@ -85,3 +85,14 @@ def test_a_study_of_real_news_opens_and_gives_the_releases_summary(real_version_
     summary = summarizer.summarize(Path(expected["file"]).read_text("utf-8"))
     assert (summary.sentences, summary.text) == (expected["sentences"], expected["summary"])
     assert_same(summary, expected)
+
+
+def test_the_results_open_in_python(version_1):
+    study = extsum.load("results")
+    scores = dict(study.table("kinds").filter(metric="rouge2_r")["system", "score"].rows())
+    assert scores == EXPECTED["rouge2_r"]
+    compared = study.compare("avg-rnn", "lead", split="test").row(0, named=True)
+    assert compared["difference"] == pytest.approx(scores["avg-rnn"] - scores["lead"])
+    found = study.findings().filter(question="whether avg-rnn differs from lead")
+    assert found["estimate"].item() == pytest.approx(compared["difference"])
+    assert len(study.plot("kinds").axes[0].get_yticklabels()) == len(scores)

@@ -1,6 +1,7 @@
 import pytest
 
-from extsum.report.grid import Cell, Grid, markdown
+from extsum.report.grid import Cell, Grid
+from extsum.report.markdown import markdown
 
 HEADER = [("", "Seed"), ("news", "R-2")]
 

@@ -1,14 +1,22 @@
 """The page of a real run, in a real browser."""
 
+import re
 import shutil
+from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.report.pages import findings, headline
+from tests.report.typesetting import typeset_study
 from tests.studies import TINY, Study, random_rows, write_rows
 
 MARKUP = '</script><script>window.ran=1</script> <!-- <script> <img src="x.png"> &amp; {{x}}'
+
+SHOWN = """
+const text = (selector) => document.querySelector(selector).textContent;
+const [corpus, id, system] = [...document.querySelectorAll("select")].map((one) => one.value);
+return {corpus, id, system, heading: text("#summary-a h4"), first: text("#sentences .words")};
+"""
 
 
 @pytest.fixture(scope="module")
@@ -23,12 +31,16 @@ def rows():
 def study(tmp_path_factory, rows):
     folder = tmp_path_factory.mktemp("page")
     write_rows(folder / "test.jsonl", [*rows, {"id": "<i>empty", "text": [], "summary": ["a"]}])
+    write_rows(folder / "other.jsonl", random_rows(12, seed=1))
     write_rows(folder / "theirs.jsonl", ({"id": row["id"], "summary": MARKUP} for row in rows))
     config = TINY | {
-        "run": {"corpora": ["mine"], "experiments": ["few"]},
-        "corpora": {"mine": {"path": {"test": "test.jsonl"}, "tokenized": True}},
+        "run": {"corpora": ["mine", "other"], "experiments": ["few"]},
+        "corpora": {
+            name: {"path": {"test": file}, "tokenized": True}
+            for name, file in (("mine", "test.jsonl"), ("other", "other.jsonl"))
+        },
         "budget": {"sentences": 2},
-        "systems": {"theirs": {"summaries": "theirs.jsonl"}},
+        "systems": {"theirs": {"summaries": {"mine": "theirs.jsonl"}}},
         "experiments": {"few": {"systems": ["lead", "lead-2", "theirs"], "control": "lead"}},
     }
     # What an earlier config left behind.
@@ -38,18 +50,10 @@ def study(tmp_path_factory, rows):
     return study
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed: `apt-get install chromium`")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
 @pytest.fixture
-def page(browser, study):
+def page(chromium, study):
     """Whatever a test does with it must cause no error and no request."""
-    page, errors, requests = browser.new_page(), [], []
+    page, errors, requests = chromium.new_page(), [], []
     page.on("console", lambda message: errors.append(message.text))
     page.on("pageerror", errors.append)
     page.on("request", lambda request: requests.append(request.url))
@@ -92,7 +96,7 @@ def test_the_viewer_switches_document_and_system(page, rows):
 
 
 def test_markup_in_a_corpus_stays_text(page):
-    assert "<i>empty" in page.inner_text("#skipped")
+    assert "<i>empty" in page.text_content("#skipped")
     assert page.locator("#skipped i").count() == 0
     page.click("nav >> text=Documents")
     assert page.inner_text("#sentences .words") == MARKUP
@@ -104,7 +108,7 @@ def test_it_fits_a_phone_and_its_plots_show(page):
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     widths = page.eval_on_selector_all("img", "all => all.map(one => one.naturalWidth)")
-    assert len(widths) == 3
+    assert len(widths) == 6
     assert min(widths) > 0
 
 
@@ -122,3 +126,79 @@ def test_it_holds_only_what_this_config_made(study):
     assert saved == {f"{name}.{ending}" for name in plots for ending in ("pdf", "svg")}
     assert "scores-gone" not in (study.results / "report.html").read_text()
     assert f"Open {study.results / 'report.html'}" in study.printed
+
+
+def test_the_viewers_menus_and_text_agree_after_back_and_reload(browser, study):
+    def choose(menu, value):
+        browser.js(
+            f"const one = document.getElementById('{menu}'); one.{value};"
+            "one.dispatchEvent(new Event('change'));"
+        )
+
+    def shown():
+        return browser.js(SHOWN)
+
+    texts = {row["id"]: row["text"][0] for row in random_rows(12, seed=1)}
+    browser.open(study.results / "viewer.html")
+    choose("collection", "selectedIndex = 1")
+    choose("document", "selectedIndex = 3")
+    before = shown()
+    choose("system-a", "value = 'lead-2'")
+    chosen = shown()
+    assert chosen["corpus"].startswith("other") and chosen["first"] == texts[chosen["id"]]
+    assert chosen["heading"] == "A lead-2" != before["heading"]
+    browser.reload()
+    assert shown() == chosen
+    browser.open(study.results / "report.html")
+    browser.back()
+    assert shown() == chosen
+    browser.back()
+    assert shown() == before
+
+
+def test_the_viewer_says_that_two_systems_have_different_budgets_and_jumps_to_a_pick(page):
+    page.click("nav >> text=Documents")
+    page.select_option("#system-a", "lead")
+    page.select_option("#system-b", "lead-2")
+    assert page.inner_text("#unlike") == ""
+    page.select_option("#system-b", "theirs")
+    assert "2 sentences for lead, and its own length for theirs" in page.inner_text("#unlike")
+    page.locator("#jumps button").nth(1).press("Enter")
+    assert page.inner_text("#sentences li:focus .number") == "2"
+
+
+def test_each_table_and_plot_is_saved_from_a_page_that_was_mailed_alone(chromium, study, tmp_path):
+    page = chromium.new_page()
+    page.goto(Path(shutil.copy(study.results / "report.html", tmp_path)).as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
+    assert page.locator(".table:not(:has(a[download])), figure:not(:has(a[download]))").count() == 0
+    plots = study.results / "report-plots" / "mine"
+    files = {f"mine-{path.name}": path for path in plots.glob("overlap-test.*")}
+    files |= {
+        "few.csv": study.results / "tables/few.csv",
+        "methods.bib": study.results / "methods.bib",
+    }
+    for name, path in files.items():
+        with page.expect_download() as saving:
+            page.locator(f"a[download='{name}']").first.click()
+        assert saving.value.path().read_bytes() == path.read_bytes()
+    with page.expect_download() as saving:
+        page.click("a[download='few.tex']")
+    assert r"\label{tab:few}" in saving.value.path().read_text()
+
+
+def test_dark_colours_follow_the_system(page):
+    def brightness():
+        colours = page.evaluate(
+            "(s => [s.backgroundColor, s.color])(getComputedStyle(document.body))"
+        )
+        return [min(map(int, re.findall(r"\d+", colour))) for colour in colours]
+
+    paper, ink = brightness()
+    page.emulate_media(color_scheme="dark")
+    dark_paper, dark_ink = brightness()
+    assert min(paper, dark_ink) > 200 and max(ink, dark_paper) < 50
+
+
+def test_its_latex_fits_a_paper(study, tmp_path):
+    assert "Table 1:" in typeset_study(study.results, tmp_path)

@@ -3,17 +3,21 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
+from markdown_it import MarkdownIt
 
 from extsum.common.storage import Output, write_table
 from extsum.evaluation.score import SCORES
 from extsum.metrics.protocols import ROUGE_METRICS
-from extsum.report.grid import Cell, Grid, latex, markdown
+from extsum.report.grid import Cell, Grid
+from extsum.report.latex import latex
+from extsum.report.markdown import markdown
 from extsum.report.results import Results, metric_name
 from extsum.report.table import table
 from tests.report.comparisons import comparison_of, write_marks
 
 BASE = np.random.default_rng(0).uniform(0.2, 0.4, 40)
 BASE += 0.3 - BASE.mean()
+as_html = MarkdownIt().enable("table").render
 NOISE = np.tile([0.02, -0.02], 20)
 
 
@@ -46,6 +50,7 @@ def make(folder, layout, systems, controls=None, units=None, marks="seeds"):
         scores={f"news test {name}": folder / f"{name}.parquet" for name in systems},
         files=files,
         comparisons=[replace(comparison_of(systems), controls=controls, preset="quick")],
+        experiment="test",
         layout=layout,
         trials=999,
         level=0.05,
@@ -68,8 +73,8 @@ def test_architectures_are_tested_against_the_best_that_is_no_oracle(tmp_path):
     assert rows["lead"]["difference"] == pytest.approx(-10.2)
     assert rows["lead"]["difference_low"] < -10.2 < rows["lead"]["difference_high"] < 0
     assert (rows["avg-rnn"]["seeds"], rows["avg-rnn"]["documents"]) == (3, 40)
-    assert "| Lead | - | 20.0 | | RNN | Avg. | **30.2** |" in text
-    assert r"| Cheng \& Lapata | CNN | **30.0** | | Oracle | - | 50.0 |" in text
+    assert "| Lead | - | 20.0 | | Avg. | RNN | **30.2** |" in text
+    assert "| CNN | Cheng & Lapata | **30.0** | | Oracle | - | 50.0 |" in text
     assert "preset quick" in text and "a limit kept 7 sentences from oracle" in text
 
 
@@ -89,15 +94,18 @@ def test_ablations_have_daggers_and_differences(tmp_path):
     }
     controls = dict.fromkeys(list(systems)[1:], "avg-rnn")
     _, text = make(tmp_path, "ablation", {name: [one] for name, one in systems.items()}, controls)
-    assert "| all words | **30.0** | | -nouns | 25.0† (5.0) | | -verbs | **30.1** (-0.1) |" in text
-    assert r"-nouns & 25.0$^\dagger$ (5.0) \\" in (tmp_path / "table.tex").read_text()
+    assert (
+        "| all words | **30.0** | | no nouns | 25.0† (-5.0) | | no verbs | **30.1** (+0.1) |"
+        in text
+    )
+    assert r"no nouns & 25.0$^\dagger$ ($-$5.0) \\" in (tmp_path / "table.tex").read_text()
 
 
 @pytest.mark.parametrize(
     ("marks", "cells"),
     [
-        ("seeds", "**30.0** | | -nouns | **29.0** (1.0)"),
-        ("paper", "**30.0** | | -nouns | 29.0† (1.0)"),
+        ("seeds", "**30.0** | | no nouns | **29.0** (-1.0)"),
+        ("paper", "**30.0** | | no nouns | 29.0† (-1.0)"),
     ],
 )
 def test_unlucky_seeds_get_a_dagger_only_if_the_papers_marks_are_asked_for(tmp_path, marks, cells):
@@ -111,9 +119,9 @@ def test_unlucky_seeds_get_a_dagger_only_if_the_papers_marks_are_asked_for(tmp_p
 @pytest.mark.parametrize(
     ("shift", "cells"),
     [
-        (-0.05, "**30.0** | | RNN | Learned | 25.0 (5.0)"),
-        (NOISE, "**30.0** | | RNN | Learned | **30.0** (0.0)"),
-        (0.05, "30.0 | | RNN | Learned | **35.0** (-5.0)"),
+        (-0.05, "**30.0** | | RNN | Learned | 25.0† (-5.0)"),
+        (NOISE, "**30.0** | | RNN | Learned | **30.0** (+0.0)"),
+        (0.05, "30.0 | | RNN | Learned | **35.0**† (+5.0)"),
     ],
 )
 def test_in_a_pair_both_are_bold_unless_they_differ(tmp_path, shift, cells):
@@ -130,7 +138,7 @@ def test_added_rows_are_named_in_full(tmp_path):
         assert f"| {stub} |" in text
     names = ["avg-rnn", "pretrained-rnn", "pretrained-rnn+no-nouns"]
     _, text = make(tmp_path, "ablation", dict.fromkeys(names, (BASE,)), {names[2]: names[1]})
-    assert "| pretrained-rnn+no-nouns | **30.0** (0.0) |" in text
+    assert "| pretrained-rnn+no-nouns | **30.0** (+0.0) |" in text
 
 
 def test_long_outside_systems_do_not_excuse_each_other():
@@ -145,17 +153,19 @@ def test_long_outside_systems_do_not_excuse_each_other():
 
 def test_names_stay_text():
     grid = Grid("t", [("my_corpus", "R")], [[Cell("_a|<b> 5% a_b")]])
-    assert r"\_a\|\<b\> 5% a_b" in markdown([grid])
-    assert r"\_a$|$$<$b$>$ 5\% a\_b" in latex([grid])
+    assert '<td style="text-align:left">_a|&lt;b&gt; 5% a_b</td>' in as_html(markdown([grid]))
+    assert "\\" not in markdown([grid])
+    assert r"\_a$|$$<$b$>$ 5\% a\_b" in latex([grid], "t")
 
 
-def test_an_added_oracle_changes_no_mark_and_a_p_of_zero_is_bold(tmp_path):
+def test_an_added_oracle_changes_no_mark_and_a_p_of_zero_is_a_bound(tmp_path):
     systems = {"avg-seq2seq": [BASE], "avg-seq2seq+shuffled": [BASE - 0.05], "oracle": [BASE + 0.2]}
     _, text = make(tmp_path, "shuffle", systems, dict.fromkeys(list(systems)[1:], "avg-seq2seq"))
     assert (
-        "| In order | **30.0** | | Seq2Seq | Shuffled | 25.0 (5.0) | | oracle | - | 50.0† " in text
+        "| In order | **30.0** | | Seq2Seq | Shuffled | 25.0† (-5.0) | | oracle | - | 50.0† "
+        in text
     )
-    assert text.count(r"**\<0.001**") == 2
+    assert text.count("<0.001") == 2
 
 
 def test_repeated_documents_narrow_no_interval_and_lower_no_p_value(tmp_path):

@@ -68,7 +68,7 @@ def test_an_install_runs_a_study(tmp_path, source):
     assert "Using workflow specific profile profiles/default" in printed.replace(
         f"{study.folder}/", ""
     )
-    assert f"Provided cores: {min(32, usable_cpus())}" in printed
+    assert f"on {min(32, usable_cpus())} core" in printed and "localrule" not in printed
     assert study.row("small", "oracle")["score"] > study.row("small", "avg-rnn")["score"]
     where = "from extsum.config.installed import HOME; print(HOME)"
     assert call(python, "-c", where, cwd=tmp_path).startswith(str(packages))

@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from extsum.config.loading import merge
+from tests.report.typesetting import typeset_study
 from tests.studies import ROOT, TINY, Study, random_rows, write_rows
 
 
@@ -61,3 +62,7 @@ def test_a_new_reward_retrains_neusum_and_labels_only_for_the_oracles_history(st
     after = {"train": 3, "predict": 3, "score": 9, "table": 1}
     assert rules(order=2) == after
     assert rules(history="oracle") == after | {"label": 3, "gather_labels": 3}
+
+
+def test_the_tables_and_methods_fit_a_paper(study, tmp_path):
+    assert "Kedzie" in typeset_study(study.results, tmp_path)

@@ -9,6 +9,7 @@ import pytest
 import extsum
 from tests.probes.server import chat_server
 from tests.report.pages import headline
+from tests.report.typesetting import typeset_study
 from tests.studies import Study, random_rows, write_rows
 
 MINE = """
@@ -168,3 +169,7 @@ def test_a_system_that_cannot_be_called_gets_a_file_and_returns_one(tmp_path):
 def test_a_config_that_cannot_work_is_refused(tmp_path, changes, message):
     with pytest.raises(extsum.InputError, match=message):
         Study.small(tmp_path, **changes).needed()
+
+
+def test_the_tables_and_methods_fit_a_paper(study, tmp_path):
+    assert "Kedzie" in typeset_study(study.results, tmp_path)

@@ -19,6 +19,7 @@ from extsum.study import artifacts
 from extsum.study.comparison import HUMAN
 from extsum.study.view import FOLD
 
+ORACLE_CODE = {"extsum.families.oracles.predict:predict_oracle", "predict-oracle"}  # 0.1.0's too
 NAMED = pl.Schema(dict.fromkeys(["corpus", "system", "control", "metric"], pl.String()))
 
 
@@ -133,4 +134,7 @@ def _side(scores: StoredScores, file: ScoreFile, metric: str) -> Side:
 
 
 def _is_oracle(scores: StoredScores) -> bool:
-    return scores.system.partition("-")[0].partition("@")[0] == "oracle"
+    """Only its predictions say what made them."""
+    path = scores.root / artifacts.PREDICTIONS.at(**vars(scores)).path
+    code = read_metadata(path)["key"]["code"] if path.exists() else {}
+    return not ORACLE_CODE.isdisjoint(code)

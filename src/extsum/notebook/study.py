@@ -158,7 +158,7 @@ class StudyResults:
         if overview := self._overview():
             return [
                 (f"{one['corpus']}: {one['sentence']}", one["void"] + one["decided"][:SHOWN_CLAIMS])
-                for one in overview["corpora"]
+                for one in overview
             ]
         effects = self.findings().filter(verdict="effect")
         return [
@@ -166,9 +166,9 @@ class StudyResults:
             for name in self.corpora
         ]
 
-    def _overview(self) -> dict[str, Any]:
+    def _overview(self) -> list[dict[str, Any]]:
         path = self.folder / artifacts.OVERVIEW.pattern
-        return read_metadata(path) if path.exists() else {}
+        return json.loads(path.read_bytes()) if path.exists() else []
 
     def _level_and_margin(self) -> tuple[float, float]:
         """Return the study's own, as its newest table has them."""

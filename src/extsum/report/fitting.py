@@ -4,17 +4,21 @@ Widths are in ems of the table's font, and err on the wide side of Computer Mode
 """
 
 import math
+import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from extsum.report.grid import Cell, Grid, group_spans
 
 COLUMN, PAGE, GAP = 21.5, 44.0, 0.8
 STUB_WIDTHS = (22.0, 16.0, 12.0, 9.0, 7.0)  # to which the names of rows are wrapped, in turn
 ALL_STUBS = 24.0  # in a table that is split into several
-MOST_LINES = 38
+MOST_LINES = 36
+FILLED = 0.7  # the share of a wrapped line that its text takes
 HEADING_LETTERS, LONGEST_WORD = 10, 20
+SHORT_ASIDE, NO_BREAK = re.compile(r"\([^()]{1,14}\)"), "\N{NO-BREAK SPACE}"
 WIDTHS = {"ijl.,:;!'|": 0.28, " -f": 0.34, "rst()[]": 0.4, "0123456789": 0.5, "mwMW%@": 1.03}
 WIDTH_OF = {letter: width for letters, width in WIDTHS.items() for letter in letters}
 LOWER, OTHER, BOLDER, MINUS = 0.56, 0.79, 1.17, 0.45  # a minus is that much wider than a hyphen
@@ -32,6 +36,11 @@ class TablePart:
 
     def is_wrapped(self, column: int) -> bool:
         return column < self.grid.stubs and self.natural_width(column) > self.stub_width
+
+    def height(self, row: list[Cell]) -> int:
+        """Return its lines."""
+        widest = max(map(_cell_width, row[: self.grid.stubs]), default=0) / self.stub_width
+        return math.ceil(widest / FILLED) if widest > 1 else 1
 
     def heading(self, column: int) -> list[str]:
         return _lines(self.grid.header[column][1], self._body_width(column))
@@ -88,18 +97,24 @@ def _by_columns(grid: Grid) -> Iterator[TablePart]:
     yield part(taken)
 
 
-def _by_rows(part: TablePart) -> Iterator[TablePart]:
-    rows, stubs = part.grid.rows, part.grid.stubs
-    tallest = (max(map(_cell_width, row[:stubs]), default=0) / part.stub_width for row in rows)
-    lines = sum(max(math.ceil(height), 1) for height in tallest)
-    size = math.ceil(len(rows) / math.ceil(lines / MOST_LINES)) if rows else 1
-    for start in range(0, max(len(rows), 1), size):
-        yield replace(part, grid=replace(part.grid, rows=rows[start : start + size]))
+def _by_rows(part: TablePart) -> list[TablePart]:
+    """The pieces are about equally tall, so that the last is no stray row."""
+    heights = [part.height(row) for row in part.grid.rows]
+    share = sum(heights) / max(math.ceil(sum(heights) / MOST_LINES), 1)
+    pieces: list[list[list[Cell]]] = [[]]
+    for row, above in zip(part.grid.rows, accumulate(heights, initial=0), strict=False):
+        if above >= share * len(pieces):
+            pieces.append([])
+        pieces[-1].append(row)
+    return [replace(part, grid=replace(part.grid, rows=rows)) for rows in pieces]
 
 
 def _lines(text: str, width: float) -> list[str]:
-    longest = min(max(map(len, text.split()), default=0), LONGEST_WORD)
-    return textwrap.wrap(text, max(int(width / 0.5), HEADING_LETTERS, longest))
+    """A few words in brackets stay on one line."""
+    text = SHORT_ASIDE.sub(lambda found: found[0].replace(" ", NO_BREAK), text)
+    longest = min(max(map(len, text.split(" "))), LONGEST_WORD)
+    lines = textwrap.wrap(text, max(int(width / 0.5), HEADING_LETTERS, longest))
+    return [line.replace(NO_BREAK, " ") for line in lines]
 
 
 def _text_width(text: str) -> float:

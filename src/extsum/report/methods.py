@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -20,6 +20,32 @@ SPLITS = {"train": "training", "valid": "validation", "test": "test"}
 MARKED = re.compile(rf"`([^`]*)`|{CITATION.pattern}")  # a name or a value, or a citation
 
 
+def _code(value: str) -> str:
+    return _quoted([value])
+
+
+def _count(values: str) -> str:
+    return str(len(values.split(", ")))
+
+
+# The settings that a paper states, and how. The report lists all the others too.
+SENTENCES: dict[str, tuple[str, Callable[[str], str]]] = {
+    "budget": ("The budget of a summary was {}", str),
+    "seeds": ("The number of seeds was {}", _count),
+    "training labels": ("Models learned the labels of the oracle {}", _code),
+    "vectors": ("Word vectors came from {}", _code),
+    "pretrained": ("The frozen encoder was {}", _code),
+    "starts from": ("Fine-tuning started from {}", _code),
+    "model.encoder_size": ("The size of a recurrent sentence encoder was {}", str),
+    "model.extractor_size": ("The size of an extractor was {}", str),
+    "training.epochs": ("The number of epochs was {}", str),
+    "training.batch_size": ("The number of documents in a batch was {}", str),
+    "training.learning_rate": ("The learning rate was {}", str),
+    "finetune.learning_rate": ("That of the pretrained transformer was {}", str),
+    "model.dropout": ("Dropout was {}", str),
+}
+
+
 def paragraphs(
     shown: Sequence[Mapping[str, Any]],
     sizes: pl.DataFrame,
@@ -30,8 +56,8 @@ def paragraphs(
     """`shown` has each corpus's settings, and `sizes` is the table of the corpora."""
     rows = pl.concat(tables, how="diagonal_relaxed")
     found = [
-        f"We ran extsum {__version__}, which builds on the study of content selection by Kedzie "
-        f"et al. [@kedzie2018]. {' '.join(_systems(shown))}",
+        f"We ran extsum {__version__}, which builds on a study of content selection "
+        f"[@kedzie2018]. {' '.join(_systems(shown))}",
         *(" ".join(_corpus(one, sizes, rows.filter(corpus=one["corpus"]))) for one in shown),
         " ".join(_tests(rows, level, margin)),
     ]
@@ -101,17 +127,33 @@ def _corpus(shown: Mapping[str, Any], sizes: pl.DataFrame, rows: pl.DataFrame) -
         yield f"Models were cross-validated in {folds!s} folds."
     scored = listed([SPLITS[one] for one in rows["split"].unique().sort()])
     yield f"Scores are means over the {scored} documents."
-    signed = rows.drop_nulls("signature")
+    yield from _settings(dict(shown["by_system"]))
+    if chosen := [f"{name} {_quoted([value])}" for name, value in shown["prepared"]]:
+        yield f"The text was prepared with {listed(chosen)}."
+    yield from _metrics(rows.drop_nulls("signature"))
+
+
+def _settings(by_system: Mapping[str, Sequence[tuple[str, Sequence[str]]]]) -> Iterator[str]:
+    """Each setting has its values with their systems, and the usual value comes first."""
+    for name, (sentence, in_words) in SENTENCES.items():
+        if values := by_system.get(name):
+            (usual, _), *others = values
+            exceptions = [f"{in_words(value)} for {_quoted(systems)}" for value, systems in others]
+            aside = f" ({'; '.join(exceptions)})" if exceptions else ""
+            yield f"{sentence.format(in_words(usual))}{aside}."
+
+
+def _metrics(signed: pl.DataFrame) -> Iterator[str]:
+    signatures: dict[str, list[str]] = defaultdict(list)
     for (signature,), part in signed.group_by("signature", maintain_order=True):
         metrics = part["metric"].unique(maintain_order=True).to_list()
         keys = {
             key for start, key in METRIC_SOURCES.items() for m in metrics if m.startswith(start)
         }
         name = "ROUGE" if "lin2004" in keys else _named(metrics, str(signature))
-        cited = "".join(f" [@{key}]" for key in sorted(keys))
-        yield f"{name}{cited} was computed with the signature {_quoted([signature])}."
-    settings = [f"{name} {_quoted([value])}" for name, value in shown["methods"]]
-    yield f"Its settings were: {'; '.join(settings)}."
+        signatures[name + "".join(f" [@{key}]" for key in sorted(keys))].append(str(signature))
+    for name, found in signatures.items():
+        yield f"{name} has the signature{'s' * (len(found) > 1)} {_quoted(found)}."
 
 
 def _named(metrics: Sequence[str], signature: str) -> str:

@@ -1,9 +1,11 @@
 """Each corpus's answer in brief, for the terminal and for `extsum.load`."""
 
+import json
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
-from extsum.common.storage import Output, write_json
+from extsum.common.files import write_text
 from extsum.report.findings import Answer, Finding
 from extsum.report.findings_file import verdict_of
 from extsum.report.wording import first_sentence
@@ -11,9 +13,9 @@ from extsum.report.wording import first_sentence
 DECIDED = ("effect", "negligible")
 
 
-def write_overview(output: Output, answers: Iterable[Answer], level: float, margin: float) -> None:
+def write_overview(path: Path, answers: Iterable[Answer], margin: float) -> None:
     corpora = [_in_brief(answer, margin) for answer in answers]
-    write_json(output, corpora=corpora, level=level, margin=margin)
+    write_text(path, json.dumps(corpora, indent=2, ensure_ascii=False) + "\n")
 
 
 def _in_brief(answer: Answer, margin: float) -> dict[str, Any]:
@@ -23,6 +25,7 @@ def _in_brief(answer: Answer, margin: float) -> dict[str, Any]:
         (one["verdict"], one["text"])
         for system in answer.probed
         for one in sorted(system["findings"], key=lambda one: "the score of" not in one["question"])
+        if not (" follows " in one["question"] and answer.sentence.startswith(one["systems"][0]))
     ]
     claims = [*compared, *((verdict, first_sentence(text)) for verdict, text in probed)]
     void = [f"{one.claim} {one.detail}" for one in answer.findings if one.verdict == "void"]

@@ -73,7 +73,7 @@ def report(
         for name in splits
     ]
     write_findings(findings.path, answers, margin)
-    write_overview(overview, answers, level, margin)
+    write_overview(overview.path, answers, margin)
     frames = [evidence.table(name) for name in tables]
     written = paragraphs(shown, read_frame(corpora_table), frames, level, margin)
     write_methods(methods, written)

@@ -106,7 +106,7 @@ def _main_grid(
         f"A change is the score on edited documents minus that on the {documents:,} as they are.",
         f"After ±: half the {100 * (1 - testing.level):g}% interval, which for following and for "
         f"changes is corrected for {testing.comparisons} comparison(s).",
-        *([] if metric in further else [f"R is {rouge_in_words(testing.rouge)}."]),
+        *([] if metric in further else [f"R stands for {rouge_in_words(testing.rouge)}."]),
     ]
     header = [("", "System"), *((one.group, one.heading) for one in columns)]
     return Grid("Position or content", header, cells, 1, notes, signatures=[signature])

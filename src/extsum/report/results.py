@@ -9,7 +9,7 @@ import polars as pl
 from extsum.metrics.interface import MetricColumn, find_column
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.report.grid import Cell
-from extsum.report.wording import rouge_in_words
+from extsum.report.wording import listed, rouge_in_words
 from extsum.statistics.lengths import lengths_differ
 from extsum.statistics.significance import MIN_SEEDS
 from extsum.study.comparison import Comparison
@@ -156,7 +156,7 @@ class Results:
         }
         is_shared = len(set(scoring.values())) == 1
         notes = [MARKS[self.marks], "Scores run from 0 to 100."]
-        notes += [f"R is {next(iter(scoring.values()))}."] if is_shared else []
+        notes += [f"R stands for {next(iter(scoring.values()))}."] if is_shared else []
         for (corpus,), rows in self.frame.group_by("corpus", maintain_order=True):
             first, seeds = rows.row(0, named=True), rows["seeds"].max()
             text = f"{corpus}: {first['documents']:,} {first['split']} document"
@@ -164,7 +164,9 @@ class Results:
             text += f", {seeds!s} seeds" if seeds != 1 else ""
             text += f", {folds!s} folds" if (folds := rows["folds"].max()) else ""
             text += f", preset {first['preset']}" if first["preset"] else ""
-            notes.append(f"{text}." if is_shared else f"{text}; R is {scoring[str(corpus)]}.")
+            notes.append(
+                f"{text}." if is_shared else f"{text}; R stands for {scoring[str(corpus)]}."
+            )
             notes += [f"{corpus}: {first['subset']}"] if first["subset"] else []
             tested = rows.drop_nulls("control")
             if tested["difference_low"].has_nulls():
@@ -188,9 +190,7 @@ class Results:
             hidden = rows.filter(pl.col("hidden_sentences") > 0).unique(
                 "system", maintain_order=True
             )
-            notes += [
-                f"{corpus}: a limit kept {row['hidden_sentences']:,} sentences from "
-                f"{row['system']}."
-                for row in hidden.iter_rows(named=True)
-            ]
+            if kept := hidden["hidden_sentences", "system"].rows():
+                counts = [f"{count:,} sentences from {system}" for count, system in kept]
+                notes.append(f"{corpus}: a limit kept {listed(counts)}.")
         return notes

@@ -14,6 +14,7 @@ from extsum.study.study import Study
 from extsum.study.system import Kind, System
 
 Pairs = list[tuple[str, str]]
+Values = list[tuple[str, list[str]]]  # of one setting, each with its systems
 SHOWN = {"language", "format", "path", "download", "preset", "tokenized", "splitter"}
 # Their defaults often do not apply, as the shares of a corpus that has its own splits.
 SHOWN_IF_SET = {
@@ -29,7 +30,7 @@ SHOWN_IF_SET = {
     "trigram_blocking",
     "meteor",
 }
-NOT_METHODS = ("experiments", "format", "path", "download", "preset", "exclude", "significance")
+PREPARING = {"language", "tokenized", "splitter"} | SHOWN_IF_SET - {"exclude", "meteor"}
 ENDINGS = {
     "learned": "marks a model that also learns its word embeddings",
     "shuffled": "marks a model that was trained on sentences in a random order",
@@ -40,12 +41,13 @@ ENDINGS = {
 def shown_of(study: Study, corpus: str) -> dict[str, Any]:
     """Return only what shaped a result, so that no other setting reruns the report."""
     rows = [one for one in (*study.evaluations, *study.all_probed) if one.view.corpus == corpus]
-    by_system = ((one.name, pair) for one in rows for pair in _settings_of(study, one))
-    settings = _of_corpus(study, corpus) + _with_exceptions(by_system)
+    of_corpus = _of_corpus(study, corpus)
+    rivals = [one for one in rows if one.system.kind != Kind.ORACLE]
     return {
         "corpus": corpus,
-        "settings": settings,
-        "methods": [pair for pair in settings if not pair[0].startswith(NOT_METHODS)],
+        "settings": of_corpus + _with_exceptions(_by_system(study, rows)),
+        "prepared": [pair for pair in of_corpus if pair[0].partition(".")[0] in PREPARING],
+        "by_system": _by_system(study, rivals),
         "systems": list(dict.fromkeys(pair for one in rows for pair in _explained(one.system))),
     }
 
@@ -78,17 +80,23 @@ def _of_corpus(study: Study, corpus: str) -> Pairs:
     return [(name, _text(value)) for name, value in _flattened(values) if value is not None]
 
 
-def _with_exceptions(found: Iterable[tuple[str, tuple[str, Any]]]) -> Pairs:
-    """`found` has each system with each of its settings. The usual value comes first."""
+def _by_system(study: Study, rows: Iterable[Evaluation]) -> list[tuple[str, Values]]:
+    """Return each setting's values with their systems. The usual value comes first."""
     systems: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
-    for system, (name, value) in found:
-        systems[name][_text(value)][system.partition("@")[0]] = None
-    shown = []
-    for name, by_value in sorted(systems.items()):
-        usual, *others = sorted(by_value, key=lambda value: -len(by_value[value]))
-        exceptions = [f"{value} for {', '.join(by_value[value])}" for value in others]
-        shown.append((name, "; ".join([usual, *exceptions])))
-    return shown
+    for one in rows:
+        for name, value in _settings_of(study, one):
+            systems[name][_text(value)][one.name.partition("@")[0]] = None
+    return [
+        (name, sorted(((value, [*found[value]]) for value in found), key=lambda one: -len(one[1])))
+        for name, found in sorted(systems.items())
+    ]
+
+
+def _with_exceptions(by_system: Iterable[tuple[str, Values]]) -> Pairs:
+    return [
+        (name, "; ".join([usual, *(f"{value} for {', '.join(names)}" for value, names in others)]))
+        for name, ((usual, _), *others) in by_system
+    ]
 
 
 def _settings_of(study: Study, evaluation: Evaluation) -> Iterator[tuple[str, Any]]:

@@ -34,8 +34,8 @@ class Kedzie(TrainedFamily):
 
     def about(self, system: System) -> str:
         return (
-            "is a model of Kedzie et al. [@kedzie2018] that tags sentences, and is named for its "
-            "sentence encoder and then its extractor"
+            "is a small network that tags sentences [@kedzie2018], and is named for its sentence "
+            "encoder and then its extractor"
         )
 
     def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:

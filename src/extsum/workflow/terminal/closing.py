@@ -51,7 +51,7 @@ def failure_words(failed: Sequence[tuple[Job, str]], logs: Path) -> str:
 
 
 def _findings(overview: Path) -> Iterator[str]:
-    corpora = json.loads(overview.read_bytes())["corpora"]
+    corpora = json.loads(overview.read_bytes())
     for corpus in corpora:
         shown = corpus["decided"][: max(MOST_CLAIMS // len(corpora), 1)]
         yield _wrapped(f"{corpus['corpus']}: {corpus['sentence']}")
