@@ -10,7 +10,9 @@ PEERS := bert-score multilingual-rouge
 run: .venv/installed
 	$(BIN)/snakemake --cores $(CORES) all $(if $(CONFIG),--configfile "$(CONFIG)")
 
+# Where Python is told to keep no bytecode, each of thousands of jobs would compile the source.
 test: .venv/dev
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses auto --dist loadscope
 
 lint: .venv/dev

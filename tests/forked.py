@@ -7,6 +7,7 @@ import atexit
 import gc
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -33,6 +34,7 @@ LIBRARIES += [
     "snakemake.report",
     "yte",
 ]
+USES_TRANSFORMERS = r"logs/(copy_transformer|fetch_encoder|encode)/"
 
 
 def snakemake(folder, arguments, env=None):
@@ -133,6 +135,9 @@ def _send_jobs_to_forks(notes):
             except EOFError:
                 return
             import_module("extsum.workflow.job")
+            if re.search(USES_TRANSFORMERS, command):  # not earlier, as they read the environment
+                import_module("sentence_transformers")
+                import_module("transformers.models.bert.modeling_bert")
             theirs.send(_wait(_fork(_job, shlex.split(command), notes)))
 
     def start(command, **options):

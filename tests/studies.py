@@ -11,6 +11,7 @@ from contextlib import chdir
 from pathlib import Path
 
 import polars as pl
+from numba.core.caching import UserProvidedCacheLocator
 
 from extsum.config.loading import merge
 from extsum.workflow.plan import Plan
@@ -48,9 +49,20 @@ def write_vectors(path, words=WORDS, size=8):
     return path
 
 
+def copy_source(folder):
+    """numba names its cache after the source's folder, and would compile each kernel again."""
+    copy = shutil.copytree(ROOT / "src", folder / "src")
+    cache_name = UserProvidedCacheLocator.get_suitable_cache_subpath
+    for file in copy.rglob("__init__.py"):
+        for kernels in copy.glob(
+            f"extsum/__pycache__/*/{cache_name(ROOT / file.relative_to(folder))}"
+        ):
+            kernels.rename(kernels.with_name(cache_name(file)))
+
+
 def edited_package(folder, file, old, new):
     """Return the environment in which Python finds an edited copy of the package."""
-    shutil.copytree(ROOT / "src", folder / "src")  # with the compiled kernels
+    copy_source(folder)
     text = (path := folder / "src" / "extsum" / file).read_text()
     assert old in text
     path.write_text(text.replace(old, new))

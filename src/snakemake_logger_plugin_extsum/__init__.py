@@ -114,6 +114,8 @@ class LogHandler(LogHandlerBase):
 
     def _pass_on(self, record: logging.LogRecord) -> None:
         event, text = getattr(record, "event", None), record.getMessage()
+        if record.levelno >= logging.ERROR:
+            self._held = None  # they would come after the error, and hide it
         if record.levelno >= logging.WARNING:
             if not any(echo in text for echo in ECHOES):
                 self._say(self.format(record), is_error=record.levelno >= logging.ERROR)

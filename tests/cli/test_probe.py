@@ -41,7 +41,7 @@ def test_edits_are_exported_and_their_summaries_read_back(command):
     write_rows(Path("mine.jsonl"), answers[:-1])
     done = command("probe in.jsonl --summaries mine.jsonl --probes shuffle")
     assert "mine follows position (100 of 100)" in done.out
-    assert "1 answer(s): missing (id s0-29)" in done.out
+    assert "for 1 document(s): missing (id s0-29)" in done.out
     done = command("probe in.jsonl --summaries mine.jsonl --probes shuffle --seed 1")
     assert "summaries of other edits than these" in done.err
 

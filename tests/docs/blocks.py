@@ -22,7 +22,7 @@ COMMANDS_NOT_RUN = {
     ". .venv/bin/activate": ACTIVATE,
     "source .venv/bin/activate": ACTIVATE,
     "pip install --editable '.[pretrained]'": "It would change the environment.",
-    "snakemake check_gpu --profile workflow/profiles/slurm --config device=cuda": SLURM,
+    "snakemake check_gpu --profile workflow/profiles/slurm": SLURM,
     "snakemake all --profile workflow/profiles/slurm --configfile mine.yaml": SLURM,
     (
         "extsum probe cnn.jsonl --system hf:facebook/bart-large-cnn --probes shuffle rotate "
@@ -35,6 +35,7 @@ COMMANDS_NOT_RUN = {
 BLOCKS_NOT_RUN = {
     ("docs/development.md", "fetch → ingest"): "It is a diagram.",
     ("docs/reruns.md", "`training.learning_rate` changed"): "It is a message about a large study.",
+    ("docs/tutorial.md", r"\documentclass"): "tests/report/typesetting.py compiles such a paper.",
     ("docs/scores.md", "impl:rouge-1.5.5"): "It is a sample of a signature.",
 }
 

@@ -25,6 +25,8 @@ def copy_checkout(folder):
     for name in ("workflow/configs", "docs/examples"):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "LICENSE", folder)
+    functions = (block.text for block in blocks_in("python") if block.page == "docs/tutorial.md")
+    (folder / "my.py").write_text(next(functions))
 
 
 def config_of(block):

@@ -192,7 +192,9 @@ def shown_value(lines, statement):
 @pytest.mark.parametrize("block", blocks_in("python"), ids=str)
 def test_python_runs_and_gives_what_its_comments_show(block, folder, request):
     if "results/" in block.text:
-        (folder / "results").symlink_to(request.getfixturevalue("recipe"))
+        results = request.getfixturevalue("recipe")
+        (folder / "results").symlink_to(results.parent if "results/mine" in block.text else results)
+    reader.write_articles(folder / "articles.csv", {"text": "article"})
     names = {}
     for statement in ast.parse(block.text).body:
         if not isinstance(statement, ast.Expr):

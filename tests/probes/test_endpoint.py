@@ -74,8 +74,8 @@ def test_a_cut_off_answer_is_used_and_a_written_refusal_is_not():
     special = {TEXTS[0]: {"finish": "length"}, TEXTS[1]: {"content": "I cannot summarize this."}}
     with chat_server(lambda text, number: special.get(text)) as server:
         result = extsum.probe(f"{server.url}#m", DOCUMENTS, decoding=GREEDY)
-    assert "1 answer(s): cut off (id 0)" in str(result)
-    assert "1 answer(s): refused (id 1)" in str(result)
+    assert "for 1 document(s): cut off (id 0)" in str(result)
+    assert "for 1 document(s): refused (id 1)" in str(result)
     assert result.table.filter(metric="follows_slot")["documents"].item() == 11
 
 

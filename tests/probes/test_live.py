@@ -38,7 +38,7 @@ def test_a_batch_with_one_bad_document_loses_only_that():
     result = extsum.probe(of_batch, DOCUMENTS, batch=8)
     assert result.table.filter(metric="follows_sentence")["documents", "score"].row(0) == (19, 100)
     assert re.search(
-        r"3 answer.s.: failed with KeyError in test_live.py, line \d+ .id 3", str(result)
+        r"for 1 document.s.: failed with KeyError in test_live.py, line \d+ .id 3", str(result)
     )
     assert "this one" not in str(result)  # it might have been a key, or the document
 

@@ -96,7 +96,7 @@ def test_a_refusal_is_no_summary(refusal):
     texts = [["I'm sorry, said the mayor of the town.", *text] for text in DOCUMENTS[:12]]
     result = extsum.probe(lambda s: s[0] if s in texts else refusal, texts)
     assert result.headline == "lambda was not tested for position or content."
-    assert "24 answer(s): " in str(result)
+    assert "for 12 document(s): " in str(result)
     assert result.cases.filter(probe="")["trouble"].is_null().all()
 
 

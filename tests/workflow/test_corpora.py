@@ -72,6 +72,6 @@ def test_summaries_that_come_as_paragraphs_are_split_into_sentences(study, corpu
 def test_the_baselines_are_set_beside_the_papers(study):
     text = " ".join((study.results / "tables" / "baselines.md").read_text().split())
     compared = text.partition("Beside Kedzie")[2]
-    assert "| reddit | train documents | 17 | 404 | **MISMATCH** |" in compared
-    assert "| 16.2 | **MISMATCH** |" in compared
+    assert "| reddit | train documents | 17 | 404 | MISMATCH |" in compared
+    assert "| 16.2 | MISMATCH |" in compared
     assert "duc" not in compared

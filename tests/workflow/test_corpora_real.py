@@ -39,7 +39,7 @@ def test_ami_has_the_prescribed_splits_and_the_papers_lead(tmp_path, shared_data
     assert study.row("baselines", "lead")["score"] == pytest.approx(2.0, abs=0.15)
     text = " ".join((study.results / "tables" / "baselines.md").read_text().split())
     assert "| lead R-2 recall (no stopwords) | 2.0 | 2.0 | ok |" in text
-    assert "| valid documents | 20 | 19 | **MISMATCH** |" in text
+    assert "| valid documents | 20 | 19 | MISMATCH |" in text
 
 
 def test_cnn_stories_fall_into_sees_splits(tmp_path, shared_data):

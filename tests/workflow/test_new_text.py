@@ -6,6 +6,7 @@ import shutil
 
 import polars as pl
 import pytest
+from sentence_transformers import SentenceTransformer
 
 import extsum
 from extsum.cli.main import main
@@ -38,6 +39,7 @@ def study(tmp_path_factory):
         systems={"llm": {"summaries": "llm.jsonl"}},
         experiments={"small": {"systems": ["lead", *MODELS, "llm"]}},
         training={"epochs": 4},
+        model={"mlp_size": 32},  # fewer units often all die
         finetune={"model": str(tiny_encoder(tmp_path_factory.mktemp("tiny"), planted.WORDS))},
     )
     write_rows(study.folder / "data" / "rows.jsonl", ROWS)
@@ -120,7 +122,9 @@ def test_a_copied_run_gives_the_workflows_scores_and_picks(study, tmp_path, syst
     for row in predictions.iter_rows(named=True):
         summary = summarizer.summarize(texts[row["id"]])
         assert summary.picks == row["picks"]
-        assert summary.scores == pytest.approx(row["scores"], abs=1e-4)
+        # In bfloat16, a sentence's vector is rounded differently in a batch of another size.
+        error = 5e-3 if system.startswith("pretrained") else 1e-4
+        assert summary.scores == pytest.approx(row["scores"], abs=error)
     assert len(predictions) == 10
 
 
@@ -147,10 +151,11 @@ def test_the_command_handles_any_number_of_sentences(study, tmp_path, capsys, mo
 
 def test_a_copy_of_a_download_or_of_the_encoder_must_be_the_runs_own(study, tmp_path, spacy_model):
     run = study.results / "models/mine/pretrained-rnn+no-adjectives/1"
-    model = extsum.Summarizer(run, splitter=spacy_model)._run._read.encoder.model
+    extsum.Summarizer(run, splitter=spacy_model)
+    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
     with pytest.raises(extsum.InputError, match="differs from the splitter"):
         extsum.Summarizer(run, splitter=spacy_model / "vocab")
-    model.float().save(str(tmp_path))
+    model.save(str(tmp_path))
     extsum.Summarizer(run, pretrained=tmp_path)
     next(model.parameters()).data *= -1
     model.save(str(tmp_path))

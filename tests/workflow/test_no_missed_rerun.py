@@ -5,11 +5,13 @@ import json
 import os
 import random
 import shutil
+from importlib.util import cache_from_source
+from pathlib import Path
 
 import pytest
 
 from extsum.common.storage import read_table
-from tests.studies import ROOT, Study
+from tests.studies import Study, copy_source
 
 # Each is the first seed of a sequence. EXTSUM_TEST_EDITS asks for more of them.
 SEQUENCES = range(int(os.environ.get("EXTSUM_TEST_EDITS", 2)))
@@ -40,7 +42,7 @@ def swap(path, first, second):
     assert old in text
     path.write_text(text.replace(old, new))
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-    shutil.rmtree(path.parent / "__pycache__", ignore_errors=True)  # or Python would be misled
+    Path(cache_from_source(path)).unlink(missing_ok=True)  # or Python would be misled
 
 
 def damage(study, rng):
@@ -88,7 +90,7 @@ def content_of(path):
 def test_results_equal_those_of_a_run_from_nothing(tmp_path, seed):
     rng, history = random.Random(seed), []
     study = Study.small(tmp_path / "study", experiments={"small": {"systems": ["lead", "avg-rnn"]}})
-    shutil.copytree(ROOT / "src", study.folder / "src")
+    copy_source(study.folder)
     env = {"PYTHONPATH": str(study.folder / "src")}
     study.run("small", env=env)
     for number in range(RUNS):

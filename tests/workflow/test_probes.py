@@ -131,7 +131,9 @@ def test_an_endpoints_failures_are_counted_and_tried_again_by_the_next_run(tmp_p
             corpora={"mine": {"path": {"test": "data"}}},
         )
         key = {"MY_KEY": "my-secret"}
-        assert "1 answer(s): failed with BadRequestError 400 (id d0-0)" in study.snakemake(env=key)
+        assert "for 1 document(s): failed with BadRequestError 400 (id d0-0)" in study.snakemake(
+            env=key
+        )
         assert study.row("small", "llm")["warnings"] == 1
         server.behave = lambda *_: None
         assert study.run(env=key).row("small", "llm")["warnings"] == 0

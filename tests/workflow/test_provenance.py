@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 import pytest
 
+from extsum.workflow.machine import usable_cpus
 from extsum.workflow.plan import Plan
 from extsum.workflow.supervision.changes import causes
 from tests.studies import Study
@@ -32,9 +33,10 @@ def copy(study, tmp_path):
 
 
 def test_a_run_takes_no_more_than_the_machine_has(study):
-    assert "that this machine gives, and no more" in study.printed
-    assert "Provided cores: 1000" not in study.printed
-    assert "Provided resources: mem_mb=" in study.printed
+    assert f"on {usable_cpus()} core" in study.printed
+    log = min(study.folder.glob(".snakemake/log/*")).read_text()
+    assert "that this machine gives, and no more" in log
+    assert "Provided resources: mem_mb=" in log
 
 
 def test_the_manifest(study):

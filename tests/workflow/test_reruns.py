@@ -43,9 +43,10 @@ def restored(path):
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
-def test_the_run_ends_with_the_table_and_the_place_of_the_results(study):
-    assert "| avg-rnn " in study.printed
-    assert f"The results are in {study.results}" in study.printed
+def test_an_experiment_ends_with_its_table_and_the_place_of_the_results(study):
+    printed = study.snakemake("small")
+    assert "| avg-rnn " in printed
+    assert f"The results are in {study.results}" in printed
 
 
 def test_no_change(study):

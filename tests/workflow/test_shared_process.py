@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from extsum.study.work import Cost
 from extsum.workflow import handover
 from extsum.workflow.shared_process import shared_process
 from tests.studies import Study
@@ -64,7 +65,7 @@ def test_weights_do_not_depend_on_a_job_that_meddles_and_crashes_beside_them(alo
         (study.folder / "closed").unlink()
         assert run.wait() == 1
     assert "train mine meddler-rnn 1 failed: it could not say why" in run.printed()
-    assert "Segmentation fault" in run.printed()
+    assert "Segmentation fault" in (study.results / "logs/train/mine/meddler-rnn/1.log").read_text()
     for path in map(MODEL.format, (1, 2)):
         assert (study.folder / path).read_bytes() == (alone.folder / path).read_bytes()
     assert not folder.exists()
@@ -89,7 +90,7 @@ def test_a_fork_ends_with_its_command_and_jobs_go_on_without_the_shared_process(
 
 @pytest.mark.parametrize(
     ("changes", "is_taken"),
-    [({}, True), ({"is_paid": True}, False), ({"options": {"device": "auto"}}, False)],
+    [({}, True), ({"is_paid": True}, False), ({"cost": list(Cost().on("auto"))}, False)],
 )
 def test_a_job_that_may_use_a_gpu_or_a_live_system_keeps_its_own_process(
     untrained, monkeypatch, changes, is_taken

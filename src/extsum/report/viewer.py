@@ -14,7 +14,7 @@ from extsum.report.evidence import Evidence
 from extsum.report.results import metric_name
 from extsum.report.wording import rouge_in_words
 from extsum.study.evaluation import Evaluation
-from extsum.study.shown import length_of
+from extsum.study.lengths import length_of
 
 DOCUMENTS = 10  # for each corpus and split
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from extsum.common.names import file_name, without_folders
 from extsum.config.corpus import Corpus
-from extsum.metrics.protocols import Budget
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import families, trained_family
+from extsum.study.lengths import budget_in_words, length_of
 from extsum.study.study import Study
 from extsum.study.system import Kind, System
 
@@ -50,20 +50,6 @@ def shown_of(study: Study, corpus: str) -> dict[str, Any]:
         "by_system": _by_system(study, rivals),
         "systems": list(dict.fromkeys(pair for one in rows for pair in _explained(one.system))),
     }
-
-
-def budget_in_words(budget: Budget) -> str:
-    if budget.words:
-        return f"{budget.words} words"
-    return f"{budget.sentences} sentence{'s' * (budget.sentences > 1)}" if budget.sentences else ""
-
-
-def length_of(evaluation: Evaluation) -> str:
-    """Say what ends its summaries."""
-    budget = Budget() if evaluation.system.kind == Kind.OUTSIDE else evaluation.selection.budget
-    if labelling := evaluation.labelling:
-        budget = Budget(labelling.search.words, labelling.search.sentences)
-    return budget_in_words(budget) or "its own length"
 
 
 def _of_corpus(study: Study, corpus: str) -> Pairs:

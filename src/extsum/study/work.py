@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from extsum.common.gpus import default_device
-from extsum.config.schema import Config
+
+if TYPE_CHECKING:  # a job reads this file, and may run where pydantic is missing
+    from extsum.config.schema import Config
 
 CUDA_MB = 2500
 GPU_SPEED_UP = 5
@@ -57,7 +59,7 @@ class Work:
     waits_for: tuple[Any, ...] = ()  # Files of checks that must pass first, and never make it stale
 
 
-def on_device(work: Work, config: Config, is_large: bool = False) -> Work:
+def on_device(work: Work, config: "Config", is_large: bool = False) -> Work:
     """Give a job's function its `device` and `jobs_per_gpu`. A large model needs a GPU most."""
     device = config.device or default_device(is_large)
     options = {**work.options, "device": device, "jobs_per_gpu": config.jobs_per_gpu}
