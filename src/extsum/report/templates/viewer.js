@@ -100,7 +100,7 @@ function showSentences(text, a, b) {
   });
   showJumps(picks);
   byId("shading").textContent = a.scores
-    ? `The darker a sentence, the higher ${a.name} scores it.`
+    ? `The stronger a sentence's shade, the higher ${a.name} scores it.`
     : `${a.name} gives only a summary, so no sentence is shaded.`;
 }
 
