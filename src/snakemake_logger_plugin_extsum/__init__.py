@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 CUE = "extsum_cue"
 BEGIN, FOLLOW, END = "begin", "follow", "end"
 MOST_FAILURES = 3  # that are named while the run goes on
+INTERRUPTIONS = ("Terminating processes on user request", "non-zero exit status 130.")
 # What Snakemake says after a job has failed, and the run's last words say better.
 ECHOES = (
     '-- "$@"; };',  # in the command of each of extsum's jobs
@@ -36,7 +37,7 @@ class LogHandler(LogHandlerBase):
         self._timeline: Timeline | None = None
         self._names: dict[int, str] = {}  # of the running jobs, by Snakemake's number
         self._held: list[logging.LogRecord] | None = []  # until it is known that a run begins
-        self._failures = 0
+        self._failures, self._is_interrupted = 0, False
 
     @property
     def writes_to_stream(self) -> bool:
@@ -85,7 +86,8 @@ class LogHandler(LogHandlerBase):
         elif cue == END:
             self.screen.stop()
             if record.levelno > logging.INFO:
-                self.screen.say(record.getMessage())
+                if not self._is_interrupted:
+                    self.screen.say(record.getMessage())
             elif not self._is_quiet():
                 print(record.getMessage(), flush=True)
 
@@ -108,12 +110,15 @@ class LogHandler(LogHandlerBase):
         self._failures += 1
         # A cluster says here that a job ran out of time or memory.
         said = record.getMessage() if "SLURM" in record.getMessage() else ""
-        if self._failures <= MOST_FAILURES:
+        if self._failures <= MOST_FAILURES and not self._is_interrupted:
             self._say(f"{name.replace('/', ' ')} failed; see {record.log[0]}. {said}".strip())
         return True
 
     def _pass_on(self, record: logging.LogRecord) -> None:
         event, text = getattr(record, "event", None), record.getMessage()
+        if not self._is_interrupted and any(sign in text for sign in INTERRUPTIONS):
+            self._is_interrupted = True
+            self._say("Interrupted. The same command goes on from here.", is_error=True)
         if record.levelno >= logging.ERROR:
             self._held = None  # they would come after the error, and hide it
         if record.levelno >= logging.WARNING:

@@ -45,3 +45,7 @@ def test_bad_scores_are_refused(a, options, message):
 
 def test_the_package_lists_only_its_public_names():
     assert set(dir(extsum)) == {*extsum.__all__, "__version__"}
+
+
+def test_a_frames_one_column_holds_documents():
+    assert extsum.compare(A[:, None], B[:, None]).equals(extsum.compare(A, B))

@@ -7,24 +7,34 @@ import pytest
 from nbclient import NotebookClient
 
 import extsum
-from tests.studies import ROOT, Study
+from tests.studies import ROOT, Study, random_rows, write_rows
 
 PAIRS = {"pair": ("avg-rnn", "lead"), "blocked": ("avg-rnn+blocking", "avg-rnn")}
 
 
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
+def ran(tmp_path_factory):
     experiments = {name: {"systems": [a], "control": b} for name, (a, b) in PAIRS.items()}
-    experiments["position"] = {"systems": ["lead", "textrank"], "probes": ["shuffle"]}
+    experiments["position"] = {
+        "systems": ["textrank", "avg-rnn"],
+        "probes": ["shuffle"],
+        "documents": 15,
+    }
     experiments["baselines"] = {"systems": ["lead", "oracle"]}
     study = Study.small(
         tmp_path_factory.mktemp("load"),
         seeds=[1, 2, 3],
+        probe_seeds=[4],
         run={"experiments": list(experiments)},
         experiments=experiments,
         corpora={"mine": {"split": {"test": 0.5}}},
     )
-    return study.run().results
+    return study.run()
+
+
+@pytest.fixture
+def results(ran):
+    return ran.results
 
 
 @pytest.fixture
@@ -69,7 +79,12 @@ def test_a_wrong_name_or_folder_gets_the_right_one(study, results):
 
 def test_the_methods_state_the_settings_and_cite_what_they_name(results):
     text = (results / "methods.md").read_text()
-    for words in ("budget of a summary was 12 words", "number of seeds was 3", "rate was 0.01"):
+    for words in (
+        "budget of a summary was 12 words",
+        "number of seeds was 3. Under the probes, the number of seeds was 4.",
+        "rate was 0.01",
+        "edited 15 of the documents with the probe `shuffle`, and had `textrank` and `avg-rnn`",
+    ):
         assert words in text
     assert f"`{extsum.load(results).table('pair')['signature'][0]}`" in text
     cited = (results / "methods.bib").read_text()
@@ -84,3 +99,21 @@ def test_the_notebook_runs_and_shows_the_answer_and_a_picture(results, tmp_path)
     shown = [one.get("data", {}) for cell in notebook.cells for one in cell.get("outputs", [])]
     assert "<b>mine: " in shown[0]["text/html"]
     assert {"image/png", "image/svg+xml"} & shown[1].keys()
+
+
+def test_scores_on_references_that_have_changed_since_are_never_compared(ran, tmp_path):
+    later = ran.copied(tmp_path / "later")
+    write_rows(
+        later.folder / "data/rows.jsonl",
+        [row | {"summary": row["text"][0]} for row in random_rows(40)],
+    )
+    study = extsum.load(later.run("baselines").results)
+    assert (study.experiments, study.systems) == (["baselines"], ["lead", "oracle"])
+    assert set(study.findings()["experiment"]) == {"baselines"}
+    for call in (lambda: study.compare("avg-rnn", "lead"), lambda: study.table("pair")):
+        with pytest.raises(extsum.InputError, match="from an earlier run"):
+            call()
+    shutil.rmtree(later.results / "state")
+    shutil.rmtree(later.results / "manifests")
+    with pytest.raises(extsum.InputError, match="scored on different documents"):
+        study.compare("avg-rnn", "lead")

@@ -194,3 +194,23 @@ def test_an_unknown_system_is_named():
         extsum.probe("leed", DOCUMENTS)
     with pytest.raises(extsum.InputError, match="prompt needs"):
         extsum.probe("hf:any", DOCUMENTS, prompt="Summarise.")
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (
+            lambda sentences: sentences.lenght,
+            "AttributeError for lenght in test_live.py.*call it on",
+        ),
+        (lambda sentences: None, "Does it return its summary"),
+    ],
+)
+def test_a_function_that_answers_nothing_is_told_why(function, message):
+    with pytest.raises(extsum.InputError, match=message):
+        extsum.probe(function, [["A dog barks.", "A cat sleeps.", "It rains."]])
+
+
+def test_swapped_arguments_are_named():
+    with pytest.raises(extsum.InputError, match="give the system first"):
+        extsum.probe(["A dog barks."], len)

@@ -191,3 +191,13 @@ def test_repeated_documents_narrow_no_interval_and_lower_no_p_value(tmp_path):
 )
 def test_a_heading_says_which_metric_it_is(metric, signature, name):
     assert metric_name(metric, signature, short=True) == name
+
+
+def test_a_longer_summary_that_is_cut_is_not_said_to_gain():
+    words = {"lead": 110, "llm": 300}
+    rows = [{"system": name, "words": count} for name, count in words.items()]
+    frame = pl.DataFrame(
+        [row | {"corpus": "news", "metric": "rouge2_r", "target": "human"} for row in rows]
+    )
+    (note,) = Results(frame, [comparison_of(words)], 0.05, "seeds").length_notes()
+    assert note.endswith("ROUGE reads only the first 100 of each.")

@@ -149,7 +149,7 @@ def test_the_oracle_sees_past_the_sentence_limit(private):
 
 def test_an_overruled_check_is_in_the_report_and_headings_say_which_metric(private):
     page = (private.results / "report.html").read_text()
-    assert "The config overrules the check `misjoined`" in page
+    assert "The config overrules the check <code>misjoined</code>" in page
     assert "R-1 recall (no stopwords)" in page
 
 

@@ -57,10 +57,14 @@ def test_a_failure_gives_its_cause_and_its_log_and_little_else(study, tmp_path):
     assert "no_such_library" in (broken.folder / log).read_text()
 
 
-def test_a_terminal_gets_a_bar_for_each_stage(study):
-    program, *arguments = map(str, study.command("small", "--forcerun", "table"))
+def in_a_terminal(study, *arguments):
+    command = map(str, study.command(*arguments))
     options = {"cwd": study.folder, "encoding": "utf-8", "timeout": 300}
-    printed = pexpect.spawn("env", ["TERM=xterm", program, *arguments], **options).read()
+    return pexpect.spawn("env", ["TERM=xterm", *command], **options)
+
+
+def test_a_terminal_gets_a_bar_for_each_stage(study):
+    printed = in_a_terminal(study, "small", "--forcerun", "table").read()
     plain = re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", printed)
     assert re.search(r"table +━+ +0/1", plain) and re.search(r"0 of 1 jobs .* left", plain)
     assert printed.rfind("\x1b[?25h") > printed.rfind("\x1b[?25l")  # the cursor is back
@@ -70,3 +74,20 @@ def test_snakemakes_lint_only_misses_an_environment_for_each_rule(study):
     printed = study.snakemake("--lint", fails=True)
     findings = set(re.findall(r"(?m)^ +\* (.*):$", printed))
     assert findings == {"Specify a conda environment or container for each rule."}
+
+
+def test_an_interruption_is_no_failure(study, tmp_path):
+    waiting = study.copied(tmp_path / "copy").changed(
+        systems={"mine": {"function": {"file": "my.py", "name": "wait"}}},
+        experiments={"small": {"systems": ["lead", "mine"]}},
+    )
+    (waiting.folder / "my.py").write_text(
+        "import time\ndef wait(sentences):\n    open('began', 'w')\n    time.sleep(300)\n"
+    )
+    run = in_a_terminal(waiting, "small")
+    while not (waiting.folder / "began").exists():
+        assert run.expect([pexpect.TIMEOUT, pexpect.EOF], timeout=0.2) == 0, run.before
+    run.sendintr()
+    printed = run.read()
+    assert printed.count("Interrupted. The same command goes on from here.") == 1
+    assert "Traceback" not in printed and "failed" not in printed

@@ -46,7 +46,8 @@ def run(arguments: Namespace) -> None:
             log.info("wrote %s", path)
         elif not path.is_file() or path.read_bytes() != content:
             log.warning("kept your %s, which differs from extsum's", path)
-    print(f"To run the study: cd {shlex.quote(str(folder))} && snakemake --cores all all")
+    print(f"To run the default study: cd {shlex.quote(str(folder))} && snakemake --cores all all")
+    print("For a corpus of your own, describe it in mine.yaml and add: --configfile mine.yaml")
 
 
 def _create(path: Path, content: bytes) -> bool:

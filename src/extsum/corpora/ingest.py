@@ -120,7 +120,7 @@ def ingest(
     write_table(notices, NOTICES, noted.rows)
     sizes = Counter(stub.split for stub in stubs)
     log.info("kept %s", ", ".join(f"{sizes[name]:,} {name}" for name in SPLITS))
-    for kept, outcome in ((False, "skipped"), (True, "kept, but note")):
+    for kept, outcome in ((False, "skipped"), (True, "kept, but suspect:")):
         if reasons := noted.count(kept):
             log.warning("%s %s. Their ids are in the corpus's notices.parquet", outcome, reasons)
 

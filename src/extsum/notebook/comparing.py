@@ -78,6 +78,8 @@ def _as_scores(name: str, given: ArrayLike) -> SeededScores:
         values = np.asarray(given, np.float64)
     except (TypeError, ValueError):
         raise InputError(f"{name} must hold numbers, in rows of equal length") from None
+    if values.shape[1:] == (1,):  # a frame's one column
+        values = values[:, 0]
     if values.ndim not in (1, 2) or not values.size:
         raise InputError(f"{name} must have a score for each document, or a row for each seed")
     if not np.isfinite(values).all():

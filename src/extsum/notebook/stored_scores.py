@@ -77,7 +77,7 @@ def compare_stored(
     """Return a row for each of ROUGE's metrics and METEOR, with `leading` first."""
     ids = [read_frame(one.path, ["index", "id"]).unique() for one in (a, b)]
     shared = ids[0].join(ids[1], "index")
-    if not len(shared) or (shared["id"] != shared["id_right"]).any():
+    if not len(shared) or (shared["id"] != shared["id_right"]).any() or _of_other_files(a, b):
         raise InputError(
             f"{a.system} and {b.system} were scored on different documents. Run the study again "
             "with both in an experiment."
@@ -113,6 +113,12 @@ def compare_stored(
             row | {"corpus": a.corpus, "system": a.system, "control": b.system, "metric": metric}
         )
     return pl.DataFrame(rows, {**NAMED, **COMPARED, "caveat": pl.String()}).fill_nan(None)
+
+
+def _of_other_files(a: StoredScores, b: StoredScores) -> bool:
+    """Tell it from the files' own metadata, as older results have no records of their makers."""
+    ours, theirs = (read_metadata(one.path)["sources"].get("paths", {}) for one in (a, b))
+    return any(ours[key]["sha256"] != theirs[key]["sha256"] for key in ours.keys() & theirs.keys())
 
 
 def _base(scores: StoredScores) -> str:

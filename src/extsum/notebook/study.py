@@ -18,6 +18,7 @@ from extsum.report.results import metric_name
 from extsum.statistics.rows import ROWS
 from extsum.study import artifacts
 from extsum.study.comparison import HUMAN
+from extsum.workflow.outdated import outdated_files
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,6 +33,7 @@ FINDINGS = pl.Schema(
         "text": pl.String(),
     }
 )
+OUTDATED = "is from an earlier run, and its inputs have changed. Run its experiment again."
 SHOWN_CLAIMS = 6  # for each corpus, in a notebook
 
 
@@ -41,7 +43,10 @@ def load(results: str | PathLike[str] = "results") -> "StudyResults":
 
 
 class StudyResults:
-    """A study's findings, tables, per-document scores and plots. Each call reads the files anew."""
+    """A study's findings, tables, per-document scores and plots. Each call reads the files anew.
+
+    What an earlier config left behind is left out, once its inputs have changed.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -55,7 +60,8 @@ class StudyResults:
     @property
     def experiments(self) -> list[str]:
         """Those that have a table."""
-        return sorted({path.stem for path in self.folder.glob("tables/*.parquet")} - {SIZES})
+        tables = filter(self._is_current, self.folder.glob("tables/*.parquet"))
+        return sorted({path.stem for path in tables} - {SIZES})
 
     @property
     def corpora(self) -> list[str]:
@@ -70,11 +76,17 @@ class StudyResults:
     def findings(self, corpus: str | None = None) -> pl.DataFrame:
         """Return the report's findings. Without a report, each difference in a table is one."""
         path = self.folder / artifacts.FINDINGS.pattern
-        rows = json.loads(path.read_bytes()) if path.exists() else list(self._table_findings())
+        rows = (
+            json.loads(path.read_bytes())
+            if self._is_current(path)
+            else list(self._table_findings())
+        )
         return self._of_corpus(pl.DataFrame(rows, FINDINGS), corpus)
 
     def table(self, name: str, corpus: str | None = None) -> pl.DataFrame:
         """Return an experiment's rows, with scores from 0 to 100. `corpora` has the sizes."""
+        if self._table_path(str(name)) in outdated_files(self.folder):
+            raise InputError(f"the table {name} {OUTDATED}")
         _check("table", name, [*self.experiments, SIZES])
         rows = read_frame(self._table_path(name))
         if name != SIZES:  # extsum 0.1.0 wrote fewer columns
@@ -123,11 +135,13 @@ class StudyResults:
         """Draw an experiment's scores, or what its systems follow if it has the probe `shuffle`."""
         from extsum.report import plots, table_figures
 
-        _check("experiment", name, self.experiments)
+        if name == SIZES:
+            raise InputError(f"the table {SIZES} has no plot")
         rows = self.table(name, corpus).with_columns(system="label")
         corpus = _only("corpus", set(rows["corpus"]))
         with plots.plot_style():
-            if metric is None and (systems := table_figures.following_systems(rows)):
+            systems = table_figures.following_systems(rows)
+            if systems and metric in (None, *table_figures.FOLLOWED):
                 return table_figures.following_figure(rows, systems)
             rows = _as_they_are(rows)
             metric = metric or self._leading(name, corpus, rows)
@@ -168,7 +182,10 @@ class StudyResults:
 
     def _overview(self) -> list[dict[str, Any]]:
         path = self.folder / artifacts.OVERVIEW.pattern
-        return json.loads(path.read_bytes()) if path.exists() else []
+        return json.loads(path.read_bytes()) if self._is_current(path) else []
+
+    def _is_current(self, path: Path) -> bool:
+        return path.exists() and path not in outdated_files(self.folder)
 
     def _level_and_margin(self) -> tuple[float, float]:
         """Return the study's own, as its newest table has them."""
@@ -201,15 +218,26 @@ class StudyResults:
         return rows.filter(corpus=corpus)
 
     def _stored(self) -> list[StoredScores]:
-        return list(StoredScores.all_in(self.folder))
+        outdated = outdated_files(self.folder)
+        return [one for one in StoredScores.all_in(self.folder) if one.path not in outdated]
 
     def _matching(self, **wanted: str | None) -> list[StoredScores]:
         if not (found := self._stored()):
             raise InputError(f"{self.folder} has no per-document scores; probes store only cases")
         for key, value in ((key, value) for key, value in wanted.items() if value is not None):
-            _check(key, value, {getattr(one, key) for one in found})
+            known = {getattr(one, key) for one in found}
+            if key == "system" and str(value) not in known:
+                self._explain_absence(str(value), wanted.get("corpus"))
+            _check(key, value, known)
             found = [one for one in found if getattr(one, key) == value]
         return found
+
+    def _explain_absence(self, system: str, corpus: str | None) -> None:
+        stored = (one for one in StoredScores.all_in(self.folder) if corpus in (None, one.corpus))
+        if any(one.system == system for one in stored):
+            raise InputError(f"the score of {system} {OUTDATED}")
+        if any(path.parent.name == system for path in self.folder.glob("scores/*/*/probes")):
+            raise InputError(f"{system} was only probed, so its scores are in its table alone")
 
 
 def _as_they_are(rows: pl.DataFrame) -> pl.DataFrame:
@@ -243,7 +271,7 @@ def _finding(row: dict[str, Any], margin: float) -> dict[str, Any]:
 
 
 def _check(what: str, name: str, known: Collection[str]) -> None:
-    if name not in known:
+    if str(name) not in known:
         raise InputError(f"there is no {what} {name!r} here; {suggest(str(name), known)}")
 
 

@@ -144,7 +144,7 @@ def report_trouble(troubles: Sequence[tuple[str, str | None]]) -> None:
     for trouble, names in ids.items():
         documents = list(dict.fromkeys(names))  # each counts once, whatever its edits and seeds
         log.warning(
-            "an answer for %s document(s): %s (id %s)",
+            "trouble with the answers for %s document(s): %s (id %s)",
             f"{len(documents):,}",
             trouble,
             some_of(documents),

@@ -52,7 +52,7 @@ def notes_on(
         if count
     ]
     return notes + [
-        f"An answer for {len(set(ids)):,} document(s): {trouble} "
+        f"Trouble with the answers for {len(set(ids)):,} document(s): {trouble} "
         f"(id {', '.join(list(dict.fromkeys(ids))[:3])})."
         for trouble, ids in list(facts["troubles"].items())[:MOST_TROUBLES]
     ]

@@ -117,4 +117,6 @@ class Tally:
         unseen = unseen_share(precision.documents, precision.level)
         low = np.minimum(row["score_low"], score - unseen * (score - lowest))
         high = np.maximum(row["score_high"], score + unseen * (100 - score))
+        # Few seeds can carry an interval past what the measure can be.
+        low, high = np.maximum(low, min(score, -100)), np.minimum(high, max(score, 100))
         return [row | {"score_low": low, "score_high": high}]

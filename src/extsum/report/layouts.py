@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.report import newsroom_layouts
 from extsum.report.further import further_grids
 from extsum.report.grid import BOLD, BRACKETS, DAGGER, Cell, Grid
@@ -198,6 +199,8 @@ def score_intervals(results: Results) -> Grid:
         if row is None:
             return Cell("-")
         low, high = row["score_low"], row["score_high"]
+        if low is not None and row["metric"] in ROUGE_METRICS:  # few seeds can carry it further
+            low, high = max(low, 0), min(high, 100)
         return Cell(f"{row['score']:.1f}", aside="" if low is None else f"{low:z.1f} to {high:.1f}")
 
     rows = [

@@ -17,6 +17,10 @@ from extsum.report.results import metric_name
 from extsum.report.wording import listed
 
 SPLITS = {"train": "training", "valid": "validation", "test": "test"}
+KEPT = {
+    "false": "the weights of its best epoch on the validation documents",
+    "true": "a moving average of its weights",
+}
 MARKED = re.compile(rf"`([^`]*)`|{CITATION.pattern}")  # a name or a value, or a citation
 
 
@@ -32,6 +36,7 @@ def _count(values: str) -> str:
 SENTENCES: dict[str, tuple[str, Callable[[str], str]]] = {
     "budget": ("The budget of a summary was {}", str),
     "seeds": ("The number of seeds was {}", _count),
+    "seeds under the probes": ("Under the probes, the number of seeds was {}", _count),
     "training labels": ("Models learned the labels of the oracle {}", _code),
     "vectors": ("Word vectors came from {}", _code),
     "pretrained": ("The frozen encoder was {}", _code),
@@ -39,6 +44,7 @@ SENTENCES: dict[str, tuple[str, Callable[[str], str]]] = {
     "model.encoder_size": ("The size of a recurrent sentence encoder was {}", str),
     "model.extractor_size": ("The size of an extractor was {}", str),
     "training.epochs": ("The number of epochs was {}", str),
+    "training.average_weights": ("A model kept {}", KEPT.__getitem__),
     "training.batch_size": ("The number of documents in a batch was {}", str),
     "training.learning_rate": ("The learning rate was {}", str),
     "finetune.learning_rate": ("That of the pretrained transformer was {}", str),
@@ -54,7 +60,8 @@ def paragraphs(
     margin: float,
 ) -> list[str]:
     """`shown` has each corpus's settings, and `sizes` is the table of the corpora."""
-    rows = pl.concat(tables, how="diagonal_relaxed")
+    numbered = (table.with_columns(table=pl.lit(number)) for number, table in enumerate(tables))
+    rows = pl.concat(numbered, how="diagonal_relaxed")
     found = [
         f"We ran extsum {__version__}, which builds on a study of content selection "
         f"[@kedzie2018]. {' '.join(_systems(shown))}",
@@ -126,11 +133,24 @@ def _corpus(shown: Mapping[str, Any], sizes: pl.DataFrame, rows: pl.DataFrame) -
     if folds:
         yield f"Models were cross-validated in {folds!s} folds."
     scored = listed([SPLITS[one] for one in rows["split"].unique().sort()])
-    yield f"Scores are means over the {scored} documents."
+    yield f"Scores are means over the {scored} documents, or as many as a table states."
     yield from _settings(dict(shown["by_system"]))
-    if chosen := [f"{name} {_quoted([value])}" for name, value in shown["prepared"]]:
-        yield f"The text was prepared with {listed(chosen)}."
+    if chosen := [f"{name}: {value}" for name, value in shown["prepared"]]:
+        yield f"The corpus's own settings were {_quoted(chosen)}."
+    yield from _probes(rows.drop_nulls("probe"))
     yield from _metrics(rows.drop_nulls("signature"))
+
+
+def _probes(rows: pl.DataFrame) -> Iterator[str]:
+    for _, part in rows.group_by("table", maintain_order=True):
+        probes, systems = (
+            part[one].unique(maintain_order=True).to_list() for one in ("probe", "label")
+        )
+        yield (
+            f"We edited {max(part['documents']):,} of the documents with the "
+            f"probe{'s' * (len(probes) > 1)} {_quoted(probes)}, and had {_quoted(systems)} "
+            "summarise them again without retraining."
+        )
 
 
 def _settings(by_system: Mapping[str, Sequence[tuple[str, Sequence[str]]]]) -> Iterator[str]:
@@ -161,16 +181,12 @@ def _named(metrics: Sequence[str], signature: str) -> str:
 
 
 def _tests(rows: pl.DataFrame, level: float, margin: float) -> Iterator[str]:
-    if probes := rows["probe"].drop_nulls().unique(maintain_order=True).to_list():
-        yield (
-            f"Under the probes {_quoted(probes)}, we edited the scored documents and asked each "
-            "system again, without retraining it."
-        )
     if "follows_slot" in rows["metric"]:
         yield (
             "A system follows position as far as it picks the same places in two random orders of "
             "a document, and content as far as it picks the same sentences; both measures are 0 by "
-            "chance and 100 at most."
+            "chance and 100 at most. Their intervals are widened by Wilson's bound on the share of "
+            "unseen kinds of documents, and a system does not follow if its interval lies below 10."
         )
     yield (
         f"Intervals have {100 * (1 - level):g}% coverage. They come from Student's t with "
@@ -181,6 +197,6 @@ def _tests(rows: pl.DataFrame, level: float, margin: float) -> Iterator[str]:
     if rows["folds"].max():
         yield "Under cross-validation, they allow for shared training documents [@nadeau2003]."
     yield (
-        f"We call a difference negligible only if its whole interval lies within ±{margin:g} "
-        "points, and an effect if the interval excludes 0 and reaches beyond that margin."
+        "We call a difference in scores negligible only if its whole interval lies within "
+        f"±{margin:g} points, and an effect if the interval excludes 0 and reaches beyond that margin."
     )

@@ -37,6 +37,7 @@ class ProbeColumn(NamedTuple):
     metric: str
     value: str = "score"
     digits: int = 1
+    is_lopsided: bool = False  # its interval is not centred on it
 
 
 def analyse_probes(
@@ -74,9 +75,10 @@ def analyse_probes(
 def _cell(row: Row | None, column: ProbeColumn) -> Cell:
     if row is None:
         return Cell("-")
-    half = (row[f"{column.value}_high"] - row[f"{column.value}_low"]) / 2
+    low, high = row[f"{column.value}_low"], row[f"{column.value}_high"]
     sign = "+" if column.value == "difference" else ""
-    aside = "" if math.isnan(half) else f"±{half:.{column.digits}f}"
+    aside = f"{low:z.0f} to {high:z.0f}" if column.is_lopsided else f"±{(high - low) / 2:.1f}"
+    aside = "" if math.isnan(low) else aside
     text = f"{row[column.value]:{sign}z.{column.digits}f}"
     return Cell(text, aside=VOID if row.get("caveat") else aside)
 
@@ -88,8 +90,10 @@ def _main_grid(
     signature = further.get(metric) or testing.rouge.signature()
     found = {(row["system"], row["probe"], row["metric"]): row for row in rows}
     columns = [
-        ProbeColumn("Follows", "position", "shuffle", "follows_slot", digits=0),
-        ProbeColumn("Follows", "content", "shuffle", "follows_sentence", digits=0),
+        ProbeColumn("Follows", "position", "shuffle", "follows_slot", digits=0, is_lopsided=True),
+        ProbeColumn(
+            "Follows", "content", "shuffle", "follows_sentence", digits=0, is_lopsided=True
+        ),
         ProbeColumn("", metric_name(metric, signature, True, list(testing.further)), None, metric),
         *(ProbeColumn("Change under", one, one, metric, "difference") for one in [*probes, REPEAT]),
     ]
@@ -100,12 +104,15 @@ def _main_grid(
         for name in names
     ]
     documents = max((row["documents"] for row in rows), default=0)
+    seeds = max((row["seeds"] for row in rows), default=1)
+    corrected = f"Those of following and of changes allow for {testing.comparisons} comparisons."
     notes = [
         "A system follows position as far as it picks the same places in two shuffles of a "
         "document, and content as far as it picks the same sentences: 0 by chance, 100 at most.",
         f"A change is the score on edited documents minus that on the {documents:,} as they are.",
-        f"After ±: half the {100 * (1 - testing.level):g}% interval, which for following and for "
-        f"changes is corrected for {testing.comparisons} comparison(s).",
+        f"Brackets hold {100 * (1 - testing.level):g}% intervals.",
+        *([corrected] if testing.comparisons > 1 else []),
+        *([f"Systems with seeds have up to {seeds}."] if seeds > 1 else []),
         *([] if metric in further else [f"R stands for {rouge_in_words(testing.rouge)}."]),
     ]
     header = [("", "System"), *((one.group, one.heading) for one in columns)]

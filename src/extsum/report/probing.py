@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -79,7 +79,7 @@ class ProbeResult:
         return "\n".join([tables, "# Findings\n", *(f"- {t}" for t in texts), "", self.headline])
 
     def _repr_html_(self) -> str:
-        texts = [one["text"] for one in self.findings]
+        texts = [*(one["text"] for one in self.findings), *self._probed.systems[0]["notes"]]
         return render(
             "notebook.html",
             parts=[(self.headline, texts)],
@@ -136,6 +136,10 @@ def probe(
     `score`, and a trained run knows its language. `findings_use` names a metric's column in place
     of ROUGE-2, and `better` sets that column's direction. `options` are the command's.
     """
+    if hasattr(documents, "columns") or not isinstance(documents, Sized):
+        raise InputError(
+            "give the system first, and then the documents as a list or as one column of a table"
+        )
     if references is not None:
         check_pairs(documents, references)
     language = language_for(system, language)

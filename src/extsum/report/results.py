@@ -142,9 +142,18 @@ class Results:
                 if lengths_differ(words, usual):
                     notes.append(
                         f"{corpus}: the summaries of {system.name} have {words:.0f} words, "
-                        f"and the others' {usual:.0f}. Length moves recall and precision."
+                        f"and the others' {usual:.0f}. "
+                        + self._what_length_does(corpus, words, usual)
                     )
         return notes
+
+    def _what_length_does(self, corpus: str, words: float, usual: float) -> str:
+        scored = next(one for one in self.comparisons if one.corpus == corpus).evaluations[0]
+        if (cut := scored.metrics.rouge.words) and not lengths_differ(
+            min(words, cut), min(usual, cut)
+        ):
+            return f"ROUGE reads only the first {cut} of each."
+        return "Length moves recall and precision."
 
     def signatures(self) -> list[str]:
         rows = self.frame.sort("metric", descending=True, maintain_order=True)

@@ -40,15 +40,16 @@ ENDINGS = {
 
 def shown_of(study: Study, corpus: str) -> dict[str, Any]:
     """Return only what shaped a result, so that no other setting reruns the report."""
-    rows = [one for one in (*study.evaluations, *study.all_probed) if one.view.corpus == corpus]
+    kinds = {False: study.evaluations, True: study.all_probed}
+    rows = [(one, probed) for probed in kinds for one in kinds[probed] if one.view.corpus == corpus]
     of_corpus = _of_corpus(study, corpus)
-    rivals = [one for one in rows if one.system.kind != Kind.ORACLE]
+    rivals = [row for row in rows if row[0].system.kind != Kind.ORACLE]
     return {
         "corpus": corpus,
         "settings": of_corpus + _with_exceptions(_by_system(study, rows)),
         "prepared": [pair for pair in of_corpus if pair[0].partition(".")[0] in PREPARING],
         "by_system": _by_system(study, rivals),
-        "systems": list(dict.fromkeys(pair for one in rows for pair in _explained(one.system))),
+        "systems": list(dict.fromkeys(pair for one, _ in rows for pair in _explained(one.system))),
     }
 
 
@@ -66,11 +67,12 @@ def _of_corpus(study: Study, corpus: str) -> Pairs:
     return [(name, _text(value)) for name, value in _flattened(values) if value is not None]
 
 
-def _by_system(study: Study, rows: Iterable[Evaluation]) -> list[tuple[str, Values]]:
+def _by_system(study: Study, rows: Iterable[tuple[Evaluation, bool]]) -> list[tuple[str, Values]]:
     """Return each setting's values with their systems. The usual value comes first."""
     systems: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
-    for one in rows:
-        for name, value in _settings_of(study, one):
+    for one, is_probed in rows:
+        seeds = [("seeds under the probes" if is_probed else "seeds", list(one.seeds))]
+        for name, value in (*_settings_of(study, one), *(seeds if one.seeds else ())):
             systems[name][_text(value)][one.name.partition("@")[0]] = None
     return [
         (name, sorted(((value, [*found[value]]) for value in found), key=lambda one: -len(one[1])))
@@ -90,8 +92,6 @@ def _settings_of(study: Study, evaluation: Evaluation) -> Iterator[tuple[str, An
     yield "protocol", evaluation.metrics.protocol
     if evaluation.labelling:
         yield "oracle's search", evaluation.labelling.name
-    if evaluation.seeds:
-        yield "seeds", list(evaluation.seeds)
     recipe = evaluation.recipe
     if not recipe or recipe.points:  # a sweep's settings are in its table
         return

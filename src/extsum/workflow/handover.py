@@ -37,4 +37,7 @@ def main(argv: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:  # a terminal sends it to every job, and the run says so once
+        os._exit(130)

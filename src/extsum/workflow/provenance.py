@@ -26,7 +26,7 @@ TEXT_SETTINGS = ("tokenized", "line_breaks", "language")
 def begin_record(job: Job, outline: Outline, makers: Mapping[str, JobRecord | None]) -> JobRecord:
     """A job about one corpus inherits the sources of the jobs before it."""
     record = JobRecord(job.key, outline.run, config_files=outline.config_files)
-    record.makers = makers_digest(makers)
+    record.makers, record.maker_names = makers_digest(makers), list(makers)
     for maker in filter(None, makers.values()) if "corpus" in job.key["about"] else ():
         record.sources |= maker.sources
         record.text |= maker.text

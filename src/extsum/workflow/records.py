@@ -26,6 +26,7 @@ class JobRecord:
     restored: bool = False  # from the cache
     slots: dict[str, str] = field(default_factory=dict)  # the outputs' paths below the results
     makers: str = ""  # a digest of what the jobs before it had made
+    maker_names: list[str] = field(default_factory=list)  # those jobs, for a reader without a plan
     # Its own sources with their checksums, and those of the jobs before it.
     sources: dict[str, Any] = field(default_factory=dict)
     text: dict[str, Any] = field(default_factory=dict)  # how the corpus's text was read

@@ -54,6 +54,10 @@ class LiveSystem(ProbedSystem):
     def call(self, requests: Sequence[Any]) -> Arrivals:
         """Yield outcomes by their request's number, as they arrive."""
 
+    def hopeless(self, message: str) -> InputError:
+        """Return the error for a system that answers nothing."""
+        return InputError(message)
+
     def fitting(self, edit: Edit) -> int:
         """Return how many of the first sentences fit its input."""
         return sentences_within(edit, self._max_words)
@@ -97,7 +101,7 @@ class LiveSystem(ProbedSystem):
                     progress.advance(len(outcomes))
                     is_hopeless = len(failed) > HOPELESS or progress.done == len(keys)
                     if is_hopeless and not self._store.answers:
-                        raise InputError(f"the system has answered nothing so far: {trouble}")
+                        raise self.hopeless(f"the system has answered nothing so far: {trouble}")
         calls, spared = f"{len(keys):,}", f"{len(wanted) - len(keys):,}"
         tokens = f", which read {read:,} tokens and wrote {written:,}" if read or written else ""
         log.info("made %s call(s)%s; %s answer(s) were known already", calls, tokens, spared)

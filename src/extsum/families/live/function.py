@@ -29,6 +29,13 @@ class Function(LiveSystem):
         """With `batch` it takes a list of up to that many documents, and returns a list."""
         super().__init__(identity, store, max_calls, max_words)
         self._function, self._batch = function, batch
+        self._raised: Exception | None = None
+
+    def hopeless(self, message: str) -> InputError:
+        advice = "Does it return its summary?"
+        if self._raised:
+            advice = "Its message may hold a key, so call it on one document yourself to see that."
+        return InputError(f"{message}. {advice}")
 
     def answerable(self, edits: Sequence[Edit]) -> list[Edit]:
         """It is asked in two steps, so the cap is checked before the first."""
@@ -51,6 +58,7 @@ class Function(LiveSystem):
         except Exception as error:  # whatever the user's code raises
             if len(documents) > 1:  # one document must not fail the others
                 return [outcome for one in documents for outcome in self._outcomes([one])]
+            self._raised = error
             return [Outcome(None, _failure(error))]
         if len(answers) != len(documents):
             raise InputError(
@@ -66,7 +74,9 @@ def _failure(error: Exception) -> str:
     frames = traceback.extract_tb(error.__traceback__)[1:]
     inside = [frame for frame in frames if frame.filename == frames[0].filename]
     place = f" in {Path(inside[-1].filename).name}, line {inside[-1].lineno}" if inside else ""
-    return f"failed with {type(error).__name__}{place}"
+    name = error.name if isinstance(error, NameError | AttributeError | ImportError) else None
+    about = f" for {name}" if name else ""
+    return f"failed with {type(error).__name__}{about}{place}"
 
 
 def _plain(answer: Any, sentences: int) -> Any:
