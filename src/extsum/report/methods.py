@@ -198,5 +198,6 @@ def _tests(rows: pl.DataFrame, level: float, margin: float) -> Iterator[str]:
         yield "Under cross-validation, they allow for shared training documents [@nadeau2003]."
     yield (
         "We call a difference in scores negligible only if its whole interval lies within "
-        f"±{margin:g} points, and an effect if the interval excludes 0 and reaches beyond that margin."
+        f"±{margin:g} points, and an effect if the interval excludes 0 and reaches beyond that "
+        "margin."
     )

@@ -21,6 +21,7 @@ from extsum.common.gpus import giver_of_gpu, machine_has_gpu
 log = logging.getLogger(__name__)
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # glibc's malloc.h
+COMPILED_PRODUCTS = 128
 _KEPT = ExitStack()
 
 
@@ -30,6 +31,9 @@ def prepare_process(threads: int, precision: str = "float32") -> None:
     torch.set_flush_denormal(True)
     # cuDNN uses TF32 unless it is told not to.
     torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = precision != "float32"
+    # oneDNN keeps a compiled product for each shape. At its own limit they come to gigabytes.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, str(COMPILED_PRODUCTS))
     if platform.libc_ver()[0] == "glibc":
         # Keep freed memory, as each step would fault in the same large buffers again.
         libc = ctypes.CDLL(None)
