@@ -1,6 +1,7 @@
 """The speed of the fine-tuned and the frozen encoder, beside plain code on the same text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from sentence_transformers import SentenceTransformer
 
 from benchmarks import news
 from benchmarks.plain_transformer import Document, Plain
-from benchmarks.training import trainer_of
+from benchmarks.training import product_rate, trainer_of
 from extsum.common.nested import leaves
 from extsum.families.bertsum.settings import FinetuneSection
 from extsum.families.pretrained.encoder import SentenceEncoder
@@ -20,7 +21,7 @@ from extsum.training.loop import Trainer
 from extsum.workflow.plan import Plan
 
 DEFAULTS, CPU = FinetuneSection(), torch.device("cpu")
-BATCH, TIMED_STEPS, ENCODED = 8, 2, 60
+BATCH, TIMED_STEPS, ENCODED = 8, 4, 60
 PRECISIONS = ("float32", "auto")
 
 
@@ -65,56 +66,59 @@ def plain_loop(trainer: Trainer, precision: str) -> tuple[Plain, Callable[[Batch
     return model, step
 
 
-def rate(work: Callable[[Batch], object], batches: list[Batch]) -> float:
-    """Return documents a second. The first batch only warms up."""
-    work(batches[0])
-    return BATCH * (len(batches) - 1) / news.seconds(lambda: list(map(work, batches[1:])), 1)
+def rates(ways: Sequence[Callable[[Any], object]], parts: Sequence[Any], size: int) -> np.ndarray:
+    """Return each way's documents a second, from parts of `size` documents.
+
+    They take turns, so a disturbance falls on all. The first part only warms up, and gets memory.
+    """
+    seconds = [[news.seconds(partial(way, part), 1) for way in ways] for part in parts]
+    return size / np.mean(seconds[1:], 0)
 
 
-def tuning_rates(plan: Plan, precision: str) -> dict[str, tuple[float, float]]:
+def tuning_rates(plan: Plan, precision: str) -> dict[str, np.ndarray]:
     trainer = trainer_of(plan, precision)
     batches = [trainer.documents.batch(part) for part in trainer.indices.reshape(-1, BATCH)]
-    batches[0] = next(batches[0].parts(0))
+    batches.sort(key=lambda one: -len(one.tokens))  # the largest warms up
     plain, step = plain_loop(trainer, precision)
     trainer.network.train()
-    training = (
-        rate(lambda one: step(one, 1e-4), batches),
-        rate(lambda one: trainer.step(one, 1), batches),
-    )
+    ways = [lambda one: step(one, 1e-4), lambda one: trainer.step(one, 1)]
+    training = rates(ways, batches, BATCH)
     with torch.no_grad(), autocast(CPU, precision):
-        plain.eval()
-        by_plain = rate(lambda one: plain(as_lists(one)), batches)
-        return {
-            "Fine-tuning": training,
-            "Prediction": (by_plain, rate(trainer.network.eval().rank, batches)),
-        }
+        ways = [lambda one: plain.eval()(as_lists(one)), trainer.network.eval().rank]
+        return {"Fine-tuning": training, "Prediction": rates(ways, batches, BATCH)}
 
 
-def frozen_rates(precision: str) -> tuple[float, float]:
+def frozen_rates(precision: str) -> np.ndarray:
     """The plain call is that of extsum 0.1.0."""
     texts = [sentence for row in news.rows()[:ENCODED] for sentence in row["text"]]
     plain = SentenceTransformer(DEFAULTS.model, device="cpu")
     plain = plain.bfloat16() if uses_bfloat16(CPU, precision) else plain
     ours = SentenceEncoder({"name": DEFAULTS.model, "revision": "main"}).in_precision(precision)
-    calls = (
+    ways = (
         lambda part: plain.encode(part, normalize_embeddings=True, show_progress_bar=False),
         lambda part: ours.encode([text.split() for text in part], None),
     )
-    for call in calls:
-        call(texts[:32])
-    plain_rate, our_rate = (ENCODED / news.seconds(lambda c=call: c(texts), 1) for call in calls)
-    return plain_rate, our_rate
+    found = rates(ways, [texts[:100], texts], ENCODED)
+    theirs, own = (way(texts[:100]) for way in ways)
+    apart = np.abs(theirs - own / own.shape[1] ** 0.5).max()
+    print(f"With precision {precision}, the frozen unit vectors differ by at most {apart:.0e}.")
+    if not uses_bfloat16(CPU, precision):
+        pieces = sum(map(len, plain.tokenizer(texts)["input_ids"])) / ENCODED
+        weights = sum(one.numel() for name, one in plain.named_parameters() if ".layer." in name)
+        bound = product_rate() / (2 * weights * pieces)
+        print(f"Their product bound is {bound:.2f} documents a second.")
+    return found
 
 
 def main(folder: Path) -> None:
     plan = Plan(prepare(folder, BATCH * (TIMED_STEPS + 1), 2))
-    exact, fast = (
-        tuning_rates(plan, one) | {"Frozen encoder": frozen_rates(one)} for one in PRECISIONS
-    )
-    ways = ("Plain", "Plain in bfloat16", "extsum in float32", "extsum")
-    news.heading("Transformers: documents a second, and times the plain code", "", *ways)
-    for work in exact:
-        found = np.array([exact[work][0], fast[work][0], exact[work][1], fast[work][1]])
-        news.show(work, *(f"{one:.2f} ({one / found[0]:.1f}×)" for one in found))
+    precisions = dict(zip(PRECISIONS, ("float32", "bfloat16"), strict=True))
     if not uses_bfloat16(CPU, "auto"):
-        print("\nThis processor has no bfloat16, so every column is in float32.")
+        print("This processor has no bfloat16.")
+        del precisions["auto"]
+    found = [tuning_rates(plan, one) | {"Frozen encoder": frozen_rates(one)} for one in precisions]
+    ways = [f"{code}, {name}" for name in precisions.values() for code in ("Plain", "extsum")]
+    news.heading("Transformers: documents a second, and times the plain code", "", *ways)
+    for work in found[0]:
+        row = np.concatenate([one[work] for one in found])
+        news.show(work, *(f"{one:.2f} ({one / row[0]:.1f}×)" for one in row))

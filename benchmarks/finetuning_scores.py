@@ -7,11 +7,12 @@ import torch
 
 import extsum
 from benchmarks import news
-from benchmarks.finetuning import BATCH, PRECISIONS, as_lists, plain_loop, prepare
+from benchmarks.finetuning import BATCH, CPU, PRECISIONS, as_lists, plain_loop, prepare
 from benchmarks.training import trainer_of
 from extsum.common.selection import Selector, by_score
 from extsum.common.storage import read_table
 from extsum.statistics.significance import SeededScores, compare
+from extsum.training.hardware import uses_bfloat16
 from extsum.workflow.plan import Plan
 
 TRAIN, VALID, WORDS = 240, 200, 100
@@ -57,10 +58,9 @@ def frozen(folder: Path, values: dict, precision: str) -> np.ndarray:
 
 def main(folder: Path) -> None:
     values = prepare(folder, TRAIN, VALID)
-    pairs = {
-        "Frozen encoder": [frozen(folder, values, precision) for precision in PRECISIONS],
-        "Fine-tuning": fine_tuned(Plan(values)),
-    }
+    pairs = {"Fine-tuning": fine_tuned(Plan(values))}
+    if uses_bfloat16(CPU, "auto"):  # in float32, the frozen vectors are those of the plain code
+        pairs["Frozen encoder"] = [frozen(folder, values, precision) for precision in PRECISIONS]
     news.heading("Validation ROUGE-2 recall", "", "Plain", "extsum", "Difference")
     for name, sides in pairs.items():
         plain, ours = (SeededScores(100 * side[None, :, None], False) for side in sides)
