@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from extsum.probes.alignment import align
     from extsum.report.probing import ProbeResult, probe
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "FunctionMetric",
     "InputError",

@@ -6,6 +6,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+import extsum
+from extsum.common.errors import InputError
 from tests.news import shifted, stories
 from tests.studies import write_rows
 
@@ -25,6 +27,26 @@ def test_it_prints_the_answer_and_writes_a_page_without_the_text(command):
     sentence = ROWS[0]["text"].partition(".")[0]
     assert sentence not in Path("out/report.html").read_text()
     assert sentence in Path("out/viewer.html").read_text()
+
+
+def test_the_page_has_the_picture_and_the_caption_explains_only_what_is_there(command):
+    command("probe in.jsonl --system lead --out out", [{"text": row["text"]} for row in ROWS])
+    page, table = (Path("out", name).read_text() for name in ("report.html", "table.tex"))
+    assert 'download="following.pdf"' in page
+    assert "How to read this page" in page
+    assert "follows position as far as" in table
+    assert "A change is" not in table
+    assert "R stands for" not in table
+
+
+def test_python_stops_for_references_of_other_documents_as_the_command_does():
+    texts, summaries = ([row[name] for row in stories(60)] for name in ("text", "summary"))
+    shifted_by_one = [*summaries[1:], summaries[0]]
+    with pytest.raises(InputError, match=r'give accept=\["misjoined"\]'):
+        extsum.probe("lead", texts, shifted_by_one)
+    assert (
+        "100 of 100" in extsum.probe("lead", texts, shifted_by_one, accept=["misjoined"]).headline
+    )
 
 
 def test_a_users_text_stays_text_in_the_viewer(command):

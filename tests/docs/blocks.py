@@ -21,7 +21,7 @@ COMMANDS_NOT_RUN = {
     "make test": MAKE,
     ". .venv/bin/activate": ACTIVATE,
     "source .venv/bin/activate": ACTIVATE,
-    "pip install --editable '.[pretrained]'": "It would change the environment.",
+    "pip install 'extsum[pretrained]'": "It would change the environment.",
     "snakemake check_gpu --profile workflow/profiles/slurm": SLURM,
     "snakemake all --profile workflow/profiles/slurm --configfile mine.yaml": SLURM,
     (

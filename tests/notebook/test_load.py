@@ -87,6 +87,8 @@ def test_the_methods_state_the_settings_and_cite_what_they_name(results):
     ):
         assert words in text
     assert f"`{extsum.load(results).table('pair')['signature'][0]}`" in text
+    assert "approximate randomisation" in text
+    assert "Bold and daggers follow the intervals" in text
     cited = (results / "methods.bib").read_text()
     assert "mihalcea2004" in cited and "zhou2018" not in cited
 

@@ -5,16 +5,13 @@ from typing import Any
 
 from extsum.common.errors import InputError
 from extsum.common.plugins import function_in
-from extsum.common.problems import stop_for
 from extsum.corpora.columns import SUMMARIES, TEXTS, Columns
 from extsum.corpora.references import NUMBERED, references_in
 from extsum.corpora.rows import Saved, has_columns, read_rows
-from extsum.evaluation.problems import Sampled, pairing_problems
 from extsum.languages.detection import IN_COMMAND
 from extsum.probes.edits import Story
-from extsum.report.probe_stories import make_stories
+from extsum.report.probe_stories import check_references, make_stories
 from extsum.study.sources import one_file
-from extsum.text.pairing import rows_to_check
 
 
 def read_stories(
@@ -51,11 +48,7 @@ def read_stories(
             for row in rows
         ]
     stories = make_stories(ids, [row.text(text) for row in rows], references, language, IN_COMMAND)
-    sample = [
-        Sampled(one.id, "", " ".join(one.sentences), list(map(" ".join, one.references)))
-        for one in map(stories.__getitem__, rows_to_check(len(stories), 20))
-    ]
-    stop_for(pairing_problems(sample), accepted, "add --accept {}")
+    check_references(stories, accepted, "add --accept {}")
     return stories
 
 

@@ -137,7 +137,7 @@ class CommonSettings(Section):
     probe_seeds: Annotated[list[Whole], AfterValidator(distinct)] = []
     """More seeds, for experiments that only probe. Setting `seeds` drops those of a preset."""
     shards: Annotated[Count, Field(le=1000)] = 32
-    """Parallel jobs for splitting, tagging and labelling. No score depends on it."""
+    """Parallel jobs for splitting, tagging and labelling. It changes only bfloat16's rounding."""
     budget: BudgetSection = BudgetSection(words=protocols.DEFAULT_WORDS)
     """The length of a summary: one of the two. Long references need it set."""
     protocol: ProtocolName | None = None

@@ -13,7 +13,12 @@ from extsum.report.arm_figures import arm_figures
 from extsum.report.evidence import Evidence
 from extsum.report.findings import Answer
 from extsum.report.plots import COLOURS, Panel, Point
-from extsum.report.table_figures import following_figure, following_systems, scores_figure
+from extsum.report.table_figures import (
+    FOLLOWING_CAPTION,
+    following_figure,
+    following_systems,
+    scores_figure,
+)
 from extsum.study.comparison import HUMAN, Comparison
 from extsum.study.contrast import POSITION_OR_CONTENT, Topic
 from extsum.study.evaluation import Evaluation
@@ -73,10 +78,7 @@ def _following(evidence: Evidence, answer: Answer) -> Iterator[Plot]:
     if names := [
         one for one in dict.fromkeys(s["system"] for s in answer.probed) if one in measured
     ]:
-        caption = (
-            "How far each system picks the same places, or the same sentences, in two shuffles of "
-            "a document. Chance is 0, and the lines are intervals."
-        )
+        caption = FOLLOWING_CAPTION
         if len(names) > MOST_ANSWERED:
             caption += f" The tables have all {len(names)} systems."
         yield Plot(ANSWER, "following", caption, following_figure(rows, names[:MOST_ANSWERED]))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 # Each mark has one meaning, in every table.
-BOLD = "Bold: no test shows it to be worse than a rival, which an oracle is not."
+BOLD = "Bold: not shown to be worse than any rival. Oracles are not rivals."
 DAGGER = "†: it differs from its control."
 BRACKETS = "In brackets: its score minus its control's."
 

@@ -36,12 +36,16 @@ def latex_text(text: str, breakable: bool = False) -> str:
     return MINUS.sub("$-$", " ".join(map(word, text.split())))
 
 
+def label_of(name: str, grid: Grid, is_first: bool) -> str:
+    """The first table of an experiment has its name, and each other adds its own title."""
+    title = re.sub(r"[^a-z0-9]+", "-", grid.title.lower()).strip("-")
+    return name if is_first else f"{name}-{title}"
+
+
 def latex(grids: Sequence[Grid], name: str) -> str:
-    """The first table has the label `tab:NAME`, and each other its title after that."""
     lines, labels = [r"% Needs \usepackage{booktabs}."], set[str]()
     for number, grid in enumerate(grids):
-        title = re.sub(r"[^a-z0-9]+", "-", grid.title.lower()).strip("-")
-        label = stem = f"tab:{name}" + f"-{title}" * bool(number)
+        label = stem = f"tab:{label_of(name, grid, is_first=not number)}"
         for place, part in enumerate(fitted(grid)):
             while label in labels:
                 label = f"{stem}-{(place := place + 1)}"

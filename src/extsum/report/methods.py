@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -21,7 +21,15 @@ KEPT = {
     "false": "the weights of its best epoch on the validation documents",
     "true": "a moving average of its weights",
 }
+MARKS_FOLLOW = {"seeds": "the intervals", "paper": "this test"}
 MARKED = re.compile(rf"`([^`]*)`|{CITATION.pattern}")  # a name or a value, or a citation
+
+
+class Tests(NamedTuple):
+    level: float
+    margin: float
+    trials: int
+    marks_follow: str  # one of MARKS_FOLLOW
 
 
 def _code(value: str) -> str:
@@ -56,8 +64,7 @@ def paragraphs(
     shown: Sequence[Mapping[str, Any]],
     sizes: pl.DataFrame,
     tables: Sequence[pl.DataFrame],
-    level: float,
-    margin: float,
+    tests: Tests,
 ) -> list[str]:
     """`shown` has each corpus's settings, and `sizes` is the table of the corpora."""
     numbered = (table.with_columns(table=pl.lit(number)) for number, table in enumerate(tables))
@@ -66,7 +73,7 @@ def paragraphs(
         f"We ran extsum {__version__}, which builds on a study of content selection "
         f"[@kedzie2018]. {' '.join(_systems(shown))}",
         *(" ".join(_corpus(one, sizes, rows.filter(corpus=one["corpus"]))) for one in shown),
-        " ".join(_tests(rows, level, margin)),
+        " ".join(_tests(rows, tests)),
     ]
     return [text.strip() for text in found]
 
@@ -180,7 +187,7 @@ def _named(metrics: Sequence[str], signature: str) -> str:
     return metric_name("meteor", signature) if metrics == ["meteor"] else _quoted(metrics)
 
 
-def _tests(rows: pl.DataFrame, level: float, margin: float) -> Iterator[str]:
+def _tests(rows: pl.DataFrame, tests: Tests) -> Iterator[str]:
     if "follows_slot" in rows["metric"]:
         yield (
             "A system follows position as far as it picks the same places in two random orders of "
@@ -189,7 +196,7 @@ def _tests(rows: pl.DataFrame, level: float, margin: float) -> Iterator[str]:
             "unseen kinds of documents, and a system does not follow if its interval lies below 10."
         )
     yield (
-        f"Intervals have {100 * (1 - level):g}% coverage. They come from Student's t with "
+        f"Intervals have {100 * (1 - tests.level):g}% coverage. They come from Student's t with "
         "Satterthwaite's degrees of freedom, pair systems by document, and account for the "
         "variance between documents and between training seeds. Those of differences are "
         "Bonferroni-corrected for the comparisons within each table and corpus."
@@ -198,6 +205,10 @@ def _tests(rows: pl.DataFrame, level: float, margin: float) -> Iterator[str]:
         yield "Under cross-validation, they allow for shared training documents [@nadeau2003]."
     yield (
         "We call a difference in scores negligible only if its whole interval lies within "
-        f"±{margin:g} points, and an effect if the interval excludes 0 and reaches beyond that "
-        "margin."
+        f"±{tests.margin:g} points, and an effect if the interval excludes 0 and reaches beyond "
+        "that margin."
+    )
+    yield (
+        "The p-values headed “paper” come from approximate randomisation over documents, with up "
+        f"to {tests.trials:,} trials. Bold and daggers follow {MARKS_FOLLOW[tests.marks_follow]}."
     )

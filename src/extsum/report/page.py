@@ -14,10 +14,10 @@ from extsum.report.figures import ANSWER, SECTIONS, figures
 from extsum.report.findings import Answer, answer
 from extsum.report.findings_file import write_findings
 from extsum.report.grid import Cell, Grid
-from extsum.report.methods import glossary, paragraphs, write_methods
+from extsum.report.methods import Tests, glossary, paragraphs, write_methods
 from extsum.report.overview import write_overview
 from extsum.report.pages import write_page
-from extsum.report.plots import plot_style, save
+from extsum.report.plots import files_of, plot_style
 from extsum.report.probe_cases import first_cases, shown_cases
 from extsum.report.saving import Attachment, attached
 from extsum.report.viewer import DOCUMENTS, collections
@@ -52,6 +52,8 @@ def report(
     baselines: Sequence[str],
     level: float,
     margin: float,
+    trials: int,
+    marks_follow: str,
 ) -> None:
     """`scores`, `further` and `predictions` are by evaluation, and `shown` by corpus.
 
@@ -75,7 +77,9 @@ def report(
     write_findings(findings.path, answers, margin)
     write_overview(overview.path, answers, margin)
     frames = [evidence.table(name) for name in tables]
-    written = paragraphs(shown, read_frame(corpora_table), frames, level, margin)
+    written = paragraphs(
+        shown, read_frame(corpora_table), frames, Tests(level, margin, trials, marks_follow)
+    )
     write_methods(methods, written)
 
     grids = {name: stored_grids(path) for name, path in tables.items()}
@@ -126,8 +130,10 @@ def _draw(
             (folder / one.corpus).mkdir(parents=True, exist_ok=True)
             sections: dict[str, list[Any]] = {name: [] for name in SECTIONS}
             for plot in figures(evidence, one, margin):
-                paths = save(plot.figure, folder / one.corpus, plot.name)
-                files = [attached(f"{one.corpus}-{path.name}", path.read_bytes()) for path in paths]
+                files = []
+                for name, content in files_of(plot.figure, plot.name).items():
+                    (folder / one.corpus / name).write_bytes(content)
+                    files.append(attached(f"{one.corpus}-{name}", content))
                 sections[plot.section].append((files, plot.caption))
             drawn[one.corpus] = {name: listed for name, listed in sections.items() if listed}
     return drawn

@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from extsum.common.files import write_text
 from extsum.report.bibliography import with_names
 from extsum.report.grid import group_spans
+from extsum.report.latex import label_of
 from extsum.report.saving import attached, grid_files
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -24,6 +25,7 @@ def render(template: str, **values: Any) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["with_names"] = with_names
     environment.globals |= {"spans": group_spans, "attached": attached, "grid_files": grid_files}
+    environment.globals["label_of"] = label_of
     return environment.get_template(template).render(**values)
 
 

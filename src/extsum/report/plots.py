@@ -3,7 +3,6 @@
 import io
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import matplotlib.style
@@ -161,9 +160,9 @@ def heatmap(
     return figure
 
 
-def save(figure: Figure, folder: Path, name: str) -> list[Path]:
-    """Write it as SVG and PDF, without dates."""
-    figure.savefig(svg := folder / f"{name}.svg", metadata={"Date": None, "Creator": None})
+def files_of(figure: Figure, name: str) -> dict[str, bytes]:
+    """Return it as SVG and PDF, without dates, by the files' names."""
+    figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None, "Creator": None})
     figure.set_layout_engine(None)  # laying it out again would double the time
-    figure.savefig(pdf := folder / f"{name}.pdf", metadata={"CreationDate": None})
-    return [svg, pdf]
+    figure.savefig(pdf := io.BytesIO(), format="pdf", metadata={"CreationDate": None})
+    return {f"{name}.svg": svg.getvalue(), f"{name}.pdf": pdf.getvalue()}

@@ -1,27 +1,28 @@
 """A caller's documents as stories in their language, and the edits of those."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 from extsum.common.errors import InputError
 from extsum.common.limits import is_oversized
+from extsum.common.problems import stop_for
 from extsum.common.seeds import stable_hash
 from extsum.config.defaults import ABLATIONS
 from extsum.corpora.records import squeeze
 from extsum.downloads.cache import locate
+from extsum.evaluation.problems import Sampled, pairing_problems
 from extsum.inference.places import language_of_run
 from extsum.inference.summarizer import Summarizer
 from extsum.languages.detection import stop_unless_english
 from extsum.languages.table import ENGLISH, LANGUAGES, check_language
 from extsum.languages.words import composed
 from extsum.metrics.inputs import some_of
-from extsum.metrics.protocols import (
-    count_or_zero,
-)
+from extsum.metrics.protocols import count_or_zero
 from extsum.probes.choosing import choose_probes
 from extsum.probes.edits import Edit, Story, make_edits
+from extsum.text.pairing import rows_to_check
 from extsum.text.prepare import Text, all_references, document_sentences
 
 log = logging.getLogger(__name__)
@@ -73,6 +74,15 @@ def make_stories(
         first = [(one.references or [[]])[0] for one in stories]
         stop_unless_english([one.id for one in stories], remedy, documents=texts, references=first)
     return stories
+
+
+def check_references(stories: Sequence[Story], accepted: Collection[str], overrule: str) -> None:
+    """Stop if they seem to belong to other documents, or to have changed places with theirs."""
+    sample = [
+        Sampled(one.id, "", " ".join(one.sentences), list(map(" ".join, one.references)))
+        for one in map(stories.__getitem__, rows_to_check(len(stories), 20))
+    ]
+    stop_for(pairing_problems(sample), accepted, overrule)
 
 
 def _tagging_pipeline(language: str) -> Path:

@@ -106,15 +106,22 @@ def _main_grid(
     documents = max((row["documents"] for row in rows), default=0)
     seeds = max((row["seeds"] for row in rows), default=1)
     corrected = f"Those of following and of changes allow for {testing.comparisons} comparisons."
-    notes = [
+    following = (
         "A system follows position as far as it picks the same places in two shuffles of a "
-        "document, and content as far as it picks the same sentences: 0 by chance, 100 at most.",
-        f"A change is the score on edited documents minus that on the {documents:,} as they are.",
+        "document, and content as far as it picks the same sentences: 0 by chance, 100 at most."
+    )
+    change = "A change is the score on edited documents minus that on the unedited ones."
+    has_scores = any(one.metric == metric for one in columns)
+    notes = [
+        f"The figures are from {documents:,} documents.",
+        *([following] if ("shuffle", "follows_slot") in measured else []),
+        *([change] if has_scores else []),
         f"Brackets hold {100 * (1 - testing.level):g}% intervals.",
         *([corrected] if testing.comparisons > 1 else []),
         *([f"Systems with seeds have up to {seeds}."] if seeds > 1 else []),
-        *([] if metric in further else [f"R stands for {rouge_in_words(testing.rouge)}."]),
     ]
+    if has_scores and metric not in further:
+        notes.append(f"R stands for {rouge_in_words(testing.rouge)}.")
     header = [("", "System"), *((one.group, one.heading) for one in columns)]
     return Grid("Position or content", header, cells, 1, notes, signatures=[signature])
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence, Sized
+from collections.abc import Callable, Collection, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -39,8 +39,9 @@ from extsum.report.latex import latex
 from extsum.report.markdown import markdown
 from extsum.report.pages import render, write_page
 from extsum.report.probe_cases import shown_cases
-from extsum.report.probe_stories import edits_for, language_for, make_stories
+from extsum.report.probe_stories import check_references, edits_for, language_for, make_stories
 from extsum.report.probe_tables import Probed, analyse_probes
+from extsum.report.saving import Attachment, attached
 from extsum.statistics.rows import ROWS
 from extsum.study.family import families
 from extsum.text.prepare import Text
@@ -98,7 +99,14 @@ class ProbeResult:
             folder / "findings.json", json.dumps(self.findings, indent=2, ensure_ascii=False) + "\n"
         )
         write_table(Output(folder / "cases.parquet"), self._schema(), self._cases)
-        write_page(folder / "report.html", "probe.html", system=system, grids=self._probed.grids)
+        write_page(
+            folder / "report.html",
+            "probe.html",
+            system=system,
+            grids=self._probed.grids,
+            picture=self._picture(),
+            **{"coverage": f"{100 * (1 - LEVEL):g}%", "margin": MARGIN, "glossary": {}},
+        )
         cases = [{"name": system["system"], "probes": shown_cases(self._cases)}]
         write_page(
             folder / "viewer.html",
@@ -108,6 +116,15 @@ class ProbeResult:
             report="report.html",
             documents=0,
         )
+
+    def _picture(self) -> tuple[list[Attachment], str] | None:
+        from extsum.report import plots, table_figures  # matplotlib is slow to load
+
+        if not (names := table_figures.following_systems(self.table)):
+            return None
+        with plots.plot_style():
+            drawn = plots.files_of(table_figures.following_figure(self.table, names), "following")
+        return [attached(*one) for one in drawn.items()], table_figures.FOLLOWING_CAPTION
 
 
 def probe(
@@ -125,6 +142,7 @@ def probe(
     metrics: Sequence[Named] = (),
     findings_use: str | None = None,
     better: Better | None = None,
+    accept: Collection[str] = (),
     **options: Any,
 ) -> ProbeResult:
     """Find out whether a summariser follows position or content, by editing its documents.
@@ -132,9 +150,10 @@ def probe(
     `system` is a function of a list of sentences, a `Summarizer`, or a name as `extsum probe
     --system` takes it. A document is a string or a list of sentences. `references` are as for
     `score`; without them no loss is measured. A probe is a name or a function of your own. `words`
-    or `sentences` is the budget of a baseline or a trained run. `language` and `metrics` are as for
-    `score`, and a trained run knows its language. `findings_use` names a metric's column in place
-    of ROUGE-2, and `better` sets that column's direction. `options` are the command's.
+    or `sentences` is the budget of a baseline or a trained run. `language`, `metrics` and `accept`
+    are as for `score`, and a trained run knows its language. `findings_use` names a metric's column
+    in place of ROUGE-2, and `better` sets that column's direction. `options` are those that the
+    command has for a system, such as `prompt`.
     """
     if hasattr(documents, "columns") or not isinstance(documents, Sized):
         raise InputError(
@@ -145,6 +164,7 @@ def probe(
     language = language_for(system, language)
     scoring = choose_scoring(protocol, words, language, metrics, findings_use, better)
     stories = make_stories(range(len(documents)), documents, references, language, IN_PYTHON)
+    check_references(stories, accept, 'give accept=["{}"]')
     edits, names = edits_for(stories, probes, draws, seed)
     name, opened = open_system(system, words, sentences, seed, options)
     return measure(name, opened, edits, names, scoring)

@@ -9,6 +9,10 @@ from extsum.report import plots
 from extsum.report.plots import COLOURS, Point
 
 FOLLOWED = {"follows_slot": "Follows position", "follows_sentence": "Follows content"}
+FOLLOWING_CAPTION = (
+    "How far each system picks the same places, or the same sentences, in two shuffles of a "
+    "document. Chance is 0, and the lines are intervals."
+)
 
 
 def scores_figure(rows: pl.DataFrame, label: str, colours: Mapping[str, str]) -> Figure:

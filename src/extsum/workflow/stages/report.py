@@ -81,6 +81,8 @@ def report(study: Study) -> Work:
             ),
             "level": study.config.significance.level,
             "margin": study.config.report.margin,
+            "trials": study.config.significance.trials,
+            "marks_follow": study.config.significance.marks,
         },
         code=("extsum.report.templates",),
     )
