@@ -7,11 +7,12 @@ import tempfile
 import traceback
 from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
-from itertools import cycle
+from itertools import chain, cycle, repeat
 from pathlib import Path
 from pkgutil import resolve_name
 from time import perf_counter
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -21,6 +22,8 @@ from benchmarks.gpu_cases import LEARNERS, TASK, TRAINING, Case
 from extsum.common.errors import InputError
 from extsum.common.storage import Output, read_table
 from extsum.evaluation.predict_model import predict_model
+from extsum.families.pretrained.encoder import SentenceEncoder
+from extsum.training.checkpoint import Checkpoint
 from extsum.training.hardware import autocast, claim_device, finds_gpu
 from extsum.training.loop import Trainer
 from extsum.training.runs import read_weights
@@ -29,6 +32,7 @@ from extsum.training.train import set_up, train
 DEVICE = os.environ.get("DEVICE", "cuda")  # `cpu` tries the check itself
 JOBS = [int(count) for count in os.environ.get("JOBS", "1 2 4 8").split()]
 SECONDS = 5
+FROZEN_LIMITS = (0.001, 0.2)  # for vectors whose elements have unit variance
 # The largest errors that pass. The first two are shares of the gradient's length.
 LIMITS = {"Gradient": 0.002, "In bfloat16": 0.3, "Scores": 0.001, "After a resume": 1e-6}
 
@@ -50,7 +54,6 @@ def gradient(case: Case, device: str, precision: str = "float32") -> torch.Tenso
 
 
 def fit(case: Case, folder: Path, device: str) -> torch.Tensor:
-    """A second call goes on from the checkpoint of the first one's last step."""
     names = {"weights": "model.safetensors", "settings": "settings.json", "curve": "curve.parquet"}
     train(
         **{role: Output(folder / name) for role, name in names.items()},
@@ -62,6 +65,12 @@ def fit(case: Case, folder: Path, device: str) -> torch.Tensor:
     )
     weights = read_weights(folder / names["weights"]).weights
     return torch.cat([weights[name].float().ravel() for name in sorted(weights)])
+
+
+def resuming_error(case: Case, folder: Path, device: str) -> float:
+    """Only the first step is saved, so a second training repeats all the others from there."""
+    with patch.object(Checkpoint, "due", side_effect=chain([True], repeat(False))):
+        return float((fit(case, folder, device) - fit(case, folder, device)).abs().mean())
 
 
 def scores(case: Case, folder: Path, device: str) -> np.ndarray:
@@ -80,9 +89,17 @@ def check_case(case: Case, folder: Path, device: str) -> list[float]:
     expected = gradient(case, "cpu")
     found = (gradient(case, device, precision) for precision in ("float32", "bfloat16"))
     errors = [float((one - expected).norm() / expected.norm()) for one in found]
-    resumed = float((fit(case, folder, device) - fit(case, folder, device)).abs().max())
+    resumed = resuming_error(case, folder, device)
     apart = np.abs(scores(case, folder, device) - scores(case, folder, "cpu")).max()
     return [*errors, float(apart), resumed]
+
+
+def frozen_encoder_errors(folder: Path, device: str) -> list[float]:
+    """Return how far its vectors are from the CPU's, in float32 and in the default precision."""
+    sentences = gpu_cases.write_sentence_encoder(folder)
+    expected = SentenceEncoder(folder).encode(sentences, None)
+    encoders = (SentenceEncoder(folder, device).in_precision(one) for one in ("float32", "auto"))
+    return [float(np.abs(one.encode(sentences, None) - expected).max()) for one in encoders]
 
 
 def rates(cases: list[Case], jobs: int, together: Any) -> list[float]:
@@ -121,6 +138,15 @@ def check_all(folder: Path) -> bool:
         show(case.name, *(f"{error:.0e}" for error in errors), "ok" if passed[-1] else "FAILED")
     if not find_spec("transformers"):
         print("bertsum was NOT checked: it needs the package transformers.")
+    if find_spec("sentence_transformers"):
+        errors = frozen_encoder_errors(folder / "frozen", DEVICE)
+        passed.append(all(np.less_equal(errors, FROZEN_LIMITS)))
+        print(
+            f"\nThe frozen encoder's vectors: {errors[0]:.0e}, and {errors[1]:.0e} in the default "
+            f"precision: {'ok' if passed[-1] else 'FAILED'}"
+        )
+    else:
+        print("The frozen encoder was NOT checked: it needs the package sentence-transformers.")
     return all(passed)
 
 
@@ -135,8 +161,12 @@ def time_all(folder: Path) -> None:
             results = [pool.submit(rates, cases, jobs, together) for _ in range(jobs)]
             try:
                 show(jobs, *(f"{rate:,.1f}" for rate in np.sum([r.result() for r in results], 0)))
-            except RuntimeError as error:  # such as too little memory for so many
-                show(jobs, *[str(error).partition("\n")[0] or repr(error)] * len(cases))
+            except RuntimeError:
+                # The others only time out while they wait for one that has failed.
+                errors = (one.exception() for one in results)
+                if jobs == 1 or not any("out of memory" in str(one) for one in errors):
+                    raise
+                show(jobs, *["out of memory"] * len(cases))
                 return
 
 

@@ -2,6 +2,11 @@ import io
 
 import numpy as np
 import pytest
+from sentence_transformers import SentenceTransformer
+from sentence_transformers.sentence_transformer.modules import StaticEmbedding
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
+from tokenizers.pre_tokenizers import Whitespace
 
 import extsum
 from extsum.cli.main import main
@@ -31,6 +36,15 @@ def test_hard_wrapped_text_can_be_rejoined_before_a_capital():
 def test_a_folder_without_a_pretrained_model_is_named(tmp_path):
     with pytest.raises(extsum.InputError, match="not the folder of a sentence-transformers"):
         SentenceEncoder(tmp_path)
+
+
+def test_a_model_of_static_embeddings_can_be_the_encoder(tmp_path):
+    tokenizer = Tokenizer(WordLevel({"?": 0, "cats": 1, "sleep": 2}, unk_token="?"))
+    tokenizer.pre_tokenizer = Whitespace()
+    static = StaticEmbedding(tokenizer, np.eye(3, 4, dtype=np.float32))
+    SentenceTransformer(modules=[static]).save(str(tmp_path))
+    found = SentenceEncoder(tmp_path).encode([["cats", "sleep"], ["cats"]], None)
+    assert found == pytest.approx(np.array([[0, 2**0.5, 2**0.5, 0], [0, 2, 0, 0]]))
 
 
 def test_a_list_keeps_its_sentences():

@@ -9,12 +9,13 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from benchmarks import gpu_cases
-from benchmarks.gpu import check_case
+from benchmarks.gpu import LIMITS, check_case, frozen_encoder_errors, resuming_error
 from extsum import InputError
 from extsum.common.gpus import default_device
 from extsum.models.embedding import HostEmbedding
 from extsum.models.ragged import Ragged
 from extsum.study.family import TrainedFamily, families
+from extsum.training.adam import Adam
 from extsum.training.hardware import claim_slot, finds_gpu
 from extsum.training.runs import TrainedRun
 from tests.studies import random_rows
@@ -111,3 +112,10 @@ def test_the_gpu_check_runs_every_trained_family(tmp_path):
     assert cases.keys() == trained
     for case in cases.values():
         assert max(check_case(case, tmp_path / case.family, "cpu")[::2]) < 1e-6
+    assert frozen_encoder_errors(tmp_path / "frozen", "cpu")[0] == 0
+
+
+def test_the_gpu_check_notices_a_resume_that_forgets_adams_state(tmp_path, monkeypatch):
+    monkeypatch.setattr(Adam, "state", lambda self: {})
+    case = next(gpu_cases.checked(tmp_path))
+    assert resuming_error(case, tmp_path / "run", "cpu") > LIMITS["After a resume"]

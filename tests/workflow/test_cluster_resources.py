@@ -81,3 +81,11 @@ def test_a_containers_limits_count(tmp_path, monkeypatch, files):
     monkeypatch.setattr(machine, "CGROUPS", tmp_path)
     monkeypatch.setattr(machine, "MEMBERSHIP", tmp_path / "membership")
     assert (machine.usable_cpus(), machine.usable_memory_mb()) == (1, 3)
+
+
+@pytest.mark.parametrize(
+    "given", [("--default-resources", "gpu=1"), ("--set-resources", "check_gpu:gpu=1")]
+)
+def test_a_job_is_planned_for_a_gpu_however_it_is_given_one(tmp_path, given):
+    (job,) = Study.small(tmp_path).planned("check_gpu", *given).values()
+    assert (job["gpu"], job["mem_mb"]) == ("1", "3500")

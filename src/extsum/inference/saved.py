@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from extsum.common.errors import InputError
 from extsum.common.gpus import default_device
 from extsum.common.selection import Selector
 from extsum.inference.probed import ProbedRun
 from extsum.inference.trained import Trained
 from extsum.study.family import TrainedFamily, families
-from extsum.training.hardware import finds_gpu
+from extsum.training.hardware import keep_device
 from extsum.training.runs import TrainedRun
 
 
@@ -26,11 +28,13 @@ def family_of(settings: Mapping[str, Any]) -> TrainedFamily:
 
 
 def open_trained(
-    folder: Path, given: Mapping[str, Path], code: Sequence[Path], device: str = "cpu"
+    folder: Path,
+    given: Mapping[str, Path],
+    code: Sequence[Path],
+    device: torch.device | str = "cpu",
 ) -> Trained:
     family = family_of((run := TrainedRun.open(folder)).settings)
-    where = "cuda" if finds_gpu(device) else "cpu"
-    return Trained(run, folder, given, code, family.learner, family.text_reader, where)
+    return Trained(run, folder, given, code, family.learner, family.text_reader, device)
 
 
 def open_run(
@@ -39,9 +43,11 @@ def open_run(
     selector: Mapping[str, Any] | None = None,
     code: Mapping[str, Path],
     device: str = "",
+    jobs_per_gpu: int = 0,
     **given: Path,
 ) -> ProbedRun:
     """For the probes. Without a `selector` it has its own budget."""
-    trained = open_trained(run, given, list(code.values()), device or default_device(is_large=True))
+    where = keep_device(device or default_device(is_large=True), jobs_per_gpu)
+    trained = open_trained(run, given, list(code.values()), where)
     blocking = trained.text.get("trigram_blocking", False)
     return ProbedRun(trained, Selector(**{"blocking": blocking, **(selector or trained.budget)}))

@@ -71,7 +71,7 @@ class BertSumFamily(TrainedFamily):
         return _section(settings).model
 
     def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:
-        """A run predicts as precisely as it was trained, so that validation speaks for it."""
+        """A run predicts with its training's `precision`. The machine at hand decides `auto`."""
         return {
             "dropout": settings.model.dropout,
             "precision": settings.training.precision,

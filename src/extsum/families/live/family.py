@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from extsum.common.errors import InputError
-from extsum.common.gpus import default_device
 from extsum.config.loading import validate
 from extsum.config.schema import Config, EndpointSection, SystemSection
 from extsum.families.live import KINDS, LIBRARIES
@@ -17,9 +16,10 @@ from extsum.study.evaluation import Evaluation
 from extsum.study.family import Family, TrainedFamily, families, selection_settings
 from extsum.study.sources import Source, expand, one_file
 from extsum.study.system import Kind, System
-from extsum.study.work import Cost, Work
+from extsum.study.work import Cost, Work, on_device
 
 MODEL_MB = 6000
+RUN_COPIES = 4  # of a trained run's weights, which are read, built and then worked with
 CALLABLE = "extsum.families.live.function:open_callable"
 STORED = ("store", "version", "max_calls", "max_words")
 PROMPTED = ("prompt", "decoding", *STORED)
@@ -82,7 +82,7 @@ class Live(Family):
             trained = (one for one in families().values() if isinstance(one, TrainedFamily))
             modules = tuple(module for family in trained for module in family.any_code())
             work = replace(work, settings={"selector": selector}, sources=given, code=modules)
-            return _on_device(work, config)
+            return on_device(replace(work, cost=_cost_of_run(section.run)), config, is_large=True)
         values = section.model_dump(include=set(KINDS[kind][1]), exclude_none=True)
         sources = {}
         if section.function:
@@ -103,7 +103,7 @@ class Live(Family):
         work = replace(
             work, settings=values, sources=sources, options=options, cost=cost, is_paid=True
         )
-        return _on_device(work, config) if section.huggingface else work
+        return on_device(work, config, is_large=True) if section.huggingface else work
 
     def named(self, system: Any, options: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
         def taken(*names: str) -> dict[str, Any]:
@@ -134,9 +134,9 @@ class Live(Family):
         return None
 
 
-def _on_device(work: Work, config: Config) -> Work:
-    device = config.device or default_device(is_large=True)
-    return replace(work, options={**work.options, "device": device}, cost=work.cost.on(device))
+def _cost_of_run(folder: str) -> Cost:
+    weights = (file for place in expand(folder) for file in Path(place).glob("*.safetensors"))
+    return Cost(more_memory_mb=RUN_COPIES * sum(file.stat().st_size for file in weights) / 1e6)
 
 
 def _kind(section: SystemSection) -> str:

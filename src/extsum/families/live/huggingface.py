@@ -22,7 +22,7 @@ from extsum.families.live import CHAT_PROMPT
 from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
 from extsum.probes.edits import Edit
 from extsum.probes.systems import CUT_OFF
-from extsum.training.hardware import finds_gpu
+from extsum.training.hardware import keep_device
 
 NEW_TOKENS = 256  # unless the model or the user says how long an answer may be
 NO_LIMIT = 10**6
@@ -41,9 +41,11 @@ class HuggingFace(LiveSystem):
         max_calls: int | None = None,
         max_words: int | None = None,
         device: str = "auto",
+        jobs_per_gpu: int = 0,
     ) -> None:
         """`model` is a name on the hub, or a folder. `decoding` is laid over the model's own."""
-        self._name, self._batch_size, self._device = str(model), batch_size, device
+        self._name, self._batch_size = str(model), batch_size
+        self._device, self._jobs_per_gpu = device, jobs_per_gpu
         self._revision: str | None = None
         try:
             if not Path(model).is_dir():
@@ -124,12 +126,12 @@ class HuggingFace(LiveSystem):
     def _model(self) -> Any:
         kind = AutoModelForCausalLM if self._is_chat else AutoModelForSeq2SeqLM
         logging.disable_progress_bar()
-        on_gpu = finds_gpu(self._device)
+        device = keep_device(self._device, self._jobs_per_gpu)
         # Most processors are slow in half precision.
-        model = self._load(kind, dtype="auto" if on_gpu else torch.float32)
+        model = self._load(kind, dtype="auto" if device.type == "cuda" else torch.float32)
         if not self._is_chat and not hasattr(model, "_reorder_cache"):
             model._reorder_cache = _reorder_beams  # `generate` looks for this hook
-        return model.to("cuda" if on_gpu else "cpu").eval()
+        return model.to(device).eval()
 
     @torch.no_grad()
     def _generate(self, texts: list[str]) -> list[Outcome]:

@@ -61,7 +61,8 @@ class SentenceEncoder:
         """Words are masked before encoding. Elements have unit variance, whatever the model."""
         if ablated is not None and ablated.any():
             tokenizer, flags = self.model.tokenizer, iter(ablated.tolist())
-            if not (mask := tokenizer.mask_token or tokenizer.unk_token):
+            masks = (getattr(tokenizer, name, None) for name in ("mask_token", "unk_token"))
+            if not (mask := next(filter(None, masks), None)):
                 raise InputError("this model has no mask or unknown token to ablate words with")
             sentences = [
                 [
@@ -76,6 +77,8 @@ class SentenceEncoder:
 
     def _unpadded(self, texts: list[str]) -> Tensor:
         """Sentences of one length go together. In bfloat16, padding would change their vectors."""
+        if not callable(self.model.tokenizer):  # static embeddings, which have no padding or limit
+            return self.model.encode(texts, convert_to_tensor=True, show_progress_bar=False)
         pieces = self.model.tokenizer(texts, verbose=False)["input_ids"]
         lengths = np.array(list(map(len, pieces)))
         limit = self.model.max_seq_length or lengths.max()

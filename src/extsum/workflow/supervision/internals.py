@@ -33,8 +33,10 @@ def _given(workflow: Any, rule: str) -> dict[str, Any]:
 
 
 def gives_gpu(workflow: Any) -> bool:
-    """Tell whether the profile or the command line gives training a GPU."""
-    return bool(_given(workflow, "train").keys() & GPU_RESOURCES)
+    """Tell whether the profile or the command line gives a GPU to a job that may run a model."""
+    defaults = dict((workflow.resource_settings.default_resources or {}).items())
+    given = (defaults, *(_given(workflow, rule) for rule in GPU_RULES))
+    return any(one.keys() & GPU_RESOURCES for one in given)
 
 
 def _either(uses_gpu: Callable[[Any], bool], with_gpu: Any, without: Any) -> Callable[..., Any]:
