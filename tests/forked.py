@@ -1,6 +1,7 @@
 """Real Snakemake and real jobs, but in forks of one process, so that libraries load only once.
 
-That process is this file as a script. It never imports extsum, so each call may bring its own code.
+That process is this file as a script. It never imports extsum, so a call may bring its own code in
+PYTHONPATH. All other calls go to a fork of it that has loaded extsum too.
 """
 
 import atexit
@@ -14,11 +15,12 @@ import sys
 import tempfile
 import threading
 import traceback
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import cache
 from importlib import import_module
 from multiprocessing import Pipe
 from pathlib import Path
+from pkgutil import walk_packages
 from types import SimpleNamespace
 
 THREADS = ("OMP_NUM", "MKL_NUM", "OPENBLAS_NUM", "NUMBA_NUM", "RAYON_NUM", "POLARS_MAX")
@@ -35,6 +37,7 @@ LIBRARIES += [
     "yte",
 ]
 USES_TRANSFORMERS = r"logs/(copy_transformer|fetch_encoder|encode)/"
+NOT_PRELOADED = r"__main__|bertsum|huggingface"  # transformers reads the environment as it loads
 
 
 def snakemake(folder, arguments, env=None):
@@ -80,13 +83,56 @@ def _wait(pid):
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
+def _worker(handle, prepare=lambda: None):
+    """Split off a process, and return a function that has it answer a request."""
+    ours, theirs = Pipe()
+    lock = threading.Lock()
+
+    def serve():
+        ours.close()
+        prepare()
+        with suppress(EOFError):
+            while True:
+                theirs.send(handle(theirs.recv()))
+
+    def ask(request):
+        with lock:
+            ours.send(request)
+            return ours.recv()
+
+    _fork(serve)
+    theirs.close()
+    return ask
+
+
 def _serve_calls():
     for library in LIBRARIES:
         import_module(library)
     import_module("numba").njit(lambda: 1)()  # sets up its compiler
+    os.fsync = lambda file: None  # no test outlives a crash of the machine
     gc.freeze()  # or each fork would copy the libraries' memory when it collects
-    for line in sys.stdin:
-        print(_wait(_fork(_call, *json.loads(line))), flush=True)
+    with_extsum = _worker(_forked_call, _load_extsum)
+    for call in map(json.loads, sys.stdin):
+        brings_code = call[2].get("PYTHONPATH") != os.environ.get("PYTHONPATH")
+        print((_forked_call if brings_code else with_extsum)(call), flush=True)
+
+
+def _load_extsum():
+    import extsum
+    from extsum.workflow.code import modules_of
+
+    for module in walk_packages(extsum.__path__, "extsum."):
+        if not module.ispkg:
+            modules_of(module.name)  # which hashes them
+        if not re.search(NOT_PRELOADED, module.name):
+            import_module(module.name)
+    extsum.score([["Two dogs ran."]], [["A dog runs."]])  # which loads the kernels
+    import_module("snakemake.cli").get_argument_parser()  # which finds the plugins
+    gc.freeze()
+
+
+def _forked_call(call):
+    return _wait(_fork(_call, *call))
 
 
 def _call(folder, arguments, env, notes):
@@ -124,29 +170,19 @@ def _note_job(record, path):
 
 def _send_jobs_to_forks(notes):
     """Snakemake has threads, so the jobs are forks of a process that was split off before them."""
-    ours, theirs = Pipe()
-    lock = threading.Lock()
 
-    def serve_jobs():
-        ours.close()
-        while True:
-            try:
-                command = theirs.recv()
-            except EOFError:
-                return
-            import_module("extsum.workflow.job")
-            if re.search(USES_TRANSFORMERS, command):  # not earlier, as they read the environment
-                import_module("sentence_transformers")
-                import_module("transformers.models.bert.modeling_bert")
-            theirs.send(_wait(_fork(_job, shlex.split(command), notes)))
+    def forked_job(command):
+        import_module("extsum.workflow.job")
+        if re.search(USES_TRANSFORMERS, command):  # not earlier, as they read the environment
+            import_module("sentence_transformers")
+            import_module("transformers.models.bert.modeling_bert")
+        return _wait(_fork(_job, shlex.split(command), notes))
 
     def start(command, **options):
-        with lock:
-            ours.send(command)
-            status = ours.recv()
+        status = run(command)
         return SimpleNamespace(wait=lambda: status)
 
-    _fork(serve_jobs)
+    run = _worker(forked_job)
     shell = import_module("snakemake.shell")
     shell.sp = SimpleNamespace(**vars(subprocess) | {"Popen": start})
 

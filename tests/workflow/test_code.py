@@ -69,13 +69,14 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
         "results/corpora/mine/transfer/other/test.json",
         "results/predictions/mine/avg-rnn@sweep-moved/test.parquet",
     ]
-    work = study.call("all", *exports, *moved).work
+    env = {"PYTHONPATH": str(SOURCE)}  # so that nothing of extsum is loaded beforehand
+    work = study.call("all", *exports, *moved, env=env).work
     joined = "results/predictions/folded/pretrained-rnn/test.parquet"
-    work += study.changed(run={"corpora": ["folded"]}).call(joined).work
+    work += study.changed(run={"corpora": ["folded"]}).call(joined, env=env).work
     further = {"model": "sentence-transformers/all-MiniLM-L6-v2", "layer": 1}
     values = ["fragments/textrank/probes/small", "bertscore/textrank/test"]
     paths = (f"results/metrics/mine/{name}.parquet" for name in values)
-    work += study.changed(bertscore=further).call(*paths).work
+    work += study.changed(bertscore=further).call(*paths, env=env).work
     assert {one["job"].partition("/")[0] for one in work} == STAGES.keys() - {"check_gpu"}
     around_it = imported_by(*(f"extsum.workflow.{name}" for name in ("job", "cache.contents")))
     for one in (one for one in work if not STAGES[one["job"].partition("/")[0]].fetches):

@@ -130,7 +130,8 @@ def test_a_verdict_that_rests_on_texts_with_their_reference_is_void_everywhere(p
     assert void["estimate"] == pytest.approx(private.row("small", "llm")["difference"])
     assert "2 contain their reference, and the verdict changes without them" in void["text"]
     assert void["text"] in private.printed
-    assert findings(private.results / "report.html", "mine")[0] == ("void", void["text"])
+    shown = void["text"].replace("`", "")  # the page sets these as code
+    assert findings(private.results / "report.html", "mine")[0] == ("void", shown)
     assert private.row("small", "llm")["caveat"].startswith("void: ")
     assert "(void)" in (private.results / "tables/small.md").read_text()
 

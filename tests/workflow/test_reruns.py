@@ -154,7 +154,7 @@ def test_a_change_to_the_oracles_code_and_the_same_when_frozen(study, tmp_path):
 
 def test_a_new_margin_or_template_and_the_same_when_frozen(study, tmp_path):
     assert study.changed(report={"margin": 1}).jobs() == {"table/small", "report"}
-    env = edited_package(tmp_path, "report/templates/viewer.js", "The darker", "The bluer")
+    env = edited_package(tmp_path, "report/templates/viewer.js", "The stronger", "The bluer")
     assert study.jobs(env=env) == {"report"}
     assert study.changed(freeze_code=True).jobs(env=env) == set()
 

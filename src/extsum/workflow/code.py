@@ -81,11 +81,11 @@ def current_hashes(targets: Iterable[str]) -> dict[str, str]:
 
 def package_signature() -> str:
     """While this stays the same, no hash has changed. It takes a hundredth of their time."""
-    paths: list[Path] = []
+    paths: list[str] = []  # every job calls this, and Path would double its time
     for folder, below, names in os.walk(SOURCE / "extsum"):
         below[:] = set(below) - {"__pycache__"}
-        paths += (Path(folder, name) for name in names if not name.startswith("."))
-    return signature(path.stat() for path in sorted(paths, key=str))
+        paths += (f"{folder}/{name}" for name in names if not name.startswith("."))
+    return signature(map(os.stat, sorted(paths)))
 
 
 def imports_of_plugin(file: Path) -> list[str]:
