@@ -13,7 +13,7 @@ run: .venv/installed
 # Where Python is told to keep no bytecode, each of thousands of jobs would compile the source.
 test: .venv/dev
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest --numprocesses auto --dist loadscope
+	$(BIN)/pytest --numprocesses auto --dist loadscope --no-loadscope-reorder
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -6,6 +6,11 @@ import pytest
 from extsum.downloads.cache import locate
 
 
+def pytest_collection_modifyitems(items):
+    """The slow folders go first, so that the workers finish together."""
+    items.sort(key=lambda item: item.path.parent.name not in ("docs", "families", "workflow"))
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     if not (folder := os.environ.get("EXTSUM_TEST_DATA")):

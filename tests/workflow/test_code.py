@@ -62,6 +62,7 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
         corpora={"other": {"path": "other.jsonl", "tokenized": True}, "folded": folded},
         training={"epochs": 1},
         finetune={"model": str(tiny_encoder(tmp_path / "tiny"))},
+        bertscore={"model": "sentence-transformers/all-MiniLM-L6-v2", "layer": 1},
     )
     write_rows(tmp_path / "other.jsonl", random_rows(10, seed=1))
     exports = ["results/exports/mine/textrank/test.csv", "results/exports/mine/small.edits.jsonl"]
@@ -69,14 +70,12 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
         "results/corpora/mine/transfer/other/test.json",
         "results/predictions/mine/avg-rnn@sweep-moved/test.parquet",
     ]
+    values = ["fragments/textrank/probes/small", "bertscore/textrank/test"]
+    metrics = [f"results/metrics/mine/{name}.parquet" for name in values]
     env = {"PYTHONPATH": str(SOURCE)}  # so that nothing of extsum is loaded beforehand
-    work = study.call("all", *exports, *moved, env=env).work
+    work = study.call("all", *exports, *moved, *metrics, env=env).work
     joined = "results/predictions/folded/pretrained-rnn/test.parquet"
     work += study.changed(run={"corpora": ["folded"]}).call(joined, env=env).work
-    further = {"model": "sentence-transformers/all-MiniLM-L6-v2", "layer": 1}
-    values = ["fragments/textrank/probes/small", "bertscore/textrank/test"]
-    paths = (f"results/metrics/mine/{name}.parquet" for name in values)
-    work += study.changed(bertscore=further).call(*paths, env=env).work
     assert {one["job"].partition("/")[0] for one in work} == STAGES.keys() - {"check_gpu"}
     around_it = imported_by(*(f"extsum.workflow.{name}" for name in ("job", "cache.contents")))
     for one in (one for one in work if not STAGES[one["job"].partition("/")[0]].fetches):

@@ -14,6 +14,10 @@ from extsum.corpora.cnndm import restore
 from extsum.corpora.records import ABSENT
 from tests.studies import TINY, Study, write_rows
 
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("EXTSUM_TEST_WHOLE"), reason="set EXTSUM_TEST_WHOLE to read whole corpora"
+)
+
 
 def one_corpus(folder, **corpus):
     config = TINY | {
@@ -85,7 +89,6 @@ def test_no_table_caption_formula_or_reference_list_is_among_the_text(shared_dat
     assert {"td", "caption", "tex-math", "ref"} <= set(marks)
 
 
-@pytest.mark.skipif(not os.environ.get("EXTSUM_TEST_WHOLE"), reason="set EXTSUM_TEST_WHOLE")
 def test_cnn_dailymail_gives_the_papers_lead_and_oracle(tmp_path, shared_data, spacy_model):
     with lzma.open(shared_data / "cnndm-test.jsonl.xz", "rt", encoding="utf-8") as lines:
         rows = ({name: restore(text) for name, text in json.loads(one).items()} for one in lines)

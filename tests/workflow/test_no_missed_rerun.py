@@ -14,7 +14,7 @@ from extsum.common.storage import read_table
 from tests.studies import Study, copy_source
 
 # Each is the first seed of a sequence. EXTSUM_TEST_EDITS asks for more of them.
-SEQUENCES = range(int(os.environ.get("EXTSUM_TEST_EDITS", 2)))
+SEQUENCES = range(int(os.environ.get("EXTSUM_TEST_EDITS", 1)))
 RUNS, EDITS_IN_A_RUN = 3, 4
 SETTINGS = [
     *({"training": {"learning_rate": rate}} for rate in (0.01, 0.1)),

@@ -41,3 +41,11 @@ def test_a_job_that_is_tried_again_counts_once():
 
 def test_times_are_in_the_unit_that_suits_them():
     assert [*map(spoken, [45, 600, 7200, 400_000])] == ["45 s", "10 min", "2.0 h", "5 days"]
+
+
+def test_a_pace_on_one_corpus_is_only_half_believed_of_another():
+    line = timeline([TRAIN] * 100 + [TRAIN._replace(corpus="papers")] * 100, cores=1)
+    for number in range(100):
+        line.start(str(number), number * 5)
+        line.finish(str(number), (number + 1) * 5)
+    assert line.seconds_left(500) == pytest.approx(100 * 10, rel=0.05)  # between 5 and 20 each

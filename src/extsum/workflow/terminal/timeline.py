@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 # How many seconds of measured work weigh as much as the first guesses.
@@ -77,7 +78,7 @@ class Timeline:
         return max(total / self.cores, sum(longest.values()))
 
     def _expected(self, now: float, shares: Mapping[str, float]) -> dict[Guess, float]:
-        """Return the seconds of each kind of job: by its own kind, its stage, and then by all."""
+        """Return the seconds of each kind of job: by its kind, its corpus, its stage and all."""
         sizes = {corpus: self._size_mb(corpus) for corpus in {g.corpus for g in self._waiting}}
         guessed = {one: one.fixed + one.per_mb * sizes[one.corpus] for one in self._waiting}
         jobs, spent = self._finished.copy(), self._spent.copy()
@@ -95,8 +96,15 @@ class Timeline:
             stage: slowness([one for one in guessed if one.stage == stage], overall)
             for stage in self.totals
         }
+
+        @cache
+        def by_corpus(stage: str, corpus: str) -> float:
+            """Time also depends on the documents' lengths, so other corpora count only by half."""
+            kinds = [one for one in guessed if (one.stage, one.corpus) == (stage, corpus)]
+            return slowness(kinds, by_stage[stage] ** 0.5)
+
         return {
-            one: (spent[one] + 0.5 * by_stage[one.stage] * seconds) / (jobs[one] + 0.5)
+            one: (spent[one] + 0.5 * by_corpus(one.stage, one.corpus) * seconds) / (jobs[one] + 0.5)
             for one, seconds in guessed.items()
         }
 
