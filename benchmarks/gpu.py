@@ -19,7 +19,7 @@ import torch
 
 from benchmarks import gpu_cases
 from benchmarks.gpu_cases import LEARNERS, TASK, TRAINING, Case
-from extsum.common.errors import InputError
+from extsum.common.errors import InputError, is_out_of_memory
 from extsum.common.storage import Output, read_table
 from extsum.evaluation.predict_model import predict_model
 from extsum.families.pretrained.encoder import SentenceEncoder
@@ -33,8 +33,8 @@ DEVICE = os.environ.get("DEVICE", "cuda")  # `cpu` tries the check itself
 JOBS = [int(count) for count in os.environ.get("JOBS", "1 2 4 8").split()]
 SECONDS = 5
 FROZEN_LIMITS = (0.001, 0.2)  # for vectors whose elements have unit variance
-# The largest errors that pass. The first two are shares of the gradient's length.
-LIMITS = {"Gradient": 0.002, "In bfloat16": 0.3, "Scores": 0.001, "After a resume": 1e-6}
+# The errors that still pass. The first two are shares of the gradient's length.
+LIMITS = {"Gradient": 0.002, "In bfloat16": 0.3, "Worst score": 0.001, "Mean resumed weight": 1e-6}
 
 
 def trainer_of(case: Case, device: torch.device, **changes: Any) -> Trainer:
@@ -68,7 +68,11 @@ def fit(case: Case, folder: Path, device: str) -> torch.Tensor:
 
 
 def resuming_error(case: Case, folder: Path, device: str) -> float:
-    """Only the first step is saved, so a second training repeats all the others from there."""
+    """Only the first step is saved, so a second training repeats all the others from there.
+
+    It is a mean, because a GPU adds in no fixed order, and Adam turns that rounding into whole
+    steps of the few weights whose true gradient is zero.
+    """
     with patch.object(Checkpoint, "due", side_effect=chain([True], repeat(False))):
         return float((fit(case, folder, device) - fit(case, folder, device)).abs().mean())
 
@@ -164,7 +168,7 @@ def time_all(folder: Path) -> None:
             except RuntimeError:
                 # The others only time out while they wait for one that has failed.
                 errors = (one.exception() for one in results)
-                if jobs == 1 or not any("out of memory" in str(one) for one in errors):
+                if jobs == 1 or not any(map(is_out_of_memory, errors)):
                     raise
                 show(jobs, *["out of memory"] * len(cases))
                 return
@@ -175,7 +179,7 @@ def main() -> None:
         name = torch.cuda.get_device_name(0) if finds_gpu(DEVICE) else "the CPU"
     except InputError as error:
         sys.exit(str(error))
-    print(f"The largest errors of torch {torch.__version__} on {name}, against the CPU:\n")
+    print(f"The errors of torch {torch.__version__} on {name}, against the CPU:\n")
     with tempfile.TemporaryDirectory() as folder:
         passed = check_all(Path(folder, "checked"))
         if torch.cuda.device_count() > 1:

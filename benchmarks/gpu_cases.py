@@ -122,14 +122,10 @@ def transformer(
 
 def write_sentence_encoder(folder: Path) -> list[list[str]]:
     """Write a tiny random encoder, and return sentences for it."""
-    from transformers import BertConfig, BertModel, BertTokenizer
+    from benchmarks.tiny_encoder import tiny_encoder
 
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *(f"w{n}" for n in range(20))]
-    BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 48, "intermediate_size": 96, "num_hidden_layers": 2}
-    BertModel(BertConfig(vocab_size=len(words), **sizes)).save_pretrained(folder)
-    return [words[5 + start : 8 + start + start % 4] for start in range(12)]
+    tiny_encoder(folder, words := [f"w{n}" for n in range(20)], num_hidden_layers=2)
+    return [words[start : start + 3 + start % 4] for start in range(12)]
 
 
 def write_corpus(folder: Path, documents: int, sentences: int, size: int) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import pytest
 import torch
 
 import extsum
+from benchmarks.tiny_encoder import tiny_encoder
 from extsum.common.storage import Output, read_metadata, read_table
 from extsum.evaluation.predict_model import predict_model
 from extsum.families.bertsum.copying import copy_transformer
@@ -19,7 +20,6 @@ from extsum.models.ragged import Ragged
 from extsum.study.study import Study as Resolved
 from extsum.training.data import Documents
 from extsum.training.loop import Trainer
-from tests.families.tiny import tiny_encoder
 from tests.studies import WORDS, Study, random_rows, write_rows
 from tests.training.small import Prepared
 
@@ -34,7 +34,7 @@ def recipe_of(system="bertsum", **settings):
 
 def copied(folder, **options):
     files = {"transformer": folder / "copy.safetensors", "description": folder / "copy.json"}
-    model = tiny_encoder(folder / "tiny", **options)
+    model = tiny_encoder(folder / "tiny", WORDS, **options)
     copy_transformer(
         model=model, weights=Output(files["transformer"]), description=Output(files["description"])
     )
@@ -238,11 +238,14 @@ def test_text_stays_text_and_an_ablated_word_is_one_mask(tmp_path):
         (lambda folder: (folder / "model.safetensors").unlink(), "could not load"),
         (lambda folder: (folder / "model.safetensors").write_bytes(b"cut"), "could not load"),
         (lambda folder: [one.unlink() for one in folder.glob("tokenizer*")], "no vocabulary"),
-        (lambda folder: tiny_encoder(folder, kind="bart", decoder_layers=1), "has a decoder"),
+        (
+            lambda folder: tiny_encoder(folder, WORDS, kind="bart", decoder_layers=1),
+            "has a decoder",
+        ),
     ],
 )
 def test_a_model_that_cannot_be_used_is_named(tmp_path, damage, cause):
-    damage(model := tiny_encoder(tmp_path / "tiny"))
+    damage(model := tiny_encoder(tmp_path / "tiny", WORDS))
     with pytest.raises(extsum.InputError, match=rf"finetune\.model: .*{cause}"):
         copy_transformer(model=model, weights=None, description=None)
 

@@ -111,11 +111,13 @@ def test_the_gpu_check_runs_every_trained_family(tmp_path):
     cases = {case.family: case for case in gpu_cases.checked(tmp_path)}
     assert cases.keys() == trained
     for case in cases.values():
-        assert max(check_case(case, tmp_path / case.family, "cpu")[::2]) < 1e-6
+        gradient, _, scores, resumed = check_case(case, tmp_path / case.family, "cpu")
+        assert max(gradient, scores) < 1e-6
+        assert resumed == 0
     assert frozen_encoder_errors(tmp_path / "frozen", "cpu")[0] == 0
 
 
 def test_the_gpu_check_notices_a_resume_that_forgets_adams_state(tmp_path, monkeypatch):
     monkeypatch.setattr(Adam, "state", lambda self: {})
     case = next(gpu_cases.checked(tmp_path))
-    assert resuming_error(case, tmp_path / "run", "cpu") > LIMITS["After a resume"]
+    assert resuming_error(case, tmp_path / "run", "cpu") > LIMITS["Mean resumed weight"]

@@ -4,12 +4,12 @@ import subprocess
 import sys
 from collections import Counter
 
+from benchmarks.tiny_encoder import tiny_encoder
 from extsum.common.plugins import plugin_hash
 from extsum.families import FAMILIES
 from extsum.workflow.code import SOURCE, UNHASHED, is_folder, modules_of
 from extsum.workflow.stage import all_stages
-from tests.families.tiny import tiny_encoder
-from tests.studies import Study, random_rows, write_rows
+from tests.studies import WORDS, Study, random_rows, write_rows
 
 PACKAGE = SOURCE / "extsum"
 STAGES = all_stages()
@@ -61,7 +61,7 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
         },
         corpora={"other": {"path": "other.jsonl", "tokenized": True}, "folded": folded},
         training={"epochs": 1},
-        finetune={"model": str(tiny_encoder(tmp_path / "tiny"))},
+        finetune={"model": str(tiny_encoder(tmp_path / "tiny", WORDS))},
         bertscore={"model": "sentence-transformers/all-MiniLM-L6-v2", "layer": 1},
     )
     write_rows(tmp_path / "other.jsonl", random_rows(10, seed=1))

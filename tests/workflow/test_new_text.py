@@ -9,9 +9,9 @@ import pytest
 from sentence_transformers import SentenceTransformer
 
 import extsum
+from benchmarks.tiny_encoder import tiny_encoder
 from extsum.cli.main import main
 from tests import planted
-from tests.families.tiny import tiny_encoder
 from tests.studies import Study, write_rows, write_vectors
 
 MODELS = [

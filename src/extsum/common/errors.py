@@ -1,11 +1,19 @@
-"""The one error that users are meant to read."""
+"""The errors that users are meant to read."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+NO_MEMORY = ("can't allocate memory", "out of memory", "bad_alloc")
+
 
 class InputError(ValueError):
     """A file, setting or argument cannot be used. The message says which, and why."""
+
+
+def is_out_of_memory(error: BaseException | None) -> bool:
+    # On a CPU, torch raises a plain RuntimeError.
+    is_allocator = isinstance(error, RuntimeError) and any(one in str(error) for one in NO_MEMORY)
+    return is_allocator or isinstance(error, MemoryError)
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from extsum.common.errors import InputError
+from extsum.common.errors import InputError, is_out_of_memory
 from extsum.workflow.making import Maker
 from extsum.workflow.orders import Orders
 from extsum.workflow.records import JobRecord, Records
@@ -19,7 +19,6 @@ from extsum.workflow.supervision.claims import part_of_run
 
 log = logging.getLogger("extsum")
 
-NO_MEMORY = ("can't allocate memory", "out of memory", "bad_alloc")
 THREAD_VARIABLES = ("OMP_NUM", "MKL_NUM", "OPENBLAS_NUM", "NUMBA_NUM", "RAYON_NUM", "POLARS_MAX")
 
 
@@ -39,9 +38,7 @@ def _start_log(path: Path, title: str, only_log: bool) -> None:
 
 
 def cause_of(error: BaseException, less_memory: str) -> str:
-    # On a CPU, torch raises a plain RuntimeError.
-    is_allocator = isinstance(error, RuntimeError) and any(one in str(error) for one in NO_MEMORY)
-    if is_allocator or isinstance(error, MemoryError):
+    if is_out_of_memory(error):
         return f"it ran out of memory. {less_memory}".strip()
     return str(error) if isinstance(error, InputError | OSError) else repr(error)
 

@@ -1,17 +1,18 @@
 """Encoders with random weights, small enough to fine-tune in a moment."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
-
-from tests.studies import WORDS
 
 SPECIAL = {name: f"[{name.upper()}]" for name in ("pad", "unk", "cls", "sep", "mask")}
 SIZES = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
 SIZES |= {"intermediate_size": 32, "max_position_embeddings": 512, "pad_token_id": 0}
 
 
-def tiny_encoder(folder, words=WORDS, kind="bert", **sizes):
+def tiny_encoder(folder: Path, words: Sequence[str], kind: str = "bert", **sizes: int) -> Path:
     pieces = {piece: number for number, piece in enumerate([*SPECIAL.values(), *words])}
     tokeniser = Tokenizer(models.WordLevel(pieces, "[UNK]"))
     tokeniser.pre_tokenizer = pre_tokenizers.Whitespace()
