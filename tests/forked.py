@@ -44,7 +44,8 @@ def snakemake(folder, arguments, env=None):
     """Return the `status`, what it `printed`, the `jobs` that it chose, and their `work`."""
     with tempfile.TemporaryDirectory() as notes:
         call = [str(folder), list(map(str, arguments)), os.environ | (env or {}), notes]
-        print(json.dumps(call), file=(server := _server()).stdin, flush=True)
+        brings_code = "PYTHONPATH" in (env or {})
+        print(json.dumps([brings_code, call]), file=(server := _server()).stdin, flush=True)
         status = int(server.stdout.readline())
         jobs, work = (_lines(Path(notes, name)) for name in ("jobs", "work"))
         printed = Path(notes, "printed").read_text()
@@ -112,8 +113,7 @@ def _serve_calls():
     os.fsync = lambda file: None  # no test outlives a crash of the machine
     gc.freeze()  # or each fork would copy the libraries' memory when it collects
     with_extsum = _worker(_forked_call, _load_extsum)
-    for call in map(json.loads, sys.stdin):
-        brings_code = call[2].get("PYTHONPATH") != os.environ.get("PYTHONPATH")
+    for brings_code, call in map(json.loads, sys.stdin):
         print((_forked_call if brings_code else with_extsum)(call), flush=True)
 
 

@@ -43,7 +43,7 @@ def open_run(
     selector: Mapping[str, Any] | None = None,
     code: Mapping[str, Path],
     device: str = "",
-    jobs_per_gpu: int = 0,
+    jobs_per_gpu: int | None = None,
     **given: Path,
 ) -> ProbedRun:
     """For the probes. Without a `selector` it has its own budget."""

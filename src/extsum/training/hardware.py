@@ -93,9 +93,9 @@ def _why_no_gpu() -> str:
     return ""
 
 
-def keep_device(name: str, jobs_per_gpu: int) -> torch.device:
-    """Claim it until the process ends. With `jobs_per_gpu` 0, as outside a study, just take it."""
-    if not jobs_per_gpu:
+def keep_device(name: str, jobs_per_gpu: int | None) -> torch.device:
+    """Claim it until the process ends. Without `jobs_per_gpu`, it waits for no other job."""
+    if jobs_per_gpu is None:
         return torch.device("cuda" if finds_gpu(name) else "cpu")
     return _KEPT.enter_context(claim_device(name, jobs_per_gpu))
 

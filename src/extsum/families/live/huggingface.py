@@ -41,7 +41,7 @@ class HuggingFace(LiveSystem):
         max_calls: int | None = None,
         max_words: int | None = None,
         device: str = "auto",
-        jobs_per_gpu: int = 0,
+        jobs_per_gpu: int | None = None,
     ) -> None:
         """`model` is a name on the hub, or a folder. `decoding` is laid over the model's own."""
         self._name, self._batch_size = str(model), batch_size

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import NamedTuple
 
 # How many seconds of measured work weigh as much as the first guesses.
@@ -96,15 +95,16 @@ class Timeline:
             stage: slowness([one for one in guessed if one.stage == stage], overall)
             for stage in self.totals
         }
-
-        @cache
-        def by_corpus(stage: str, corpus: str) -> float:
-            """Time also depends on the documents' lengths, so other corpora count only by half."""
-            kinds = [one for one in guessed if (one.stage, one.corpus) == (stage, corpus)]
-            return slowness(kinds, by_stage[stage] ** 0.5)
-
+        # Time also depends on the documents' lengths, so other corpora count only by half.
+        by_corpus = {
+            (stage, corpus): slowness(
+                [one for one in guessed if (one.stage, one.corpus) == (stage, corpus)],
+                by_stage[stage] ** 0.5,
+            )
+            for stage, corpus in {(one.stage, one.corpus) for one in guessed}
+        }
         return {
-            one: (spent[one] + 0.5 * by_corpus(one.stage, one.corpus) * seconds) / (jobs[one] + 0.5)
+            one: (spent[one] + 0.5 * by_corpus[one.stage, one.corpus] * seconds) / (jobs[one] + 0.5)
             for one, seconds in guessed.items()
         }
 
