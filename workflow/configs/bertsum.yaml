@@ -1,5 +1,5 @@
 # BertSumExt as Liu and Lapata (2019) trained it, on all of CNN/DailyMail. It has not been run.
-# An estimate, from arithmetic alone: 2.5 GPU-hours or 1,000 core-hours a seed. See docs/bertsum.md.
+# docs/bertsum.md estimates its cost.
 #
 #   snakemake all --cores 32 --configfile workflow/configs/bertsum.yaml
 
