@@ -1,9 +1,10 @@
 """The speed of the fine-tuned and the frozen encoder, beside plain code on the same text."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -11,7 +12,7 @@ from sentence_transformers import SentenceTransformer
 
 from benchmarks import news
 from benchmarks.plain_transformer import Document, Plain
-from benchmarks.training import product_rate, trainer_of
+from benchmarks.training import trainer_of
 from extsum.common.nested import leaves
 from extsum.families.bertsum.settings import FinetuneSection
 from extsum.families.pretrained.encoder import SentenceEncoder
@@ -23,6 +24,13 @@ from extsum.workflow.plan import Plan
 DEFAULTS, CPU = FinetuneSection(), torch.device("cpu")
 BATCH, TIMED_STEPS, ENCODED = 8, 4, 60
 PRECISIONS = ("float32", "auto")
+PRODUCTS = re.compile(r"aten::(mm|addmm|bmm|baddbmm|_scaled_dot_product.*)")
+
+
+class Speeds(NamedTuple):
+    plain: float  # documents a second
+    ours: float
+    in_products: float  # the share of our time
 
 
 def prepare(folder: Path, train: int, valid: int) -> dict[str, Any]:
@@ -66,16 +74,25 @@ def plain_loop(trainer: Trainer, precision: str) -> tuple[Plain, Callable[[Batch
     return model, step
 
 
-def rates(ways: Sequence[Callable[[Any], object]], parts: Sequence[Any], size: int) -> np.ndarray:
-    """Return each way's documents a second, from parts of `size` documents.
+def share_in_products(work: Callable[[], object]) -> float:
+    """Attention counts too. Only faster kernels or a lower precision can save this time."""
+    with torch.profiler.profile() as profile:
+        seconds = news.seconds(work, 1)
+    products = (one for one in profile.key_averages() if PRODUCTS.fullmatch(one.key))
+    return sum(one.self_cpu_time_total for one in products) / 1e6 / seconds
+
+
+def rates(ways: Sequence[Callable[[Any], object]], parts: Sequence[Any], size: int) -> Speeds:
+    """Time the plain way and ours, on parts of `size` documents.
 
     They take turns, so a disturbance falls on all. The first part only warms up, and gets memory.
     """
     seconds = [[news.seconds(partial(way, part), 1) for way in ways] for part in parts]
-    return size / np.mean(seconds[1:], 0)
+    plain, ours = size / np.mean(seconds[1:], 0)
+    return Speeds(plain, ours, share_in_products(partial(ways[1], parts[-1])))
 
 
-def tuning_rates(plan: Plan, precision: str) -> dict[str, np.ndarray]:
+def tuning_rates(plan: Plan, precision: str) -> dict[str, Speeds]:
     trainer = trainer_of(plan, precision)
     batches = [trainer.documents.batch(part) for part in trainer.indices.reshape(-1, BATCH)]
     batches.sort(key=lambda one: -len(one.tokens))  # the largest warms up
@@ -88,7 +105,7 @@ def tuning_rates(plan: Plan, precision: str) -> dict[str, np.ndarray]:
         return {"Fine-tuning": training, "Prediction": rates(ways, batches, BATCH)}
 
 
-def frozen_rates(precision: str) -> np.ndarray:
+def frozen_rates(precision: str) -> Speeds:
     """The plain call is that of extsum 0.1.0."""
     texts = [sentence for row in news.rows()[:ENCODED] for sentence in row["text"]]
     plain = SentenceTransformer(DEFAULTS.model, device="cpu")
@@ -102,11 +119,6 @@ def frozen_rates(precision: str) -> np.ndarray:
     theirs, own = (way(texts[:100]) for way in ways)
     apart = np.abs(theirs - own / own.shape[1] ** 0.5).max()
     print(f"With precision {precision}, the frozen unit vectors differ by at most {apart:.0e}.")
-    if not uses_bfloat16(CPU, precision):
-        pieces = sum(map(len, plain.tokenizer(texts)["input_ids"])) / ENCODED
-        weights = sum(one.numel() for name, one in plain.named_parameters() if ".layer." in name)
-        bound = product_rate() / (2 * weights * pieces)
-        print(f"Their product bound is {bound:.2f} documents a second.")
     return found
 
 
@@ -117,8 +129,10 @@ def main(folder: Path) -> None:
         print("This processor has no bfloat16.")
         del precisions["auto"]
     found = [tuning_rates(plan, one) | {"Frozen encoder": frozen_rates(one)} for one in precisions]
-    ways = [f"{code}, {name}" for name in precisions.values() for code in ("Plain", "extsum")]
-    news.heading("Transformers: documents a second, and times the plain code", "", *ways)
-    for work in found[0]:
-        row = np.concatenate([one[work] for one in found])
-        news.show(work, *(f"{one:.2f} ({one / row[0]:.1f}×)" for one in row))
+    plain = {work: speeds.plain for work, speeds in found[0].items()}
+    for name, table in zip(precisions.values(), found, strict=True):
+        title = f"Transformers in {name}: documents a second, and times the plain code in float32"
+        news.heading(title, "Work", "Plain", "extsum", "extsum's time in matrix products")
+        for work, (*both, in_products) in table.items():
+            cells = (f"{one:.2f} ({one / plain[work]:.1f}×)" for one in both)
+            news.show(work, *cells, f"{in_products:.0%}")
