@@ -17,11 +17,11 @@ corpora:
     split: {redraw: true, valid: 0.06, test: 0.2}
     shards: 4
 
-seeds: [1, 2]
+seeds: [1, 2, 3]
 meteor: {implementation: none}
 
 systems:
-  minilm: {base: bertsum, training: {epochs: 1}}
+  minilm: {base: bertsum, training: {epochs: 2}}
   # The same as `avg-rnn` in samples.yaml.
   small-avg-rnn:
     base: avg-rnn
