@@ -11,11 +11,12 @@ from extsum.workflow.supervision.changes import causes
 from tests.studies import Study
 
 TARGET = "results/analyses/curves.parquet"
+SYSTEMS = {"longer": {"base": "avg-rnn", "training": {"epochs": 3}}}
 
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
-    study = Study.small(tmp_path_factory.mktemp("provenance"), seeds=[1, 2])
+    study = Study.small(tmp_path_factory.mktemp("provenance"), seeds=[1, 2], systems=SYSTEMS)
     study.printed = study.as_a_user(TARGET, cores=1000)
     return study
 
@@ -44,6 +45,7 @@ def test_the_manifest(study):
     manifest = json.loads(path.read_text())
     assert manifest["status"] == "finished"
     assert manifest["config"]["corpora"]["mine"]["training"]["learning_rate"] == 0.01
+    assert manifest["config"]["systems"] == SYSTEMS
     assert manifest["versions"]["torch"] == version("torch")
     digest = hashlib.sha256((study.folder / "vectors.txt").read_bytes()).hexdigest()
     assert {"paths": ["vectors.txt"], "sha256": digest} in manifest["inputs"]

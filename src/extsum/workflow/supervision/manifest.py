@@ -44,6 +44,11 @@ class Manifest:
         inputs = {json.dumps(source, sort_keys=True): source for source in sources}
         study, used = self.plan.study, self.plan.code.used
         corpora = {name: corpus.model_dump(mode="json") for name, corpus in study.corpora.items()}
+        # A system's other keys come from its family and its corpus, not from the schema's defaults.
+        systems = {
+            name: system.model_dump(mode="json", exclude_unset=True)
+            for name, system in study.config.systems.items()
+        }
         manifest = {
             "format_version": FORMAT_VERSION,
             "status": status,
@@ -52,7 +57,8 @@ class Manifest:
             "command": sys.argv,
             "host": platform.node(),
             "platform": platform.platform(),
-            "config": study.config.model_dump(mode="json") | {"corpora": corpora},
+            "config": study.config.model_dump(mode="json")
+            | {"corpora": corpora, "systems": systems},
             "versions": _versions(),
             "code": {part: used[part] for part in sorted(used) if not part.startswith("library ")},
             "inputs": [inputs[name] for name in sorted(inputs)],
