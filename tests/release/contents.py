@@ -23,3 +23,13 @@ def describe(path):
         values = {name: array.tolist() for name, array in arrays.items()}
         return {"values": sum(array.size for array in arrays.values()), "digest": digest(values)}
     return {"bytes": path.stat().st_size, "digest": digest(path.read_text(encoding="utf-8"))}
+
+
+def column_digests(frame):
+    """One for each column, so that a later release may add columns."""
+    return {name: digest(values) for name, values in frame.to_dict(as_series=False).items()}
+
+
+def plotted(figure):
+    """Return the systems that a figure names."""
+    return [label.get_text() for label in figure.axes[0].get_yticklabels()]

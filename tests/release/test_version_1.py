@@ -1,38 +1,16 @@
 """What the first release stored keeps opening, and its runs keep their picks and scores."""
 
 import json
-import tarfile
 from pathlib import Path
 
 import pytest
 
 import extsum
-from extsum.common.storage import read_metadata, read_table
+from extsum.common.storage import read_table
 from tests import forked
-from tests.release.contents import describe
+from tests.release.checks import assert_same, expected_in, open_all
 
-with tarfile.open(Path(__file__).with_name("version-1.tar.xz")) as tar:
-    EXPECTED = json.load(tar.extractfile("expected.json"))
-
-
-def open_all(study):
-    """Read each file whole, and return what is in it by its path."""
-    found = {}
-    for path in study.rglob("*"):
-        name = path.relative_to(study)
-        if path.is_dir() or path.suffix == ".pdf":
-            continue
-        found[name.as_posix()] = describe(path)
-        is_stamped_json = path.suffix == ".json" and path.parts[-2] == "downloads"
-        if path.suffix in (".parquet", ".arrow") or path.name == "settings.json" or is_stamped_json:
-            assert read_metadata(path)["format_version"] == 1, name
-    return found
-
-
-def assert_same(summary, expected):
-    assert summary.picks == expected["picks"]
-    # Another kind of CPU rounds differently.
-    assert summary.scores == pytest.approx(expected["scores"], abs=1e-5)
+EXPECTED = expected_in("version-1.tar.xz")
 
 
 def test_every_file_opens_with_the_values_that_were_written(version_1):
