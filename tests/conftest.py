@@ -11,6 +11,11 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.parent.name not in ("docs", "families", "workflow"))
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Workers must collect the same ids, and the bytes of an archive hold the time of day."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     if not (folder := os.environ.get("EXTSUM_TEST_DATA")):
