@@ -57,11 +57,17 @@ def test_undoing_a_learning_rate_computes_nothing(study, finished):
 
 def test_a_restored_job_imports_no_heavy_library(study):
     (study.results / WEIGHTS).unlink()
-    # Snakemake's own process would read the documents' lengths to estimate the memory.
-    arguments = (f"results/{WEIGHTS}", "--set-resources", "train:mem_mb=500")
-    printed = study.as_a_user(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = {line.rpartition("|")[2].strip() for line in printed.splitlines()}
-    assert "extsum.workflow.making" in imported
+    # Set this late, it acts only on what Snakemake starts. Its plugins may import anything.
+    profile = "os.environ['PYTHONPROFILEIMPORTTIME'] = '1'"
+    code = f"import os; {profile}; from snakemake.cli import main; main()"
+    command = [sys.executable, "-c", code, *study.arguments(f"results/{WEIGHTS}")]
+    printed = subprocess.check_output(
+        command, cwd=study.folder, text=True, stderr=subprocess.STDOUT
+    )
+    printed += (study.results / "logs/train/mine/avg-rnn/1.log").read_text()
+    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in printed.splitlines()}
+    assert (study.results / WEIGHTS).exists()
+    assert "extsum" in imported
     assert not imported & {"torch", "pyarrow", "numba"}
 
 
