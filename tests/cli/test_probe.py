@@ -16,7 +16,7 @@ ROWS = stories(30, sentences=10)
 
 def test_it_prints_the_answer_and_writes_a_page_without_the_text(command):
     done = command("probe in.jsonl --system lead --out out", ROWS)
-    assert "lead follows position (100 of 100)" in done.out
+    assert "lead follows mostly position: of 100 picks, position decides 100 " in done.out
     table = pl.read_parquet("out/table.parquet")
     assert set(table["probe"]) == {None, "shuffle", "rotate", "reverse", "slide", "intruder"}
     assert set(table.drop_nulls("difference")["control"]) == {"lead"}
@@ -34,7 +34,7 @@ def test_the_page_has_the_picture_and_the_caption_explains_only_what_is_there(co
     page, table = (Path("out", name).read_text() for name in ("report.html", "table.tex"))
     assert 'download="following.pdf"' in page
     assert "How to read this page" in page
-    assert "follows position as far as" in table
+    assert "are decided by a sentence's position" in table
     assert "A change is" not in table
     assert "R stands for" not in table
 
@@ -45,7 +45,8 @@ def test_python_stops_for_references_of_other_documents_as_the_command_does():
     with pytest.raises(InputError, match=r'give accept=\["misjoined"\]'):
         extsum.probe("lead", texts, shifted_by_one)
     assert (
-        "100 of 100" in extsum.probe("lead", texts, shifted_by_one, accept=["misjoined"]).headline
+        "position decides 100 "
+        in extsum.probe("lead", texts, shifted_by_one, accept=["misjoined"]).headline
     )
 
 
@@ -62,7 +63,7 @@ def test_edits_are_exported_and_their_summaries_read_back(command):
     answers = [{"id": edit["id"], "summary": edit["sentences"][0]} for edit in edits]
     write_rows(Path("mine.jsonl"), answers[:-1])
     done = command("probe in.jsonl --summaries mine.jsonl --probes shuffle")
-    assert "mine follows position (100 of 100)" in done.out
+    assert "mine follows mostly position: of 100 picks, position decides 100 " in done.out
     assert "for 1 document(s): missing (id s0-29)" in done.out
     done = command("probe in.jsonl --summaries mine.jsonl --probes shuffle --seed 1")
     assert "summaries of other edits than these" in done.err
@@ -114,4 +115,6 @@ assert not {"torch", "spacy", "snakemake"} & sys.modules.keys()
 def test_a_table_may_have_a_title_above_its_header(command):
     lines = ["My stories", "id,article", *(f"{row['id']},{row['text']}" for row in ROWS)]
     Path("in.csv").write_text("\n".join(lines))
-    assert "lead follows position" in command("probe in.csv --system lead --probes shuffle").out
+    assert (
+        "lead follows mostly position" in command("probe in.csv --system lead --probes shuffle").out
+    )

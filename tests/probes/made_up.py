@@ -1,5 +1,6 @@
 """Documents and systems whose answers are known."""
 
+import random
 import re
 
 from extsum.common.seeds import stable_hash
@@ -10,6 +11,17 @@ def documents(count, sentences=12, seed=0):
     return [re.split(r"(?<=\.) ", row["text"]) for row in stories(count, seed, sentences)]
 
 
+def uneven(count, words=(8, 36)):
+    """Their numbers of sentences and of words vary as those of news do."""
+    rng = random.Random(0)
+
+    def sentence():
+        drawn = rng.choices(range(2000), k=rng.randint(*words))
+        return " ".join("".join("bdgklmnprs"[int(d)] + "a" for d in str(n)) for n in drawn) + "."
+
+    return [[sentence().capitalize() for _ in range(rng.randint(20, 60))] for _ in range(count)]
+
+
 def by_content(sentences, count=3):
     return sorted(range(len(sentences)), key=lambda n: stable_hash(sentences[n]))[:count]
 
@@ -18,6 +30,10 @@ def row_of(result, metric, probe="shuffle"):
     rows = result.table.filter(metric=metric).to_dicts()
     (row,) = (row for row in rows if row["probe"] == probe)
     return row
+
+
+def verdicts(result):
+    return {one["question"].split(" ", 2)[2]: one["verdict"] for one in result.findings}
 
 
 def following(result):

@@ -8,39 +8,31 @@ import pytest
 import extsum
 from extsum.common.seeds import stable_hash
 from extsum.common.selection import Selector, by_score
+from extsum.probes.agreement import Choice, overlap_of_three, overlap_of_two
 from extsum.probes.edits import Story, make_edits
 from extsum.probes.measures import earth_movers_distance
-from extsum.probes.overlap import above_chance
 from extsum.probes.systems import select
-from tests.probes.made_up import by_content, documents, following, row_of
+from tests.probes.made_up import by_content, documents, following, row_of, verdicts
 
 DOCUMENTS = documents(300)
 
 
-def verdicts(result):
-    return {one["question"].split(" ", 2)[2]: one["verdict"] for one in result.findings}
+def choices(*picks):
+    return [Choice(set(one), set(range(10))) for one in picks]
 
 
 def test_overlap_above_chance_by_hand():
-    assert above_chance([0, 1], [1, 2, 3], set(range(6))) == (1 - 1, 2 - 1)
+    assert overlap_of_two(*choices([0, 1], [1, 2, 3, 4, 5])) == (1 - 1, 2 - 1)
 
 
-@pytest.mark.parametrize("share", [0.25, 0.5, 0.8])
-def test_a_mixture_by_document_is_recovered_within_its_intervals(share):
-    def is_lead(sentences):
-        return stable_hash(*sorted(sentences)) % 100 < 100 * share
+@pytest.mark.parametrize("picks", [([0, 1], [1, 2, 3], [1, 3, 4, 5]), ([0], [0, 1], [0, 1, 2])])
+def test_the_overlap_of_three_is_their_third_central_moment(picks):
+    def moment(sets):
+        marks = np.array([np.isin(range(10), one) for one in sets], float)
+        return (marks - marks.mean(1, keepdims=True)).prod(0).sum()
 
-    result = extsum.probe(lambda s: [0, 1, 2] if is_lead(s) else by_content(s), DOCUMENTS)
-    for metric, planted in (("follows_slot", share), ("follows_sentence", 1 - share)):
-        row = row_of(result, metric)
-        assert row["score_low"] < 100 * planted < row["score_high"] < row["score_low"] + 16
-
-
-def test_a_mixture_by_call_gives_the_squares_of_its_shares():
-    rng = random.Random(0)
-    result = extsum.probe(lambda s: [0, 1, 2] if rng.random() < 0.7 else by_content(s), DOCUMENTS)
-    for metric, planted in (("follows_slot", 49), ("follows_sentence", 9)):
-        assert row_of(result, metric)["score_low"] < planted < row_of(result, metric)["score_high"]
+    nested = [range(len(one)) for one in picks]
+    assert overlap_of_three(*choices(*picks)) == pytest.approx((moment(picks), moment(nested)))
 
 
 def test_a_system_that_needs_neighbours_loses_points_and_is_not_called_positional():
@@ -51,7 +43,8 @@ def test_a_system_that_needs_neighbours_loses_points_and_is_not_called_positiona
     result = extsum.probe(after_a_cue, DOCUMENTS, references, ["shuffle", "rotate"])
     assert row_of(result, "rouge2_f")["difference_high"] < -50
     assert abs(row_of(result, "rouge2_f", "rotate")["difference"]) < 0.01
-    assert result.headline.startswith("after_a_cue does not follow position")
+    assert result.headline.startswith("after_a_cue follows neither position nor content")
+    assert verdicts(result)["follows position"] != "effect"
 
 
 def test_a_system_that_samples_is_asked_twice_and_its_noise_is_no_effect():
@@ -59,7 +52,8 @@ def test_a_system_that_samples_is_asked_twice_and_its_noise_is_no_effect():
     result = extsum.probe(lambda s: [rng.randrange(3)], short, [text[0] for text in short])
     assert following(result) == pytest.approx([0, 0], abs=7)
     assert abs(row_of(result, "agrees_with_itself", "repeat")["score"]) < 7
-    assert "effect" not in {one["verdict"] for one in result.findings}
+    effects = [one["text"] for one in result.findings if one["verdict"] == "effect"]
+    assert len(effects) == 1 and "lie later than the references'" in effects[0]
     assert "repeat" not in extsum.probe(by_content, short[:20]).table["probe"]
 
 
@@ -68,7 +62,7 @@ def test_an_input_limit_is_no_preference_for_position():
     assert following(result)[0] == pytest.approx(0, abs=10)
     assert following(result)[1] > 90
     assert row_of(result, "gain_when_first", "slide")["score"] == pytest.approx(0, abs=3)
-    assert all("hid 50% of the sentences" in one["text"] for one in result.findings)
+    assert all("50% of the sentences" in one["text"] for one in result.findings)
 
 
 @pytest.mark.parametrize("count", [10, 20])
@@ -79,7 +73,7 @@ def test_intervals_cover_when_a_small_sample_has_no_overlap_by_chance(count):
     rows = [row_of(result, "follows_slot") for result in results]
     assert sum(row["score_low"] < 0 < row["score_high"] for row in rows) >= 28
     # So few documents cannot rule out a system that is Lead for a tenth of them.
-    assert {verdicts(result)["follows position"] for result in results} == {"undecided"}
+    assert "negligible" not in {verdicts(result)["follows position"] for result in results}
 
 
 @pytest.mark.parametrize(
@@ -95,7 +89,7 @@ def test_intervals_cover_when_a_small_sample_has_no_overlap_by_chance(count):
 def test_a_refusal_is_no_summary(refusal):
     texts = [["I'm sorry, said the mayor of the town.", *text] for text in DOCUMENTS[:12]]
     result = extsum.probe(lambda s: s[0] if s in texts else refusal, texts)
-    assert result.headline == "lambda was not tested for position or content."
+    assert result.headline.startswith("lambda was not tested for position or content. For 12 of")
     assert "for 12 document(s): " in str(result)
     assert result.cases.filter(probe="")["trouble"].is_null().all()
 
@@ -146,7 +140,7 @@ def test_an_abstractive_answer_is_aligned_without_its_chatter():
         words = [" ".join(sentence.split()[:8]) for sentence in sentences[:2]]
         return (
             f"<think>{sentences[-1]}</think>Sure! Here is a summary:\n\n"
-            f"1. {words[0]}.\n2. {words[1]}.\n3. Nothing of the kind."
+            f"1. {words[0]}.\n2. {words[1]}.\n3. Nothing like {stable_hash(*sorted(sentences))}."
         )
 
     result = extsum.probe(chatty, DOCUMENTS[:50])

@@ -154,3 +154,14 @@ def test_a_function_is_not_asked_again_about_real_news(real_release_0_2_0):
     assert not done.status, done.printed
     assert not CALLS.exists()
     assert_has(answers_in(path), before)
+
+
+def test_the_older_measure_of_following_is_named_wherever_it_shows(release_0_2_0):
+    study = extsum.load("results")
+    older = study.table("probed").filter(signature="following:squared")
+    assert sorted(older["metric"]) == ["follows_sentence"] * 5 + ["follows_slot"] * 5
+    assert older["caveat"].str.contains("older measure").all()
+    noted = [row for row in study.findings().to_dicts() if "older measure" in row["text"]]
+    assert len(noted) == 10 and all(" follows " in row["question"] for row in noted)
+    assert "older measure" in repr(study)
+    assert "older" in study.plot("probed").axes[0].get_title()

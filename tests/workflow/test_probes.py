@@ -69,7 +69,7 @@ def test_the_controls_follow_what_they_can_see(study):
     )
     assert sentence["avg-sentence-only"] == pytest.approx(100)
     page = study.results / "report.html"
-    assert headline(page, "mine").startswith("avg-position-only follows position (100 of 100)")
+    assert headline(page, "mine").startswith("avg-position-only follows mostly position")
 
 
 def test_the_probes_see_the_same_models_as_the_ordinary_rows(study):
@@ -117,7 +117,7 @@ def test_a_saved_run_is_probed_like_the_fit_that_it_was(study, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     texts = [row["text"] for row in rows(20)]
     for system in ("run", extsum.Summarizer("run")):
-        assert "follows position (100 of 100)" in extsum.probe(system, texts).headline
+        assert "position decides 100 " in extsum.probe(system, texts).headline
 
 
 def test_an_endpoints_failures_are_counted_and_tried_again_by_the_next_run(tmp_path):

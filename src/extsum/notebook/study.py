@@ -12,10 +12,10 @@ from extsum.common.errors import InputError, suggest
 from extsum.common.storage import read_metadata
 from extsum.evaluation.frames import read_frame
 from extsum.notebook.comparing import verdict_of
+from extsum.notebook.older import OLDER_MEASURE, noting_older_measure, upgraded
 from extsum.notebook.stored_scores import StoredScores, compare_stored
 from extsum.report.pages import render
 from extsum.report.results import metric_name
-from extsum.statistics.rows import ROWS
 from extsum.study import artifacts
 from extsum.study.comparison import HUMAN
 from extsum.workflow.outdated import outdated_files
@@ -81,7 +81,7 @@ class StudyResults:
             if self._is_current(path)
             else list(self._table_findings())
         )
-        return self._of_corpus(pl.DataFrame(rows, FINDINGS), corpus)
+        return self._of_corpus(noting_older_measure(pl.DataFrame(rows, FINDINGS)), corpus)
 
     def table(self, name: str, corpus: str | None = None) -> pl.DataFrame:
         """Return an experiment's rows, with scores from 0 to 100. `corpora` has the sizes."""
@@ -89,12 +89,7 @@ class StudyResults:
             raise InputError(f"the table {name} {OUTDATED}")
         _check("table", name, [*self.experiments, SIZES])
         rows = read_frame(self._table_path(name))
-        if name != SIZES:  # extsum 0.1.0 wrote fewer columns
-            absent = [
-                pl.lit(None, kind).alias(one) for one, kind in ROWS.items() if one not in rows
-            ]
-            rows = rows.with_columns(*absent, label="label" if "label" in rows else "system")
-        return self._of_corpus(rows, corpus)
+        return self._of_corpus(rows if name == SIZES else upgraded(rows), corpus)
 
     def scores(
         self, corpus: str | None = None, system: str | None = None, split: str | None = None
@@ -170,8 +165,13 @@ class StudyResults:
 
     def _in_brief(self) -> list[tuple[str, list[str]]]:
         if overview := self._overview():
+            is_older = any(OLDER_MEASURE in self.table(name)["caveat"] for name in self.experiments)
+            note = f" {OLDER_MEASURE}" * is_older
             return [
-                (f"{one['corpus']}: {one['sentence']}", one["void"] + one["decided"][:SHOWN_CLAIMS])
+                (
+                    f"{one['corpus']}: {one['sentence']}{note}",
+                    one["void"] + one["decided"][:SHOWN_CLAIMS],
+                )
                 for one in overview
             ]
         effects = self.findings().filter(verdict="effect")

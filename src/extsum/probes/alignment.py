@@ -2,20 +2,28 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 from extsum.common.errors import InputError
 from extsum.common.seeds import stable_hash
 from extsum.languages.tokens import rough_words
 
-LEAST_COSINE = 0.1  # below this, a sentence shares only common words with the document
+LEAST_COSINE = 0.1
+# A sentence about something else shares short, common words with a document, and few others.
+LEAST_LETTERS = 1 / 3  # the share of its letters that must be in words of the document
+LEAST_PAIRS = 3  # of neighbouring words, which a further source must explain by itself
 
 
 @lru_cache(maxsize=2**12)  # the edits of a document follow each other, and share its sentences
 def _counts(sentence: str) -> Counter[str]:
     return Counter(rough_words(sentence.lower()))
+
+
+@lru_cache(maxsize=2**12)
+def _pairs(sentence: str) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(rough_words(sentence.lower())))
 
 
 def align(sentences: Sequence[str], summary_sentences: Sequence[str]) -> list[int | None]:
@@ -27,7 +35,9 @@ def align(sentences: Sequence[str], summary_sentences: Sequence[str]) -> list[in
     if isinstance(sentences, str) or isinstance(summary_sentences, str):
         raise InputError("give the document and the summary as lists of sentences")
     sources, targets = list(map(_counts, sentences)), list(map(_counts, summary_sentences))
-    holders = Counter(chain(*sources, *targets))
+    holders = Counter(chain(*sources))
+    is_related = [_share_of_letters(target, holders) >= LEAST_LETTERS for target in targets]
+    holders.update(chain(*targets))
     total = len(sources) + len(targets)
     squared_idf = {word: (1 + math.log((1 + total) / (1 + n))) ** 2 for word, n in holders.items()}
 
@@ -36,15 +46,41 @@ def align(sentences: Sequence[str], summary_sentences: Sequence[str]) -> list[in
         return math.fsum([first[word] * second[word] * squared_idf[word] for word in shared])
 
     lengths, found = [math.sqrt(product(one, one)) or 1 for one in sources], list[int | None]()
-    for text, target in zip(summary_sentences, targets, strict=True):
+    for text, target, related in zip(summary_sentences, targets, is_related, strict=True):
         scale = math.sqrt(product(target, target)) or 1
         cosines = [
             product(target, one) / (scale * n) for one, n in zip(sources, lengths, strict=True)
         ]
-        best = max(cosines, default=0)
-        equals = [number for number, cosine in enumerate(cosines) if cosine > best - 1e-9]
-        if best < LEAST_COSINE:
-            found.append(None)
-        else:
-            found.append(equals[stable_hash(text, *sentences) % len(equals) if equals[1:] else 0])
+        has_source = related and max(cosines, default=0) >= LEAST_COSINE
+        found.append(_highest(cosines, text, sentences) if has_source else None)
     return found
+
+
+def _share_of_letters(words: Collection[str], known: Container[str]) -> float:
+    return sum(len(word) for word in words if word in known) / (sum(map(len, words)) or 1)
+
+
+def all_sources(sentences: Sequence[str], summary_sentences: Sequence[str]) -> list[list[int]]:
+    """Return each summary sentence's sources, the best first. A fused sentence has several."""
+    return [
+        [] if best is None else [best, *_further_sources(sentences, text, best)]
+        for text, best in zip(summary_sentences, align(sentences, summary_sentences), strict=True)
+    ]
+
+
+def _further_sources(sentences: Sequence[str], text: str, best: int) -> Iterator[int]:
+    """Yield the sentences that hold word pairs of `text` which no source so far explains."""
+    unexplained = _pairs(text) - _pairs(sentences[best])
+    while len(unexplained) >= LEAST_PAIRS:
+        shared = [unexplained & _pairs(sentence) for sentence in sentences]
+        counts = list(map(len, shared))
+        if max(counts) < LEAST_PAIRS:
+            return
+        yield (source := _highest(counts, text, sentences))
+        unexplained -= shared[source]
+
+
+def _highest(values: Sequence[float], text: str, sentences: Sequence[str]) -> int:
+    least = max(values) - 1e-9
+    equals = [number for number, value in enumerate(values) if value > least]
+    return equals[stable_hash(text, *sentences) % len(equals) if equals[1:] else 0]

@@ -2,7 +2,8 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
@@ -13,9 +14,9 @@ from extsum.metrics.encoding import Lines
 from extsum.metrics.inputs import BATCH, Warnings, some_of
 from extsum.metrics.protocols import ROUGE_METRICS, Rouge
 from extsum.metrics.scoring import rouge_table
-from extsum.probes.alignment import align
+from extsum.probes.alignment import align, all_sources
 from extsum.probes.edits import REPEAT, UNEDITED, Edit
-from extsum.probes.refusals import canned_answers, is_refusal
+from extsum.probes.refusals import is_refusal, stock_sentences, without_stock
 from extsum.probes.systems import ProbedSystem, Reply
 from extsum.text.prepare import summary_sentences
 from extsum.text.spacing import spaced_like
@@ -35,6 +36,8 @@ CASES = pa.schema(
         "answer": pa.string(),  # as the system wrote it, unless it picked sentences
         "used": pa.list_(pa.int32()),  # the places that it picked, or that its sentences came from
         "unaligned": pa.int32(),  # its sentences that have no source
+        "further": pa.int32(),  # so many of `used`, the last, are no sentence's best source
+        "stock": pa.int32(),  # those that it writes for other documents too, which are not traced
         "seen": pa.int32(),  # the sentences that its input limit let it see
         "tied": pa.bool_(),
         "trouble": pa.string(),
@@ -51,15 +54,23 @@ CASES = pa.schema(
 Case = dict[str, Any]
 
 
+def traced_sentences(case: Case) -> int:
+    """How many sentences of an answer were looked for in the text. Version 0.2.0 has no `stock`."""
+    return case["sentences"] - (case.get("stock") or 0)
+
+
+def best_sources(case: Case) -> list[int]:
+    """One for each sentence of an answer, as a reference's `reference_sources` have."""
+    return case["used"][: len(case["used"]) - (case.get("further") or 0)]
+
+
 def run_cases(system: ProbedSystem, edits: Sequence[Edit], rouge: Rouge) -> list[Case]:
     system.check_reads(rouge.language)
     edits = system.answerable(edits)
     edits = [*edits, *_repeats(system, [edit for edit in edits if edit.probe == UNEDITED])]
     cases, summaries = [], []
     for seed, replies in zip(system.seeds, system.replies(edits), strict=True):
-        canned = canned_answers(zip(edits, (reply.answer for reply in replies), strict=True))
-        for edit, reply in zip(edits, replies, strict=True):
-            summary, facts = read_reply(edit, reply, rouge, canned)
+        for edit, (summary, facts) in zip(edits, read_replies(edits, replies, rouge), strict=True):
             cases.append({"seed": seed, **_described(edit, seed == system.seeds[0]), **facts})
             summaries.append(summary)
     if all(case["used"] is None for case in cases):
@@ -94,30 +105,49 @@ def _repeats(system: ProbedSystem, unedited: Sequence[Edit]) -> list[Edit]:
     return repeats if system.samples else []
 
 
-def read_reply(
-    edit: Edit, reply: Reply, rouge: Rouge, canned: Collection[str] = ()
+def read_replies(
+    edits: Sequence[Edit], replies: Sequence[Reply], rouge: Rouge
+) -> Iterator[tuple[list[str], Case]]:
+    """Yield each summary's sentences, and where in the edited text they came from."""
+    written = list(map(_written_sentences, edits, replies))
+    stock = stock_sentences(zip(edits, (one or [] for one in written), strict=True))
+    for edit, reply, summary in zip(edits, replies, written, strict=True):
+        yield _read_reply(edit, reply, summary, stock, rouge)
+
+
+def _written_sentences(edit: Edit, reply: Reply) -> list[str] | None:
+    """Return None unless the answer is text."""
+    answer: Any = reply.answer
+    if isinstance(answer, str) or not all(isinstance(item, int) for item in answer or ()):
+        return [line for line in summary_sentences(answer, edit.story.language) if line.strip()]
+    return None
+
+
+def _read_reply(
+    edit: Edit, reply: Reply, summary: list[str] | None, stock: Collection[str], rouge: Rouge
 ) -> tuple[list[str], Case]:
-    """Return the summary's sentences, and where in the edited text they came from."""
     seen = len(edit.change.origins) if reply.seen is None else reply.seen
     facts: Case = {"seen": seen, "tied": reply.tied, "trouble": reply.trouble or None, "used": None}
     answer: Any = reply.answer
     if answer is None:
         return [], facts
-    if not isinstance(answer, str) and all(isinstance(item, int) for item in answer):
-        sources = edit.sources
-        summary, facts["used"], facts["unaligned"] = [sources[place] for place in answer], answer, 0
+    if summary is None:
+        own = edit.sources
+        summary = [own[place] for place in answer]
+        facts |= {"used": answer, "unaligned": 0, "further": 0, "stock": 0}
     else:
         facts["answer"] = answer if isinstance(answer, str) else "\n".join(answer)
-        summary = [line for line in summary_sentences(answer, edit.story.language) if line.strip()]
         if not summary:  # it only reasoned, or only chatted
             return [], facts | {"trouble": reply.trouble or "empty"}
         if is_refusal(summary, edit):
             return [], facts | {"trouble": "refused"}
-        if facts["answer"] in canned:
+        if not (traced := without_stock(summary, stock, edit)):
             return [], facts | {"trouble": "the same words as for other documents"}
-        places = align(edit.sentences[:seen], summary)
-        facts["used"] = list(dict.fromkeys(place for place in places if place is not None))
-        facts["unaligned"] = places.count(None)
+        places = all_sources(edit.sentences[:seen], traced)
+        best = dict.fromkeys(sources[0] for sources in places if sources)
+        facts["used"] = list(best | dict.fromkeys(chain(*places)))
+        facts["further"] = len(facts["used"]) - len(best)
+        facts |= {"unaligned": places.count([]), "stock": len(summary) - len(traced)}
         if rouge.words:
             summary = spaced_like(summary, edit.story.sentences)
     words = sum(count_words(sentence, edit.story.language) for sentence in summary)

@@ -1,127 +1,156 @@
 """What one system's probes show, in sentences that lead with the answer."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
-from extsum.probes import PROBES
-from extsum.probes.notes import NOTABLE, notes_on
-from extsum.probes.tally import Row
+from extsum.common.wording import listed
+from extsum.probes import phrases
+from extsum.probes.following import MARGIN
+from extsum.probes.headline import headline
+from extsum.probes.interval import Interval, trusted
+from extsum.probes.notes import notes_on
+from extsum.probes.reading import Reading, Share
 from extsum.statistics.documents import MIN_DOCUMENTS, at_most, direction
 
 Found = dict[str, Any]  # an entry of findings.json, without its corpus and experiment
 
-FOLLOWING_MARGIN = 10  # of 100. A system that follows less than this does not, for any purpose
 VERDICTS = {"lower": "effect", "higher": "effect", "unknown": "undecided"}
-
-
-class Following(NamedTuple):
-    probe: str
-    holds: str
-    fails: str
-    meaning: str
-    is_one_sided: bool = True  # a value below 0 is no following either
-
-
-FOLLOWING = {
-    "follows_slot": Following(
-        "shuffle",
-        "follows position",
-        "does not follow position",
-        "Between two shuffles it keeps to the same slots by {}, where chance is 0 and Lead 100.",
-    ),
-    "follows_sentence": Following(
-        "shuffle",
-        "follows content",
-        "does not follow content",
-        "Between two shuffles it keeps to the same sentences by {}, where chance is 0 and all 100.",
-    ),
-    "gain_when_first": Following(
-        "slide",
-        "prefers a sentence when it comes first",
-        "uses a sentence as often when it does not come first",
-        "In the first place, the same sentence's chance of being used changes by {} points.",
-        is_one_sided=False,
-    ),
+SAME_PLACE = 5  # hundredths of a text, within which two means of sources lie alike
+SHARES = {  # by a share's size, the verdict and the claim
+    "most": ("effect", "{name} follows mostly {what}."),
+    "some": ("effect", "{name} follows {what}."),
+    "little": ("effect", "{name} follows {what} a little."),
+    "little if any": ("negligible", "{name} follows {what} little if at all."),
+    "unknown": ("undecided", "Cannot tell whether {name} follows {what}."),
 }
-
-
-class Interval(NamedTuple):
-    """One column of a row, with its bounds. They are NaN if there is no interval."""
-
-    estimate: float
-    low: float
-    high: float
-
-    @staticmethod
-    def of(row: Row, column: str) -> "Interval":
-        return Interval(*(float(row[column + end]) for end in ("", "_low", "_high")))
-
-    def shown(self, sign: str, digits: int) -> str:
-        mean, low, high = (f"{value:{sign}z.{digits}f}" for value in self)
-        return f"{mean} (no interval)" if math.isnan(self.low) else f"{mean} ({low} to {high})"
+WHERE = {"shuffle": "In shuffled text", "slide": "When only one sentence is moved"}
 
 
 class SystemFindings:
-    def __init__(
-        self,
-        name: str,
-        rows: Sequence[Row],
-        facts: Mapping[str, Any],
-        metric: str,
-        metric_name: str,
-        margin: float,
-    ) -> None:
-        self._name, self._facts, self._margin = name, facts, margin
-        self._metric, self._metric_name = metric, metric_name
-        self._rows = {(row["probe"], row["metric"]): row for row in rows}
-        measured = [name for name, one in FOLLOWING.items() if (one.probe, name) in self._rows]
-        self._following = {name: self._follows(name) for name in measured}
-        scored = [probe for probe in facts["declined"] if (probe, metric) in self._rows]
-        self._losses = {probe: self._loss(probe) for probe in scored}
+    def __init__(self, reading: Reading, metric: str, metric_name: str, margin: float) -> None:
+        self._reading, self._name, self._rows = reading, reading.name, reading.rows
+        self._metric, self._metric_name, self._margin = metric, metric_name, margin
 
     def described(self) -> dict[str, Any]:
+        reading = self._reading
+        scored = [probe for probe in reading.facts.declined if (probe, self._metric) in self._rows]
+        losses = {probe: self._loss(probe) for probe in scored}
+        effects = (probe for probe, one in losses.items() if one["verdict"] == "effect")
+        costs = {probe: cost for probe in effects if (cost := -self._gain(probe).estimate) > 0}
+        summed_up = [*self._shares(), *self._reach(), *self._places()]
+        others = [*self._coming_first(), *self._beside_references(), *losses.values()]
         return {
             "system": self._name,
-            "headline": self._headline(),
-            "probes": list(self._facts["declined"]),
-            "notes": notes_on(self._rows, self._facts, self._metric),
-            "findings": [*self._following.values(), *self._losses.values()],
+            "headline": headline(reading, costs if losses else None, self._metric_name),
+            "probes": list(reading.facts.declined),
+            "notes": notes_on(self._rows, reading.facts, self._metric),
+            "findings": [one | {"is_in_headline": True} for one in summed_up] + others,
         }
 
     def _finding(self, question: str, verdict: str, interval: Interval, text: str) -> Found:
-        numbers = {
-            k: None if math.isnan(value) else value for k, value in interval._asdict().items()
-        }
+        numbers = {k: None if math.isnan(one) else one for k, one in interval._asdict().items()}
+        if limit := self._reading.facts.limit:
+            text += f" Its input limit hid {limit.unread:.0%} of the sentences."
         return {
             "question": f"whether {question}",
             "systems": [self._name],
             "verdict": VERDICTS.get(verdict, verdict),
             **numbers,
-            "text": text + self._hidden(),
+            "text": text,
         }
 
-    def _hidden(self) -> str:
-        hidden = self._facts["hidden"]
-        return f" Its input limit hid {hidden:.0%} of the sentences." if hidden >= NOTABLE else ""
+    def _shares(self) -> Iterator[Found]:
+        name, reading = self._name, self._reading
+        if reading.untraced and "shuffle" in reading.facts.untraced:
+            for what in ("position", "content"):
+                text = f"There is no verdict on whether {name} follows {what}. "
+                text += phrases.why_untraced(reading)
+                unknown = Interval(math.nan, math.nan, math.nan)
+                yield self._finding(f"{name} follows {what}", "void", unknown, text)
+        yield from map(self._share, filter(None, [reading.position, reading.content]))
 
-    def _follows(self, metric: str) -> Found:
-        name, words = self._name, FOLLOWING[metric]
-        interval = Interval.of(row := self._rows[words.probe, metric], "score")
-        found = direction(interval.low, interval.high, row["precision"].documents, FOLLOWING_MARGIN)
-        is_small = row["precision"].documents >= MIN_DOCUMENTS and interval.high < FOLLOWING_MARGIN
-        if found == "unknown" and is_small and words.is_one_sided:
+    def _share(self, share: Share) -> Found:
+        name, reading, interval = self._name, self._reading, Interval.of(share.row)
+        verdict, claim = SHARES[share.size]
+        detail = f"Of 100 picks, {share.what} decides {interval.shown()}."
+        if share is reading.content and reading.is_too_noisy:
+            verdict, claim = "undecided", "{name} is too noisy to tell whether it follows {what}."
+            detail = f"Asked {phrases.how_noisy(reading)}."
+        elif share is reading.position and not share.is_shown and reading.has_some_bias:
+            verdict = "undecided"
+            claim = "{name} has a bias for or against some place, of unknown size."
+        elif verdict == "undecided":
+            detail += f" {phrases.what_would_decide(share)}"
+        text = f"{claim.format(name=name, what=share.what)} {detail}"
+        return self._finding(f"{name} follows {share.what}", verdict, interval, text)
+
+    def _reach(self) -> Iterator[Found]:
+        """Its estimate is the percentage of the sentences that are left out."""
+        name, facts = self._name, self._reading.facts
+        for reach, phrase, question in (
+            (facts.limit, phrases.reads_only, f"{name} has an input limit"),
+            (facts.reach, phrases.never_uses, f"{name} leaves the end of a text unused"),
+        ):
+            if reach:
+                unread = Interval(100 * reach.unread, math.nan, math.nan)
+                found = self._finding(question, "effect", unread, "")
+                yield found | {"text": f"{name} {phrase(reach)}."}
+
+    def _places(self) -> Iterator[Found]:
+        """Its estimate is the use of the place that lies furthest from chance, which is 100."""
+        for probe, biases in self._reading.biases.items():
+            if biases:
+                uses = [
+                    f"{one.place} {Interval(*(end / 100 for end in one.use)).shown('', 2)} times"
+                    for one in biases
+                ]
+                text = (
+                    f"{self._name} {phrases.favours_and_neglects(biases)}. {WHERE[probe]}, it uses "
+                    f"{listed(uses)} as often as chance would."
+                )
+                furthest = max(biases, key=lambda one: abs(one.use.estimate - 100))
+                question = f"{self._name} favours or neglects a place under {probe}"
+                yield self._finding(question, "effect", furthest.use, text)
+
+    def _signed(
+        self, row_key: tuple[str | None, str], claims: dict[str, str], size: str, margin: float
+    ) -> Iterator[Found]:
+        """Judge a measure that can go either way. `claims` leave room for "slightly"."""
+        if not (row := self._rows.get(row_key)):
+            return
+        estimate, low, high = trusted(row)
+        found = "higher" if low > 0 else "lower" if high < 0 else "unknown"
+        if found == "unknown" and -margin < low and high < margin:
             found = "negligible"
-        claim = {
-            "higher": f"{name} {words.holds}.",
-            "lower": f"{name} does the opposite of a system that {words.holds}.",
-            "negligible": f"{name} {words.fails}.",
-            "unknown": f"Cannot tell whether {name} {words.holds}.",
-        }[found]
-        text = f"{claim} {words.meaning.format(interval.shown('', 0))}"
+        question = claims["higher"].format(name=self._name, slightly="")
+        slightly = "slightly " * (abs(estimate) < margin)
+        claim = claims.get(found, "")
+        claim = (claim[:1].upper() + claim[1:]).format(name=self._name, slightly=slightly)
+        text = (
+            f"{claim or f'Cannot tell whether {question}'}. {size.format(Interval.of(row).shown())}"
+        )
         if found == "unknown":
-            text += _to_decide_following(row)
-        return self._finding(f"{name} {words.holds}", found, interval, text)
+            text += " " + row["precision"].what_would_decide(estimate, margin, is_bounded=True)
+        yield self._finding(question, found, Interval.of(row), text)
+
+    def _coming_first(self) -> Iterator[Found]:
+        claims = {
+            "higher": "{name} {slightly}prefers a sentence when it comes first",
+            "lower": "{name} {slightly}avoids a sentence when it comes first",
+            "negligible": "Whether a sentence comes first matters little if at all to {name}",
+        }
+        size = "In the first place, the same sentence's chance of being used changes by {} points."
+        return self._signed(("slide", "gain_when_first"), claims, size, MARGIN)
+
+    def _beside_references(self) -> Iterator[Found]:
+        claims = {
+            "higher": "the sources of {name} lie {slightly}earlier than the references' do",
+            "lower": "the sources of {name} lie {slightly}later than the references' do",
+            "negligible": "the sources of {name} lie about as early as the references' do",
+        }
+        size = "On average, they lie {} hundredths of a text before the references' sources."
+        return self._signed((None, "earlier_than_references"), claims, size, SAME_PLACE)
 
     def _gain(self, probe: str) -> Interval:
         """The change under a probe, turned so that above 0 is better."""
@@ -131,7 +160,7 @@ class SystemFindings:
         return change
 
     def _loss(self, probe: str) -> Found:
-        name, edit = self._name, PROBES[probe][2] if probe in PROBES else f"The probe {probe}"
+        name, edit = self._name, phrases.edit_in_words(probe)
         interval = Interval.of(row := self._rows[probe, self._metric], "difference")
         question = f"{edit[0].lower()}{edit[1:]} changes the score of {name}"
         size = f"It changes {self._metric_name} by {interval.shown('+', 2)}."
@@ -156,37 +185,3 @@ class SystemFindings:
                 interval.estimate, self._margin, is_bounded=False
             )
         return self._finding(question, found, interval, f"{claim} {size}")
-
-    def _headline(self) -> str:
-        """Only following slots shows position. A loss under `shuffle` may be one of neighbours."""
-        effects = (probe for probe, one in self._losses.items() if one["verdict"] == "effect")
-        costs = {probe: cost for probe in effects if (cost := -self._gain(probe).estimate) > 0}
-        measures = {"position": "follows_slot", "content": "follows_sentence"}
-        if not self._following.keys() >= {*measures.values()}:
-            if costs:
-                return f"{self._name} loses points under {', '.join(costs)}."
-            if self._losses:
-                return f"No probe is shown to cost {self._name} points."
-            return f"{self._name} was not tested for position or content."
-        enough = self._rows["shuffle", "follows_slot"]["precision"].documents >= MIN_DOCUMENTS
-        parts = [_in_brief(what, self._following[name], enough) for what, name in measures.items()]
-        text = f"{self._name} {' and '.join(parts)}."
-        if "shuffle" in costs:
-            text += f" Shuffling costs it {costs['shuffle']:.1f} points of {self._metric_name}."
-        undecided = [m for m in measures.values() if self._following[m]["verdict"] == "undecided"]
-        for row in (self._rows["shuffle", metric] for metric in undecided[:1]):
-            text += _to_decide_following(row)
-        return text + self._hidden()
-
-
-def _in_brief(what: str, finding: Found, has_enough: bool) -> str:
-    if finding["verdict"] == "undecided":
-        is_bounded = finding["high"] is not None and finding["high"] < 100 and has_enough
-        bound = f" by {at_most(finding['high'], 0)} of 100" if is_bounded else ""
-        return f"may follow {what}{bound}"
-    holds = finding["verdict"] == "effect" and finding["estimate"] > 0
-    return f"{'follows' if holds else 'does not follow'} {what} ({finding['estimate']:z.0f} of 100)"
-
-
-def _to_decide_following(row: Row) -> str:
-    return " " + row["precision"].what_would_decide(row["score"], FOLLOWING_MARGIN, is_bounded=True)

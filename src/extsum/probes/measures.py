@@ -2,56 +2,81 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from itertools import combinations
-from typing import Any
 
 import numpy as np
 
 from extsum.metrics.interface import MetricColumn
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.probes import PROBES
-from extsum.probes.cases import Case
+from extsum.probes.agreement import overlap_of_two, sentences, slots
+from extsum.probes.cases import Case, best_sources, traced_sentences
 from extsum.probes.edits import REPEAT, UNEDITED
+from extsum.probes.following import FOLLOWING, LINEAR, following, repeated_sentences
 from extsum.probes.further import key_of
-from extsum.probes.overlap import follows_sentence, follows_slot
-from extsum.probes.tally import Draws, Row, Tally, Testing
+from extsum.probes.offers import Draws, Offers
+from extsum.probes.places import use_of_places
+from extsum.probes.reach import Reach, given_limit, measured_reach
+from extsum.probes.tally import Row, Tally, Testing
 from extsum.statistics.precision import Precision
 from extsum.statistics.significance import approximate_randomisation, bonferroni, compare
 
 TENTHS = range(1, 11)
+MOST_UNTRACED = 0.5  # the share of sentences without a source, above which nothing is measured
 
 
-def rows_of(system: str, tally: Tally) -> Iterator[Row]:
-    for probe in list(tally.ids):
-        if not (ids := tally.answered(probe)):
+@dataclass(frozen=True)
+class Facts:
+    """What a finding must say beside its numbers."""
+
+    documents: int
+    unanswered: int  # documents that lack a summary of the text as it is, or of some edit
+    troubles: dict[str, list[str]]  # the documents' ids, by what went wrong
+    declined: dict[str, int]  # by probe, the documents that it could not edit
+    untraced: dict[str, float]  # by probe, the share of sentences without a source
+    tied: float
+    limit: Reach | None  # of its input, as given or as measured
+    reach: Reach | None  # of its picks, if they end sooner for another reason
+
+
+def measure_system(
+    system: str, cases: Sequence[Case], probes: Sequence[str], testing: Testing
+) -> tuple[list[Row], Facts]:
+    given = Tally(cases, testing)
+    untraced = {probe: given.untraced(probe) for probe in given.ids}
+    limit = given_limit(given)
+    reach = measured_reach(given) if untraced.get("shuffle", 1) <= MOST_UNTRACED else None
+    read, rows = given, list[Row]()
+    if reach and reach.is_input_limit:
+        read, limit, reach = reach.narrowed(given), reach, None
+    for probe in list(given.ids):
+        if not (ids := given.answered(probe)):
             continue
-        common = {"system": system, **_about(tally, probe, ids)}
-        for signature, columns in _metrics(tally.testing).items():
-            first = next(iter(columns))
-            if scored := [name for name in ids if tally.documents[name].get(first) is not None]:
-                rows = _scores(tally, probe, scored, system, columns)
-                yield from (common | row | {"signature": signature} for row in rows)
-        further = WITHOUT_REFERENCES.get(probe, _kept)
-        yield from (common | row for row in further(tally, probe, ids))
-
-
-def facts_of(tally: Tally, probes: Sequence[str]) -> dict[str, Any]:
-    """Return what a finding must say beside its numbers."""
-    troubles, documents = defaultdict(list), tally.documents.values()
-    for case in (case for case in tally.cases if case["trouble"]):
+        found = list(_all_scores(given, probe, ids, system))
+        if untraced[probe] > MOST_UNTRACED:
+            found += _without_sources(probe, untraced[probe], len(ids))
+        else:
+            found += FROM_SOURCES.get(probe, _kept)(read, probe, ids)
+        if probe == UNEDITED:
+            found += _unaligned(given, ids)
+        if probe == "shuffle":
+            found += _reach(given, ids, limit, reach)
+        common = {"system": system, **_about(given, probe, ids)}
+        rows += (common | row for row in found)
+    troubles = defaultdict(list)
+    for case in (case for case in cases if case["trouble"]):
         troubles[case["trouble"]].append(case["id"])
-    seen = sum(case["seen"] for case in documents) / sum(len(c["origins"]) for c in documents)
-    edited = [case for case in tally.cases if case["probe"] and case["used"] is not None]
-    written = sum(case["sentences"] for case in edited) or 1
-    return {
-        "documents": len(documents),
-        "unaligned": sum(case["unaligned"] for case in edited) / written,
-        "declined": {probe: _declined(tally, probe) for probe in probes},
-        "hidden": 1 - seen,
-        "tied": sum(case["tied"] for case in tally.cases) / len(tally.cases),
-        "troubles": dict(troubles),
-    }
+    return rows, Facts(
+        documents=len(given.documents),
+        unanswered=len({case["id"] for case in cases if case["used"] is None}),
+        troubles=dict(troubles),
+        declined={probe: _declined(given, probe) for probe in probes},
+        untraced=untraced,
+        tied=sum(case["tied"] for case in cases) / len(cases),
+        limit=limit,
+        reach=reach,
+    )
 
 
 def _declined(tally: Tally, probe: str) -> int:
@@ -63,7 +88,7 @@ def _declined(tally: Tally, probe: str) -> int:
 
 
 def _about(tally: Tally, probe: str, ids: Sequence[str]) -> Row:
-    words, sentences = tally.means(probe, ids, ["words", "sentences"]).mean((0, 1))
+    words, count = tally.means(probe, ids, ["words", "sentences"]).mean((0, 1))
     troubled = {case["id"] for case in tally.cases if case["trouble"] and case["probe"] == probe}
     documents = [tally.documents[name] for name in ids]
     return {
@@ -71,7 +96,7 @@ def _about(tally: Tally, probe: str, ids: Sequence[str]) -> Row:
         "seeds": len(tally.seeds),
         "folds": tally.testing.folds or None,
         "words": words,
-        "sentences": sentences,
+        "sentences": count,
         "warnings": len(troubled),
         "hidden_sentences": sum(len(case["origins"]) - case["seen"] for case in documents),
     }
@@ -85,6 +110,14 @@ def _metrics(testing: Testing) -> dict[str, dict[str, MetricColumn]]:
     return found
 
 
+def _all_scores(tally: Tally, probe: str, ids: Sequence[str], system: str) -> Iterator[Row]:
+    for signature, columns in _metrics(tally.testing).items():
+        first = next(iter(columns))
+        if scored := [name for name in ids if tally.documents[name].get(first) is not None]:
+            rows = _scores(tally, probe, scored, system, columns)
+            yield from (row | {"signature": signature} for row in rows)
+
+
 def _scores(
     tally: Tally, probe: str, ids: Sequence[str], system: str, by_key: Mapping[str, MetricColumn]
 ) -> Iterator[Row]:
@@ -93,7 +126,7 @@ def _scores(
     keys, columns = list(by_key), list(by_key.values())
     factors = np.array([one.factor for one in columns])
     tested = factors * tally.means(probe, ids, keys)
-    means = tally.mean_rows([one.name for one in columns], tested, ids, False)
+    means = tally.mean_rows([one.name for one in columns], tally.scores(tested), ids)
     rows = [row | {"better": one.better} for row, one in zip(means, columns, strict=True)]
     if probe == UNEDITED:
         yield from rows
@@ -121,29 +154,49 @@ def _scores(
         }
 
 
-def _slot_or_sentence(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
-    def over_pairs(measure: Callable[..., tuple[float, float]], draws: Draws) -> list[float]:
-        document = tally.documents[draws[0]["id"]]["document"]
-        parts = [measure(first, second, document) for first, second in combinations(draws, 2)]
-        return list(map(sum, zip(*parts, strict=True)))
+def _without_sources(probe: str, untraced: float, documents: int) -> list[Row]:
+    """The few sentences that seem to have a source may have it by chance, so there is no score."""
+    caveat = f"void: {untraced:.0%} of its summaries' sentences have no source in the text."
+    row = {"documents": documents, "signature": LINEAR, "caveat": caveat}
+    row |= dict.fromkeys(["score", "score_low", "score_high"], np.nan)
+    return [row | {"metric": metric} for metric in FOLLOWING if probe == "shuffle"]
 
-    for measure in (follows_slot, follows_sentence):
-        parts = tally.values(probe, ids, partial(over_pairs, measure))
-        yield from tally.ratio(measure.__name__, parts, ids, corrected=True)
+
+def _reach(
+    tally: Tally, ids: Sequence[str], limit: Reach | None, reach: Reach | None
+) -> Iterator[Row]:
+    if not (nearest := reach or limit):
+        return
+    common = {"documents": len(ids)}
+    yield common | {"metric": "reach_in_words", "score": nearest.words}
+    yield common | {"metric": "reach_in_percent", "score": 100 * (1 - nearest.unread)}
+    if reach and reach.leaves_a_choice:
+        for row in _shuffle(reach.narrowed(tally), "shuffle", ids):
+            if row["metric"] in FOLLOWING:
+                yield row | {"metric": f"{row['metric']}_within_reach"}
+
+
+def _shuffle(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
+    offers = Offers.of_shuffles(tally.cells(probe, ids), len(tally.seeds))
+    return [*following(tally, ids, offers), *use_of_places(tally, ids, offers)]
 
 
 def _agreement(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
-    """How far two answers to one text agree. Neither measure of following can be higher."""
-    parts = tally.values(probe, ids, lambda one: follows_slot(tally.unedited(one[0]), one[0], ()))
-    return tally.ratio("agrees_with_itself", parts, ids)
+    """How far two answers to one text agree."""
+
+    def overlap(draws: Draws) -> tuple[float, float]:
+        return overlap_of_two(slots(tally.unedited(draws[0])), slots(draws[0]))
+
+    return tally.ratio("agrees_with_itself", tally.values(probe, ids, overlap), ids)
 
 
 def _kept(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
     """How far it uses the same sentences in the edit as in the text as it is."""
 
     def over_draws(draws: Draws) -> list[float]:
-        document = tally.documents[draws[0]["id"]]["document"]
-        parts = [follows_sentence(tally.unedited(case), case, document) for case in draws]
+        repeated = repeated_sentences(tally.documents[draws[0]["id"]]["document"])
+        unedited = sentences(tally.unedited(draws[0]), repeated)
+        parts = [overlap_of_two(unedited, sentences(case, repeated)) for case in draws]
         return list(map(sum, zip(*parts, strict=True)))
 
     return tally.ratio("keeps_sentences", tally.values(probe, ids, over_draws), ids)
@@ -161,7 +214,10 @@ def _slide(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
     places = later.sum(-1)
     gain = (used[..., 0] - (used * later).sum(-1) / np.maximum(places, 1)) * (places > 0)
     parts = np.stack([gain, places > 0], -1)
-    yield from tally.ratio("gain_when_first", parts, ids, corrected=True, lowest=-100)
+    yield from tally.ratio("gain_when_first", parts, ids, tests=1, lowest=-100)
+    yield from use_of_places(
+        tally, ids, Offers.of_slides(tally.cells(probe, ids), len(tally.seeds))
+    )
 
 
 def _intruder(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
@@ -173,9 +229,13 @@ def _intruder(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
 
 def _sources(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
     """Where summaries come from, pooled over documents as Chhabra et al. (2024) do."""
-    ours = tally.values(probe, ids, lambda draws: _by_tenth(draws[0], "used"))
-    theirs = tally.values(
-        probe, ids, lambda draws: _by_tenth(tally.documents[draws[0]["id"]], "reference_sources")
+
+    def of_references(case: Case) -> list[int]:
+        return tally.documents[case["id"]]["reference_sources"]
+
+    ours, theirs = (
+        tally.values(probe, ids, partial(_by_tenth, sources))
+        for sources in (best_sources, of_references)
     )
     for name, counts in (("sources", ours), ("reference_sources", theirs)):
         for tenth in TENTHS:
@@ -184,7 +244,23 @@ def _sources(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
     if ours.any() and theirs.any():
         distance = earth_movers_distance(ours.sum((0, 1)), theirs.sum((0, 1)))
         yield {"metric": "position_distance", "score": 100 * distance, "documents": len(ids)}
-    yield from tally.ratio("unaligned", tally.means(probe, ids, ["unaligned", "sentences"]), ids)
+
+    def lead(draws: Draws) -> tuple[float, float]:
+        own, references = best_sources(draws[0]), of_references(draws[0])
+        if not (own and references):
+            return 0, 0
+        gap = sum(references) / len(references) - sum(own) / len(own)
+        return gap / len(draws[0]["origins"]), 1
+
+    parts = tally.values(probe, ids, lead)
+    yield from tally.ratio("earlier_than_references", parts, ids, tests=1, lowest=-100)
+
+
+def _unaligned(tally: Tally, ids: Sequence[str]) -> list[Row]:
+    def counts(draws: Draws) -> tuple[int, int]:
+        return draws[0]["unaligned"], traced_sentences(draws[0])
+
+    return tally.ratio("unaligned", tally.values(UNEDITED, ids, counts), ids)
 
 
 def earth_movers_distance(first: np.ndarray, second: np.ndarray) -> float:
@@ -192,18 +268,18 @@ def earth_movers_distance(first: np.ndarray, second: np.ndarray) -> float:
     return float(np.abs(np.cumsum(first / first.sum() - second / second.sum())).mean())
 
 
-def _by_tenth(case: Case, column: str) -> list[int]:
-    counts = [0] * len(TENTHS)
-    for place in case[column]:
+def _by_tenth(sources: Callable[[Case], list[int]], draws: Draws) -> list[int]:
+    counts, case = [0] * len(TENTHS), draws[0]
+    for place in sources(case):
         counts[len(TENTHS) * place // len(case["origins"])] += 1
     return counts
 
 
 # What these measure in place of `keeps_sentences`.
-WITHOUT_REFERENCES: dict[str, Callable[[Tally, str, Sequence[str]], Iterable[Row]]] = {
+FROM_SOURCES: dict[str, Callable[[Tally, str, Sequence[str]], Iterable[Row]]] = {
     UNEDITED: _sources,
     REPEAT: _agreement,
-    "shuffle": _slot_or_sentence,
+    "shuffle": _shuffle,
     "slide": _slide,
     "intruder": _intruder,
 }

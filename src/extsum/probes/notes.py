@@ -1,22 +1,20 @@
 """What a system's probes left untested, and what limits them."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from extsum.probes import POSITION_PROBES
 from extsum.probes.edits import REPEAT
+from extsum.probes.measures import Facts
 from extsum.probes.tally import Row
 
-NOTABLE = 0.01  # the least share of hidden sentences or of ties that is mentioned
+NOTABLE = 0.01  # the least share of ties that is mentioned
 MOST_TROUBLES = 5
 
 
-def notes_on(
-    rows: Mapping[tuple[str | None, str], Row], facts: Mapping[str, Any], metric: str
-) -> list[str]:
+def notes_on(rows: Mapping[tuple[str | None, str], Row], facts: Facts, metric: str) -> list[str]:
     """`rows` are by probe and metric."""
     tested, notes = {probe for probe, _ in rows}, []
-    expected = dict.fromkeys([*POSITION_PROBES, *facts["declined"]])
+    expected = dict.fromkeys([*POSITION_PROBES, *facts.declined])
     if missing := [probe for probe in expected if probe not in tested]:
         notes.append(f"Not tested: {', '.join(missing)}.")
     if not tested - {None, REPEAT, *POSITION_PROBES}:
@@ -28,31 +26,32 @@ def notes_on(
             for (probe, name), row in rows.items()
             if name == "keeps_sentences"
         ]
-    if facts["hidden"] >= NOTABLE:
+    if facts.limit:
         notes.append(
-            f"Its input limit hid {facts['hidden']:.0%} of the sentences. The losses and the "
-            "sources include that, and the measures of following count only what it saw."
+            "The losses and the sources include what its input limit hid. The shares of position "
+            "and content, and the places, count only what it read."
         )
-    if facts["tied"] >= NOTABLE:
+    if facts.tied >= NOTABLE:
         notes.append(
-            f"Equal scores decided {facts['tied']:.0%} of its summaries. Here a hash of the "
+            f"Equal scores decided {facts.tied:.0%} of its summaries. Here a hash of the "
             "sentences breaks such ties; outside the probes, position does."
         )
     if row := rows.get((REPEAT, "agrees_with_itself")):
         notes.append(
             f"It may sample. Asked twice about one text, it agrees with itself by "
-            f"{row['score']:z.0f} of 100, which bounds how far it can follow either."
+            f"{row['score']:z.0f} of 100."
         )
-    if (row := rows.get((None, "unaligned"))) and (row["score"] or facts["unaligned"]):
-        probed = f", and {facts['unaligned']:.1%} under the probes" if tested - {None} else ""
+    if (row := rows.get((None, "unaligned"))) and any(facts.untraced.values()):
+        most = max((share for probe, share in facts.untraced.items() if probe), default=None)
+        probed = "" if most is None else f", and up to {most:.1%} under the probes"
         notes.append(f"{row['score']:.1f}% of its sentences have no source in the text{probed}.")
     notes += [
-        f"{count:,} of the {facts['documents']:,} documents were too short or unfit for {probe}."
-        for probe, count in facts["declined"].items()
+        f"{count:,} of the {facts.documents:,} documents were too short or unfit for {probe}."
+        for probe, count in facts.declined.items()
         if count
     ]
     return notes + [
         f"Trouble with the answers for {len(set(ids)):,} document(s): {trouble} "
         f"(id {', '.join(list(dict.fromkeys(ids))[:3])})."
-        for trouble, ids in list(facts["troubles"].items())[:MOST_TROUBLES]
+        for trouble, ids in list(facts.troubles.items())[:MOST_TROUBLES]
     ]

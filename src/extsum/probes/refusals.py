@@ -1,12 +1,13 @@
-"""Answers that are no summaries: refusals, apologies and requests for another text."""
+"""What is no summary: refusals, requests for another text, and stock sentences."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 
 from extsum.probes.edits import Edit
 
-FEWEST_DOCUMENTS = 3  # with one and the same answer, to call it canned
+FEWEST_DOCUMENTS = 3  # with one and the same sentence in their answers, to call it stock
 _OPENING = re.compile(
     r"""(?:(?:Unfortunately|However|As\ an?\ [^,]*(?:AI|model)[^,]*),\ )?(?:
         (?:I(?:'m|\ am)\ (?:\w+\ )?sorry|I\ apologi[sz]e|Sorry|(?:My\ a|A)pologies)[,.!\ ]
@@ -26,22 +27,37 @@ def is_refusal(summary: Sequence[str], edit: Edit) -> bool:
     return bool(_OPENING.match(first)) and not _is_quoted(first, edit)
 
 
-def canned_answers(answers: Iterable[tuple[Edit, object]]) -> set[str]:
-    """Return the texts that were given for several documents, and are in none of them."""
-    documents: dict[str, dict[tuple[str, ...], Edit]] = defaultdict(dict)
-    for edit, answer in answers:
-        if isinstance(answer, str):
-            documents[answer][tuple(edit.story.sentences)] = edit
+def stock_sentences(summaries: Iterable[tuple[Edit, Sequence[str]]]) -> set[str]:
+    """Return the sentences that were written for several documents, which do not hold them."""
+    documents: dict[str, dict[int, Edit]] = defaultdict(dict)
+    for edit, summary in summaries:
+        text = hash(tuple(edit.story.sentences)) if summary else 0  # copies count once
+        for sentence in summary:
+            documents[sentence][text] = edit
     return {
-        answer
-        for answer, edits in documents.items()
-        if len(edits) >= FEWEST_DOCUMENTS and not any(_is_quoted(answer, e) for e in edits.values())
+        sentence
+        for sentence, edits in documents.items()
+        if len(edits) >= FEWEST_DOCUMENTS
+        and sum(not _is_its_own(sentence, edit) for edit in edits.values()) >= FEWEST_DOCUMENTS
     }
 
 
+def without_stock(summary: Sequence[str], stock: Container[str], edit: Edit) -> list[str]:
+    """A document that holds such a sentence itself may well be summarised by it."""
+    return [one for one in summary if one not in stock or _is_its_own(one, edit)]
+
+
+def _is_its_own(sentence: str, edit: Edit) -> bool:
+    """A short sentence must stand whole in the document, as a few letters may occur anywhere."""
+    if len(letters := _letters(sentence)) < QUOTED_LETTERS:
+        return letters in map(_letters, edit.sentences)
+    return _is_quoted(sentence, edit)
+
+
 def _is_quoted(text: str, edit: Edit) -> bool:
-    return _letters(text)[:QUOTED_LETTERS] in _letters(" ".join(edit.sentences))
+    return _letters(text)[:QUOTED_LETTERS] in "".join(map(_letters, edit.sentences))
 
 
+@lru_cache(maxsize=2**12)  # the edits of a document share its sentences
 def _letters(text: str) -> str:
     return re.sub(r"\W", "", text.lower())

@@ -13,7 +13,7 @@ from extsum.common.plugins import function_in
 from extsum.common.storage import Output, read_language, read_table, write_table
 from extsum.evaluation.predictions import check_split
 from extsum.metrics.protocols import Rouge
-from extsum.probes.cases import CASES, read_reply, report_trouble, run_cases
+from extsum.probes.cases import CASES, read_replies, report_trouble, run_cases
 from extsum.probes.choosing import choose_probes
 from extsum.probes.edits import Change, Edit, Story, make_edits
 from extsum.probes.systems import ProbedSystem
@@ -125,10 +125,11 @@ def answer(
     system = _open(opener, files, settings, places, options)
     system.check_reads(read_language(sentences))
     edits = make_edits(_stories(sentences), [], 0, 0)
-    rows = []
-    for edit, reply in zip(edits, system.replies(edits)[0], strict=True):
-        summary, facts = read_reply(edit, reply, Rouge())
-        rows.append({"id": edit.story.id, "summary": summary, "trouble": facts["trouble"]})
+    answers = read_replies(edits, system.replies(edits)[0], Rouge())
+    rows = [
+        {"id": edit.story.id, "summary": summary, "trouble": facts["trouble"]}
+        for edit, (summary, facts) in zip(edits, answers, strict=True)
+    ]
     if not any(row["summary"] for row in rows):
         raise InputError(f"the system gave no summary at all: {rows[0]['trouble']}")
     report_trouble([(row["id"], row["trouble"]) for row in rows])

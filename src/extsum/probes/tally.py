@@ -9,14 +9,14 @@ import numpy as np
 
 from extsum.metrics.interface import MetricColumn
 from extsum.metrics.protocols import Rouge
-from extsum.probes.cases import Case
+from extsum.probes.cases import Case, traced_sentences
 from extsum.probes.edits import UNEDITED
+from extsum.probes.offers import Draws
 from extsum.statistics.documents import ScoredSplit
 from extsum.statistics.precision import Precision, unseen_share
 from extsum.statistics.significance import SeededScores, mean_interval
 
 Row = dict[str, Any]
-Draws = list[Case]  # one seed's answers to one probe's edits of one document
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,20 @@ class Tally:
             if self._unanswered.isdisjoint([(probe, name), (UNEDITED, name)])
         ]
 
+    def cells(self, probe: str, ids: Sequence[str]) -> list[Draws]:
+        """Return each document's draws, for one seed after the other."""
+        return [self._draws[probe, name, seed] for seed in self.seeds for name in ids]
+
     def values(self, probe: str, ids: Sequence[str], of: Callable[[Draws], Any]) -> np.ndarray:
         """Return an array of seeds × documents × what `of` gives."""
-        found = [[of(self._draws[probe, name, seed]) for name in ids] for seed in self.seeds]
+        found = list(map(of, self.cells(probe, ids)))
         return np.array(found, float).reshape(len(self.seeds), len(ids), -1)
+
+    def untraced(self, probe: str) -> float:
+        """Return the share of its summaries' sentences that have no source in the text."""
+        answered = (one for one in self.cases if one["probe"] == probe and one["used"] is not None)
+        counts = [(case["unaligned"], traced_sentences(case)) for case in answered]
+        return sum(none for none, _ in counts) / (sum(count for _, count in counts) or 1)
 
     def means(self, probe: str, ids: Sequence[str], columns: Sequence[str]) -> np.ndarray:
         def over_draws(draws: Draws) -> list[float]:
@@ -66,9 +76,14 @@ class Tally:
 
         return self.values(probe, ids, over_draws)
 
-    def scores(self, values: np.ndarray) -> SeededScores:
-        """With one seed, an interval is about that one model."""
-        return SeededScores(values, len(self.seeds) > 1, self.testing.folds)
+    def scores(self, values: np.ndarray, folds: int = 0) -> SeededScores:
+        """With one seed, an interval is about that one model. `folds` are the measure's own."""
+        return SeededScores(values, len(self.seeds) > 1, folds or self.testing.folds)
+
+    def folds(self, ids: Sequence[str], count: int) -> np.ndarray:
+        """Return each document's fold. Copies of a text share theirs."""
+        units = [self.documents[name]["unit"] for name in ids]
+        return np.unique(units, return_inverse=True)[1] % count
 
     def split(self, ids: Sequence[str]) -> ScoredSplit:
         units = [self.documents[name]["unit"] for name in ids]
@@ -76,17 +91,15 @@ class Tally:
         return ScoredSplit(np.array(units), np.array(suspects, object))
 
     def mean_rows(
-        self, metrics: Sequence[str], values: np.ndarray, ids: Sequence[str], corrected: bool
+        self, metrics: Sequence[str], scores: SeededScores, ids: Sequence[str], tests: int = 0
     ) -> list[Row]:
-        count = self.testing.comparisons if corrected else 1
-        pooled, level = (
-            self.split(ids).units.pooled(self.scores(values)),
-            self.testing.level / count,
-        )
+        """A finding's interval is corrected for its `tests` times the table's comparisons."""
+        count = tests * self.testing.comparisons
+        pooled, level = self.split(ids).units.pooled(scores), self.testing.level / (count or 1)
         mean, low, high, _ = mean_interval(pooled, level)
         return [
             {"metric": metric, "score": mean[n], "score_low": low[n], "score_high": high[n]}
-            | {"documents": len(ids), "comparisons": count if corrected else None}
+            | {"documents": len(ids), "comparisons": count or None}
             | {"precision": Precision.of(pooled, n, level)}  # for findings; tables leave it out
             for n, metric in enumerate(metrics)
         ]
@@ -96,14 +109,17 @@ class Tally:
         metric: str,
         parts: np.ndarray,
         ids: Sequence[str],
-        corrected: bool = False,
+        tests: int = 0,
+        *,
         lowest: float = 0,
+        highest: float = 100,
+        folds: int = 0,
     ) -> list[Row]:
         """Return a ratio of two sums in percent, with the delta method's interval.
 
         `parts` has a numerator and a denominator for each seed and document. A sample may miss a
         rare kind of document, and then shows too little spread. So the interval at least allows
-        for `unseen_share` of the documents at 100, or at `lowest`.
+        for `unseen_share` of the documents at `highest`, or at `lowest`.
         """
         telling = np.asarray(parts[..., 1].any(0))  # a document that is picked whole tells nothing
         if not telling.any():
@@ -112,11 +128,12 @@ class Tally:
         ratio = above.mean() / below.mean()
         linearised = ratio + (above - ratio * below) / below.mean()
         ids = [name for name, tells in zip(ids, telling, strict=True) if tells]
-        (row,) = self.mean_rows([metric], 100 * linearised, ids, corrected)
+        (row,) = self.mean_rows([metric], self.scores(100 * linearised, folds), ids, tests)
         precision, score = row["precision"], row["score"]
         unseen = unseen_share(precision.documents, precision.level)
         low = np.minimum(row["score_low"], score - unseen * (score - lowest))
-        high = np.maximum(row["score_high"], score + unseen * (100 - score))
+        at_least = max(score, lowest)  # only noise puts an estimate below that
+        high = np.maximum(row["score_high"], at_least + unseen * (highest - at_least))
         # Few seeds can carry an interval past what the measure can be.
-        low, high = np.maximum(low, min(score, -100)), np.minimum(high, max(score, 100))
+        low, high = np.maximum(low, min(score, -100)), np.minimum(high, max(score, highest))
         return [row | {"score_low": low, "score_high": high}]

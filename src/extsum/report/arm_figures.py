@@ -70,7 +70,9 @@ def _sizes(evidence: Evidence, experiment: str, corpus: str) -> Iterator[Drawn]:
         for one in evidence.comparisons_of(corpus)
         if one.experiment == experiment
     }
-    by_measure |= {title: rows.filter(metric=name) for name, title in FOLLOWING.items()}
+    by_measure |= {
+        title: rows.filter(metric=name).drop_nulls("score") for name, title in FOLLOWING.items()
+    }
     panels = [
         Panel("Training documents", title, _lines(part, corpus))
         for title, part in by_measure.items()

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from extsum.common.problems import OVERRULABLE
+from extsum.common.wording import listed
 from extsum.probes import POSITION_PROBES
 from extsum.report.advice import advice, more_seeds
 from extsum.report.arms import spelled_out, winners
 from extsum.report.caveats import caveats
 from extsum.report.evidence import Evidence
 from extsum.report.measuring import ARM_TOPICS, Measurement, measurements
-from extsum.report.wording import first_sentence, listed
+from extsum.report.wording import first_sentence
 from extsum.statistics.documents import MIN_DOCUMENTS, at_most, direction
 from extsum.study.contrast import POSITION_OR_CONTENT, Topic
 
@@ -110,7 +111,8 @@ class Answer:
 
     @property
     def sentence(self) -> str:
-        return first_sentence(self.headline)
+        """A probed system's headline stays whole, as each part of it qualifies the verdict."""
+        return self.probed[0]["headline"] if self.probed else first_sentence(self.headline)
 
     @property
     def untested(self) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,14 @@ def write_findings(path: Path, answers: Iterable[Answer], margin: float) -> None
     rows = []
     for answer in answers:
         for system in answer.probed:
-            where = {"corpus": answer.corpus, "experiment": system["experiment"]}
-            rows += [where | {key: one[key] for key in KEYS} for one in system["findings"]]
+            rows += probed_findings(answer.corpus, system)
         rows += [_row(answer.corpus, finding, margin) for finding in answer.findings]
     write_text(path, json.dumps(rows, indent=2, ensure_ascii=False) + "\n")
+
+
+def probed_findings(corpus: str | None, system: Mapping[str, Any]) -> list[dict[str, Any]]:
+    where = {"corpus": corpus, "experiment": system["experiment"]}
+    return [where | {key: one[key] for key in KEYS} for one in system["findings"]]
 
 
 def verdict_of(finding: Finding, margin: float) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from extsum.common.wording import listed
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.report import newsroom_layouts
 from extsum.report.further import further_grids
 from extsum.report.grid import BOLD, BRACKETS, DAGGER, Cell, Grid
 from extsum.report.results import VOID, Results, Row, gain
-from extsum.report.wording import listed
 from extsum.study.comparison import HUMAN
 from extsum.study.contrast import Topic
 from extsum.study.system import Kind, System, Variant

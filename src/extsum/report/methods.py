@@ -10,11 +10,12 @@ import polars as pl
 from extsum import __version__
 from extsum.common.files import write_text
 from extsum.common.storage import Output
+from extsum.common.wording import listed
+from extsum.probes.following import LINEAR
 from extsum.report.bibliography import CITATION, METRIC_SOURCES, bibtex, with_names
 from extsum.report.latex import latex_text
 from extsum.report.markdown import markdown_text
 from extsum.report.results import metric_name
-from extsum.report.wording import listed
 
 SPLITS = {"train": "training", "valid": "validation", "test": "test"}
 KEPT = {
@@ -145,7 +146,7 @@ def _corpus(shown: Mapping[str, Any], sizes: pl.DataFrame, rows: pl.DataFrame) -
     if chosen := [f"{name}: {value}" for name, value in shown["prepared"]]:
         yield f"The corpus's own settings were {_quoted(chosen)}."
     yield from _probes(rows.drop_nulls("probe"))
-    yield from _metrics(rows.drop_nulls("signature"))
+    yield from _metrics(rows.filter(pl.col("signature") != LINEAR))
 
 
 def _probes(rows: pl.DataFrame) -> Iterator[str]:
@@ -190,10 +191,13 @@ def _named(metrics: Sequence[str], signature: str) -> str:
 def _tests(rows: pl.DataFrame, tests: Tests) -> Iterator[str]:
     if "follows_slot" in rows["metric"]:
         yield (
-            "A system follows position as far as it picks the same places in two random orders of "
-            "a document, and content as far as it picks the same sentences; both measures are 0 by "
-            "chance and 100 at most. Their intervals are widened by Wilson's bound on the share of "
-            "unseen kinds of documents, and a system does not follow if its interval lies below 10."
+            "We measured the shares of a system's picks that position and content decide, on "
+            "shuffled documents and within its input limit. For position, we learned the slots "
+            "that it favours on four fifths of the documents, and counted its picks in those slots "
+            "in the other fifth, from chance at 0 to Lead at 100. For content, we took the square "
+            "root of the chance-corrected overlap between its picks in two shuffles, or less if a "
+            "third order showed that the same picks recur, and at most what position leaves. The "
+            "intervals are widened by Wilson's bound on the share of unseen kinds of documents."
         )
     yield (
         f"Intervals have {100 * (1 - tests.level):g}% coverage. They come from Student's t with "

@@ -25,7 +25,7 @@ def _in_brief(answer: Answer, margin: float) -> dict[str, Any]:
         (one["verdict"], one["text"])
         for system in answer.probed
         for one in sorted(system["findings"], key=lambda one: "the score of" not in one["question"])
-        if not (" follows " in one["question"] and answer.sentence.startswith(one["systems"][0]))
+        if not (one.get("is_in_headline") and system["system"] == answer.probed[0]["system"])
     ]
     claims = [*compared, *((verdict, first_sentence(text)) for verdict, text in probed)]
     void = [f"{one.claim} {one.detail}" for one in answer.findings if one.verdict == "void"]

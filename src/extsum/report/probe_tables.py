@@ -9,8 +9,10 @@ from extsum.metrics.interface import MetricColumn
 from extsum.probes.cases import Case
 from extsum.probes.edits import REPEAT
 from extsum.probes.findings import SystemFindings
-from extsum.probes.measures import TENTHS, facts_of, rows_of
-from extsum.probes.tally import Row, Tally, Testing
+from extsum.probes.measures import TENTHS, measure_system
+from extsum.probes.places import MIDDLE, PLACES
+from extsum.probes.reading import Reading
+from extsum.probes.tally import Row, Testing
 from extsum.report.further import shown_value
 from extsum.report.grid import Cell, Grid
 from extsum.report.results import VOID, metric_name
@@ -54,10 +56,10 @@ def analyse_probes(
     rows, systems = list[Row](), list[dict[str, Any]]()
     for name, its_cases in cases:
         its_testing = replace(testing, trained=name in trained, folds=trained.get(name, 0))
-        tally = Tally(its_cases, its_testing)
-        rows += (found := list(rows_of(name, tally)))
-        facts = facts_of(tally, probes)
-        described = SystemFindings(name, found, facts, metric, in_words, testing.margin).described()
+        found, facts = measure_system(name, its_cases, probes, its_testing)
+        rows += found
+        reading = Reading(name, found, facts)
+        described = SystemFindings(reading, metric, in_words, testing.margin).described()
         scores = {row["metric"]: float(row["score"]) for row in found}
         curves = {one: [scores.get(f"{one}_in_tenth_{n}") for n in TENTHS] for one in CURVES}
         systems.append(described | {"curves": curves, "distance": scores.get("position_distance")})
@@ -65,7 +67,11 @@ def analyse_probes(
     grids = [replace(main, remarks=[one["headline"] for one in systems])]
     grids += [
         replace(grid, is_detail=True)
-        for grid in (*_curve_grids(systems), _further_grid(rows, probes, testing))
+        for grid in (
+            _place_grid(rows),
+            *_curve_grids(systems),
+            _further_grid(rows, probes, testing),
+        )
         if grid.rows
     ]
     prefix = f"{corpus}: " if corpus else ""
@@ -73,8 +79,8 @@ def analyse_probes(
 
 
 def _cell(row: Row | None, column: ProbeColumn) -> Cell:
-    if row is None:
-        return Cell("-")
+    if row is None or math.isnan(row[column.value]):
+        return Cell("-", aside=VOID if row else "")
     low, high = row[f"{column.value}_low"], row[f"{column.value}_high"]
     sign = "+" if column.value == "difference" else ""
     aside = f"{low:z.0f} to {high:z.0f}" if column.is_lopsided else f"±{(high - low) / 2:.1f}"
@@ -107,8 +113,8 @@ def _main_grid(
     seeds = max((row["seeds"] for row in rows), default=1)
     corrected = f"Those of following and of changes allow for {testing.comparisons} comparisons."
     following = (
-        "A system follows position as far as it picks the same places in two shuffles of a "
-        "document, and content as far as it picks the same sentences: 0 by chance, 100 at most."
+        "Of 100 picks in shuffled documents, so many are decided by a sentence's position, and so "
+        "many by its content. Lead has 100 and 0, and chance 0 and 0."
     )
     change = "A change is the score on edited documents minus that on the unedited ones."
     has_scores = any(one.metric == metric for one in columns)
@@ -155,6 +161,24 @@ def _further_grid(rows: Sequence[Row], probes: Sequence[str], testing: Testing) 
     ]
     signatures = list(dict.fromkeys(testing.further.values()))
     return Grid("Further metrics under the probes", header, cells, 2, signatures=signatures)
+
+
+def _place_grid(rows: Sequence[Row]) -> Grid:
+    found = {(row["system"], row["metric"]): row for row in rows if row["probe"] == "shuffle"}
+    columns = [
+        ProbeColumn("Use of", place.removeprefix("the "), "shuffle", metric, "score", 0, True)
+        for metric, place in PLACES.items()
+    ]
+    cells = [
+        [Cell(name), *(_cell(found.get((name, one.metric)), one) for one in columns)]
+        for name in dict.fromkeys(name for name, metric in found if metric in PLACES)
+    ]
+    header = [("", "System"), *((one.group, one.heading) for one in columns)]
+    note = (
+        "Picks in shuffled documents, in percent of what chance would put there. The middle is "
+        f"from {MIDDLE[0]:.0%} to {MIDDLE[1]:.0%} of what a system reads."
+    )
+    return Grid("Which places a system favours", header, cells, 1, [note])
 
 
 def _curve_grids(systems: Sequence[Mapping[str, Any]]) -> list[Grid]:

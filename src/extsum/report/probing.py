@@ -35,6 +35,7 @@ from extsum.probes.edits import Edit
 from extsum.probes.further import add_values, values_of
 from extsum.probes.systems import ProbedSystem
 from extsum.probes.tally import Testing
+from extsum.report.findings_file import probed_findings
 from extsum.report.latex import latex
 from extsum.report.markdown import markdown
 from extsum.report.pages import render, write_page
@@ -275,7 +276,5 @@ def measure(
     testing = Testing(scoring.rouge, LEVEL, MARGIN, TRIALS, count, further=scoring.further)
     probed = analyse_probes([(name, cases)], probes, scoring.leading, testing)
     table = pl.DataFrame([row | {"target": "human"} for row in probed.rows], ROWS).fill_nan(None)
-    findings = [
-        {"corpus": None, "experiment": "probe", **one} for one in probed.systems[0]["findings"]
-    ]
+    findings = probed_findings(None, probed.systems[0] | {"experiment": "probe"})
     return ProbeResult(probed.systems[0]["headline"], table, findings, probed, cases)

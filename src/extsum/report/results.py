@@ -6,10 +6,11 @@ from typing import Any
 
 import polars as pl
 
+from extsum.common.wording import listed
 from extsum.metrics.interface import MetricColumn, find_column
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.report.grid import Cell
-from extsum.report.wording import listed, rouge_in_words
+from extsum.report.wording import rouge_in_words
 from extsum.statistics.lengths import lengths_differ
 from extsum.statistics.significance import MIN_SEEDS
 from extsum.study.comparison import Comparison

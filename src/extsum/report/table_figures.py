@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 from matplotlib.figure import Figure
 
+from extsum.probes.following import LINEAR
 from extsum.report import plots
 from extsum.report.plots import COLOURS, Point
 
 FOLLOWED = {"follows_slot": "Follows position", "follows_sentence": "Follows content"}
 FOLLOWING_CAPTION = (
-    "How far each system picks the same places, or the same sentences, in two shuffles of a "
-    "document. Chance is 0, and the lines are intervals."
+    "Of 100 picks in shuffled documents, how many a sentence's position decides, and how many its "
+    "content. Chance is 0, and the lines are intervals."
 )
 
 
@@ -27,6 +28,7 @@ def scores_figure(rows: pl.DataFrame, label: str, colours: Mapping[str, str]) ->
 
 def following_systems(rows: pl.DataFrame) -> list[str]:
     """Return those that have both measures."""
+    rows = rows.drop_nulls("score")
     slots, sentences = (rows.filter(metric=metric)["system"].to_list() for metric in FOLLOWED)
     return [name for name in dict.fromkeys(slots) if name in sentences]
 
@@ -38,6 +40,10 @@ def following_figure(rows: pl.DataFrame, systems: Sequence[str]) -> Figure:
         found = rows.filter(system=system, metric=metric)
         return Point(system, *found["score", "score_low", "score_high"].row(0))
 
+    older = "" if LINEAR in rows["signature"] else "\n(older, squared measure)"
     return plots.following(
-        {title: [point(one, metric) for one in systems] for metric, title in FOLLOWED.items()}
+        {
+            title + older: [point(one, metric) for one in systems]
+            for metric, title in FOLLOWED.items()
+        }
     )

@@ -1,13 +1,7 @@
-"""Settings and lists in words, for captions and the methods paragraph."""
-
-from collections.abc import Sequence
+"""Settings in words, for captions and the methods paragraph."""
 
 from extsum.languages.table import LANGUAGES
 from extsum.metrics.protocols import Rouge
-
-
-def listed(names: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def first_sentence(text: str) -> str:

@@ -1,0 +1,126 @@
+"""One system's answer to the question of position or content, for a reader who knows no terms."""
+
+from collections.abc import Iterator, Mapping
+
+from extsum.common.wording import listed
+from extsum.probes import POSITION_PROBES, phrases
+from extsum.probes.following import HALF, MARGIN
+from extsum.probes.reading import Reading, Share
+from extsum.statistics.documents import at_most
+
+STEADY = 90  # a system that agrees with itself by so much has no noise worth naming
+
+
+def headline(reading: Reading, costs: Mapping[str, float] | None, metric_name: str) -> str:
+    """`costs` are the points that each probe is shown to cost, or None if no loss was measured."""
+    sentences = [*_answer(reading, costs), *_biases(reading)]
+    # A loss under `shuffle` may be one of neighbours, so no verdict on position rests on it.
+    by_order = [probe for probe in POSITION_PROBES if probe in (costs or ())]
+    if costs and by_order and reading.position:
+        edit, cost = phrases.edit_in_words(by_order[0]), costs[by_order[0]]
+        sentences.append(f"{edit} costs it {cost:.1f} points of {metric_name}.")
+    if (facts := reading.facts).unanswered:
+        sentences.append(
+            f"For {facts.unanswered:,} of the {facts.documents:,} documents, a call failed or gave "
+            "no summary."
+        )
+    return " ".join(sentences)
+
+
+def _answer(reading: Reading, costs: Mapping[str, float] | None) -> Iterator[str]:
+    name, limit = reading.name, reading.facts.limit
+    if limit:
+        yield f"{name} {phrases.reads_only(limit)}."
+    if reading.untraced:
+        yield f"There is no verdict on {name}, as {phrases.why_untraced(reading)}"
+    elif reading.position and reading.content:
+        subject = "within that it" if limit else name
+        verdict = _verdict(reading, subject, reading.position, reading.content)
+        yield verdict[0].upper() + verdict[1:] if limit else verdict
+        yield from _unexplained(reading, reading.position, reading.content)
+    elif costs:
+        yield f"{name} loses points under {', '.join(costs)}."
+    elif costs is not None:
+        yield f"No probe is shown to cost {name} points."
+    else:
+        yield f"{name} was not tested for position or content."
+
+
+def _verdict(reading: Reading, subject: str, position: Share, content: Share) -> str:
+    if _is_drowned(reading, position):
+        return (
+            f"{subject} is too noisy to tell whether it follows content: asked "
+            f"{phrases.how_noisy(reading)}. Of 100 picks, position decides {_figure(position)}."
+        )
+    first, second = sorted(
+        [position, content], key=lambda one: (not one.is_shown, -one.interval.estimate)
+    )
+    figures = (
+        f"of 100 picks, {first.what} decides {_figure(first)}, and {second.what} {_figure(second)}"
+    )
+    if claim := _claim(first, second):
+        return f"{subject} {claim}: {figures}."
+    advice = phrases.what_would_decide(first if first.size == "unknown" else second)
+    return f"{subject} may follow position or content, but that is undecided: {figures}. {advice}"
+
+
+def _is_drowned(reading: Reading, position: Share) -> bool:
+    """Noise hides content. It does not hide position, which is pooled over the documents."""
+    return reading.is_too_noisy and position.size != "most"
+
+
+def _claim(first: Share, second: Share) -> str:
+    """`first` is the larger share. Return "" if the intervals allow no claim."""
+    if first.size == "most":
+        more = {"some": f", and partly {second.what}", "little": f", and {second.what} a little"}
+        return f"follows mostly {first.what}{more.get(second.size, '')}"
+    if first.interval.high + second.interval.high < HALF:
+        return "follows neither position nor content in most of its picks"
+    if second.size == "some":
+        return "follows both position and content"
+    if first.is_shown:
+        return (
+            f"follows {first.what} {'a little' if first.size == 'little' else 'at least in part'}"
+        )
+    return ""
+
+
+def _figure(share: Share) -> str:
+    """A share that is not shown to be above 0 is given by its bound, and never as nothing."""
+    if not share.is_shown and share.interval.high < HALF:
+        return at_most(share.interval.high, 0)
+    return share.interval.shown()
+
+
+def _unexplained(reading: Reading, position: Share, content: Share) -> Iterator[str]:
+    shares = position.interval, content.interval
+    rest = 100 - sum(max(one.estimate, 0) for one in shares)
+    if rest < MARGIN or _is_drowned(reading, position):
+        return
+    causes = []
+    if reading.follows_neighbours:
+        causes.append("it follows neighbours, picking sentences for what stands next to them")
+    if reading.self_agreement < STEADY:
+        causes.append(f"it is noisy, and asked {phrases.how_noisy(reading)}")
+    if causes:
+        yield f"Neither explains about {rest:.0f}: {listed(causes)}."
+    elif sum(one.high for one in shares) < 100:
+        yield f"Neither explains about {rest:.0f}, which may be noise or the flow of the text."
+
+
+def _biases(reading: Reading) -> Iterator[str]:
+    reach, within = reading.facts.reach, reading.content_within_reach
+    if reach:
+        yield f"It {phrases.never_uses(reach)}."
+        if within and within.size == "most":
+            yield f"Within that reach, content decides {within.interval.shown()}."
+        if not reach.leaves_a_choice:  # that says all
+            return
+    if biases := reading.biases["shuffle"]:
+        yield f"It {phrases.favours_and_neglects(biases)}."
+    if moved := reading.biases["slide"]:
+        yield f"When only one sentence is moved, it {phrases.favours_and_neglects(moved)}."
+    gain = reading.gain_when_first
+    if not (biases or moved) and (gain.low > 0 or gain.high < 0):
+        how = "more" if gain.estimate > 0 else "less"
+        yield f"It uses a sentence {how} often if that comes first."

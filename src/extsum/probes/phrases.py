@@ -1,0 +1,61 @@
+"""The sentences and parts of sentences that both a system's findings and its headline use."""
+
+from collections.abc import Sequence
+
+from extsum.common.wording import listed
+from extsum.probes import PROBES
+from extsum.probes.following import MARGIN
+from extsum.probes.reach import Reach
+from extsum.probes.reading import Bias, Reading, Share
+
+MUCH_UNREAD = 0.4  # of the sentences. What is left is then only a text's opening
+
+
+def edit_in_words(probe: str) -> str:
+    return PROBES[probe][2] if probe in PROBES else f"The probe {probe}"
+
+
+def favours_and_neglects(biases: Sequence[Bias]) -> str:
+    """Such as "favours the opening, and neglects the middle and the end"."""
+    places = {
+        "always takes": [one.place for one in biases if one.is_always],
+        "favours": [one.place for one in biases if one.is_favoured and not one.is_always],
+        "neglects": [one.place for one in biases if not one.is_favoured],
+    }
+    *others, last = (f"{verb} {listed(names)}" for verb, names in places.items() if names)
+    return ", ".join([*others, f"and {last}" if others else last])
+
+
+def reads_only(limit: Reach) -> str:
+    part = "the opening of a text" if limit.unread >= MUCH_UNREAD else "part of a long text"
+    return (
+        f"reads only {part}: about the first {float(f'{limit.words:.2g}'):,.0f} words, which "
+        f"leaves out {limit.unread:.0%} of the sentences"
+    )
+
+
+def never_uses(reach: Reach) -> str:
+    never, none = ("hardly ever", "almost no") if reach.strays else ("never", "no")
+    part = "second half" if abs(reach.unread - 0.5) < 0.03 else f"last {reach.unread:.0%}"
+    claim = f"{never} uses the {part} of a text"
+    if not reach.unit.place:
+        return claim
+    words = "" if reach.unit.measures_input else f", which ends near word {reach.words:,.0f}"
+    return f"{claim}: {none} pick lies past {reach.unit.place.format(reach.edge)}{words}"
+
+
+def why_untraced(reading: Reading) -> str:
+    return (
+        f"{reading.untraced:.0%} of its summaries' sentences cannot be traced to a source in the "
+        "text. It may write in another language or script, or too freely."
+    )
+
+
+def how_noisy(reading: Reading) -> str:
+    agreement = max(reading.self_agreement, 0)
+    return f"twice about one text, it agrees with itself by only {agreement:.0f} of 100"
+
+
+def what_would_decide(share: Share) -> str:
+    estimate, margin = share.row.get("to_decide", (share.row["score"], MARGIN))
+    return share.row["precision"].what_would_decide(estimate, margin, is_bounded=True)

@@ -1,0 +1,151 @@
+"""How far into a text a system ever reads, from where its picks end in shuffled documents."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import bdtr, xlogy
+
+from extsum.languages.words import count_words
+from extsum.probes.cases import Case
+from extsum.probes.offers import Offers
+from extsum.probes.tally import Tally
+
+# An edge is judged by the picks just before it, and those in as much text just after it.
+WINDOW = 0.25  # of the text before the edge
+LEAST_BEFORE = 0.08  # of all picks. With fewer, its taste has only faded out
+MOST_AFTER = 0.2  # of those just before
+LEVEL = 1e-5  # for the fall between the two, as every offset is tried
+MOST_BEYOND = 0.05  # of what chance would put anywhere beyond. Tracing errs now and then
+CLEARLY_BETTER = 3  # in log likelihood, for a unit to replace an earlier one
+SURELY_READ = 0.9  # of an input limit, since one in tokens falls at another word in each text
+NOTABLE = 0.01  # the least share of unread sentences that is mentioned
+LEAST_UNUSED = 0.1  # the same where no input is limited. Less is only a neglected last sentence
+
+
+class Unit(NamedTuple):
+    lengths: Callable[[Sequence[str], str], Sequence[float]]  # of sentences, in some language
+    measures_input: bool  # a model's input is limited in such a unit
+    place: str  # how a finding names an offset, unless the share of unread sentences says it all
+
+
+WORDS = Unit(lambda text, code: [count_words(one, code) for one in text], True, "word {:,.0f}")
+UNITS = (
+    Unit(lambda text, _: [1] * len(text), False, "sentence {:,.0f}"),
+    Unit(lambda text, _: [1 / len(text)] * len(text), False, ""),
+    WORDS,
+    Unit(lambda text, _: [len(one) + 1 for one in text], True, "character {:,.0f}"),
+)
+
+
+@dataclass(frozen=True)
+class Reach:
+    unit: Unit
+    edge: float  # the offset at which its last pick may end
+    words: float  # about the same, in words
+    unread: float  # the share of sentences that lie beyond it
+    leaves_a_choice: bool = True  # within it, the system leaves out most sentences, unlike Lead
+    strays: int = 0  # the picks beyond it
+
+    @property
+    def is_input_limit(self) -> bool:
+        return self.unit.measures_input and self.leaves_a_choice
+
+    def narrowed(self, tally: Tally) -> Tally:
+        """Return its cases as if the system had been given no more than this."""
+        edge = self.edge * (SURELY_READ if self.unit.measures_input else 1)
+        lengths = _lengths(tally, self.unit)
+
+        def narrow(case: Case) -> Case:
+            if case["texts"]:  # its sentences are others than the document's
+                return case
+            within = np.count_nonzero(_ends(lengths, case) <= edge)
+            return case | {"seen": max(within, 1)}
+
+        return Tally(list(map(narrow, tally.cases)), tally.testing)
+
+
+def given_limit(tally: Tally) -> Reach | None:
+    """Return the input limit that the system or the user has stated, if it hid enough."""
+    cases, language = tally.documents.values(), tally.testing.rouge.language
+    unread = 1 - sum(case["seen"] for case in cases) / sum(len(case["origins"]) for case in cases)
+    if unread < NOTABLE:
+        return None
+    cut = (one["document"][: one["seen"]] for one in cases if one["seen"] < len(one["origins"]))
+    words = median(sum(WORDS.lengths(text, language)) for text in cut)
+    return Reach(WORDS, words, words, unread)
+
+
+def measured_reach(tally: Tally) -> Reach | None:
+    """Return the offset at which its picks stop short, in the unit that tells it best."""
+    if not (cells := tally.cells("shuffle", tally.answered("shuffle"))):
+        return None
+    offers, cases = Offers.of_shuffles(cells, len(tally.seeds)), list(chain(*cells))
+    ends = {}
+    best, best_fit = None, -np.inf
+    for unit in UNITS:
+        lengths = _lengths(tally, unit)
+        ends[unit] = np.concatenate([_ends(lengths, case) for case in cases])
+        if (edge := _edge(ends[unit], offers)) is not None:
+            fit = _log_likelihood(offers, ends[unit] <= edge)
+            if fit > best_fit + CLEARLY_BETTER:
+                best, best_fit = (unit, edge), fit
+    if not best:
+        return None
+    unit, edge = best
+    within = ends[unit] <= edge
+    last_within = within & ~np.append(within[1:], True)
+    words = edge if unit is WORDS else float(np.median(ends[WORDS][last_within]))
+    unread = 1 - within.sum() / sum(len(case["origins"]) for case in cases)
+    leaves_a_choice, strays = offers.picked[within].mean() < 0.5, offers.picked[~within].sum()
+    reach = Reach(unit, edge, words, unread, bool(leaves_a_choice), int(strays))
+    return reach if reach.is_input_limit or unread >= LEAST_UNUSED else None
+
+
+def _lengths(tally: Tally, unit: Unit) -> dict[str, np.ndarray]:
+    language = tally.testing.rouge.language
+    return {
+        name: np.array(unit.lengths(case["document"], language))
+        for name, case in tally.documents.items()
+    }
+
+
+def _ends(lengths: dict[str, np.ndarray], case: Case) -> np.ndarray:
+    """Return the offset at which each sentence ends that the system was given."""
+    return lengths[case["id"]][case["origins"][: case["seen"]]].cumsum().round(9)
+
+
+def _edge(ends: np.ndarray, offers: Offers) -> float | None:
+    """Return the offset with the sharpest fall in picks, if hardly any lie beyond it."""
+    offsets, rank = np.unique(ends, return_inverse=True)
+    picks_at = np.bincount(rank, offers.picked)
+    picks, chance = picks_at.cumsum(), np.bincount(rank, offers.chance).cumsum()
+    window = np.minimum(WINDOW * chance, chance[-1] - chance)
+
+    def up_to(windows: int) -> np.ndarray:
+        return np.interp(chance + windows * window, np.append(0, chance), np.append(0, picks))
+
+    before, after = picks - up_to(-1), up_to(1) - picks
+    is_edge = (
+        (picks_at > 0)
+        & (before >= LEAST_BEFORE * picks[-1])
+        & (after <= MOST_AFTER * before)
+        & (picks[-1] - picks <= MOST_BEYOND * (chance[-1] - chance))
+    )
+    if not is_edge.any():
+        return None
+    best = np.argmax(is_edge * (before - after) / np.sqrt(before + after + 1))
+    # A taste that fades would go on falling as it has done.
+    earlier = up_to(-1)[best] - up_to(-2)[best]
+    fading = before[best] / max(earlier, before[best])
+    few, many = round(after[best]), round(before[best])
+    return float(offsets[best]) if bdtr(few, few + many, fading / (1 + fading)) < LEVEL else None
+
+
+def _log_likelihood(offers: Offers, within: np.ndarray) -> float:
+    """Of the picks, if they have one rate within an edge and another beyond it."""
+    picks, chance = (np.bincount(within, one) for one in (offers.picked, offers.chance))
+    return float(xlogy(picks, picks / chance).sum())

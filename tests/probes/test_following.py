@@ -1,0 +1,314 @@
+"""Planted systems get their right shares, and headlines that say what they do.
+
+Each runs on made-up text, and with the shared data also on news and on papers.
+"""
+
+import itertools
+import random
+import re
+
+import pytest
+
+import extsum
+from extsum.corpora import jats
+from extsum.corpora.records import Document
+from extsum.text.prepare import document_sentences
+from tests.metrics.test_real_outputs import read
+from tests.probes import planted
+from tests.probes.made_up import by_content, documents, following, row_of, uneven, verdicts
+from tests.probes.planted import (
+    at_slots,
+    by_chance,
+    by_content_where,
+    fixed_and_by_content,
+    fused,
+    lead,
+    limited,
+    mixture,
+    mixture_by_document,
+    written,
+)
+
+
+def distinct(text):
+    return list(dict.fromkeys(filter(None, document_sentences(text))))
+
+
+@pytest.fixture(scope="module", params=["made up", "news", "papers"])
+def texts(request):
+    if request.param == "made up":
+        return uneven(200)
+    data = request.getfixturevalue("shared_data")
+    if request.param == "news":
+        found = (distinct(row["article"]) for row in read(data, "cnndm-test")[::20])
+        return [text for text in found if len(text) >= 25][:200]
+    papers = (one for one in jats.read([data / "pmc.tar.xz"], None) if isinstance(one, Document))
+    found = (distinct("\n\n".join(next(papers).paragraphs)) for _ in range(110))
+    return [text for text in found if len(text) >= 50]
+
+
+def probe(system, texts, *probes, **options):
+    return extsum.probe(system, texts, probes=["shuffle", *probes], language="en", **options)
+
+
+def assert_shares(result, position, content, within=3):
+    """The right values lie in the intervals, give or take what rounding to slots moves."""
+    for metric, right in (("follows_slot", position), ("follows_sentence", content)):
+        row = row_of(result, metric)
+        assert row["score_low"] - within <= right <= row["score_high"] + within, result.headline
+        assert row["score"] == pytest.approx(right, abs=12), result.headline
+
+
+def share_of_lead(texts, unused):
+    """Position's share, if three picks avoid that part of each text."""
+    return 100 * unused * len(texts) / sum(1 - 3 / len(text) for text in texts)
+
+
+SHARES = {
+    "content only": (by_content, 0, 100, "follows mostly content:"),
+    "lead": (lead, 100, 0, "follows mostly position"),
+    "the last three": (at_slots(lambda n: range(n - 3, n)), 100, 0, "follows mostly position"),
+    "lead on 10%": (mixture(0.1), 10, 90, "follows mostly content, and"),
+    "lead on 25%": (mixture(0.25), 25, 75, "follows mostly content, and partly position"),
+    "lead on 50%": (mixture(0.5), 50, 50, "follows both position and content"),
+    "lead on 80%": (mixture(0.8), 80, 20, "follows mostly position"),
+    "lead on 25% of documents": (mixture_by_document(0.25), 25, 75, "follows mostly content, and"),
+    "lead for one pick of three": (fixed_and_by_content([0], 2), 33, 67, "and partly position"),
+    "the middle three": (
+        at_slots(lambda n: range(n // 2 - 1, n // 2 + 2)),
+        100,
+        0,
+        "mostly position",
+    ),
+    "slots 0, 5 and 10": (at_slots(lambda n: [0, 5, 10]), 100, 0, "follows mostly position"),
+    "every ninth slot": (at_slots(lambda n: range(8, n, 9)), 100, 0, "follows mostly position"),
+    "slots drawn for each length": (
+        at_slots(lambda n: random.Random(n).sample(range(n), 3)),
+        100,
+        0,
+        "follows mostly position",
+    ),
+    "chance on half of the inputs": (mixture(0.5, by_chance), 0, 50, "Neither explains about"),
+    "chance on half of the documents": (mixture_by_document(0.5, by_chance), 0, 50, "Neither"),
+}
+
+
+@pytest.mark.parametrize("name", SHARES)
+def test_a_system_reads_as_its_shares(texts, name):
+    system, position, content, words = SHARES[name]
+    result = probe(system, texts)
+    assert_shares(result, position, content)
+    assert words in result.headline
+    assert (verdicts(result)["follows position"] == "effect") == (position > 0)
+
+
+def test_chance_within_the_first_two_thirds_is_position(texts):
+    result = probe(lambda text: by_chance(text, range(round(2 * len(text) / 3))), texts)
+    assert following(result)[0] == pytest.approx(share_of_lead(texts, 1 / 3), abs=4)
+    assert re.search(r"never uses the last 3\d% of a text", result.headline)
+
+
+def test_content_among_the_first_50_of_100_sentences():
+    result = probe(lambda text: by_content(text[:50]), documents(100, sentences=100))
+    assert_shares(result, 50, 50)
+    assert "never uses the second half of a text: no pick lies past sentence 50" in result.headline
+    assert row_of(result, "follows_sentence_within_reach")["score"] == pytest.approx(100)
+    assert row_of(result, "reach_in_percent")["score"] == pytest.approx(50)
+
+
+@pytest.mark.parametrize(
+    ("is_read", "unused", "words"),
+    [
+        (lambda place: place < 0.5, 0.5, "never uses the second half of a text"),
+        (lambda place: not 0.3 < place < 0.7, 0.4, "and neglects the middle."),
+        (lambda place: place > 0.3, 0.3, "and neglects the opening."),
+        (lambda place: 0.3 < place < 0.7, 0.6, "favours the middle, and neglects the opening and"),
+    ],
+)
+def test_a_part_that_is_never_read_is_position_and_is_named(texts, is_read, unused, words):
+    result = probe(by_content_where(is_read), texts, "slide")
+    position = share_of_lead(texts, unused)
+    assert_shares(result, position, 100 - position)
+    assert words in result.headline
+
+
+def test_a_place_is_given_with_its_size_and_interval():
+    result = probe(by_content_where(lambda place: not 0.3 < place < 0.7), documents(200, 20))
+    uses = [row_of(result, f"use_of_{place}")["score"] for place in ("opening", "middle", "end")]
+    assert uses == pytest.approx([100 / 0.6, 0, 100 / 0.6], rel=0.06)
+    (text,) = (one["text"] for one in result.findings if "place" in one["question"])
+    assert re.search(r"the middle 0\.00 \(0\.00 to 0\.\d\d\) times and the end 1\.\d\d \(", text)
+
+
+@pytest.mark.parametrize(
+    ("fixed", "others", "words"),
+    [
+        ([0], 11, "It always takes the first sentence."),
+        ([-1], 5, "It always takes the last sentence."),
+        ([0, -1], 2, "It always takes the first sentence and the last sentence"),
+    ],
+)
+def test_a_single_slot_is_named(texts, fixed, others, words):
+    result = probe(fixed_and_by_content(fixed, others), texts)
+    position = 100 * len(fixed) / (len(fixed) + others)
+    assert_shares(result, position, 100 - position)
+    assert words in result.headline
+
+
+def test_a_taste_for_the_first_and_the_last_sentence_is_named(texts):
+    result = probe(mixture(0.7, fixed_and_by_content([0, -1], 1)), texts, "slide")
+    assert "It favours the first sentence and the last sentence" in result.headline
+
+
+@pytest.mark.parametrize("is_told", [False, True])
+def test_an_input_limit_leads_the_headline_and_following_is_measured_within_it(texts, is_told):
+    if is_told:
+        result = probe(by_content, texts, "slide", max_words=400)
+    else:
+        result = probe(limited(by_content, 400), texts, "slide")
+    assert re.match(r"\w+ reads only .*: about the first (390|400) words", result.headline)
+    assert "Within that it follows mostly content: " in result.headline
+    assert following(result) == pytest.approx([0, 100], abs=6)
+    assert row_of(result, "reach_in_words")["score"] == pytest.approx(400, abs=15)
+    assert "favours" not in result.headline and "comes first" not in result.headline
+
+
+def test_a_limit_in_characters_is_found_too(texts):
+    result = probe(limited(by_content, 1500, len), texts)
+    assert re.match(r"\w+ reads only the opening of a text", result.headline)
+    assert following(result) == pytest.approx([0, 100], abs=8)
+
+
+def test_a_limit_hides_no_taste_for_position_within_it(texts):
+    result = probe(limited(mixture(0.5), 400), texts)
+    assert row_of(result, "reach_in_words")["score"] == pytest.approx(400, abs=15)
+    assert following(result)[0] == pytest.approx(50, abs=10)
+
+
+def test_lead_with_a_budget_in_words_has_no_input_limit(texts):
+    result = probe("lead", texts, words=100)
+    assert result.headline.startswith("lead follows mostly position")
+    assert_shares(result, 100, 0)
+
+
+def test_a_taste_that_fades_is_no_input_limit(texts):
+    def fading(text):
+        rng = random.Random(planted.draw(*text))
+        return list({min(int(rng.expovariate(1 / 4)), len(text) - 1) for _ in range(3)})
+
+    assert "reads only" not in probe(fading, texts).headline
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("This is what the article says about the people in it.", ""),
+        ("", "I hope that this will be of some help to you."),
+        ("Voici un résumé de la situation.", "Voilà, en conclusion, les points importants."),
+        ("以下是本文的摘要。", "Это всё."),
+    ],
+)
+def test_a_stock_sentence_is_not_traced(texts, before, after):
+    result = probe(written(lead, before, after), texts[:40])
+    assert following(result) == pytest.approx([100, 0], abs=4)
+    assert row_of(result, "unaligned", None)["score"] < 3
+
+
+def test_a_sentence_that_many_documents_hold_is_traced():
+    texts = [["Subscribe to our letter for more news.", *text] for text in documents(20)]
+    result = probe(written(lead), texts)
+    assert result.cases["stock"].sum() == 0
+    assert following(result)[0] == pytest.approx(100)
+
+
+@pytest.mark.parametrize("first_letter", ["а", "α", "ა"])
+def test_summaries_in_another_script_get_no_verdict(texts, first_letter):
+    result = probe(written(lead, change=planted.in_script(first_letter)), texts[:30], "slide")
+    assert re.match(r"There is no verdict on write, as \d+% of its summaries'", result.headline)
+    assert {one["verdict"] for one in result.findings} == {"void"}
+    assert row_of(result, "follows_slot")["score"] is None
+
+
+def test_summaries_of_other_stories_get_no_verdict(shared_data):
+    rows = read(shared_data, "cnndm-test")[::100]
+    texts = [distinct(row["article"]) for row in rows]
+    others = {min(text): rows[number - 1]["reference"] for number, text in enumerate(texts)}
+    assert "no verdict" in probe(lambda text: others[min(text)], texts).headline
+
+
+@pytest.mark.parametrize(
+    ("system", "right"),
+    [
+        (fused(lambda text: range(8)), [100, 0]),
+        (fused(lambda text: range(len(text) - 4, len(text)), words=10), [100, 0]),
+        (fused(by_content, words=10), [0, 100]),
+    ],
+)
+def test_a_fused_sentence_has_all_its_sources(texts, system, right):
+    assert following(probe(system, texts[:60])) == pytest.approx(right, abs=8)
+
+
+@pytest.mark.parametrize("agreement", [0.06, 0.15, 0])
+def test_a_sampler_is_too_noisy_to_tell(texts, agreement):
+    result = probe(planted.sampler(agreement), texts)
+    assert "is too noisy to tell whether it follows content" in result.headline
+    assert verdicts(result)["follows content"] == "undecided"
+
+
+def test_a_steadier_sampler_follows_content_and_its_noise_is_named(texts):
+    headline = probe(planted.sampler(0.5), texts).headline
+    assert "follows mostly content" in headline
+    assert re.search(r"Neither explains about \d+: it is noisy", headline)
+
+
+@pytest.mark.parametrize(
+    ("find", "steps", "content"),
+    [(planted.heading, [1, 2, 3], 0), (planted.heading, [-1], 0), (planted.best, [0, 1, 2], 33)],
+)
+def test_following_neighbours_is_named(texts, find, steps, content):
+    with_heading = [[*text[:-5], planted.HEADING, *text[-5:]] for text in texts]
+    result = probe(planted.beside(find, steps), with_heading)
+    assert following(result) == pytest.approx([0, content], abs=20)  # a root magnifies noise at 0
+    assert "it follows neighbours" in result.headline
+    assert "mostly" not in result.headline
+
+
+@pytest.mark.parametrize("failure", ["", None, "I'm sorry, I cannot summarise this."])
+def test_the_headline_counts_failed_calls(texts, failure):
+    working = {min(text) for text in texts[::3]}
+    failed = sum(min(text) not in working for text in texts)
+    result = probe(lambda text: by_content(text) if min(text) in working else failure, texts)
+    assert f"For {failed} of the {len(texts)} documents, a call failed" in result.headline
+
+
+def test_a_bias_that_only_another_probe_finds_is_not_denied():
+    texts = documents(200, sentences=20)
+    pairs = {pair for text in texts for pair in itertools.pairwise(text)}
+
+    def lead_if_coherent(text):
+        is_coherent = sum(pair in pairs for pair in itertools.pairwise(text)) > 10
+        return lead(text) if is_coherent else by_content(text)
+
+    result = probe(lead_if_coherent, texts, "slide")
+    assert following(result)[0] == pytest.approx(0, abs=5)
+    assert "When only one sentence is moved, it always takes the first sentence" in result.headline
+    assert verdicts(result)["follows position"] != "negligible"
+
+
+@pytest.mark.parametrize("count", [40, 1000])
+def test_a_small_share_is_worded_alike_at_every_size(count):
+    result = probe(fixed_and_by_content([0], 14), documents(count, sentences=40))
+    assert "follows mostly content, and position a little: " in result.headline
+    assert verdicts(result)["follows position"] == "effect"
+
+
+@pytest.mark.parametrize(
+    ("slot", "words", "gap"),
+    [(0, "earlier than", 50), (19, "later than", -45), (10, "about as", 0)],
+)
+def test_findings_say_whether_its_sources_lie_earlier_than_the_references(slot, words, gap):
+    texts = documents(150, sentences=20)
+    result = extsum.probe(lambda _: [slot], texts, [text[10] for text in texts], probes=[])
+    assert row_of(result, "earlier_than_references", None)["score"] == pytest.approx(gap)
+    (finding,) = result.findings
+    assert f"The sources of lambda lie {words}" in finding["text"]
