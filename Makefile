@@ -26,6 +26,7 @@ format: .venv/dev
 	$(BIN)/ruff check --fix .
 	$(BIN)/snakefmt Snakefile workflow
 
+# ONLY names some of them, and TINY=1 runs them on very little.
 bench: .venv/dev
 	$(BIN)/python -m benchmarks $(ONLY)
 

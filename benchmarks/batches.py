@@ -6,9 +6,13 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks import news
+from benchmarks.sizes import sized
 
-WORDS, SIZES = 6000, {"train": 40, "valid": 2, "test": 2}
-TRAININGS = [("rnn-rnn", 4), ("rnn-rnn", 16), ("rnn-rnn", 32), ("cnn-seq2seq+learned", 16)]
+WORDS, SIZES = sized(6000, 100), {"train": sized(40, 4), "valid": 2, "test": 2}
+TRAININGS = sized(
+    [("rnn-rnn", 4), ("rnn-rnn", 16), ("rnn-rnn", 32), ("cnn-seq2seq+learned", 16)],
+    [("cnn-seq2seq+learned", 2)],
+)
 
 
 def long_documents() -> dict[str, list[news.Row]]:

@@ -9,6 +9,7 @@ from extsum.common.storage import read_table
 
 def main(folder: Path) -> None:
     values = news.config(folder, path=memory.write_corpus(folder)) | {"results": "results"}
+    del values["share_process"]  # the release does not know it
     (config := folder / "study.yaml").write_text(json.dumps(values))
     versions = {
         "The release's `ingest`": (reruns.unpack_release(folder / "release"), "documents.parquet"),

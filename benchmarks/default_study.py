@@ -2,11 +2,12 @@
 
 import re
 import resource
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 
-TABLES = ("architectures", "embeddings", "ablation", "shuffle")  # those of Kedzie et al.
+PAPER_TABLES = ("architectures", "embeddings", "ablation", "shuffle")  # those of Kedzie et al.
 
 
 def processor_seconds() -> float:
@@ -14,9 +15,9 @@ def processor_seconds() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def median_half_width(study: Path) -> float:
+def median_half_width(study: Path, names: Sequence[str]) -> float:
     half = (pl.col("difference_high") - pl.col("difference_low")) / 2
-    tables = (pl.read_parquet(study / "results" / "tables" / f"{name}.parquet") for name in TABLES)
+    tables = (pl.read_parquet(study / "results" / "tables" / f"{name}.parquet") for name in names)
     return pl.concat(one.filter(metric="rouge2_r").select(half) for one in tables).median().item()
 
 

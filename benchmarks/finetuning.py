@@ -12,7 +12,8 @@ from sentence_transformers import SentenceTransformer
 
 from benchmarks import news
 from benchmarks.plain_transformer import Document, Plain
-from benchmarks.training import trainer_of
+from benchmarks.sizes import sized
+from benchmarks.training import trainer_of, whole_batches
 from extsum.common.nested import leaves
 from extsum.families.bertsum.settings import FinetuneSection
 from extsum.families.pretrained.encoder import SentenceEncoder
@@ -22,7 +23,7 @@ from extsum.training.loop import Trainer
 from extsum.workflow.plan import Plan
 
 DEFAULTS, CPU = FinetuneSection(), torch.device("cpu")
-BATCH, TIMED_STEPS, ENCODED = 8, 4, 60
+BATCH, TIMED_STEPS, ENCODED = sized((8, 4, 60), (2, 2, 2))
 PRECISIONS = ("float32", "auto")
 PRODUCTS = re.compile(r"aten::(mm|addmm|bmm|baddbmm|_scaled_dot_product.*)")
 
@@ -33,12 +34,14 @@ class Speeds(NamedTuple):
     in_products: float  # the share of our time
 
 
-def prepare(folder: Path, train: int, valid: int) -> dict[str, Any]:
+def prepare(folder: Path, encoder: str | Path, train: int, valid: int) -> dict[str, Any]:
     """Return a config whose inputs for `bertsum` are made."""
     rows = news.rows()
     splits = {"train": rows[:train], "valid": rows[train : train + valid], "test": rows[-1:]}
     paths = {name: str(news.write_rows(folder / f"{name}.jsonl", splits[name])) for name in splits}
     values = news.config(folder, path=paths, vectors=None)
+    values["share_process"] = True  # no job is measured
+    values |= {"finetune": {"model": str(encoder)}, "pretrained": str(encoder)}
     values["systems"] = {
         name: {"base": "bertsum", "training": {"precision": name, "epochs": 1}}
         for name in PRECISIONS
@@ -55,9 +58,11 @@ def as_lists(batch: Batch) -> list[Document]:
     return [[next(sentences) for _ in range(count)] for count in batch.documents.lengths]
 
 
-def plain_loop(trainer: Trainer, precision: str) -> tuple[Plain, Callable[[Batch, float], None]]:
+def plain_loop(
+    trainer: Trainer, encoder: str | Path, precision: str
+) -> tuple[Plain, Callable[[Batch, float], None]]:
     """Return the model, and a function that takes a step with the new layers' rate."""
-    model = Plain(DEFAULTS.model, DEFAULTS.window).train()
+    model = Plain(str(encoder), DEFAULTS.window).train()
     new = [*model.layer.parameters(), *model.score.parameters()]
     groups = [{"params": new}, {"params": model.encoder.parameters()}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0)
@@ -92,11 +97,11 @@ def rates(ways: Sequence[Callable[[Any], object]], parts: Sequence[Any], size: i
     return Speeds(plain, ours, share_in_products(partial(ways[1], parts[-1])))
 
 
-def tuning_rates(plan: Plan, precision: str) -> dict[str, Speeds]:
+def tuning_rates(plan: Plan, encoder: str | Path, precision: str) -> dict[str, Speeds]:
     trainer = trainer_of(plan, precision)
-    batches = [trainer.documents.batch(part) for part in trainer.indices.reshape(-1, BATCH)]
+    batches = [trainer.documents.batch(part) for part in whole_batches(trainer, BATCH)]
     batches.sort(key=lambda one: -len(one.tokens))  # the largest warms up
-    plain, step = plain_loop(trainer, precision)
+    plain, step = plain_loop(trainer, encoder, precision)
     trainer.network.train()
     ways = [lambda one: step(one, 1e-4), lambda one: trainer.step(one, 1)]
     training = rates(ways, batches, BATCH)
@@ -105,12 +110,13 @@ def tuning_rates(plan: Plan, precision: str) -> dict[str, Speeds]:
         return {"Fine-tuning": training, "Prediction": rates(ways, batches, BATCH)}
 
 
-def frozen_rates(precision: str) -> Speeds:
+def frozen_rates(encoder: str | Path, precision: str) -> Speeds:
     """The plain call is that of extsum 0.1.0."""
     texts = [sentence for row in news.rows()[:ENCODED] for sentence in row["text"]]
-    plain = SentenceTransformer(DEFAULTS.model, device="cpu")
+    plain = SentenceTransformer(str(encoder), device="cpu")
     plain = plain.bfloat16() if uses_bfloat16(CPU, precision) else plain
-    ours = SentenceEncoder({"name": DEFAULTS.model, "revision": "main"}).in_precision(precision)
+    source = encoder if isinstance(encoder, Path) else {"name": encoder, "revision": "main"}
+    ours = SentenceEncoder(source).in_precision(precision)
     ways = (
         lambda part: plain.encode(part, normalize_embeddings=True, show_progress_bar=False),
         lambda part: ours.encode([text.split() for text in part], None),
@@ -123,12 +129,16 @@ def frozen_rates(precision: str) -> Speeds:
 
 
 def main(folder: Path) -> None:
-    plan = Plan(prepare(folder, BATCH * (TIMED_STEPS + 1), 2))
+    encoder = news.encoder(DEFAULTS.model, folder)
+    plan = Plan(prepare(folder, encoder, BATCH * (TIMED_STEPS + 1), 2))
     precisions = dict(zip(PRECISIONS, ("float32", "bfloat16"), strict=True))
     if not uses_bfloat16(CPU, "auto"):
         print("This processor has no bfloat16.")
         del precisions["auto"]
-    found = [tuning_rates(plan, one) | {"Frozen encoder": frozen_rates(one)} for one in precisions]
+    found = [
+        tuning_rates(plan, encoder, one) | {"Frozen encoder": frozen_rates(encoder, one)}
+        for one in precisions
+    ]
     plain = {work: speeds.plain for work, speeds in found[0].items()}
     for name, table in zip(precisions.values(), found, strict=True):
         title = f"Transformers in {name}: documents a second, and times the plain code in float32"

@@ -7,20 +7,31 @@ import torch
 
 import extsum
 from benchmarks import news
-from benchmarks.finetuning import BATCH, CPU, PRECISIONS, as_lists, plain_loop, prepare
-from benchmarks.training import trainer_of
+from benchmarks.finetuning import BATCH, CPU, DEFAULTS, PRECISIONS, as_lists, plain_loop, prepare
+from benchmarks.sizes import sized
+from benchmarks.training import trainer_of, whole_batches
 from extsum.common.selection import Selector, by_score
 from extsum.common.storage import read_table
 from extsum.statistics.significance import SeededScores, compare
 from extsum.training.hardware import uses_bfloat16
 from extsum.workflow.plan import Plan
 
-TRAIN, VALID, WORDS = 240, 200, 100
+TRAIN, VALID, WORDS = sized(240, 5), sized(200, 4), 100
+SEEDS, EPOCHS = sized(([1, 2, 3], 5), ([1], 1))
 
 
-def rouge(orders: list[np.ndarray]) -> np.ndarray:
-    rows, selector = news.rows()[TRAIN : TRAIN + VALID], Selector(words=WORDS)
-    summaries = []
+def validation_rows(values: dict) -> list[news.Row]:
+    """The workflow drops some documents, such as copies, which moves the others' indices."""
+    documents = read_table(Path(values["results"], "corpora/news/documents.parquet")).to_pylist()
+    return [
+        news.rows()[TRAIN + one["row"]] | {"index": one["index"]}
+        for one in documents
+        if one["split"] == "valid"
+    ]
+
+
+def rouge(rows: list[news.Row], orders: list[np.ndarray]) -> np.ndarray:
+    selector, summaries = Selector(words=WORDS), []
     for row, logits in zip(rows, orders, strict=True):
         picks = selector.select(by_score(logits), [len(one.split()) for one in row["text"]])
         summaries.append([row["text"][pick] for pick in picks])
@@ -30,35 +41,39 @@ def rouge(orders: list[np.ndarray]) -> np.ndarray:
     return found.values["rouge2_r"]
 
 
-def fine_tuned(plan: Plan) -> tuple[np.ndarray, np.ndarray]:
+def fine_tuned(values: dict, encoder: str | Path) -> tuple[np.ndarray, np.ndarray]:
     """Both take the same batches at the same rates, for one epoch."""
-    trainer = trainer_of(plan, "auto")
-    plain, step = plain_loop(trainer, "float32")
+    trainer, rows = trainer_of(Plan(values), "auto"), validation_rows(values)
+    plain, step = plain_loop(trainer, encoder, "float32")
     trainer.network.train()
-    for number, part in enumerate(trainer.indices.reshape(-1, BATCH)):
+    for number, part in enumerate(whole_batches(trainer, BATCH)):
         step(batch := trainer.documents.batch(part), trainer.schedule(number))
         trainer.done = number * BATCH
         trainer.step(batch, 1)
-    batches = [trainer.documents.batch(np.array([TRAIN + number])) for number in range(VALID)]
+    batches = [trainer.documents.batch(np.array([row["index"]])) for row in rows]
     with torch.no_grad():
         theirs = [plain.eval()(as_lists(one)).numpy() for one in batches]
         ours = [trainer.network.eval().rank(one)[0].scores for one in batches]
-    return rouge(theirs), rouge(ours)
+    return rouge(rows, theirs), rouge(rows, ours)
 
 
 def frozen(folder: Path, values: dict, precision: str) -> np.ndarray:
-    """Return the mean over three seeds of `pretrained-rnn`."""
-    small = {"model": {"extractor_size": 64}, "training": {"epochs": 5, "learning_rate": 0.001}}
-    changed = values | small | {"seeds": [1, 2, 3], "pretrained_precision": precision}
+    """Return the mean over the seeds of `pretrained-rnn`."""
+    small = {
+        "model": {"extractor_size": 64},
+        "training": {"epochs": EPOCHS, "learning_rate": 0.001},
+    }
+    changed = values | small | {"seeds": SEEDS, "pretrained_precision": precision}
     path = Path(values["results"], "scores/news/pretrained-rnn/valid.parquet")
     news.snakemake(folder, changed | {"meteor": {"implementation": "none"}}, str(path))
     scores = read_table(path).sort_by([("seed", "ascending"), ("index", "ascending")])
-    return scores["rouge2_r"].to_numpy().reshape(3, -1).mean(0)
+    return scores["rouge2_r"].to_numpy().reshape(len(SEEDS), -1).mean(0)
 
 
 def main(folder: Path) -> None:
-    values = prepare(folder, TRAIN, VALID)
-    pairs = {"Fine-tuning": fine_tuned(Plan(values))}
+    encoder = news.encoder(DEFAULTS.model, folder)
+    values = prepare(folder, encoder, TRAIN, VALID)
+    pairs = {"Fine-tuning": fine_tuned(values, encoder)}
     if uses_bfloat16(CPU, "auto"):  # in float32, the frozen vectors are those of the plain code
         pairs["Frozen encoder"] = [frozen(folder, values, precision) for precision in PRECISIONS]
     news.heading("Validation ROUGE-2 recall", "", "Plain", "extsum", "Difference")

@@ -13,8 +13,10 @@ import pyarrow as pa
 from pyarrow import feather
 
 from benchmarks import news
+from benchmarks.sizes import sized
 
-DOCUMENTS = 2000
+DOCUMENTS = sized(2000, 5)
+SENTENCES, MEGABYTES, TOKENS = sized((30_000, 16, 12_000), (300, 0.1, 1200))
 # It reports for itself, as a child's peak would otherwise count its parent's memory.
 MEASURED = """
 import sys
@@ -52,20 +54,26 @@ def checked(folder: Path, **corpus: object) -> tuple[float, float, str]:
 
 def oversized(folder: Path) -> None:
     rows = news.rows()[:30]
-    sentences = list(islice((line for row in cycle(news.rows()) for line in row["text"]), 30_000))
+    sentences = list(
+        islice((line for row in cycle(news.rows()) for line in row["text"]), SENTENCES)
+    )
     text = " ".join(sentences)
     wrapped = textwrap.fill(text[:100_000], 70) + "\n"
-    news.write_rows(folder / "a.jsonl", [*rows, {"text": wrapped * 160, "summary": "Long."}])
-    news.write_rows(folder / "b.jsonl", [*rows, {"text": ["word " * 12_000], "summary": "Long."}])
-    (folder / "line.txt").write_text(text[:3_500_000])
+    wrapped *= round(MEGABYTES * 1e6 / len(wrapped))
+    line = text[:3_500_000]
+    news.write_rows(folder / "a.jsonl", [*rows, {"text": wrapped, "summary": "Long."}])
+    news.write_rows(folder / "b.jsonl", [*rows, {"text": ["word " * TOKENS], "summary": "Long."}])
+    (folder / "line.txt").write_text(line)
     (folder / "sentences.json").write_text(json.dumps(sentences))
     cases = {
-        "A corpus with 16 MB of wrapped text": checked(folder, path="a.jsonl", line_breaks="space"),
-        "A corpus with a sentence of 12,000 tokens": checked(folder, path="b.jsonl"),
-        "`summarize` on 3.5 MB in one line": measured(
+        f"A corpus with {MEGABYTES} MB of wrapped text": checked(
+            folder, path="a.jsonl", line_breaks="space"
+        ),
+        f"A corpus with a sentence of {TOKENS:,} tokens": checked(folder, path="b.jsonl"),
+        f"`summarize` on {len(line) / 1e6:.2g} MB in one line": measured(
             folder, "summarize", "--model=lead", "line.txt"
         ),
-        "TextRank on 30,000 sentences": measured(folder, "sentences.json", program=RANKED),
+        f"TextRank on {SENTENCES:,} sentences": measured(folder, "sentences.json", program=RANKED),
     }
     news.heading("Oversized input", "Case", "Outcome", "Seconds", "Peak MB")
     for title, (seconds, peak, outcome) in cases.items():

@@ -1,17 +1,18 @@
 """Each stage's peak memory on a corpus of CNN/DailyMail's size."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from threading import Thread
 
 import psutil
 
 from benchmarks import news, scale
+from benchmarks.sizes import sized
 from benchmarks.watch import watch
 from extsum.workflow.plan import Plan
 
-SIZES = {"train": 287_000, "valid": 13_400, "test": 11_490}
+SIZES = {"train": sized(287_000, 20), "valid": sized(13_400, 4), "test": sized(11_490, 4)}
 TRAINED = "rnn-seq2seq+learned"  # the largest
-STEPS = 12
+STEPS, BATCH, SHARDS = sized((12, 32, 8), (1, 2, 1))
 
 
 def _training_peak(plan: Plan) -> float:
@@ -20,19 +21,21 @@ def _training_peak(plan: Plan) -> float:
 
     def work() -> None:
         trainer = trainer_of(plan, TRAINED)
-        trainer.indices, trainer.epochs = trainer.indices[: STEPS * trainer.batch_size], 1
-        batches = trainer.documents.in_order(SIZES["train"] + trainer.indices, 50)
+        first_valid = len(trainer.indices)  # the workflow drops some, such as copies
+        trainer.indices, trainer.epochs = trainer.indices[: STEPS * BATCH], 1
+        batches = trainer.documents.in_order(first_valid + trainer.indices, 50)
         trainer.validate = lambda: {
             "validation": sum(len(trainer.network.rank(b)) for b in batches)
         }
         trainer.fit()
 
-    (thread := Thread(target=work)).start()
     peak = 0
-    while thread.is_alive():
-        memory = psutil.Process().memory_info()
-        peak = max(peak, memory.rss - memory.shared)
-        thread.join(0.02)
+    with ThreadPoolExecutor(1) as thread:
+        working = thread.submit(work)
+        while wait([working], 0.02).not_done:
+            memory = psutil.Process().memory_info()
+            peak = max(peak, memory.rss - memory.shared)
+    working.result()  # raises what the work raised
     return peak / 1e6
 
 
@@ -45,7 +48,8 @@ def write_corpus(folder: Path) -> dict[str, str]:
 
 
 def main(folder: Path) -> None:
-    values = news.config(folder, path=write_corpus(folder), shards=8, sentence_limit=50)
+    values = news.config(folder, path=write_corpus(folder), shards=SHARDS, sentence_limit=50)
+    values["training"] = {"batch_size": BATCH}
     values["run"]["experiments"] = ["baselines"]
     plan = Plan(values)
     files = plan.job("train", {"corpus": "news", "system": TRAINED, "seed": "1"}).inputs["files"]

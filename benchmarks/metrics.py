@@ -1,6 +1,7 @@
 """Unicode ROUGE and BERTScore beside the packages that they must agree with."""
 
 import os
+from contextlib import chdir
 from functools import partial
 from pathlib import Path
 
@@ -9,14 +10,18 @@ import numpy as np
 import extsum
 from benchmarks import news
 from benchmarks.peers import bert_scorer, french_pairs, xlsum_row, xlsum_scorer
+from benchmarks.sizes import sized
 from extsum.languages.lexicon import stemmer_of
 
-MODEL, LAYER, BERT_PAIRS = "FacebookAI/roberta-base", 10, 128
+MODEL, LAYER = "FacebookAI/roberta-base", sized(10, 1)
+FRENCH_PAIRS, BERT_PAIRS = sized((None, 128), (20, 4))
 
 
 def _french(data: Path) -> None:
     """XL-Sum's ROUGE-L takes a text as one sentence, and so does `verbatim` on one line."""
-    pairs = [[" ".join(text.split()) for text in pair] for pair in french_pairs(data)]
+    pairs = [
+        [" ".join(text.split()) for text in pair] for pair in french_pairs(data)[:FRENCH_PAIRS]
+    ]
     summaries, references = zip(*pairs, strict=True)
 
     def ours(stem: bool, verbatim: bool = True, knows_stems: bool = False) -> np.ndarray:
@@ -40,7 +45,7 @@ def _french(data: Path) -> None:
         )
 
 
-def _bertscore() -> None:
+def _bertscore(model: str) -> None:
     """Both sides load their model each time."""
     rows = news.rows()[:BERT_PAIRS]
     summaries = [" ".join(row["text"][:3]) for row in rows]
@@ -48,14 +53,14 @@ def _bertscore() -> None:
     found = {}
 
     def theirs() -> None:
-        found["theirs"] = np.array(bert_scorer(MODEL, LAYER).score(summaries, references))
+        found["theirs"] = np.array(bert_scorer(model, LAYER).score(summaries, references))
 
     def ours() -> None:
-        metrics = [f"bertscore,model={MODEL}"]
+        metrics = [f"bertscore,model={model},layer={LAYER}"]
         scores = extsum.score(summaries, references, metrics=metrics, verbatim=True).values
         found["ours"] = np.array([scores[f"bertscore_{part}"] for part in "prf"])
 
-    bert_scorer(MODEL, LAYER)  # downloads it
+    bert_scorer(model, LAYER)  # downloads it
     slow, fast = news.seconds(theirs, 1), news.seconds(ours, 1)
     gap = np.abs(found["ours"] - found["theirs"]).max()
     news.show("BERTScore", len(rows), f"{gap:.1e}", f"{len(rows) / fast:.1f}", f"{slow / fast:.1f}")
@@ -66,4 +71,6 @@ def main(folder: Path) -> None:
     news.heading("Other languages and metrics", "Metric", *columns)
     if data := os.environ.get("EXTSUM_TEST_DATA"):
         _french(Path(data))
-    _bertscore()
+    # bert-score takes any path with "t5" in it for a T5, and a temporary folder's name may have it.
+    with chdir(folder):
+        _bertscore(str(news.encoder(MODEL, Path())))

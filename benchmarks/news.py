@@ -8,18 +8,21 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
+from benchmarks.sizes import IS_TINY, REPEATS, sized
 from extsum.corpora import aclsum
 from extsum.corpora.records import Document
 from extsum.downloads.cache import locate
 
 ROOT = Path(__file__).parents[1]
 CODES = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "``": '"', "''": '"'}
+STORIES = sized(11_490, 200)
 Row = dict[str, Any]
 
 
@@ -29,14 +32,15 @@ def rows() -> list[Row]:
     if not (folder := os.environ.get("EXTSUM_TEST_DATA")):
         print("EXTSUM_TEST_DATA is not set, so the text is ACLSum's.", file=sys.stderr)
         papers = [d for d in aclsum.read([locate("aclsum")], None) if isinstance(d, Document)]
-        return [{"text": d.paragraphs, "summary": d.references[0]} for d in papers] * 46
+        repeated = islice(cycle(papers), STORIES)
+        return [{"text": d.paragraphs, "summary": d.references[0]} for d in repeated]
     with lzma.open(Path(folder, "cnndm-test.jsonl.xz"), "rt", encoding="utf-8") as file:
         return [
             {
                 "text": re.split(r"(?<= [.!?]) (?![\"')])", _restored(row["article"])),
                 "summary": _restored(row["reference"]).splitlines(),
             }
-            for row in map(json.loads, file)
+            for row in map(json.loads, islice(file, STORIES))
         ]
 
 
@@ -58,6 +62,16 @@ def write_vectors(path: Path, items: Iterable[Row]) -> Path:
     pool = [" ".join(f"{x:.3f}" for x in rng.normal(0, 0.4, 200)) for _ in range(1000)]
     path.write_text("".join(f"{word} {pool[i % 1000]}\n" for i, word in enumerate(sorted(words))))
     return path
+
+
+def encoder(name: str, folder: Path) -> str | Path:
+    """Return a model's name on the hub or, at the tiny size, the folder of a random one."""
+    if not IS_TINY:
+        return name
+    from benchmarks.tiny_encoder import tiny_encoder
+
+    words = {word for row in rows() for line in row["text"] for word in line.split()}
+    return tiny_encoder(folder / "encoder", sorted(words), limit=512)
 
 
 def config(folder: Path, **corpus: Any) -> dict[str, Any]:
@@ -91,7 +105,7 @@ def run(folder: Path, *arguments: object) -> float:
     return perf_counter() - start
 
 
-def seconds(work: Callable[[], object], repeats: int = 3) -> float:
+def seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
     """The least of several runs, which is the least disturbed."""
     times = []
     for _ in range(repeats):

@@ -5,20 +5,22 @@ from pathlib import Path
 import yaml
 
 from benchmarks import news, reruns
+from benchmarks.sizes import REPEATS, sized
 
 
 def main(folder: Path) -> None:
     values = yaml.safe_load((news.ROOT / "workflow" / "configs" / "paper.yaml").read_text())
+    values["run"]["corpora"] = values["run"]["corpora"][: sized(None, 1)]
     (folder / "stand-in").mkdir()
     for corpus in values["corpora"].values():
         corpus["path"] = dict.fromkeys(["train", "valid", "test"], "stand-in")
     (folder / "Snakefile").write_text("rule all:\n    input: []\n")
-    empty = min(news.run(folder, "-m", "snakemake", "--dry-run") for _ in range(3))
+    empty = min(news.run(folder, "-m", "snakemake", "--dry-run") for _ in range(REPEATS))
     (folder / "paper.yaml").write_text(yaml.safe_dump(values))
     versions = {"the release": reruns.unpack_release(folder / "release"), "now": news.ROOT}
     news.heading("A dry run", "Workflow", "Seconds", "Times the empty one")
     news.show("Empty", f"{empty:.1f}", 1)
     for name, code in versions.items():
         arguments = ["--dry-run", "--configfile", "paper.yaml"]
-        paper = min(reruns.snakemake(code, folder, *arguments) for _ in range(3))
+        paper = min(reruns.snakemake(code, folder, *arguments) for _ in range(REPEATS))
         news.show(f"`paper.yaml`, {name}", f"{paper:.1f}", f"{paper / empty:.1f}")

@@ -3,20 +3,21 @@
 from pathlib import Path
 
 from benchmarks import news
+from benchmarks.sizes import REPEATS, sized
 from extsum.common.storage import count_rows
 
-STORIES = 1000
+STORIES, START = sized((1000, 20), (10, 5))
 SCORED_TIMES = 5  # as often as the probes' summaries, so that start-up does not drown the time
 
 
 def seconds(folder: Path, rows: list[news.Row], *command: str) -> float:
-    """Start-up is the time for twenty rows."""
+    """Start-up is the time for `START` rows."""
     times = []
-    for some in (rows[:20], rows):
+    for some in (rows[:START], rows):
         path = news.write_rows(folder / "rows.jsonl", some)
         arguments = ["-m", "extsum", command[0], path, *command[1:]]
-        times.append(min(news.run(folder, *arguments) for _ in range(3)))
-    return (times[1] - times[0]) * len(rows) / (len(rows) - 20)
+        times.append(min(news.run(folder, *arguments) for _ in range(REPEATS)))
+    return (times[1] - times[0]) * len(rows) / (len(rows) - START)
 
 
 def main(folder: Path) -> None:

@@ -1,6 +1,7 @@
 """The default study beside the first release: a first run, a dry run, and undoing a change."""
 
 import io
+import json
 import os
 import subprocess
 import tarfile
@@ -8,10 +9,21 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks import default_study, news
+from benchmarks.sizes import REPEATS, WARM_UPS, sized
 from extsum.downloads.cache import locate
 
 RELEASE = "dd2451f"
-ONE_SYSTEM = "results/scores/aclsum/rnn-rnn/test.parquet"
+TINY_STUDY = {
+    "run": {"corpora": ["aclsum"], "experiments": ["small"]},
+    "experiments": {"small": {"systems": ["lead", "avg-rnn"]}},
+    "corpora": {"aclsum": {"sample": {"train": 8, "valid": 4, "test": 4}}},
+    "seeds": [1, 2, 3],  # fewer give no interval
+    "shards": 1,
+    "training": {"epochs": 1},
+}
+OVER_DEFAULTS = sized({}, TINY_STUDY)
+TABLES = sized(default_study.PAPER_TABLES, ("small",))
+ONE_SYSTEM = f"results/scores/aclsum/{sized('rnn-rnn', 'avg-rnn')}/test.parquet"
 CHANGE = ["--config", "training={learning_rate: 0.002}"]
 
 
@@ -38,20 +50,25 @@ def megabytes(folder: Path) -> float:
 def main(folder: Path) -> None:
     for name in ("aclsum", "plos", "en_core_web_md"):
         locate(name)
+    (config := folder / "study.yaml").write_text(json.dumps(OVER_DEFAULTS))
+
+    def run(code: Path, study: Path, *arguments: str) -> float:
+        return snakemake(code, study, *arguments, "--configfile", str(config))
+
     theirs, ours = (unpack_release(folder / "release"), folder / "a"), (news.ROOT, folder / "b")
     seconds = []
     for code, study in (theirs, ours):
-        # Each compiles its kernels first, which an installation does only once.
-        snakemake(code, folder / f"warm-{study.name}", "results/scores/aclsum/avg-rnn/test.parquet")
+        for _ in range(WARM_UPS):  # compiles the kernels, which an installation does only once
+            run(code, folder / f"warm-{study.name}", "results/scores/aclsum/avg-rnn/test.parquet")
         before = default_study.processor_seconds()
-        seconds.append(snakemake(code, study))
+        seconds.append(run(code, study))
         processor = default_study.processor_seconds() - before
-    dry_runs = [[snakemake(*one, "--dry-run") for one in (theirs, ours)] for _ in range(3)]
+    dry_runs = [[run(*one, "--dry-run") for one in (theirs, ours)] for _ in range(REPEATS)]
     studies = (theirs[1], ours[1])
     figures = {
         "First run, s": seconds,
         "Trainings": [len(list(one.glob("results/models/*/*/*/"))) for one in studies],
-        "Median half-width": list(map(default_study.median_half_width, studies)),
+        "Median half-width": [default_study.median_half_width(one, TABLES) for one in studies],
         "Results, MB": [megabytes(one / "results") for one in studies],
         "Dry run, s": list(map(min, zip(*dry_runs, strict=True))),
     }
@@ -66,5 +83,5 @@ def main(folder: Path) -> None:
     ]
     same = sum((theirs[1] / one).read_bytes() == (ours[1] / one).read_bytes() for one in weights)
     print(f"{same} of {len(weights)} models have the release's weights, bit for bit.", flush=True)
-    changing, undoing = snakemake(*ours, ONE_SYSTEM, *CHANGE), snakemake(*ours, ONE_SYSTEM)
+    changing, undoing = run(*ours, ONE_SYSTEM, *CHANGE), run(*ours, ONE_SYSTEM)
     print(f"A new rate for one system takes {changing:.1f} s, and undoing it {undoing:.1f} s.")

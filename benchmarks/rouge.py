@@ -12,11 +12,13 @@ import rouge_score_rs.rouge_scorer
 
 from benchmarks import news
 from benchmarks.reruns import unpack_release
+from benchmarks.sizes import sized
 from extsum.metrics.encoding import encode
 from extsum.metrics.kernel import rouge_12l
 
 SAMPLE = 24  # rouge-score gets one pair in so many
-ROUNDS = 15  # in each, every tool has a turn, so that a machine's slow minute hits them all
+# In each round every tool has a turn, so that a machine's slow minute hits them all.
+ROUNDS = sized(15, 1)
 
 # A file with one row comes first, and takes the start-up out of the time.
 TIMED_COMMAND = """

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import news
+from benchmarks.sizes import WARM_UPS, sized
 from benchmarks.watch import watch
 
 SMALL_MODEL = {"model": {"extractor_size": 32, "mlp_size": 32}, "training": {"epochs": 1}}
+START = 10  # documents, which take no time beyond the start-up
+COUNT, COUNT_FOR_SPACY, GROWTH = sized((2000, 50, 10), (START, START, 1))
 RESOLUTION = 0.2  # seconds; less than this is lost in the start-up
 
 
@@ -48,14 +51,16 @@ def _measure(
 
 def main(folder: Path) -> None:
     news.heading("Growth", "Stage", "Ten times the documents", "Ten times their length", "Peak MB")
-    for count, spacy in ((2000, False), (50, True)):
-        _measure(folder / "compiles", 10, 1, spacy)
-        (start, _), (base, _), (more, peaks), (longer, _) = (
-            _measure(folder, *size, spacy)
-            for size in ((10, 1), (count, 1), (10 * count, 1), (count, 10))
-        )
+    for count, spacy in ((COUNT, False), (COUNT_FOR_SPACY, True)):
+        for _ in range(WARM_UPS):
+            _measure(folder / "compiles", START, 1, spacy)
+        sizes = [(START, 1), (count, 1), (GROWTH * count, 1), (count, GROWTH)]
+        runs = {size: _measure(folder, *size, spacy) for size in dict.fromkeys(sizes)}
+        (start, _), (base, _), (more, peaks), (longer, _) = map(runs.get, sizes)
+        # A job can end between two looks, or be seen before it has used any time.
+        seen = {stage for stage in peaks if base[stage]}
         for stage in (
-            ("segment", "tag", "variant") if spacy else sorted(set(base) - {"segment", "fetch"})
+            ("segment", "tag", "variant") if spacy else sorted(seen - {"segment", "fetch"})
         ):
             ratios = [f"{own[stage] / base[stage]:.1f}" for own in (more, longer)]
             if (work := base[stage] - start[stage]) > RESOLUTION:

@@ -5,12 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import news
+from benchmarks.sizes import sized
 from extsum.common.storage import Output, read_table
 from extsum.corpora.ingest import BLOCK_CHARACTERS
 from extsum.downloads.cache import locate
 from extsum.text import segment, splitter, tag
 
-BLOCKS = {"segment": 8, "tag": 2}  # shared evenly by two shards
+# Two shards share them evenly. Less than a block leaves the second one empty.
+BLOCKS = sized({"segment": 8, "tag": 2}, {"segment": 0.02, "tag": 0.02})
 
 
 def main(folder: Path) -> None:
@@ -23,7 +25,7 @@ def main(folder: Path) -> None:
         _measure(folder, model, stage, count)
 
 
-def _measure(folder: Path, model: Path, stage: str, count: int) -> None:
+def _measure(folder: Path, model: Path, stage: str, count: float) -> None:
     sizes = np.cumsum([sum(map(len, row["text"])) + len(row["text"]) // 2 for row in news.rows()])
     rows = news.rows()[: np.searchsorted(sizes, count * BLOCK_CHARACTERS)]
     # Paragraphs of two sentences, as in news.

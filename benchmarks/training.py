@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from benchmarks import news, padded
+from benchmarks.sizes import sized
 from extsum.common.nested import leaves, map_leaves
 from extsum.families.neusum.network import NeuSum
 from extsum.models.network import Batch
@@ -21,7 +22,8 @@ from extsum.workflow.plan import Plan
 
 DEVICE = torch.device(os.environ.get("DEVICE", "cpu"))
 THREADS = int(os.environ.get("THREADS", "1"))
-DOCUMENTS, LIMIT, SECONDS = 960, 50, 4
+DOCUMENTS, VALID, BATCH = sized((960, 64, 32), (9, 2, 2))
+LIMIT, SECONDS, SIDE = sized((50, 4, 2048), (5, 0.01, 64))
 
 
 def now() -> float:
@@ -31,10 +33,10 @@ def now() -> float:
 
 
 def product_rate() -> float:
-    """Operations a second in a float32 product of two 2048-square matrices."""
-    a, b = torch.randn(2, 2048, 2048, device=DEVICE)
+    """Operations a second in a float32 product of two square matrices."""
+    a, b = torch.randn(2, SIDE, SIDE, device=DEVICE)
     now()
-    return 2 * 2048**3 / news.seconds(lambda: (a @ b, now()), 5)
+    return 2 * SIDE**3 / news.seconds(lambda: (a @ b, now()), 5)
 
 
 def arithmetic(trainer: Trainer, batch: Batch) -> int:
@@ -59,9 +61,14 @@ def arithmetic(trainer: Trainer, batch: Batch) -> int:
     return total
 
 
+def whole_batches(trainer: Trainer, size: int) -> np.ndarray:
+    """The workflow drops some documents, such as copies, so any number may be left."""
+    return trainer.indices[: len(trainer.indices) // size * size].reshape(-1, size)
+
+
 def measure(trainer: Trainer) -> tuple[float, float]:
     """Return documents and operations a second, gathering batches included."""
-    parts = trainer.indices.reshape(-1, trainer.batch_size)
+    parts = whole_batches(trainer, trainer.batch_size)
     trainer.network.train()
     for epoch in (1, trainer.epochs):  # compiles, and gets memory
         trainer.step(trainer.documents.batch(parts[-1], LIMIT), epoch)
@@ -78,7 +85,7 @@ def measure(trainer: Trainer) -> tuple[float, float]:
 def measure_padded(trainer: Trainer, encoder: str, extractor: str) -> float:
     model = padded.Padded(trainer.network.embedding.table, encoder, extractor).to(DEVICE)
     optimiser = torch.optim.Adam(model.parameters(), 1e-4)
-    parts = trainer.indices.reshape(-1, trainer.batch_size)
+    parts = whole_batches(trainer, trainer.batch_size)
     times: list[float] = []
     for part in [parts[-1], *parts]:  # the first warms up
         batch = trainer.documents.batch(part, LIMIT)
@@ -97,7 +104,7 @@ def measure_padded(trainer: Trainer, encoder: str, extractor: str) -> float:
 
 
 def prepare(folder: Path) -> Plan:
-    rows = news.rows()[: DOCUMENTS + 64]
+    rows = news.rows()[: DOCUMENTS + VALID]
     splits = {"train": rows[:DOCUMENTS], "valid": rows[DOCUMENTS:], "test": rows[:1]}
     values = news.config(
         folder,
@@ -107,8 +114,9 @@ def prepare(folder: Path) -> Plan:
         },
         vectors=str(news.write_vectors(folder / "vectors.txt", rows)),
         sentence_limit=LIMIT,
-        training={"threads": THREADS, "batch_size": 32},
+        training={"threads": THREADS, "batch_size": BATCH},
     )
+    values["share_process"] = True  # no job is measured
     plan = Plan(values)
     inputs = (leaves(_job(plan, system).inputs, str) for system in ("avg-rnn", "neusum"))
     news.snakemake(folder, values, *{path for paths in inputs for path in paths})
