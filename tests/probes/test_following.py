@@ -179,6 +179,18 @@ def test_a_limit_in_characters_is_found_too(texts):
     assert following(result) == pytest.approx([0, 100], abs=8)
 
 
+def test_a_limit_is_found_though_some_sentences_are_loosely_made_up(texts):
+    def rambling(text):
+        rng = random.Random(planted.draw(*text))
+        words = rng.choice(text).split()
+        loose = " ".join(rng.sample(words, len(words)))
+        return written(limited(by_content, 400), after=loose)(text)
+
+    assert row_of(probe(rambling, texts[:60]), "reach_in_words")["score"] == pytest.approx(
+        400, abs=20
+    )
+
+
 def test_a_limit_hides_no_taste_for_position_within_it(texts):
     result = probe(limited(mixture(0.5), 400), texts)
     assert row_of(result, "reach_in_words")["score"] == pytest.approx(400, abs=15)
@@ -217,7 +229,7 @@ def test_a_stock_sentence_is_not_traced(texts, before, after):
 def test_a_sentence_that_many_documents_hold_is_traced():
     texts = [["Subscribe to our letter for more news.", *text] for text in documents(20)]
     result = probe(written(lead), texts)
-    assert result.cases["stock"].sum() == 0
+    assert set(result.cases["traced"]) == {3}
     assert following(result)[0] == pytest.approx(100)
 
 

@@ -14,6 +14,7 @@ LEAST_COSINE = 0.1
 # A sentence about something else shares short, common words with a document, and few others.
 LEAST_LETTERS = 1 / 3  # the share of its letters that must be in words of the document
 LEAST_PAIRS = 3  # of neighbouring words, which a further source must explain by itself
+QUOTED_PAIRS = 4
 
 
 @lru_cache(maxsize=2**12)  # the edits of a document follow each other, and share its sentences
@@ -66,6 +67,11 @@ def all_sources(sentences: Sequence[str], summary_sentences: Sequence[str]) -> l
         [] if best is None else [best, *_further_sources(sentences, text, best)]
         for text, best in zip(summary_sentences, align(sentences, summary_sentences), strict=True)
     ]
+
+
+def quotes(text: str, source: str) -> bool:
+    """Tell whether a text has so much of a source's wording that its writer must have read it."""
+    return len(_pairs(text) & _pairs(source)) >= min(QUOTED_PAIRS, len(_pairs(source)))
 
 
 def _further_sources(sentences: Sequence[str], text: str, best: int) -> Iterator[int]:

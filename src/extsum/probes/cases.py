@@ -14,7 +14,7 @@ from extsum.metrics.encoding import Lines
 from extsum.metrics.inputs import BATCH, Warnings, some_of
 from extsum.metrics.protocols import ROUGE_METRICS, Rouge
 from extsum.metrics.scoring import rouge_table
-from extsum.probes.alignment import align, all_sources
+from extsum.probes.alignment import align, all_sources, quotes
 from extsum.probes.edits import REPEAT, UNEDITED, Edit
 from extsum.probes.refusals import is_refusal, stock_sentences, without_stock
 from extsum.probes.systems import ProbedSystem, Reply
@@ -35,9 +35,10 @@ CASES = pa.schema(
         "focus": pa.int32(),  # the place of the sentence that was moved or put in
         "answer": pa.string(),  # as the system wrote it, unless it picked sentences
         "used": pa.list_(pa.int32()),  # the places that it picked, or that its sentences came from
-        "unaligned": pa.int32(),  # its sentences that have no source
         "further": pa.int32(),  # so many of `used`, the last, are no sentence's best source
-        "stock": pa.int32(),  # those that it writes for other documents too, which are not traced
+        "quoted": pa.list_(pa.int32()),  # those whose wording it has, unless it picked sentences
+        "traced": pa.int32(),  # its distinct sentences, but for stock ones
+        "unaligned": pa.int32(),  # those of them that have no source
         "seen": pa.int32(),  # the sentences that its input limit let it see
         "tied": pa.bool_(),
         "trouble": pa.string(),
@@ -55,8 +56,8 @@ Case = dict[str, Any]
 
 
 def traced_sentences(case: Case) -> int:
-    """How many sentences of an answer were looked for in the text. Version 0.2.0 has no `stock`."""
-    return case["sentences"] - (case.get("stock") or 0)
+    """The cases of version 0.2.0 lack this column, and `further` and `quoted`."""
+    return case.get("traced") or case["sentences"]
 
 
 def best_sources(case: Case) -> list[int]:
@@ -134,24 +135,34 @@ def _read_reply(
     if summary is None:
         own = edit.sources
         summary = [own[place] for place in answer]
-        facts |= {"used": answer, "unaligned": 0, "further": 0, "stock": 0}
+        facts |= {"used": answer, "unaligned": 0, "further": 0, "traced": len(answer)}
     else:
         facts["answer"] = answer if isinstance(answer, str) else "\n".join(answer)
         if not summary:  # it only reasoned, or only chatted
             return [], facts | {"trouble": reply.trouble or "empty"}
         if is_refusal(summary, edit):
             return [], facts | {"trouble": "refused"}
-        if not (traced := without_stock(summary, stock, edit)):
+        if not (traced := without_stock(list(dict.fromkeys(summary)), stock, edit)):
             return [], facts | {"trouble": "the same words as for other documents"}
-        places = all_sources(edit.sentences[:seen], traced)
-        best = dict.fromkeys(sources[0] for sources in places if sources)
-        facts["used"] = list(best | dict.fromkeys(chain(*places)))
-        facts["further"] = len(facts["used"]) - len(best)
-        facts |= {"unaligned": places.count([]), "stock": len(summary) - len(traced)}
+        facts |= _traced(edit.sentences[:seen], traced)
         if rouge.words:
             summary = spaced_like(summary, edit.story.sentences)
     words = sum(count_words(sentence, edit.story.language) for sentence in summary)
     return summary, facts | {"words": words, "sentences": len(summary)}
+
+
+def _traced(sentences: Sequence[str], summary: Sequence[str]) -> Case:
+    places = all_sources(sentences, summary)
+    best = dict.fromkeys(sources[0] for sources in places if sources)
+    used = list(best | dict.fromkeys(chain(*places)))
+    pairs = ((text, place) for text, own in zip(summary, places, strict=True) for place in own)
+    return {
+        "used": used,
+        "further": len(used) - len(best),
+        "quoted": sorted({place for text, place in pairs if quotes(text, sentences[place])}),
+        "traced": len(summary),
+        "unaligned": places.count([]),
+    }
 
 
 def _described(edit: Edit, is_first_seed: bool) -> Case:

@@ -17,9 +17,11 @@ from extsum.probes.tally import Tally
 # An edge is judged by the picks just before it, and those in as much text just after it.
 WINDOW = 0.25  # of the text before the edge
 LEAST_BEFORE = 0.08  # of all picks. With fewer, its taste has only faded out
-MOST_AFTER = 0.2  # of those just before
-LEVEL = 1e-5  # for the fall between the two, as every offset is tried
-MOST_BEYOND = 0.05  # of what chance would put anywhere beyond. Tracing errs now and then
+MOST_AFTER = 0.25  # of those just before
+LEVEL = 1e-4  # for the fall between the two, as every offset is tried
+# Of what chance would put anywhere beyond an edge. Tracing a summary errs, even for a quotation.
+MOST_BEYOND, MOST_TRACED_BEYOND = 0.02, 0.15
+MOST_STRAYS = 0.03  # of all picks, to say that it hardly ever uses what it does read
 CLEARLY_BETTER = 3  # in log likelihood, for a unit to replace an earlier one
 SURELY_READ = 0.9  # of an input limit, since one in tokens falls at another word in each text
 NOTABLE = 0.01  # the least share of unread sentences that is mentioned
@@ -83,13 +85,15 @@ def measured_reach(tally: Tally) -> Reach | None:
     """Return the offset at which its picks stop short, in the unit that tells it best."""
     if not (cells := tally.cells("shuffle", tally.answered("shuffle"))):
         return None
-    offers, cases = Offers.of_shuffles(cells, len(tally.seeds)), list(chain(*cells))
-    ends = {}
+    cases, quoting = list(chain(*cells)), [list(map(_quoted_only, draws)) for draws in cells]
+    offers = Offers.of_shuffles(quoting, len(tally.seeds))
+    is_traced = any(case.get("quoted") is not None for case in cases)
+    most_beyond, ends = MOST_TRACED_BEYOND if is_traced else MOST_BEYOND, {}
     best, best_fit = None, -np.inf
     for unit in UNITS:
         lengths = _lengths(tally, unit)
         ends[unit] = np.concatenate([_ends(lengths, case) for case in cases])
-        if (edge := _edge(ends[unit], offers)) is not None:
+        if (edge := _edge(ends[unit], offers, most_beyond)) is not None:
             fit = _log_likelihood(offers, ends[unit] <= edge)
             if fit > best_fit + CLEARLY_BETTER:
                 best, best_fit = (unit, edge), fit
@@ -100,9 +104,16 @@ def measured_reach(tally: Tally) -> Reach | None:
     last_within = within & ~np.append(within[1:], True)
     words = edge if unit is WORDS else float(np.median(ends[WORDS][last_within]))
     unread = 1 - within.sum() / sum(len(case["origins"]) for case in cases)
-    leaves_a_choice, strays = offers.picked[within].mean() < 0.5, offers.picked[~within].sum()
+    picked = Offers.of_shuffles(cells, len(tally.seeds)).picked
+    leaves_a_choice, strays = picked[within].mean() < 0.5, picked[~within].sum()
     reach = Reach(unit, edge, words, unread, bool(leaves_a_choice), int(strays))
-    return reach if reach.is_input_limit or unread >= LEAST_UNUSED else None
+    is_unused = unread >= LEAST_UNUSED and strays <= MOST_STRAYS * picked.sum()
+    return reach if reach.is_input_limit or is_unused else None
+
+
+def _quoted_only(case: Case) -> Case:
+    """A made-up sentence is often traced to one that the system never read. A quotation is not."""
+    return case if case.get("quoted") is None else case | {"used": case["quoted"]}
 
 
 def _lengths(tally: Tally, unit: Unit) -> dict[str, np.ndarray]:
@@ -118,7 +129,7 @@ def _ends(lengths: dict[str, np.ndarray], case: Case) -> np.ndarray:
     return lengths[case["id"]][case["origins"][: case["seen"]]].cumsum().round(9)
 
 
-def _edge(ends: np.ndarray, offers: Offers) -> float | None:
+def _edge(ends: np.ndarray, offers: Offers, most_beyond: float) -> float | None:
     """Return the offset with the sharpest fall in picks, if hardly any lie beyond it."""
     offsets, rank = np.unique(ends, return_inverse=True)
     picks_at = np.bincount(rank, offers.picked)
@@ -133,7 +144,7 @@ def _edge(ends: np.ndarray, offers: Offers) -> float | None:
         (picks_at > 0)
         & (before >= LEAST_BEFORE * picks[-1])
         & (after <= MOST_AFTER * before)
-        & (picks[-1] - picks <= MOST_BEYOND * (chance[-1] - chance))
+        & (picks[-1] - picks <= most_beyond * (chance[-1] - chance))
     )
     if not is_edge.any():
         return None
