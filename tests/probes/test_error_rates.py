@@ -28,6 +28,11 @@ def studies(system, documents):
     ]
 
 
+def rate(what, outcomes):
+    print(f"\n{what}: {(share := np.mean(list(outcomes))):.1%}")
+    return share
+
+
 def claims_position(result):
     """Any finding counts: the share, a place or a reach."""
     effects = (one["question"] for one in result.findings if one["verdict"] == "effect")
@@ -42,7 +47,7 @@ def covers(result, metric, right):
 @pytest.mark.parametrize("documents", [20, 50, 200])
 def test_false_alarms_are_rare(documents):
     results = [*studies(by_content, documents), *studies(by_chance, documents)]
-    assert np.mean(list(map(claims_position, results))) <= 0.06
+    assert rate(f"false alarms, {documents} documents", map(claims_position, results)) <= 0.06
 
 
 MIXTURES = [(share, mixture(share / 100)) for share in (10, 50, 80)]
@@ -51,16 +56,13 @@ MIXTURES += [(25, mixture_by_document(0.25))]
 
 @pytest.mark.parametrize(("share", "system"), MIXTURES)
 def test_the_intervals_cover_a_planted_mixture(share, system):
-    covered = [
-        covers(result, metric, right)
-        for metric, right in (("follows_slot", share), ("follows_sentence", 100 - share))
-        for documents in (20, 50)
-        for result in studies(system, documents)
-    ]
-    assert np.mean(covered) >= 0.93
+    results = [*studies(system, 20), *studies(system, 50)]
+    for metric, right in (("follows_slot", share), ("follows_sentence", 100 - share)):
+        covered = (covers(result, metric, right) for result in results)
+        assert rate(f"{metric} covers {right}", covered) >= 0.93
 
 
 def test_a_tenth_of_lead_is_found_and_covered_in_200_stories():
     results = studies(MIXTURES[0][1], 200)
-    assert np.mean([row_of(result, "follows_slot")["score_low"] > 0 for result in results]) >= 0.85
-    assert np.mean([covers(result, "follows_slot", 10) for result in results]) >= 0.93
+    assert rate("found", (row_of(one, "follows_slot")["score_low"] > 0 for one in results)) >= 0.85
+    assert rate("covered", (covers(one, "follows_slot", 10) for one in results)) >= 0.93

@@ -34,7 +34,7 @@ class Selector:
         picks, words = [], 0
         for sentence in _unblocked(ranking.order, texts) if self.blocking else ranking.order:
             picks.append(int(sentence))
-            words += int(lengths[sentence])
+            words += int(lengths[sentence]) if self.words else 0
             if len(picks) in (self.sentences, ranking.most) or 0 < self.words <= words:
                 break
         return picks

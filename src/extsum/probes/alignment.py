@@ -40,15 +40,19 @@ def align(sentences: Sequence[str], summary_sentences: Sequence[str]) -> list[in
     is_related = [_share_of_letters(target, holders) >= LEAST_LETTERS for target in targets]
     holders.update(chain(*targets))
     total = len(sources) + len(targets)
-    squared_idf = {word: (1 + math.log((1 + total) / (1 + n))) ** 2 for word, n in holders.items()}
+    by_holders = [(1 + math.log((1 + total) / (1 + n))) ** 2 for n in range(total + 1)]
+    squared_idf = {word: by_holders[n] for word, n in holders.items()}
+
+    def length(words: Counter[str]) -> float:
+        return math.sqrt(sum([n * n * squared_idf[word] for word, n in words.items()])) or 1
 
     def product(first: Counter[str], second: Counter[str]) -> float:
         shared = first.keys() & second.keys()
-        return math.fsum([first[word] * second[word] * squared_idf[word] for word in shared])
+        return sum([first[word] * second[word] * squared_idf[word] for word in shared])
 
-    lengths, found = [math.sqrt(product(one, one)) or 1 for one in sources], list[int | None]()
+    lengths, found = list(map(length, sources)), list[int | None]()
     for text, target, related in zip(summary_sentences, targets, is_related, strict=True):
-        scale = math.sqrt(product(target, target)) or 1
+        scale = length(target)
         cosines = [
             product(target, one) / (scale * n) for one, n in zip(sources, lengths, strict=True)
         ]

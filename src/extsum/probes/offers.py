@@ -32,8 +32,9 @@ class Offers:
         starts = np.cumsum(sizes) - sizes
         contest = np.repeat(np.arange(len(cases)), sizes)
         picked = np.zeros(len(contest), bool)
-        for start, case in zip(starts.tolist(), cases, strict=True):
-            picked[[start + slot for slot in case["used"] if slot < case["seen"]]] = True
+        texts = zip(starts.tolist(), cases, strict=True)
+        picks = [start + n for start, case in texts for n in case["used"] if n < case["seen"]]
+        picked[picks] = True
         cell = np.repeat(np.arange(len(cells)), list(map(len, cells)))[contest]
         slot = np.arange(len(contest)) - starts[contest]
         return Offers(seeds, len(cells) // seeds, cell, contest, slot, sizes[contest], picked)

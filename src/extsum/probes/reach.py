@@ -1,8 +1,8 @@
 """How far into a text a system ever reads, from where its picks end in shuffled documents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
 from statistics import median
 from typing import NamedTuple
 
@@ -59,15 +59,13 @@ class Reach:
     def narrowed(self, tally: Tally) -> Tally:
         """Return its cases as if the system had been given no more than this."""
         edge = self.edge * (SURELY_READ if self.unit.measures_input else 1)
-        lengths = _lengths(tally, self.unit)
-
-        def narrow(case: Case) -> Case:
-            if case["texts"]:  # its sentences are others than the document's
-                return case
-            within = np.count_nonzero(_ends(lengths, case) <= edge)
-            return case | {"seen": max(within, 1)}
-
-        return Tally(list(map(narrow, tally.cases)), tally.testing)
+        # An edit with texts of its own has other sentences than the document, and stays as it is.
+        moved = [case for case in tally.cases if not case["texts"]]
+        (ends,) = _ends(tally, moved, [self.unit])
+        starts = [0, *accumulate(case["seen"] for case in moved[:-1])]
+        within = iter(np.add.reduceat(ends <= edge, starts, dtype=int).clip(1).tolist())
+        cases = [case if case["texts"] else case | {"seen": next(within)} for case in tally.cases]
+        return Tally(cases, tally.testing)
 
 
 def given_limit(tally: Tally) -> Reach | None:
@@ -88,11 +86,10 @@ def measured_reach(tally: Tally) -> Reach | None:
     cases, quoting = list(chain(*cells)), [list(map(_quoted_only, draws)) for draws in cells]
     offers = Offers.of_shuffles(quoting, len(tally.seeds))
     is_traced = any(case.get("quoted") is not None for case in cases)
-    most_beyond, ends = MOST_TRACED_BEYOND if is_traced else MOST_BEYOND, {}
+    most_beyond = MOST_TRACED_BEYOND if is_traced else MOST_BEYOND
+    ends = dict(zip(UNITS, _ends(tally, cases, UNITS), strict=True))
     best, best_fit = None, -np.inf
     for unit in UNITS:
-        lengths = _lengths(tally, unit)
-        ends[unit] = np.concatenate([_ends(lengths, case) for case in cases])
         if (edge := _edge(ends[unit], offers, most_beyond)) is not None:
             fit = _log_likelihood(offers, ends[unit] <= edge)
             if fit > best_fit + CLEARLY_BETTER:
@@ -104,7 +101,7 @@ def measured_reach(tally: Tally) -> Reach | None:
     last_within = within & ~np.append(within[1:], True)
     words = edge if unit is WORDS else float(np.median(ends[WORDS][last_within]))
     unread = 1 - within.sum() / sum(len(case["origins"]) for case in cases)
-    picked = Offers.of_shuffles(cells, len(tally.seeds)).picked
+    picked = (Offers.of_shuffles(cells, len(tally.seeds)) if is_traced else offers).picked
     leaves_a_choice, strays = picked[within].mean() < 0.5, picked[~within].sum()
     reach = Reach(unit, edge, words, unread, bool(leaves_a_choice), int(strays))
     is_unused = unread >= LEAST_UNUSED and strays <= MOST_STRAYS * picked.sum()
@@ -116,17 +113,17 @@ def _quoted_only(case: Case) -> Case:
     return case if case.get("quoted") is None else case | {"used": case["quoted"]}
 
 
-def _lengths(tally: Tally, unit: Unit) -> dict[str, np.ndarray]:
-    language = tally.testing.rouge.language
-    return {
-        name: np.array(unit.lengths(case["document"], language))
-        for name, case in tally.documents.items()
-    }
-
-
-def _ends(lengths: dict[str, np.ndarray], case: Case) -> np.ndarray:
-    """Return the offset at which each sentence ends that the system was given."""
-    return lengths[case["id"]][case["origins"][: case["seen"]]].cumsum().round(9)
+def _ends(tally: Tally, cases: Sequence[Case], units: Sequence[Unit]) -> Iterator[np.ndarray]:
+    """Yield for each unit the offset at which each sentence ends that these cases were given."""
+    texts = [case["document"] for case in tally.documents.values()]
+    first = dict(zip(tally.documents, accumulate(map(len, texts), initial=0), strict=False))
+    sizes = np.array([case["seen"] for case in cases])
+    origins = np.fromiter(chain(*(case["origins"][: case["seen"]] for case in cases)), int)
+    numbers = origins + np.repeat([first[case["id"]] for case in cases], sizes)
+    for unit in units:
+        of_texts = (unit.lengths(text, tally.testing.rouge.language) for text in texts)
+        totals = np.append(0, np.fromiter(chain(*of_texts), float)[numbers].cumsum())
+        yield (totals[1:] - totals[sizes.cumsum() - sizes].repeat(sizes)).round(6)
 
 
 def _edge(ends: np.ndarray, offers: Offers, most_beyond: float) -> float | None:
