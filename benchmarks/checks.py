@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from benchmarks import memory, news, reruns
-from extsum.common.storage import read_table
+from extsum.io.storage import read_table
 
 
 def main(folder: Path) -> None:

@@ -14,13 +14,13 @@ from benchmarks import news
 from benchmarks.plain_transformer import Document, Plain
 from benchmarks.sizes import sized
 from benchmarks.training import trainer_of, whole_batches
-from extsum.common.nested import leaves
+from extsum.engine.plan import Plan
 from extsum.families.bertsum.settings import FinetuneSection
 from extsum.families.pretrained.encoder import SentenceEncoder
-from extsum.models.network import Batch
-from extsum.training.hardware import autocast, uses_bfloat16
-from extsum.training.loop import Trainer
-from extsum.workflow.plan import Plan
+from extsum.io.nested import leaves
+from extsum.nn.network import Batch
+from extsum.nn.training.hardware import autocast, uses_bfloat16
+from extsum.nn.training.loop import Trainer
 
 DEFAULTS, CPU = FinetuneSection(), torch.device("cpu")
 BATCH, TIMED_STEPS, ENCODED = sized((8, 4, 60), (2, 2, 2))

@@ -10,11 +10,11 @@ from benchmarks import news
 from benchmarks.finetuning import BATCH, CPU, DEFAULTS, PRECISIONS, as_lists, plain_loop, prepare
 from benchmarks.sizes import sized
 from benchmarks.training import trainer_of, whole_batches
-from extsum.common.selection import Selector, by_score
-from extsum.common.storage import read_table
-from extsum.statistics.significance import SeededScores, compare
-from extsum.training.hardware import uses_bfloat16
-from extsum.workflow.plan import Plan
+from extsum.analysis.significance import SeededScores, compare
+from extsum.engine.plan import Plan
+from extsum.io.storage import read_table
+from extsum.nn.training.hardware import uses_bfloat16
+from extsum.text.selection import Selector, by_score
 
 TRAIN, VALID, WORDS = sized(240, 5), sized(200, 4), 100
 SEEDS, EPOCHS = sized(([1, 2, 3], 5), ([1], 1))

@@ -19,15 +19,15 @@ import torch
 
 from benchmarks import gpu_cases
 from benchmarks.gpu_cases import LEARNERS, TASK, TRAINING, Case
-from extsum.common.errors import InputError, is_out_of_memory
-from extsum.common.storage import Output, read_table
-from extsum.evaluation.predict_model import predict_model
+from extsum.errors import InputError, is_out_of_memory
+from extsum.families.predict_model import predict_model
 from extsum.families.pretrained.encoder import SentenceEncoder
-from extsum.training.checkpoint import Checkpoint
-from extsum.training.hardware import autocast, claim_device, finds_gpu
-from extsum.training.loop import Trainer
-from extsum.training.runs import read_weights
-from extsum.training.train import set_up, train
+from extsum.io.storage import Output, read_table
+from extsum.nn.training.checkpoint import Checkpoint
+from extsum.nn.training.hardware import autocast, claim_device, finds_gpu
+from extsum.nn.training.loop import Trainer
+from extsum.nn.training.runs import read_weights
+from extsum.nn.training.train import set_up, train
 
 DEVICE = os.environ.get("DEVICE", "cuda")  # `cpu` tries the check itself
 JOBS = [int(count) for count in os.environ.get("JOBS", "1 2 4 8").split()]

@@ -10,12 +10,12 @@ import numpy as np
 import pyarrow as pa
 import torch
 
-from extsum.common.arrays import array_writer
-from extsum.common.storage import Output, write_json, write_table
+from extsum.io.arrays import array_writer
+from extsum.io.storage import Output, write_json, write_table
 from extsum.metrics.encoding import encode
-from extsum.training.embed import IDS, VOCABULARY
-from extsum.training.rouge_ids import write_rouge_ids
-from extsum.training.runs import save_weights
+from extsum.nn.training.embed import IDS, VOCABULARY
+from extsum.nn.training.rouge_ids import write_rouge_ids
+from extsum.nn.training.runs import save_weights
 
 WORDS, VALID = 2000, 8
 LEARNERS = {

@@ -135,8 +135,9 @@ LAYOUTS: dict[str, tuple[Callable[[Path, Sequence[news.Row]], None], str]] = {
 READ = """
 import sys
 from pathlib import Path
-from extsum.corpora import folder, table
-from extsum.corpora.rows import Columns, read_rows
+from extsum.corpora.readers import folder
+from extsum.corpora.readers import table
+from extsum.corpora.tables.rows import Columns, read_rows
 path, options = Path(sys.argv[2]), {"encoding": "utf-8", "line_breaks": "paragraph"}
 columns = {"text": "text", "summary": "summary"}
 records = {

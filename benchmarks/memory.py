@@ -8,7 +8,7 @@ import psutil
 from benchmarks import news, scale
 from benchmarks.sizes import sized
 from benchmarks.watch import watch
-from extsum.workflow.plan import Plan
+from extsum.engine.plan import Plan
 
 SIZES = {"train": sized(287_000, 20), "valid": sized(13_400, 4), "test": sized(11_490, 4)}
 TRAINED = "rnn-seq2seq+learned"  # the largest

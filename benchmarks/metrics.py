@@ -11,7 +11,7 @@ import extsum
 from benchmarks import news
 from benchmarks.peers import bert_scorer, french_pairs, xlsum_row, xlsum_scorer
 from benchmarks.sizes import sized
-from extsum.languages.lexicon import stemmer_of
+from extsum.text.languages.lexicon import stemmer_of
 
 MODEL, LAYER = "FacebookAI/roberta-base", sized(10, 1)
 FRENCH_PAIRS, BERT_PAIRS = sized((None, 128), (20, 4))

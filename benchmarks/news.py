@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 
 from benchmarks.sizes import IS_TINY, REPEATS, sized
-from extsum.corpora import aclsum
+from extsum.corpora.readers import aclsum
 from extsum.corpora.records import Document
-from extsum.downloads.cache import locate
+from extsum.io.downloads.cache import locate
 
 ROOT = Path(__file__).parents[1]
 CODES = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "``": '"', "''": '"'}

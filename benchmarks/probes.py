@@ -4,7 +4,7 @@ from pathlib import Path
 
 from benchmarks import news
 from benchmarks.sizes import REPEATS, sized
-from extsum.common.storage import count_rows
+from extsum.io.storage import count_rows
 
 STORIES, START = sized((1000, 20), (10, 5))
 SCORED_TIMES = 5  # as often as the probes' summaries, so that start-up does not drown the time

@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 from benchmarks import default_study, news
 from benchmarks.sizes import REPEATS, WARM_UPS, sized
-from extsum.downloads.cache import locate
+from extsum.io.downloads.cache import locate
 
 RELEASE = "dd2451f"
 TINY_STUDY = {

@@ -6,9 +6,9 @@ import numpy as np
 
 from benchmarks import news
 from benchmarks.sizes import sized
-from extsum.common.storage import Output, read_table
 from extsum.corpora.ingest import BLOCK_CHARACTERS
-from extsum.downloads.cache import locate
+from extsum.io.downloads.cache import locate
+from extsum.io.storage import Output, read_table
 from extsum.text import segment, splitter, tag
 
 # Two shards share them evenly. Less than a block leaves the second one empty.

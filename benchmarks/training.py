@@ -11,14 +11,14 @@ import torch
 
 from benchmarks import news, padded
 from benchmarks.sizes import sized
-from extsum.common.nested import leaves, map_leaves
+from extsum.engine.orders import Job
+from extsum.engine.plan import Plan
 from extsum.families.neusum.network import NeuSum
-from extsum.models.network import Batch
+from extsum.io.nested import leaves, map_leaves
+from extsum.nn.network import Batch
+from extsum.nn.training.loop import Trainer
+from extsum.nn.training.train import set_up
 from extsum.study.built_in import PAPER_ENCODERS, PAPER_EXTRACTORS
-from extsum.training.loop import Trainer
-from extsum.training.train import set_up
-from extsum.workflow.orders import Job
-from extsum.workflow.plan import Plan
 
 DEVICE = torch.device(os.environ.get("DEVICE", "cpu"))
 THREADS = int(os.environ.get("THREADS", "1"))

@@ -18,7 +18,7 @@ def watch(command: list[str], folder: Path) -> tuple[Counter[str], dict[str, flo
         while process.poll() is None:
             with suppress(psutil.Error):
                 for child in psutil.Process(process.pid).children(recursive=True):
-                    if "extsum.workflow.handover" in (words := child.cmdline()):
+                    if "extsum.engine.handover" in (words := child.cmdline()):
                         stage = (
                             words[-1].rpartition("logs/")[2].partition("/")[0].removesuffix(".log")
                         )

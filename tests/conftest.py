@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from extsum.downloads.cache import locate
+from extsum.io.downloads.cache import locate
 
 
 def pytest_collection_modifyitems(items):

@@ -119,7 +119,7 @@ def _serve_calls():
 
 def _load_extsum():
     import extsum
-    from extsum.workflow.code import modules_of
+    from extsum.engine.code import modules_of
 
     for module in walk_packages(extsum.__path__, "extsum."):
         if not module.ispkg:
@@ -148,7 +148,7 @@ def _call(folder, arguments, env, notes):
         for stream in (1, 2):
             os.dup2(file.fileno(), stream)
     _send_jobs_to_forks(Path(notes, "work"))
-    import_module("extsum.workflow.shared_process").shared_process = nullcontext
+    import_module("extsum.engine.shared_process").shared_process = nullcontext
     logger.addFilter(lambda record: _note_job(record, Path(notes, "jobs")) or True)
     sys.argv = ["snakemake", *arguments]
     try:
@@ -172,7 +172,7 @@ def _send_jobs_to_forks(notes):
     """Snakemake has threads, so the jobs are forks of a process that was split off before them."""
 
     def forked_job(command):
-        import_module("extsum.workflow.job")
+        import_module("extsum.engine.job")
         if re.search(USES_TRANSFORMERS, command):  # not earlier, as they read the environment
             import_module("sentence_transformers")
             import_module("transformers.models.bert.modeling_bert")
@@ -191,7 +191,7 @@ def _job(words, notes):
     """Note the training steps that a job takes, and the seeds that its function is called for."""
     import torch
 
-    from extsum.workflow import job, making
+    from extsum.engine import job, making
 
     os.environ.update(word.split("=", 1) for word in words if word.startswith("EXTSUM_CACHE="))
     steps, backward, call = [], torch.Tensor.backward, making.Maker._call

@@ -14,7 +14,7 @@ import polars as pl
 from numba.core.caching import UserProvidedCacheLocator
 
 from extsum.config.loading import merge
-from extsum.workflow.plan import Plan
+from extsum.engine.plan import Plan
 from tests import forked
 
 ROOT = Path(__file__).parents[1]

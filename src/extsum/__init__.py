@@ -6,16 +6,16 @@ The names in `__all__` are the public interface. Everything else may change betw
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from extsum.common.errors import InputError
-    from extsum.inference.summarizer import Summarizer, Summary
+    from extsum.api.compare import compare
+    from extsum.api.label import label
+    from extsum.api.load import StudyResults, load
+    from extsum.api.probe import ProbeResult, probe
+    from extsum.api.score import Scores, score
+    from extsum.api.summarizer import Summarizer, Summary
+    from extsum.errors import InputError
     from extsum.metrics.function import FunctionMetric
-    from extsum.metrics.pairs import Scores, score
-    from extsum.notebook.comparing import compare
-    from extsum.notebook.study import StudyResults, load
     from extsum.oracles.search import Label
-    from extsum.oracles.texts import label
     from extsum.probes.alignment import align
-    from extsum.report.probing import ProbeResult, probe
 
 __version__ = "0.2.0"
 __all__ = [
@@ -38,19 +38,19 @@ __all__ = [
 # Imported on first use, so that the Snakefile and `extsum --help` start quickly.
 _HOMES = {
     "FunctionMetric": "extsum.metrics.function",
-    "InputError": "extsum.common.errors",
+    "InputError": "extsum.errors",
     "Label": "extsum.oracles.search",
-    "ProbeResult": "extsum.report.probing",
-    "Scores": "extsum.metrics.pairs",
-    "StudyResults": "extsum.notebook.study",
-    "Summarizer": "extsum.inference.summarizer",
-    "Summary": "extsum.inference.summarizer",
+    "ProbeResult": "extsum.api.probe",
+    "Scores": "extsum.api.score",
+    "StudyResults": "extsum.api.load",
+    "Summarizer": "extsum.api.summarizer",
+    "Summary": "extsum.api.summarizer",
     "align": "extsum.probes.alignment",
-    "compare": "extsum.notebook.comparing",
-    "label": "extsum.oracles.texts",
-    "load": "extsum.notebook.study",
-    "probe": "extsum.report.probing",
-    "score": "extsum.metrics.pairs",
+    "compare": "extsum.api.compare",
+    "label": "extsum.api.label",
+    "load": "extsum.api.load",
+    "probe": "extsum.api.probe",
+    "score": "extsum.api.score",
 }
 
 

@@ -12,8 +12,8 @@ from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
 if TYPE_CHECKING:
-    from extsum.workflow.terminal.screens import Screen
-    from extsum.workflow.terminal.timeline import Timeline
+    from extsum.engine.terminal.screens import Screen
+    from extsum.engine.terminal.timeline import Timeline
 
 # A run sends these as the attribute CUE of its records, so that they keep their order.
 CUE = "extsum_cue"
@@ -50,7 +50,7 @@ class LogHandler(LogHandlerBase):
 
     @property
     def screen(self) -> "Screen":
-        from extsum.workflow.terminal.screens import Screen
+        from extsum.engine.terminal.screens import Screen
 
         stream = sys.stdout if self.common_settings.stdout else sys.stderr
         self._screen = self._screen or Screen(stream, self.common_settings.nocolor)

@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from extsum.cli import pairs
-from extsum.common.storage import read_metadata
+from extsum.io.storage import read_metadata
 
 ROW = {"summary": "red", "references": ["red blue"]}
 

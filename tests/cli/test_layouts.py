@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from extsum.cli.probe_input import read_stories
-from extsum.corpora.rows import PLAINLY
+from extsum.corpora.tables.rows import PLAINLY
 from tests.corpora.archives import write_files
 
 SUMMARIES, REFERENCES = ["red blue", "green"], ["red blue green pink", "green"]

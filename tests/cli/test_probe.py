@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import extsum
-from extsum.common.errors import InputError
+from extsum.errors import InputError
 from tests.news import shifted, stories
 from tests.studies import write_rows
 

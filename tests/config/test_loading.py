@@ -1,11 +1,11 @@
 import pytest
 import yaml
 
-from extsum.common.errors import InputError
 from extsum.config.loading import merge
 from extsum.config.reference import page
+from extsum.engine.plan import Plan
+from extsum.errors import InputError
 from extsum.study.study import Study
-from extsum.workflow.plan import Plan
 from tests.studies import ROOT
 
 DEFAULT = yaml.safe_load((ROOT / "config.yaml").read_text())

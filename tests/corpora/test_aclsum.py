@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
-from extsum.common.errors import InputError
-from extsum.corpora.aclsum import read
+from extsum.corpora.readers.aclsum import read
+from extsum.errors import InputError
 
 PAPER = {
     "id": "P1",

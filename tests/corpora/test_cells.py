@@ -1,7 +1,7 @@
 import pytest
 
-from extsum.common.errors import InputError
-from extsum.corpora.cells import Row
+from extsum.corpora.tables.cells import Row
+from extsum.errors import InputError
 
 
 def row(value, flat=False):

@@ -2,9 +2,9 @@ import hashlib
 
 import pytest
 
-from extsum.common.errors import InputError
-from extsum.corpora.cnndm import needs_lists, read
+from extsum.corpora.readers.cnndm import needs_lists, read
 from extsum.corpora.records import Skipped
+from extsum.errors import InputError
 from tests.corpora.archives import write_files, write_tar
 
 STORY = "One.\n\n@highlight\n\nTwo\n"

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from extsum.common.errors import InputError
-from extsum.corpora.duc import read
+from extsum.corpora.readers.duc import read
 from extsum.corpora.records import Skipped, squeeze
+from extsum.errors import InputError
 from tests.corpora import archives
 
 

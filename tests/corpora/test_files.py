@@ -8,8 +8,8 @@ import zipfile
 import pyarrow as pa
 import pytest
 
-from extsum.common.errors import InputError
 from extsum.corpora.files import walk
+from extsum.errors import InputError
 
 MEMBERS = {"d/a.txt": b"one", "d/b.txt": b"two", "d/c.png": b"", "__MACOSX/d/._a.txt": b"x"}
 

@@ -1,8 +1,8 @@
 import pytest
 
-from extsum.common.errors import InputError
-from extsum.corpora.folder import read
+from extsum.corpora.readers.folder import read
 from extsum.corpora.records import Skipped
+from extsum.errors import InputError
 from tests.corpora.archives import write_files, write_tar
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from extsum import InputError
-from extsum.corpora.folds import assign_folds
+from extsum.corpora.dealing_folds import assign_folds
 from extsum.corpora.splits import Stub
 
 

@@ -4,9 +4,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from extsum.common.errors import InputError
-from extsum.common.storage import Output, read_blocks, read_table
 from extsum.corpora import ingest as stage
+from extsum.errors import InputError
+from extsum.io.storage import Output, read_blocks, read_table
 
 COLUMNS = {"text": "text", "summary": "summary", "id": "id", "split": "split"}
 

@@ -1,8 +1,8 @@
 import pytest
 
-from extsum.common.errors import InputError
-from extsum.corpora.jats import read
+from extsum.corpora.readers.jats import read
 from extsum.corpora.records import Skipped, squeeze
+from extsum.errors import InputError
 from tests.corpora.archives import write_files
 
 

@@ -3,9 +3,9 @@
 import pytest
 
 from extsum import InputError
-from extsum.corpora.cells import Row
 from extsum.corpora.labels import read_labels
-from extsum.evaluation.problems import find_problems
+from extsum.corpora.tables.cells import Row
+from extsum.metrics.corpus_check import find_problems
 from tests.corpora.test_ingest import documents, notices, run
 
 

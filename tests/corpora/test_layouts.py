@@ -8,8 +8,8 @@ import pytest
 from pyarrow import feather
 
 from extsum import InputError
+from extsum.corpora.readers.table import read
 from extsum.corpora.records import Skipped
-from extsum.corpora.table import read
 from tests.corpora.archives import tar, write_files
 
 COLUMNS = {"text": "text", "summary": "summary", "id": "id", "split": "split"}
@@ -211,7 +211,7 @@ def test_a_compressed_file_is_not_blamed_on_its_encoding(tmp_path):
 
 @pytest.mark.parametrize("chunk", [1, 7, 1000])
 def test_a_json_array_is_read_in_pieces_and_must_be_whole(tmp_path, monkeypatch, chunk):
-    monkeypatch.setattr("extsum.corpora.objects.CHUNK", chunk)
+    monkeypatch.setattr("extsum.corpora.tables.objects.CHUNK", chunk)
     whole = json.dumps(ROWS, indent=1)
     assert pairs(write_files(tmp_path, {"a.json": f" {whole}\n"})) == PAIRS
     for broken in (whole[:-1], whole[:-9], whole + whole, whole.replace("},", "}")):

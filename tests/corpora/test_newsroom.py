@@ -1,4 +1,4 @@
-from extsum.corpora.newsroom import read
+from extsum.corpora.readers.newsroom import read
 from tests.corpora import archives
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from extsum.common.errors import InputError
-from extsum.corpora.nnsum import read
+from extsum.corpora.readers.nnsum import read
+from extsum.errors import InputError
 from tests.corpora import archives
 
 INPUT = '{"id": "a", "inputs": [{"text": "One.", "tokens": ["one", "."]}]}'

@@ -1,6 +1,6 @@
 import pytest
 
-from extsum.corpora.nyt import read
+from extsum.corpora.readers.nyt import read
 from extsum.corpora.records import Skipped
 from tests.corpora import archives
 

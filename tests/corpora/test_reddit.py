@@ -1,7 +1,7 @@
 import random
 
+from extsum.corpora.readers.reddit import read
 from extsum.corpora.records import Skipped, squeeze
-from extsum.corpora.reddit import read
 from tests.corpora import archives
 
 

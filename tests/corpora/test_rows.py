@@ -4,9 +4,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from extsum.common.errors import InputError
-from extsum.corpora.columns import Columns
-from extsum.corpora.rows import Saved, read_rows
+from extsum.corpora.tables.columns import Columns
+from extsum.corpora.tables.rows import Saved, read_rows
+from extsum.errors import InputError
 
 COLUMNS = Columns(["text"], ["id"])
 EXPECTED = [("1", "café, please"), ("2", 'two\n"lines"')]

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from extsum.common.errors import InputError
 from extsum.corpora.splits import Stub, assign_splits
+from extsum.errors import InputError
 
 SHARES = {"valid": 0.1, "test": 0.2}
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from extsum.common.errors import InputError
+from extsum.corpora.readers.table import read
 from extsum.corpora.records import ABSENT, Skipped
-from extsum.corpora.table import read
+from extsum.errors import InputError
 
 COLUMNS = {"text": "text", "summary": "summary", "id": "id", "split": "split"}
 ROW = {"text": "One.\nTwo.", "summary": "A.\nB."}

@@ -1,10 +1,10 @@
 import openpyxl
 import pytest
 
-from extsum.common.errors import InputError
-from extsum.corpora import workbooks
-from extsum.corpora.columns import Columns
-from extsum.corpora.rows import read_rows
+from extsum.corpora.tables import workbooks
+from extsum.corpora.tables.columns import Columns
+from extsum.corpora.tables.rows import read_rows
+from extsum.errors import InputError
 
 TABLE = [["id", "text"], ["007", "One.\nTwo."], [8, "café"]]
 EXPECTED = [("007", "One.\nTwo."), ("8", "café")]

@@ -8,7 +8,7 @@ from torch.testing import assert_close
 
 from extsum.families.kedzie.encoders import ENCODERS
 from extsum.families.kedzie.extractors import EXTRACTORS
-from extsum.models.ragged import Ragged
+from extsum.nn.ragged import Ragged
 from extsum.study.built_in import PAPER_ENCODERS, PAPER_EXTRACTORS
 from tests.families import plain_models
 

@@ -8,20 +8,20 @@ import torch
 
 import extsum
 from benchmarks.tiny_encoder import tiny_encoder
-from extsum.common.storage import Output, read_metadata, read_table
-from extsum.evaluation.predict_model import predict_model
 from extsum.families.bertsum.copying import copy_transformer
 from extsum.families.bertsum.family import BertSumFamily
 from extsum.families.bertsum.learner import BertSumLearner, SummedCrossEntropy
 from extsum.families.bertsum.optimiser import share_of_peak
 from extsum.families.bertsum.pieces import PieceSplitter, split_pieces
 from extsum.families.bertsum.windows import Windowing
-from extsum.models.ragged import Ragged
+from extsum.families.predict_model import predict_model
+from extsum.io.storage import Output, read_metadata, read_table
+from extsum.nn.ragged import Ragged
+from extsum.nn.training.data import Documents
+from extsum.nn.training.loop import Trainer
 from extsum.study.study import Study as Resolved
-from extsum.training.data import Documents
-from extsum.training.loop import Trainer
+from tests.nn.small import Prepared
 from tests.studies import WORDS, Study, random_rows, write_rows
-from tests.training.small import Prepared
 
 CUE = WORDS[-1]
 NO_DROPOUT = {"hidden_dropout_prob": 0.0}

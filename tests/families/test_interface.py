@@ -17,7 +17,7 @@ from extsum.families import FAMILIES
 from extsum.families.kedzie.encoders.averaging import AveragingEncoder
 from extsum.families.kedzie.extractors import EXTRACTORS
 from extsum.families.kedzie.network import Tagger
-from extsum.models.embedding import Embedding
+from extsum.nn.embedding import Embedding
 from extsum.study.study import Study as Resolved
 from tests.families.test_neusum import batch
 from tests.report.pages import findings

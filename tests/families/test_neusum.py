@@ -4,8 +4,8 @@ import torch
 
 from extsum.families.neusum.learner import NeuSumLearner
 from extsum.families.neusum.network import kl_loss, target_distribution
-from extsum.models.network import Batch
-from extsum.models.ragged import Ragged
+from extsum.nn.network import Batch
+from extsum.nn.ragged import Ragged
 
 DOCUMENTS = [[[1, 2, 3], [4], [5, 6], [7, 8, 9, 1], [2, 2]], [[3]], [[9, 8], [7, 6, 5]]]
 

@@ -7,17 +7,17 @@ import pytest
 import torch
 
 import extsum
-from extsum.common.storage import Output, read_table
 from extsum.families.kedzie.learner import TaggerLearner
 from extsum.families.neusum.learner import NeuSumLearner
 from extsum.families.neusum.reward import reward
+from extsum.io.storage import Output, read_table
 from extsum.metrics.gains import NONE, encode_reward, rouge_gains
-from extsum.oracles.stage import label
-from extsum.training.train import set_up
-from extsum.training.variant import shuffle
+from extsum.nn.training.train import set_up
+from extsum.nn.training.variant import shuffle
+from extsum.oracles.labelling_job import label
+from tests.nn.small import Prepared
 from tests.plain_rouge import random_references, random_text, rouge_n
 from tests.studies import WORDS, random_rows
-from tests.training.small import Prepared
 
 KEYS, FILLERS = WORDS[:30], WORDS[30:]
 

@@ -5,9 +5,9 @@ from unittest.mock import Mock
 import huggingface_hub
 import pytest
 
-from extsum.downloads.models import load_tokenizer, revision_of
 from extsum.families.live.huggingface import HuggingFace
 from extsum.families.pretrained.encoder import SentenceEncoder
+from extsum.io.downloads.models import load_tokenizer, revision_of
 
 
 @pytest.mark.parametrize(("is_cached", "calls"), [(True, [True]), (False, [False])])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from extsum import score
-from extsum.common.arrays import offsets
+from extsum.io.arrays import offsets
 from extsum.metrics.encoding import encode
 from extsum.metrics.kernel import round5, values
 from extsum.metrics.protocols import Objective

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from extsum.common.errors import InputError
+from extsum.errors import InputError
 from extsum.metrics.meteor import IN_WHEEL, open_meteor
 
 # Speaks METEOR's protocol, and scores the share of a reference's words that the summary has.

@@ -9,7 +9,7 @@ import pytest
 
 import extsum
 from extsum.corpora.copies import Copies, sketch
-from extsum.evaluation.problems import Sampled, outside_problems
+from extsum.metrics.corpus_check import Sampled, outside_problems
 from extsum.text.lines import paragraphs_of
 from extsum.text.prepare import summary_sentences
 from tests.corpora.test_copies import with_changes

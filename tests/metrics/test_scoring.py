@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import extsum
-from extsum.metrics import pairs
+from extsum.api import score as pairs
 
 FLAGS = {
     "": {},

@@ -1,7 +1,7 @@
 import pytest
 
-from extsum.common.storage import Output, read_metadata, read_table, write_table
-from extsum.oracles.stage import label
+from extsum.io.storage import Output, read_metadata, read_table, write_table
+from extsum.oracles.labelling_job import label
 from extsum.text.segment import SENTENCES
 
 

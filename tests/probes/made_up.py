@@ -3,7 +3,7 @@
 import random
 import re
 
-from extsum.common.seeds import stable_hash
+from extsum.io.hashing import stable_hash
 from tests.news import stories
 
 

@@ -3,7 +3,7 @@
 import random
 from itertools import accumulate
 
-from extsum.common.seeds import stable_hash
+from extsum.io.hashing import stable_hash
 from tests.probes.made_up import by_content
 
 HEADING = "Conclusions."

@@ -1,9 +1,9 @@
 import pytest
 
 import extsum
+from extsum.api.probe_documents import edits_for, make_stories
 from extsum.probes import CALLS, DRAWS, PROBES
 from extsum.probes.edits import FOREIGN
-from extsum.report.probe_stories import edits_for, make_stories
 from tests.probes.made_up import documents
 
 DOCUMENTS = documents(6)

@@ -8,9 +8,9 @@ import time
 import pytest
 
 import extsum
+from extsum.api.probe_documents import make_stories
 from extsum.families.live.endpoint import Endpoint
 from extsum.probes.edits import make_edits
-from extsum.report.probe_stories import make_stories
 from tests.probes.made_up import documents, following
 from tests.probes.server import chat_server
 from tests.studies import write_rows

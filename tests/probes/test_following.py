@@ -10,7 +10,7 @@ import re
 import pytest
 
 import extsum
-from extsum.corpora import jats
+from extsum.corpora.readers import jats
 from extsum.corpora.records import Document
 from extsum.text.prepare import document_sentences
 from tests.metrics.test_real_outputs import read

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import extsum
-from extsum.common.plugins import function_hash
+from extsum.io.plugins import function_hash
 from tests.probes.made_up import by_content, documents, following
 from tests.studies import WORDS
 

@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 import extsum
-from extsum.common.seeds import stable_hash
-from extsum.common.selection import Selector, by_score
+from extsum.io.hashing import stable_hash
 from extsum.probes.agreement import Choice, overlap_of_three, overlap_of_two
-from extsum.probes.edits import Story, make_edits
+from extsum.probes.edits import make_edits
 from extsum.probes.measures import earth_movers_distance
 from extsum.probes.systems import select
+from extsum.text.document import Document
+from extsum.text.selection import Selector, by_score
 from tests.probes.made_up import by_content, documents, following, row_of, verdicts
 
 DOCUMENTS = documents(300)
@@ -101,7 +102,7 @@ def test_without_references_each_probe_still_measures_something():
 
 
 def test_position_does_not_break_ties():
-    (edit,) = make_edits([Story("a", DOCUMENTS[0])], [], 0, 0)
+    (edit,) = make_edits([Document("a", DOCUMENTS[0])], [], 0, 0)
     reply = select(Selector(sentences=3), by_score(np.ones(12)), edit)
     assert (reply.answer, reply.tied) == (by_content(DOCUMENTS[0]), True)
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from extsum.common.storage import read_metadata
+from extsum.io.arrays import map_arrays
+from extsum.io.storage import read_metadata, read_table
 from tests.release.contents import describe
 
 
@@ -22,7 +23,7 @@ def open_all(study):
         name = path.relative_to(study)
         if path.is_dir() or path.suffix == ".pdf":
             continue
-        found[name.as_posix()] = describe(path)
+        found[name.as_posix()] = describe(path, read_table, map_arrays)
         is_stamped_json = path.suffix == ".json" and path.parts[-2] == "downloads"
         if path.suffix in (".parquet", ".arrow") or path.name == "settings.json" or is_stamped_json:
             assert read_metadata(path)["format_version"] == 1, name

@@ -5,16 +5,13 @@ import json
 
 from safetensors.numpy import load_file
 
-from extsum.common.arrays import map_arrays
-from extsum.common.storage import read_table
-
 
 def digest(values):
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def describe(path):
-    """Read the whole file. Return its size, and a digest of the values in it."""
+def describe(path, read_table, map_arrays):
+    """Read the whole file with some version's readers. Return its size, and a digest of it."""
     if path.suffix == ".parquet":
         table = read_table(path)
         return {"rows": len(table), "digest": digest(table.to_pydict())}

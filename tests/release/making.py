@@ -18,6 +18,7 @@ import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 from runpy import run_path
 
 import pyarrow.parquet as pq
@@ -120,8 +121,12 @@ class Release:
         self.imported()
         from contents import describe
 
-        paths = kept_files(self.study)
-        files = {str(path.relative_to(self.study)): describe(path) for path in paths}
+        # Where the releases have them.
+        readers = ("extsum.common.storage:read_table", "extsum.common.arrays:map_arrays")
+        files = {
+            str(path.relative_to(self.study)): describe(path, *map(resolve_name, readers))
+            for path in kept_files(self.study)
+        }
         expected = {"commit": self.commit, "sentences": SENTENCES, **values, "files": files}
         (self.study / "expected.json").write_text(json.dumps(expected, indent=1) + "\n")
 

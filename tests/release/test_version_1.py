@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import extsum
-from extsum.common.storage import read_table
+from extsum.io.storage import read_table
 from tests import forked
 from tests.release.checks import assert_same, expected_in, open_all
 

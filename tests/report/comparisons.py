@@ -1,8 +1,8 @@
 """Comparisons of real systems, for tests that make up their scores."""
 
-from extsum.common.marks import MARKS
-from extsum.common.storage import Output, write_table
 from extsum.config.loading import merge
+from extsum.corpora.document_facts import MARKS
+from extsum.io.storage import Output, write_table
 from extsum.study.study import Study
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from extsum.common.storage import Output, write_table
-from extsum.evaluation.score import SCORES
-from extsum.report.evidence import Evidence
-from extsum.statistics.documents import ScoredSplit
-from extsum.statistics.rows import ROWS, table_rows
+from extsum.analysis.documents import ScoredSplit
+from extsum.analysis.evidence import Evidence
+from extsum.analysis.rows import ROWS, table_rows
+from extsum.io.storage import Output, write_table
+from extsum.metrics.scoring_job import SCORES
 from tests.report.comparisons import comparison_of, write_marks
 
 CONTROL, NOUNS, SHUFFLED = "avg-rnn", "avg-rnn+no-nouns", "avg-rnn+shuffled"

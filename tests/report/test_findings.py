@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from extsum.report.findings import answer
-from extsum.report.page import beside_the_paper
+from extsum.analysis.findings import answer
+from extsum.report.pages.report import beside_the_paper
 from tests.report.made_up import CONTROL, NOUNS, SHUFFLED, made_up_evidence, scores
 
 

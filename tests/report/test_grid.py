@@ -1,7 +1,7 @@
 import pytest
 
-from extsum.report.grid import Cell, Grid
-from extsum.report.markdown import markdown
+from extsum.report.tables.grid import Cell, Grid
+from extsum.report.tables.markdown import markdown
 
 HEADER = [("", "Seed"), ("news", "R-2")]
 

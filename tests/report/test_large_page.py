@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from extsum.report.findings import answer
-from extsum.report.grid import Cell, Grid
-from extsum.report.pages import write_page
-from extsum.report.saving import attached
+from extsum.analysis.findings import answer
+from extsum.report.pages.rendering import write_page
+from extsum.report.pages.saving import attached
+from extsum.report.tables.grid import Cell, Grid
 from tests.report.made_up import CONTROL, NOUNS, SHUFFLED, made_up_evidence, scores
 
 CORPORA = [f"a_corpus_with_a_long_name_{number}" for number in range(10)]

@@ -1,10 +1,10 @@
 import random
 import re
 
-from extsum.report.bibliography import REFERENCES, bibtex
-from extsum.report.grid import Cell, Grid
-from extsum.report.latex import latex
-from extsum.report.methods import as_latex
+from extsum.report.pages.bibliography import REFERENCES, bibtex
+from extsum.report.pages.methods import as_latex
+from extsum.report.tables.grid import Cell, Grid
+from extsum.report.tables.latex import latex
 from tests.report.typesetting import typeset
 
 NAMES = [

@@ -5,14 +5,14 @@ import polars as pl
 import pytest
 from markdown_it import MarkdownIt
 
-from extsum.common.storage import Output, write_table
-from extsum.evaluation.score import SCORES
+from extsum.io.storage import Output, write_table
 from extsum.metrics.protocols import ROUGE_METRICS
-from extsum.report.grid import Cell, Grid
-from extsum.report.latex import latex
-from extsum.report.markdown import markdown
-from extsum.report.results import Results, metric_name
-from extsum.report.table import table
+from extsum.metrics.scoring_job import SCORES
+from extsum.report.tables.grid import Cell, Grid
+from extsum.report.tables.latex import latex
+from extsum.report.tables.markdown import markdown
+from extsum.report.tables.results import Results, metric_name
+from extsum.report.tables.table import table
 from tests.report.comparisons import comparison_of, write_marks
 
 BASE = np.random.default_rng(0).uniform(0.2, 0.4, 40)

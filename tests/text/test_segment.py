@@ -1,8 +1,8 @@
 import pytest
 
-from extsum.common.errors import InputError
-from extsum.common.storage import Output, block_writer, read_blocks, read_table, write_table
 from extsum.corpora.ingest import DOCUMENTS
+from extsum.errors import InputError
+from extsum.io.storage import Output, block_writer, read_blocks, read_table, write_table
 from extsum.text.segment import segment
 
 TWO = "Dr. Smith isn't here today. She went to the coast."

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from extsum.common.errors import InputError
+from extsum.errors import InputError
 from extsum.text.vectors import look_up
 
 GLOVE = "the 1 2 3\ncat 4 5 6\ncafé -0.5 1e-1 0\n"

@@ -8,13 +8,13 @@ import pytest
 
 import extsum
 from extsum.cli.check_output import check_study
+from extsum.nn.training.runs import TrainedRun
+from extsum.nn.training.subset import training_indices
 from extsum.study.comparison import read_comparisons
 from extsum.study.study import Study as Resolved
-from extsum.training.runs import TrainedRun
-from extsum.training.subset import training_indices
+from tests.nn.small import Prepared
 from tests.planted import planted_study, rows
 from tests.studies import Study, random_rows, write_rows
-from tests.training.small import Prepared
 
 MODEL = "avg-sentence-only"
 

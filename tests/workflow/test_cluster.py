@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 
-from extsum.common.storage import read_metadata
+from extsum.io.storage import read_metadata
 from tests.studies import ROOT, Study
 from tests.workflow import gated
 from tests.workflow.gated import arrivals, started, wait_until

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from extsum.workflow import machine
-from extsum.workflow.plan import Plan
-from extsum.workflow.rules import DeclaredStage
+from extsum.engine import machine
+from extsum.engine.plan import Plan
+from extsum.engine.rules import DeclaredStage
 from tests.studies import Study
 
 TRAIN = {"corpus": "mine", "system": "avg-rnn", "seed": "1"}

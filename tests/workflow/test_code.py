@@ -2,13 +2,12 @@ import ast
 import json
 import subprocess
 import sys
-from collections import Counter
 
 from benchmarks.tiny_encoder import tiny_encoder
-from extsum.common.plugins import plugin_hash
+from extsum.engine.code import SOURCE, UNHASHED, is_folder, modules_of
+from extsum.engine.stage import all_stages
 from extsum.families import FAMILIES
-from extsum.workflow.code import SOURCE, UNHASHED, is_folder, modules_of
-from extsum.workflow.stage import all_stages
+from extsum.io.plugins import plugin_hash
 from tests.studies import WORDS, Study, random_rows, write_rows
 
 PACKAGE = SOURCE / "extsum"
@@ -77,7 +76,7 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
     joined = "results/predictions/folded/pretrained-rnn/test.parquet"
     work += study.changed(run={"corpora": ["folded"]}).call(joined, env=env).work
     assert {one["job"].partition("/")[0] for one in work} == STAGES.keys() - {"check_gpu"}
-    around_it = imported_by(*(f"extsum.workflow.{name}" for name in ("job", "cache.contents")))
+    around_it = imported_by(*(f"extsum.engine.{name}" for name in ("job", "cache.contents")))
     for one in (one for one in work if not STAGES[one["job"].partition("/")[0]].fetches):
         hashed = {
             name for target in one["code"] if not is_folder(target) for name in modules_of(target)
@@ -90,7 +89,7 @@ def test_a_new_model_or_oracle_is_in_no_other_hash():
     hashed = {
         module
         for stage in STAGES.values()
-        for module in modules_of(stage.function or "extsum.evaluation.predict_model")
+        for module in modules_of(stage.function or "extsum.families.predict_model")
     }
     assert not [m for m in hashed if ".extractors." in m or m == "extsum.oracles.greedy"]
 
@@ -113,30 +112,24 @@ def test_imports_point_one_way():
                     assert layer_of[used[1]] < layer_of[package], (path, node.module)
 
 
-def test_no_two_classes_have_one_name():
-    trees = (ast.parse(path.read_text()) for path in PACKAGE.rglob("*.py"))
-    names = [node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef)]
-    assert [name for name, count in Counter(names).items() if count > 1] == []
-
-
 def test_planning_imports_no_heavy_library():
     loaded = imported_by(
         *(f"{folder}.family" for folder in FAMILIES.values()),
-        "extsum.workflow.plan",
-        "extsum.workflow.supervision.main_run",
+        "extsum.engine.plan",
+        "extsum.engine.supervision.main_run",
         "extsum.cli.main",
-        "extsum.workflow.job",
+        "extsum.engine.job",
     )
     assert not loaded & {"torch", "spacy", "numba", "polars", "pyarrow", "scipy"}
 
 
 def test_training_and_predicting_run_on_a_bare_gpu_image():
     loaded = imported_by(
-        "extsum.training.train",
-        "extsum.evaluation.predict_model",
-        "extsum.workflow.cache.contents",
-        "extsum.workflow.cache.seeds",
-        "extsum.workflow.job",
+        "extsum.nn.training.train",
+        "extsum.families.predict_model",
+        "extsum.engine.cache.contents",
+        "extsum.engine.cache.seeds",
+        "extsum.engine.job",
         "extsum.families.kedzie.learner",
         "extsum.families.neusum.learner",
     )

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from extsum.common.storage import read_metadata
+from extsum.io.storage import read_metadata
 from tests.corpora import archives
 from tests.studies import TINY, Study
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from extsum.common.errors import InputError
-from extsum.workflow.plan import Plan
+from extsum.engine.plan import Plan
+from extsum.errors import InputError
 from tests.corpora.archives import write_files
 
 LISTS = ["cnndm-test-list", "cnndm-train-list", "cnndm-valid-list"]

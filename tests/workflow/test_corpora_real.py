@@ -9,8 +9,8 @@ import polars as pl
 import pytest
 from lxml import etree
 
-from extsum.corpora import jats
-from extsum.corpora.cnndm import restore
+from extsum.corpora.readers import jats
+from extsum.corpora.readers.cnndm import restore
 from extsum.corpora.records import ABSENT
 from tests.studies import TINY, Study, write_rows
 

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from extsum import InputError
-from extsum.workflow.supervision import claims
-from extsum.workflow.supervision.claims import Claim, only_run, part_of_run
+from extsum.engine.supervision import claims
+from extsum.engine.supervision.claims import Claim, only_run, part_of_run
 
 
 @pytest.fixture

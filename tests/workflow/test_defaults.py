@@ -9,7 +9,7 @@ import socket
 import pytest
 
 import extsum
-from extsum.common.storage import read_metadata, read_table
+from extsum.io.storage import read_metadata, read_table
 from tests import forked
 from tests.news import shifted, stories
 from tests.report.pages import findings

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 import yaml
 
-from extsum.common.storage import read_metadata
+from extsum.io.storage import read_metadata
 from tests.studies import ROOT, Study
 
 FOUR = ["architectures", "embeddings", "ablation", "shuffle"]

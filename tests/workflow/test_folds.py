@@ -7,10 +7,10 @@ import polars as pl
 import pytest
 
 from extsum import InputError
+from extsum.analysis.advice import more_documents
 from extsum.cli.check_output import check_study
-from extsum.report.advice import more_documents
+from extsum.nn.training.runs import TrainedRun
 from extsum.study.study import Study as Resolved
-from extsum.training.runs import TrainedRun
 from tests.studies import Study, random_rows, write_rows
 
 FOLDS = (1, 2, 3)

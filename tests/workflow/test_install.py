@@ -10,7 +10,7 @@ import venv
 import pytest
 
 from extsum.cli.main import main
-from extsum.workflow.machine import usable_cpus
+from extsum.engine.machine import usable_cpus
 from tests import forked
 from tests.studies import ROOT, Study
 

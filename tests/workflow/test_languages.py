@@ -7,7 +7,7 @@ import pytest
 
 import extsum
 from extsum.cli.main import main
-from extsum.workflow.plan import Plan
+from extsum.engine.plan import Plan
 from tests.studies import TINY, Study, write_rows
 
 KEY = ["важное", "главное", "срочное", "редкое", "особое"]

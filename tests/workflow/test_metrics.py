@@ -3,7 +3,7 @@ import json
 import pytest
 
 import extsum
-from extsum.workflow.plan import Plan
+from extsum.engine.plan import Plan
 from tests.studies import Study
 
 CODE = """

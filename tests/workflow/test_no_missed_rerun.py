@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from extsum.common.storage import read_table
+from extsum.io.storage import read_table
 from tests.studies import Study, copy_source
 
 # Each is the first seed of a sequence. EXTSUM_TEST_EDITS asks for more of them.
@@ -30,8 +30,8 @@ INPUT_EDITS = [("data/rows.jsonl", "word11", "wrod11"), ("vectors.txt", "word12"
 CODE_EDITS = [
     ("src/extsum/families/kedzie/network.py", "by_score(logit)", "by_score(-logit)"),
     ("src/extsum/families/baselines/lead.py", "1 / np.", "1 * np."),
-    ("src/extsum/training/loop.py", "[self.seed, epoch]", "[epoch, self.seed]"),
-    ("src/extsum/evaluation/score.py", "[len(summary) for", "[len(summary) + 1 for"),
+    ("src/extsum/nn/training/loop.py", "[self.seed, epoch]", "[epoch, self.seed]"),
+    ("src/extsum/metrics/scoring_job.py", "[len(summary) for", "[len(summary) + 1 for"),
 ]
 
 

@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from extsum.config.formats import PAPER_CORPORA
-from extsum.report.published import METEOR, ROUGE2_RECALL, SIZES, published
+from extsum.report.tables.published import METEOR, ROUGE2_RECALL, SIZES, published
 from extsum.study.study import Study as Resolved
 from tests.studies import ROOT, Study
 

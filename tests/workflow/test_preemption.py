@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from extsum.workflow.supervision.preemption import Requeuer
+from extsum.engine.supervision.preemption import Requeuer
 
 
 @pytest.fixture

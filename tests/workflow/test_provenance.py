@@ -5,9 +5,9 @@ from importlib.metadata import version
 
 import pytest
 
-from extsum.workflow.machine import usable_cpus
-from extsum.workflow.plan import Plan
-from extsum.workflow.supervision.changes import causes
+from extsum.engine.machine import usable_cpus
+from extsum.engine.plan import Plan
+from extsum.engine.supervision.changes import causes
 from tests.studies import Study
 
 TARGET = "results/analyses/curves.parquet"

@@ -1,7 +1,7 @@
 import polars as pl
 from polars.testing import assert_frame_equal
 
-from extsum.common.storage import count_rows
+from extsum.io.storage import count_rows
 from tests.studies import Study, random_rows, write_rows
 
 

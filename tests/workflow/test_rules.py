@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from extsum import InputError
-from extsum.common.nested import leaves
-from extsum.workflow.stage import all_stages
+from extsum.engine.stage import all_stages
+from extsum.io.nested import leaves
 from tests import forked
 from tests.studies import ROOT, Study
 

@@ -9,7 +9,7 @@ import pytest
 
 from extsum import InputError, Summarizer
 from extsum.cli.main import main
-from extsum.common.storage import read_table
+from extsum.io.storage import read_table
 from tests.studies import Study, edited_package, random_rows, write_rows
 
 STEPS = 8  # of one training: two epochs of four batches

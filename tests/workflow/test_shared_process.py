@@ -9,9 +9,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from extsum.engine import handover
+from extsum.engine.shared_process import shared_process
 from extsum.study.work import Cost
-from extsum.workflow import handover
-from extsum.workflow.shared_process import shared_process
 from tests.studies import Study
 from tests.workflow import gated
 from tests.workflow.gated import arrivals, started, wait_until
@@ -56,9 +56,9 @@ def test_weights_do_not_depend_on_a_job_that_meddles_and_crashes_beside_them(alo
     crash = "results/models/mine/meddler-rnn/1/model.safetensors"
     with started(study, crash, *map(MODEL.format, (1, 2)), "--prioritize", crash, cores=1) as run:
         wait_until(lambda: arrivals(study), run)
-        shared, fork = descendants(run, "extsum.workflow.shared_process")
+        shared, fork = descendants(run, "extsum.engine.shared_process")
         assert fork.ppid() == shared.pid
-        (command,) = descendants(run, "extsum.workflow.handover")
+        (command,) = descendants(run, "extsum.engine.handover")
         assert not any("libtorch" in one.path for one in command.memory_maps())
         folder = Path(command.environ()[handover.SOCKET_VARIABLE]).parent
         assert folder.stat().st_mode & 0o777 == 0o700
@@ -76,8 +76,8 @@ def test_a_fork_ends_with_its_command_and_jobs_go_on_without_the_shared_process(
     with started(untrained, *map(MODEL.format, (1, 2)), cores=1) as run:
         wait_until(lambda: arrivals(untrained), run)
         (first,) = arrivals(untrained)
-        shared, fork = descendants(run, "extsum.workflow.shared_process")
-        (command,) = descendants(run, "extsum.workflow.handover")
+        shared, fork = descendants(run, "extsum.engine.shared_process")
+        (command,) = descendants(run, "extsum.engine.handover")
         shared.send_signal(signal.SIGKILL)
         command.send_signal(signal.SIGKILL)
         wait_until(lambda: not fork.is_running() or fork.status() == psutil.STATUS_ZOMBIE)

@@ -1,6 +1,6 @@
 import pytest
 
-from extsum.workflow.terminal.timeline import Guess, Timeline, spoken
+from extsum.engine.terminal.timeline import Guess, Timeline, spoken
 
 TRAIN = Guess("train", "news", 0, 10)
 

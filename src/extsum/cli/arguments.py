@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from extsum.common.problems import OVERRULABLE
 from extsum.config.formats import READ_AS
 from extsum.config.installed import HOME
 from extsum.metrics import METRICS
+from extsum.text.problems import OVERRULABLE
 
 if TYPE_CHECKING:
     from extsum.cli.pairs import PairReader
@@ -60,7 +60,7 @@ def pair_reader(
 ) -> "PairReader":
     """`reference` is the column that serves if the user names none, and `references` is absent."""
     from extsum.cli.pairs import PairReader
-    from extsum.corpora.rows import Saved
+    from extsum.corpora.tables.rows import Saved
 
     named = arguments.references or arguments.reference or arguments.reference_files
     return PairReader(
@@ -81,7 +81,7 @@ def add_config_arguments(parser: ArgumentParser) -> None:
 
 def study_config(files: Sequence[Path], settings: Sequence[str]) -> dict[str, Any]:
     """Return the config that Snakemake would have in this folder."""
-    from extsum.workflow.config_files import read_config
+    from extsum.engine.config_files import read_config
 
     base = Path("config.yaml") if Path("config.yaml").exists() else HOME / "config.yaml"
     return read_config([base, *files], settings)

@@ -9,7 +9,7 @@ from extsum.cli.arguments import (
     add_saved_arguments,
     study_config,
 )
-from extsum.common.errors import InputError
+from extsum.errors import InputError
 
 CONFIG_ENDINGS = (".yaml", ".yml")
 
@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from extsum.cli.check_output import check_pairs, check_study, table_config, table_roles
-    from extsum.corpora.rows import Saved
+    from extsum.corpora.tables.rows import Saved
 
     files, saved = arguments.files, Saved(arguments.encoding, arguments.read_as)
     language = {"language": arguments.language} if arguments.language else {}

@@ -10,28 +10,28 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from extsum.api.score import Scorer
 from extsum.cli.pairs import PairReader
 from extsum.cli.score_tables import score_file
-from extsum.common.errors import InputError
-from extsum.common.folds import training_sizes
-from extsum.common.problems import stop_for
-from extsum.common.storage import Output, read_blocks, read_language, read_table
-from extsum.corpora.aligned import with_partner
-from extsum.corpora.columns import TEXTS, Columns
+from extsum.corpora.fold_view import training_sizes
 from extsum.corpora.notices import remedy_for
-from extsum.corpora.rows import Saved, has_columns
-from extsum.evaluation.problems import OVERRULE, find_problems
-from extsum.evaluation.transfer import check_transfer
-from extsum.languages.detection import IN_COMMAND, IN_CONFIG
-from extsum.languages.table import ENGLISH, check_language
-from extsum.languages.words import total_words
-from extsum.metrics.pairs import Scorer
+from extsum.corpora.tables.aligned import with_partner
+from extsum.corpora.tables.columns import TEXTS, Columns
+from extsum.corpora.tables.rows import Saved, has_columns
+from extsum.corpora.transfer import check_transfer
+from extsum.engine.orders import Job
+from extsum.engine.plan import Plan
+from extsum.engine.sources import as_argument, map_sources
+from extsum.errors import InputError
+from extsum.io.storage import Output, read_blocks, read_language, read_table
+from extsum.metrics.corpus_check import OVERRULE, find_problems
 from extsum.metrics.protocols import Rouge
 from extsum.study.artifacts import transfer_checks
+from extsum.text.languages.detection import IN_COMMAND, IN_CONFIG
+from extsum.text.languages.table import ENGLISH, check_language
+from extsum.text.languages.words import total_words
 from extsum.text.prepare import all_references, summary_sentences
-from extsum.workflow.orders import Job
-from extsum.workflow.plan import Plan
-from extsum.workflow.sources import as_argument, map_sources
+from extsum.text.problems import stop_for
 
 SHOWN_DOCUMENTS, SHOWN_LINES, WIDTH = 2, 3, 96
 

@@ -16,10 +16,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from extsum.workflow.cache.unneeded import delete, find_unneeded, freed_bytes
-    from extsum.workflow.plan import Plan
-    from extsum.workflow.supervision import slurm
-    from extsum.workflow.supervision.claims import only_run, run_claim
+    from extsum.engine.cache.unneeded import delete, find_unneeded, freed_bytes
+    from extsum.engine.plan import Plan
+    from extsum.engine.supervision import slurm
+    from extsum.engine.supervision.claims import only_run, run_claim
 
     names = [file.name for file in arguments.configfile]
     plan = Plan(study_config(arguments.configfile, arguments.config), names)

@@ -5,9 +5,9 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from extsum.common.errors import InputError
-from extsum.common.folders import files_in
 from extsum.config.installed import HOME
+from extsum.errors import InputError
+from extsum.io.folders import files_in
 
 log = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from extsum.cli.arguments import add_table_arguments, pair_reader
-from extsum.common.errors import InputError
-from extsum.common.problems import MISJOINED, SWAPPED
+from extsum.errors import InputError
 from extsum.metrics.protocols import DEFAULT_WORDS
 from extsum.oracles import ORACLES
 from extsum.oracles.options import DEFAULT_NODES, MEASURES
+from extsum.text.problems import MISJOINED, SWAPPED
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -58,11 +58,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     import pyarrow as pa
 
+    from extsum.api.label import TextLabeller
     from extsum.cli.result_file import check_paths, result_writer
-    from extsum.corpora.columns import SUMMARIES, TEXTS
-    from extsum.languages.detection import IN_COMMAND
+    from extsum.corpora.tables.columns import SUMMARIES, TEXTS
     from extsum.oracles.labelling import choose_labeller
-    from extsum.oracles.texts import TextLabeller
+    from extsum.text.languages.detection import IN_COMMAND
 
     for file in (arguments.file, *arguments.reference_files):
         check_paths(file, arguments.out)

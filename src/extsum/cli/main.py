@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from extsum import __version__
-from extsum.common.errors import InputError
+from extsum.errors import InputError
 
 # Each module has `add_arguments(parser)` and `run(arguments)`. It imports the libraries that do the
 # work inside `run`, so that `--help` answers at once.

@@ -6,14 +6,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from extsum.common.errors import InputError
-from extsum.common.progress import Progress
-from extsum.corpora.aligned import aligned_lines, looks_like_a_table
-from extsum.corpora.cells import Row
-from extsum.corpora.columns import SUMMARIES, Columns
 from extsum.corpora.files import walk
-from extsum.corpora.references import NUMBERED, references_in
-from extsum.corpora.rows import PLAINLY, Saved, has_columns, is_table, read_rows
+from extsum.corpora.tables.aligned import aligned_lines, looks_like_a_table
+from extsum.corpora.tables.cells import Row
+from extsum.corpora.tables.columns import SUMMARIES, Columns
+from extsum.corpora.tables.references import NUMBERED, references_in
+from extsum.corpora.tables.rows import PLAINLY, Saved, has_columns, is_table, read_rows
+from extsum.errors import InputError
+from extsum.io.progress import Progress
 from extsum.metrics.inputs import BATCH
 
 Id = str | int | float | None

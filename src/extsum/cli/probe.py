@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from extsum.cli.arguments import add_language_argument, add_metric_argument, add_saved_arguments
-from extsum.common.errors import InputError
-from extsum.common.problems import MISJOINED, SWAPPED
+from extsum.errors import InputError
 from extsum.probes import DRAWS, POSITION_PROBES
+from extsum.text.problems import MISJOINED, SWAPPED
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -55,18 +55,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from extsum.cli.probe_input import own_or_named, read_stories
-    from extsum.corpora.rows import Saved
-    from extsum.metrics.protocols import count_or_zero
-    from extsum.probes.written import Written, export_edits
-    from extsum.report.probe_stories import edits_for, language_for
-    from extsum.report.probing import (
+    from extsum.api.probe import (
         OPTIONS,
         choose_scoring,
         measure,
         open_system,
         refuse_unused,
     )
+    from extsum.api.probe_documents import edits_for, language_for
+    from extsum.cli.probe_input import own_or_named, read_stories
+    from extsum.corpora.tables.rows import Saved
+    from extsum.metrics.protocols import count_or_zero
+    from extsum.probes.written import Written, export_edits
 
     if (out := arguments.out) and out.exists() and not out.is_dir():
         raise InputError(f"--out {out} is a file, and a folder is needed")

@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from extsum.common.errors import InputError
-from extsum.common.plugins import function_in
-from extsum.corpora.columns import SUMMARIES, TEXTS, Columns
-from extsum.corpora.references import NUMBERED, references_in
-from extsum.corpora.rows import Saved, has_columns, read_rows
-from extsum.languages.detection import IN_COMMAND
-from extsum.probes.edits import Story
-from extsum.report.probe_stories import check_references, make_stories
+from extsum.api.probe_documents import check_references, make_stories
+from extsum.corpora.tables.columns import SUMMARIES, TEXTS, Columns
+from extsum.corpora.tables.references import NUMBERED, references_in
+from extsum.corpora.tables.rows import Saved, has_columns, read_rows
+from extsum.errors import InputError
+from extsum.io.plugins import function_in
 from extsum.study.sources import one_file
+from extsum.text.document import Document
+from extsum.text.languages.detection import IN_COMMAND
 
 
 def read_stories(
@@ -21,7 +21,7 @@ def read_stories(
     saved: Saved,
     accepted: list[str],
     language: str | None,
-) -> list[Story]:
+) -> list[Document]:
     """Without their names, the columns are found as a corpus's are."""
     if not text and not any(has_columns(file, Columns([name]), saved) for name in TEXTS):
         next(read_rows(file, Columns((), TEXTS), saved))  # a file that cannot be read says why

@@ -8,10 +8,10 @@ from pathlib import Path
 import pyarrow as pa
 
 from extsum.cli.pairs import Id
-from extsum.common.csv_files import write_csv
-from extsum.common.errors import InputError
-from extsum.common.files import atomic
-from extsum.common.storage import Output, write_table
+from extsum.errors import InputError
+from extsum.io.csv_files import write_csv
+from extsum.io.files import atomic
+from extsum.io.storage import Output, write_table
 
 Write = Callable[[list[Id], pa.Table], None]
 

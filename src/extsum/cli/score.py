@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from extsum.cli.arguments import add_metric_argument, add_table_arguments, pair_reader
-from extsum.common.problems import MISJOINED
 from extsum.metrics.protocols import PROTOCOLS
+from extsum.text.problems import MISJOINED
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,13 +40,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from extsum.api.score import Scorer, needs_references
     from extsum.cli.result_file import check_paths, result_writer
     from extsum.cli.score_tables import difference_lines, mean_lines, score_file
-    from extsum.corpora.columns import TEXTS
-    from extsum.languages.detection import IN_COMMAND
-    from extsum.metrics.further import open_metrics
-    from extsum.metrics.pairs import Scorer, needs_references
+    from extsum.corpora.tables.columns import TEXTS
+    from extsum.metrics.optional import open_metrics
     from extsum.metrics.scoring import choose_rouge
+    from extsum.text.languages.detection import IN_COMMAND
 
     files = [arguments.file, *filter(None, [arguments.other])]
     for file in (*files, *arguments.reference_files):

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from extsum.analysis.significance import Estimate, SeededScores, compare, mean_interval
+from extsum.analysis.units import Units
+from extsum.api.score import Scorer
 from extsum.cli.pairs import Id, PairReader
 from extsum.cli.result_file import Write
-from extsum.common.errors import InputError
-from extsum.metrics.pairs import Scorer
+from extsum.errors import InputError
 from extsum.metrics.protocols import ROUGE_METRICS
-from extsum.statistics.significance import Estimate, SeededScores, compare, mean_interval
-from extsum.statistics.units import Units
 
 LEVEL = 0.05
 PARTS = {"r": "recall", "p": "precision", "f": "F1"}

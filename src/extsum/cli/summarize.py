@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import get_args
 
 from extsum.cli.arguments import add_language_argument
-from extsum.common.errors import InputError
+from extsum.errors import InputError
 from extsum.text.lines import LineBreaks
 
 log = logging.getLogger(__name__)
@@ -63,8 +63,8 @@ def _read(name: str, encoding: str) -> str:
 
 
 def run(arguments: Namespace) -> None:
-    from extsum.inference.summarizer import Summarizer
-    from extsum.languages.detection import IN_COMMAND
+    from extsum.api.summarizer import Summarizer
+    from extsum.text.languages.detection import IN_COMMAND
 
     # All are read first, so that a wrong name costs no work and leaves no partial output.
     texts = [(name, _read(name, arguments.encoding)) for name in arguments.files or ["-"]]

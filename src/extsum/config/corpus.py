@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from extsum.common.split_names import SPLIT_NAMES
 from extsum.config.defaults import PRESETS
 from extsum.config.fields import (
     Count,
@@ -21,7 +20,8 @@ from extsum.config.fields import (
 from extsum.config.formats import PAPER_CORPORA, READ_AS
 from extsum.config.settings import Settings
 from extsum.corpora import READERS
-from extsum.downloads.catalogue import DOWNLOADS, HubPlace
+from extsum.io.downloads.catalogue import DOWNLOADS, HubPlace
+from extsum.io.split_names import SPLIT_NAMES
 from extsum.text.lines import LineBreaks
 
 T = TypeVar("T")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from extsum.languages.table import ENGLISH, LANGUAGES
+from extsum.text.languages.table import ENGLISH, LANGUAGES
 
 Layer = dict[str, Any]
 

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from extsum.common.errors import suggest
-from extsum.languages.table import LANGUAGES, hint_for
+from extsum.errors import suggest
+from extsum.text.languages.table import LANGUAGES, hint_for
 
 T = TypeVar("T")
 

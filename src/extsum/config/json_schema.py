@@ -12,8 +12,8 @@ from extsum.config.loading import sections_in
 from extsum.config.reference import descriptions_of
 from extsum.config.schema import Config
 from extsum.corpora import READERS
-from extsum.languages.table import LANGUAGES
 from extsum.oracles import ORACLES
+from extsum.text.languages.table import LANGUAGES
 
 Schema = dict[str, Any]
 # Functions check these keys, which a schema cannot see.

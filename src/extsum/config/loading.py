@@ -6,11 +6,11 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from extsum.common.errors import InputError, suggest
 from extsum.config.defaults import PRESETS, Layer, language_layer
 from extsum.config.formats import format_layer
 from extsum.config.schema import Config
 from extsum.config.settings import Settings
+from extsum.errors import InputError, suggest
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -22,10 +22,10 @@ from extsum.config.fields import (
     distinct,
     one_of,
 )
-from extsum.languages.table import ENGLISH
 from extsum.metrics import protocols
 from extsum.oracles import ORACLES
 from extsum.oracles.options import DEFAULT_NODES, HIGHEST_ORDER
+from extsum.text.languages.table import ENGLISH
 
 
 class BudgetSection(Section):

@@ -1,17 +1,17 @@
 """Readers of corpora, and the `ingest` stage."""
 
 READERS = {
-    "aclsum": "extsum.corpora.aclsum:read",
-    "ami": "extsum.corpora.ami:read",
-    "cnndm": "extsum.corpora.cnndm:read",
-    "duc": "extsum.corpora.duc:read",
-    "folder": "extsum.corpora.folder:read",
-    "jats": "extsum.corpora.jats:read",
-    "newsroom": "extsum.corpora.newsroom:read",
-    "nnsum": "extsum.corpora.nnsum:read",
-    "nyt": "extsum.corpora.nyt:read",
-    "reddit": "extsum.corpora.reddit:read",
-    "table": "extsum.corpora.table:read",
+    "aclsum": "extsum.corpora.readers.aclsum:read",
+    "ami": "extsum.corpora.readers.ami:read",
+    "cnndm": "extsum.corpora.readers.cnndm:read",
+    "duc": "extsum.corpora.readers.duc:read",
+    "folder": "extsum.corpora.readers.folder:read",
+    "jats": "extsum.corpora.readers.jats:read",
+    "newsroom": "extsum.corpora.readers.newsroom:read",
+    "nnsum": "extsum.corpora.readers.nnsum:read",
+    "nyt": "extsum.corpora.readers.nyt:read",
+    "reddit": "extsum.corpora.readers.reddit:read",
+    "table": "extsum.corpora.readers.table:read",
 }
 
 # The corpora that have several kinds of summary.

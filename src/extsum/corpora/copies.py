@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extsum.common.jit import kernel
+from extsum.jit import kernel
 
 BINS = 64  # of a sketch, in bands of two
 EMPTY = 2**32 - 1

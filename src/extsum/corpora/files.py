@@ -17,10 +17,10 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from extsum.common.errors import InputError
-from extsum.common.folders import files_in, is_clutter
-from extsum.common.limits import MAX_ARCHIVE_DEPTH, MAX_RECORD_BYTES
 from extsum.corpora.records import Skipped
+from extsum.errors import InputError
+from extsum.io.folders import files_in, is_clutter
+from extsum.text.limits import MAX_ARCHIVE_DEPTH, MAX_RECORD_BYTES
 
 ARCHIVES = (".tar", ".tgz", ".zip", ".whl")
 GZIP_START = b"\x1f\x8b"

@@ -10,12 +10,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from extsum.common.errors import InputError, suggest
-from extsum.common.marks import HOLDS_REFERENCE, LEAKED, MARKS
-from extsum.common.storage import Output, block_writer, write_table
 from extsum.corpora import READERS
 from extsum.corpora.copies import Copies, word_hashes
-from extsum.corpora.folds import assign_folds
+from extsum.corpora.dealing_folds import assign_folds
+from extsum.corpora.document_facts import HOLDS_REFERENCE, LEAKED, MARKS
 from extsum.corpora.labelled import noting_form, with_picks
 from extsum.corpora.labels import LabelForm
 from extsum.corpora.notices import NOTICES, Notices, full_id
@@ -25,7 +23,9 @@ from extsum.corpora.selection import Filter, Sample
 from extsum.corpora.splits import Stub, assign_splits
 from extsum.corpora.spool import NOT_SAMPLED, Spool
 from extsum.corpora.suspects import EXTRACTIVE, holds_reference, is_extract, splits_with_copies
-from extsum.languages.table import ENGLISH
+from extsum.errors import InputError, suggest
+from extsum.io.storage import Output, block_writer, write_table
+from extsum.text.languages.table import ENGLISH
 
 log = logging.getLogger(__name__)
 

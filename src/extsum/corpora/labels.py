@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from extsum.common.errors import InputError
-from extsum.corpora.cells import Row
+from extsum.corpora.tables.cells import Row
+from extsum.errors import InputError
 
 NUMBERS, FLAGS = "numbers", "flags"
 TELLING_ZEROS = 7  # where chance would give this many, one corpus in a thousand has none

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
-from extsum.common.errors import InputError
-from extsum.common.limits import (
+from extsum.corpora.notices import Notices, full_id
+from extsum.corpora.records import Document, Record, Skipped, squeeze
+from extsum.corpora.selection import Filter
+from extsum.errors import InputError
+from extsum.io.progress import Progress
+from extsum.text.languages.words import composed, count_words
+from extsum.text.limits import (
     MAX_DOCUMENT_CHARACTERS,
     MAX_SENTENCE_TOKENS,
     has_too_many_tokens,
 )
-from extsum.common.progress import Progress
-from extsum.corpora.notices import Notices, full_id
-from extsum.corpora.records import Document, Record, Skipped, squeeze
-from extsum.corpora.selection import Filter
-from extsum.languages.words import composed, count_words
 from extsum.text.markers import unmarked
 from extsum.text.prepare import is_missing, reference_sentences
 

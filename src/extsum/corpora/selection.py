@@ -4,10 +4,10 @@ import heapq
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from extsum.common.errors import InputError, suggest
-from extsum.common.seeds import stable_hash
 from extsum.corpora.records import Document
 from extsum.corpora.splits import Stub
+from extsum.errors import InputError, suggest
+from extsum.io.hashing import stable_hash
 
 MAX_SUGGESTIONS = 50
 BOOLEANS = {"true": "YES or ON", "false": "NO or OFF"}

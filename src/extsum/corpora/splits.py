@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from extsum.common.errors import InputError
-from extsum.common.seeds import stable_hash
+from extsum.errors import InputError
+from extsum.io.hashing import stable_hash
 
 
 @dataclass(slots=True)

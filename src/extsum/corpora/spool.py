@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable
 from typing import IO, Any
 
-from extsum.common.seeds import stable_hash
 from extsum.corpora.copies import sketch
 from extsum.corpora.notices import Notices
 from extsum.corpora.records import Document
 from extsum.corpora.selection import Sample
 from extsum.corpora.splits import Stub
+from extsum.io.hashing import stable_hash
 
 NOT_SAMPLED = "not in the sample"
 

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import PurePath
 
-from extsum.common.errors import InputError
+from extsum.errors import InputError
 from extsum.metrics.interface import Metric, MetricColumn, Summarised
 
 MODELS = {"en": "FacebookAI/roberta-large", "zh": "google-bert/bert-base-chinese"}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from extsum.common.errors import InputError, suggest
+from extsum.errors import InputError, suggest
 from extsum.metrics.interface import Better, MetricColumn
 from extsum.metrics.protocols import ROUGE_METRICS
 

@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 import pyarrow as pa
 
-from extsum.common.arrays import offsets
-from extsum.common.jit import kernel
-from extsum.languages.lexicon import stemmer_of, stopwords_of
-from extsum.languages.table import ENGLISH, LANGUAGES
+from extsum.io.arrays import offsets
+from extsum.jit import kernel
 from extsum.metrics import stemmer
 from extsum.metrics.kernel import Encoded
 from extsum.metrics.lexicon import stopwords
 from extsum.metrics.unicode_split import split_unicode
+from extsum.text.languages.lexicon import stemmer_of, stopwords_of
+from extsum.text.languages.table import ENGLISH, LANGUAGES
 
 Lines = Sequence[str]
 

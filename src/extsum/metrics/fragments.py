@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from extsum.languages.table import LANGUAGES
-from extsum.languages.tokens import tokens_of
 from extsum.metrics.interface import Metric, MetricColumn, Summarised
+from extsum.text.languages.table import LANGUAGES
+from extsum.text.languages.tokens import tokens_of
 
 Tokens = Sequence[str]
 ORDERS = {1: "unigrams", 2: "bigrams", 3: "trigrams"}

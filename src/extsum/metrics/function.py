@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from extsum.common.errors import InputError
+from extsum.errors import InputError
 from extsum.metrics.interface import Better, Metric, MetricColumn, Summarised
 
 OFFERED = ("references", "source", "language")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from extsum.common.jit import kernel
-from extsum.languages.table import ENGLISH
+from extsum.jit import kernel
 from extsum.metrics.encoding import Lines, encode
 from extsum.metrics.kernel import Encoded, matcher, value
 from extsum.metrics.protocols import Objective
+from extsum.text.languages.table import ENGLISH
 
 NONE = -1  # in place of a pick, after a summary has ended
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from extsum.common.errors import InputError
-from extsum.languages.table import LANGUAGES
+from extsum.errors import InputError
 from extsum.metrics.encoding import Lines
 from extsum.metrics.kernel import Encoded
+from extsum.text.languages.table import LANGUAGES
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extsum.common.jit import kernel
+from extsum.jit import kernel
 from extsum.metrics.protocols import Objective
 
 ROOT = -1

@@ -17,11 +17,11 @@ from typing import IO, Any
 import numpy as np
 
 from extsum import __version__
-from extsum.common.errors import InputError, suggest
-from extsum.languages.lexicon import stemmer_of
-from extsum.languages.table import ENGLISH, LANGUAGES
-from extsum.languages.tokens import tokens_of
-from extsum.languages.words import first_words
+from extsum.errors import InputError, suggest
+from extsum.text.languages.lexicon import stemmer_of
+from extsum.text.languages.table import ENGLISH, LANGUAGES
+from extsum.text.languages.tokens import tokens_of
+from extsum.text.languages.words import first_words
 
 Lines = Sequence[str]
 

@@ -5,8 +5,8 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from extsum import __version__
-from extsum.common.errors import InputError, suggest
-from extsum.languages.table import ENGLISH, LANGUAGES
+from extsum.errors import InputError, suggest
+from extsum.text.languages.table import ENGLISH, LANGUAGES
 
 ROUGE_METRICS = tuple(f"rouge{kind}_{part}" for kind in "12L" for part in "rpf")
 DEFAULT_WORDS = 100

@@ -5,9 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from extsum.common.errors import InputError
-from extsum.common.limits import MAX_SENTENCE_TOKENS
-from extsum.languages.table import ENGLISH, check_language
+from extsum.errors import InputError
 from extsum.metrics.encoding import Lines, encode
 from extsum.metrics.inputs import Warnings
 from extsum.metrics.kernel import Encoded, rouge_12l
@@ -19,6 +17,8 @@ from extsum.metrics.protocols import (
     count_or_zero,
     find_protocol,
 )
+from extsum.text.languages.table import ENGLISH, check_language
+from extsum.text.limits import MAX_SENTENCE_TOKENS
 
 
 def choose_rouge(

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from extsum.common.errors import InputError
-from extsum.downloads.models import cached_first, load_tokenizer
+from extsum.errors import InputError
+from extsum.io.downloads.models import cached_first, load_tokenizer
 
 log = logging.getLogger(__name__)
 

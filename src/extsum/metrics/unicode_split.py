@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from extsum.common.arrays import offsets, spans
-from extsum.languages.table import LANGUAGES
-from extsum.languages.tokens import segmented, spaced_tokens
+from extsum.io.arrays import offsets, spans
+from extsum.text.languages.table import LANGUAGES
+from extsum.text.languages.tokens import segmented, spaced_tokens
 
 
 def split_unicode(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extsum.common.jit import kernel
+from extsum.jit import kernel
 from extsum.metrics.kernel import Encoded, matcher, value
 from extsum.oracles.search import Label, Search
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from extsum.common.storage import Output, block_writer, read_blocks, read_language
-from extsum.languages.words import count_words
-from extsum.oracles.stage import LABELS
+from extsum.io.storage import Output, block_writer, read_blocks, read_language
+from extsum.oracles.labelling_job import LABELS
+from extsum.text.languages.words import count_words
 
 
 def copy_labels(*, sentences: Path, labels: Output, window: int) -> None:

@@ -6,8 +6,7 @@ from functools import cached_property
 from pkgutil import resolve_name
 from typing import Any
 
-from extsum.common.errors import InputError
-from extsum.languages.table import ENGLISH, check_language
+from extsum.errors import InputError
 from extsum.metrics.encoding import Lines, encode
 from extsum.metrics.inputs import Warnings
 from extsum.metrics.kernel import Encoded
@@ -22,6 +21,7 @@ from extsum.metrics.protocols import (
 from extsum.oracles import ORACLES
 from extsum.oracles.options import choose_search, drops_stopwords
 from extsum.oracles.search import Label, Search
+from extsum.text.languages.table import ENGLISH, check_language
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from itertools import accumulate
 from math import comb
 
-from extsum.common.errors import InputError, suggest
+from extsum.errors import InputError, suggest
 from extsum.metrics.protocols import Budget, Objective, Protocol, count_or_zero
 from extsum.oracles import NEWSROOM_SEARCHES, ORACLES
 from extsum.oracles.search import Search

@@ -6,9 +6,9 @@ from collections.abc import Collection, Container, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 
-from extsum.common.errors import InputError
-from extsum.common.seeds import stable_hash
-from extsum.languages.tokens import rough_words
+from extsum.errors import InputError
+from extsum.io.hashing import stable_hash
+from extsum.text.languages.tokens import rough_words
 
 LEAST_COSINE = 0.1
 # A sentence about something else shares short, common words with a document, and few others.

@@ -8,8 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from extsum.common.errors import InputError
-from extsum.languages.words import count_words
+from extsum.errors import InputError
 from extsum.metrics.encoding import Lines
 from extsum.metrics.inputs import BATCH, Warnings, some_of
 from extsum.metrics.protocols import ROUGE_METRICS, Rouge
@@ -18,6 +17,7 @@ from extsum.probes.alignment import align, all_sources, quotes
 from extsum.probes.edits import REPEAT, UNEDITED, Edit
 from extsum.probes.refusals import is_refusal, stock_sentences, without_stock
 from extsum.probes.systems import ProbedSystem, Reply
+from extsum.text.languages.words import count_words
 from extsum.text.prepare import summary_sentences
 from extsum.text.spacing import spaced_like
 

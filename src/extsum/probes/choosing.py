@@ -8,9 +8,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from extsum.common.errors import InputError, suggest
+from extsum.errors import InputError, suggest
 from extsum.probes import PROBES
-from extsum.probes.edits import FOREIGN, REPEAT, Change, Drawing, Probe, Story
+from extsum.probes.edits import FOREIGN, REPEAT, Change, Drawing, Probe
+from extsum.text.document import Document
 
 
 def choose_probes(
@@ -44,7 +45,7 @@ def choose_probes(
 
 
 def _users_probe(
-    name: str, function: Callable[..., Any], story: Story, drawing: Drawing
+    name: str, function: Callable[..., Any], story: Document, drawing: Drawing
 ) -> Iterator[Change]:
     """It takes the sentences and, if it is random, a `random.Random`."""
     parameters = inspect.signature(function).parameters.values()
@@ -56,7 +57,7 @@ def _users_probe(
             yield _change_of(name, items, story)
 
 
-def _change_of(name: str, items: Sequence[Any], story: Story) -> Change:
+def _change_of(name: str, items: Sequence[Any], story: Document) -> Change:
     numbers = {sentence: number for number, sentence in reversed(list(enumerate(story.sentences)))}
     origins: list[int] = []
     texts: list[str | None] = []

@@ -2,29 +2,15 @@
 
 import random
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from extsum.common.seeds import stable_hash
-from extsum.languages.table import ENGLISH
+from extsum.io.hashing import stable_hash
+from extsum.text.document import Document
 
 UNEDITED = ""
 REPEAT = "repeat"  # the same text again, for a system that samples its answers
 FOREIGN = -1  # the origin of a sentence that is not the document's own
-
-
-@dataclass(frozen=True)
-class Story:
-    """A document to probe."""
-
-    id: str
-    sentences: list[str]
-    references: list[list[str]] = field(default_factory=list)
-    tokens: list[list[str]] | None = None  # of each sentence, if a corpus has them
-    unit: int = 0  # the same for copies of one text
-    suspect: str | None = None
-    fold: int | None = None  # the one that tests it, under cross-validation
-    language: str = ENGLISH
 
 
 class Change(NamedTuple):
@@ -37,7 +23,7 @@ class Change(NamedTuple):
 
 
 class Edit(NamedTuple):
-    story: Story
+    story: Document
     probe: str
     draw: int
     change: Change
@@ -86,18 +72,18 @@ class Drawing:
 
     rng: random.Random  # it follows from the seed, the probe and the story's text alone
     draws: int
-    pool: Sequence[Story]  # the whole split, so that a larger sample keeps a smaller one's edits
+    pool: Sequence[Document]  # the whole split, so that a larger sample keeps a smaller one's edits
     place: int  # the story's, in the pool
 
 
 class Probe(NamedTuple):
     name: str
-    function: Callable[[Story, Drawing], Iterable[Change]]  # it may decline, and yield nothing
+    function: Callable[[Document, Drawing], Iterable[Change]]  # it may decline, and yield nothing
     fewest_sentences: int = 1
 
 
 def make_edits(
-    stories: Sequence[Story],
+    stories: Sequence[Document],
     probes: Sequence[Probe],
     draws: int,
     seed: int,
@@ -117,7 +103,7 @@ def make_edits(
     return edits
 
 
-def _sample(stories: Sequence[Story], count: int | None, seed: int) -> Sequence[int]:
+def _sample(stories: Sequence[Document], count: int | None, seed: int) -> Sequence[int]:
     """A larger sample holds a smaller one, so its stored answers serve again."""
     if not count or count >= len(stories):
         return range(len(stories))

@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from extsum.common.wording import listed
+from extsum.analysis.documents import MIN_DOCUMENTS, at_most, direction
 from extsum.probes import phrases
 from extsum.probes.following import MARGIN
 from extsum.probes.headline import headline
 from extsum.probes.interval import Interval, trusted
 from extsum.probes.notes import notes_on
 from extsum.probes.reading import Reading, Share
-from extsum.statistics.documents import MIN_DOCUMENTS, at_most, direction
+from extsum.wording import listed
 
 Found = dict[str, Any]  # an entry of findings.json, without its corpus and experiment
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from extsum.common.wording import listed
+from extsum.analysis.documents import at_most
 from extsum.probes import POSITION_PROBES, phrases
 from extsum.probes.following import HALF, MARGIN
 from extsum.probes.reading import Reading, Share
-from extsum.statistics.documents import at_most
+from extsum.wording import listed
 
 STEADY = 90  # a system that agrees with itself by so much has no noise worth naming
 

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
+from extsum.analysis.documents import MIN_DOCUMENTS
 from extsum.probes.tally import Row
-from extsum.statistics.documents import MIN_DOCUMENTS
 
 ENDS = ("", "_low", "_high")
 

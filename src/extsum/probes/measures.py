@@ -7,6 +7,8 @@ from functools import partial
 
 import numpy as np
 
+from extsum.analysis.precision import Precision
+from extsum.analysis.significance import approximate_randomisation, bonferroni, compare
 from extsum.metrics.interface import MetricColumn
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.probes import PROBES
@@ -14,13 +16,11 @@ from extsum.probes.agreement import overlap_of_two, sentences, slots
 from extsum.probes.cases import Case, best_sources, traced_sentences
 from extsum.probes.edits import REPEAT, UNEDITED
 from extsum.probes.following import FOLLOWING, LINEAR, following, repeated_sentences
-from extsum.probes.further import key_of
 from extsum.probes.offers import Draws, Offers
+from extsum.probes.optional_metrics import key_of
 from extsum.probes.places import use_of_places
 from extsum.probes.reach import Reach, given_limit, measured_reach
 from extsum.probes.tally import Row, Tally, Testing
-from extsum.statistics.precision import Precision
-from extsum.statistics.significance import approximate_randomisation, bonferroni, compare
 
 TENTHS = range(1, 11)
 MOST_UNTRACED = 0.5  # the share of sentences without a source, above which nothing is measured

@@ -5,7 +5,8 @@ from itertools import islice
 
 from extsum.metrics.encoding import encode
 from extsum.oracles.labelling import choose_labeller
-from extsum.probes.edits import FOREIGN, Change, Drawing, Story
+from extsum.probes.edits import FOREIGN, Change, Drawing
+from extsum.text.document import Document
 
 TENTHS = 10
 MOST_TRIES = 20  # for a story with a sentence that this one lacks
@@ -13,14 +14,14 @@ FIRST_STORIES = 10  # these take their intruders from each other
 _ORACLE = choose_labeller("greedy", words=None, sentences=1)
 
 
-def shuffle(story: Story, drawing: Drawing) -> Iterator[Change]:
+def shuffle(story: Document, drawing: Drawing) -> Iterator[Change]:
     """Slots and sentences are told apart by a pair of orders, so there are at least two."""
     count = len(story.sentences)
     for _ in range(max(drawing.draws, 2)):
         yield Change(drawing.rng.sample(range(count), count))
 
 
-def rotate(story: Story, drawing: Drawing) -> Iterator[Change]:
+def rotate(story: Document, drawing: Drawing) -> Iterator[Change]:
     """All sentences but two keep their neighbours."""
     count = len(story.sentences)
     for _ in range(drawing.draws):
@@ -28,11 +29,11 @@ def rotate(story: Story, drawing: Drawing) -> Iterator[Change]:
         yield Change([*range(start, count), *range(start)])
 
 
-def reverse(story: Story, drawing: Drawing) -> Iterator[Change]:
+def reverse(story: Document, drawing: Drawing) -> Iterator[Change]:
     yield Change(list(reversed(range(len(story.sentences)))))
 
 
-def slide(story: Story, drawing: Drawing) -> Iterator[Change]:
+def slide(story: Document, drawing: Drawing) -> Iterator[Change]:
     """Move the oracle's first pick to ten even steps from the first place to the last."""
     count, picks = len(story.sentences), []
     if story.references:
@@ -51,14 +52,14 @@ def slide(story: Story, drawing: Drawing) -> Iterator[Change]:
         yield Change([*others[:place], moved, *others[place:]], focus=place)
 
 
-def intruder(story: Story, drawing: Drawing) -> Iterator[Change]:
+def intruder(story: Document, drawing: Drawing) -> Iterator[Change]:
     rest = [None] * len(story.sentences)
     for other, number in islice(_foreign_sentences(story, drawing), drawing.draws):
         tokens = [other.tokens[number], *rest] if other.tokens else None
         yield Change([FOREIGN, *range(len(rest))], [other.sentences[number], *rest], tokens, 0)
 
 
-def _foreign_sentences(story: Story, drawing: Drawing) -> Iterator[tuple[Story, int]]:
+def _foreign_sentences(story: Document, drawing: Drawing) -> Iterator[tuple[Document, int]]:
     """They come from earlier stories, so that adding stories at the end changes no edit."""
     earlier = min(max(drawing.place, FIRST_STORIES), len(drawing.pool))
     for _ in range(MOST_TRIES * drawing.draws):

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from extsum.common.wording import listed
 from extsum.probes import PROBES
 from extsum.probes.following import MARGIN
 from extsum.probes.reach import Reach
 from extsum.probes.reading import Bias, Reading, Share
+from extsum.wording import listed
 
 MUCH_UNREAD = 0.4  # of the sentences. What is left is then only a text's opening
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtr, xlogy
 
-from extsum.languages.words import count_words
 from extsum.probes.cases import Case
 from extsum.probes.offers import Offers
 from extsum.probes.tally import Tally
+from extsum.text.languages.words import count_words
 
 # An edge is judged by the picks just before it, and those in as much text just after it.
 WINDOW = 0.25  # of the text before the edge

@@ -1,137 +1,96 @@
-"""The stages `perturb`, `probe` and `answer`."""
+"""The edited documents, each system's answers to them, and a live system's plain summaries."""
 
-from collections import ChainMap
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any
+from dataclasses import asdict, replace
 
-import pyarrow as pa
+from extsum.engine.stage import NLTK_EXTRAS, stage
+from extsum.oracles import ORACLES
+from extsum.probes import PROBES
+from extsum.study import artifacts
+from extsum.study.evaluation import Evaluation
+from extsum.study.family import families
+from extsum.study.sources import Source, named_sources
+from extsum.study.study import Study
+from extsum.study.work import Work
 
-from extsum.common.errors import InputError
-from extsum.common.plugins import function_in
-from extsum.common.storage import Output, read_language, read_table, write_table
-from extsum.evaluation.predictions import check_split
-from extsum.metrics.protocols import Rouge
-from extsum.probes.cases import CASES, read_replies, report_trouble, run_cases
-from extsum.probes.choosing import choose_probes
-from extsum.probes.edits import Change, Edit, Story, make_edits
-from extsum.probes.systems import ProbedSystem
-from extsum.probes.written import export_edits
 
-EDITS = pa.schema(
-    {
-        "id": pa.string(),
-        "probe": pa.string(),
-        "draw": pa.int32(),
-        "origins": pa.list_(pa.int32()),
-        "texts": pa.list_(pa.string()),
-        "tokens": pa.list_(pa.list_(pa.string())),
-        "focus": pa.int32(),
-    }
+@stage(
+    "extsum.probes.jobs:perturb",
+    reads_words=True,
+    skipped_imports=("torch", *NLTK_EXTRAS),
+    edits=artifacts.EDITS,
 )
-SUMMARIES = pa.schema({"id": pa.string(), "summary": pa.list_(pa.string()), "trouble": pa.string()})
+def perturb(study: Study, corpus: str, experiment: str) -> Work:
+    found, known = study.experiments[experiment], study.catalogue.ablations
+    probing = found.probing
+    ablations = {name: known[name].tags for name in probing.probes if name in known}
+    own = {
+        name: study.config.probes[name] for name in probing.probes if name in study.config.probes
+    }
+    sources = {
+        "files": {name: Source(paths=(one.file,), is_code=True) for name, one in own.items()}
+    }
+    splitter = named_sources(splitter=study.corpora[corpus].splitter) if ablations else {}
+    functions = {name: one.model_dump(exclude={"file"}) for name, one in own.items()}
+    return Work(
+        inputs={"sentences": artifacts.SPLIT.at(corpus=corpus, split=found.split)},
+        settings={
+            "split": found.split,
+            "ablations": ablations,
+            "functions": functions,
+            **asdict(probing),
+        },
+        sources={**sources, **splitter},
+        code=(*(PROBES[name][0] for name in probing.probes if name in PROBES), ORACLES["greedy"]),
+        libraries=("spacy",) if ablations else (),
+    )
 
 
-def _stories(sentences: Path, marks: Path | None = None) -> list[Story]:
-    rows = read_table(sentences, ["index", "id", "sentences", "references", "tokens"]).to_pylist()
-    language = read_language(sentences)
-    noted: list[dict[str, Any]] = [{}] * len(rows)
-    if marks:
-        indices = [row["index"] for row in rows]
-        noted = read_table(marks, ["unit", "suspect", "fold"]).take(indices).to_pylist()
-    return [
-        Story(
-            row["id"], row["sentences"], row["references"], row["tokens"], language=language, **more
-        )
-        for row, more in zip(rows, noted, strict=True)
-    ]
+@stage("extsum.probes.jobs:export", file=artifacts.EXPORTED_EDITS)
+def export_edits(study: Study, corpus: str, experiment: str) -> Work:
+    sentences = artifacts.SPLIT.at(corpus=corpus, split=study.experiments[experiment].split)
+    return Work(
+        inputs={
+            "sentences": sentences,
+            "edits": artifacts.EDITS.at(corpus=corpus, experiment=experiment),
+        }
+    )
 
 
-def _edits(path: Path, stories: Sequence[Story]) -> list[Edit]:
-    by_id = {story.id: story for story in stories}
-    return [
-        Edit(by_id[row["id"]], row["probe"], row["draw"], Change(*map(row.get, Change._fields)))
-        for row in read_table(path).to_pylist()
-    ]
+@stage("extsum.probes.jobs:probe", reads_words=True, cases=artifacts.CASES)
+def probe(study: Study, corpus: str, system: str, experiment: str) -> Work:
+    found = study.experiments[experiment]
+    evaluation = study.as_probed(study.find_evaluation(corpus, system, found.split), found)
+    work = _asking(study, evaluation)
+    inputs = {
+        "marks": artifacts.MARKS.at(corpus=corpus),
+        "edits": artifacts.EDITS.at(corpus=corpus, experiment=experiment),
+    }
+    rouge = asdict(evaluation.metrics.rouge)
+    return replace(
+        work, inputs={**work.inputs, **inputs}, settings={**work.settings, "rouge": rouge}
+    )
 
 
-def perturb(
-    *,
-    sentences: Path,
-    edits: Output,
-    split: str,
-    probes: Sequence[str],
-    ablations: Mapping[str, Sequence[str]],
-    functions: Mapping[str, Mapping[str, Any]],
-    draws: int,
-    documents: int | None,
-    files: Mapping[str, Path],
-    splitter: Path = Path(),
-) -> None:
-    """`functions` and their `files` are the user's own probes, by name."""
-    check_split(sentences, split)
-    own = {name: function_in(files[name], **function) for name, function in functions.items()}
-    chosen = choose_probes(probes, ablations, own, lambda: splitter)
-    made = make_edits(_stories(sentences), chosen, draws, 0, documents)
-    rows = [
-        {"id": one.story.id, "probe": one.probe, "draw": one.draw, **one.change._asdict()}
-        for one in made
-    ]
-    write_table(edits, EDITS, rows)
+@stage("extsum.probes.jobs:answer", summaries=artifacts.SUMMARIES)
+def answer(study: Study, corpus: str, system: str, split: str) -> Work:
+    work = _asking(study, study.find_evaluation(corpus, system, split))
+    return replace(work, settings={**work.settings, "split": split})
 
 
-def export(*, sentences: Path, edits: Path, file: Output) -> None:
-    export_edits(file.path, _edits(edits, _stories(sentences)))
-
-
-def _open(opener: str, *arguments: Mapping[str, Any]) -> ProbedSystem:
-    return resolve_name(opener)(**ChainMap(*map(dict, arguments)))
-
-
-def probe(
-    *,
-    sentences: Path,
-    marks: Path,
-    edits: Path,
-    cases: Output,
-    rouge: Mapping[str, Any],
-    opener: str,
-    files: Mapping[str, Any],
-    settings: Mapping[str, Any],
-    places: Mapping[str, Any],
-    options: Mapping[str, Any],
-) -> bool:
-    """`opener` makes the system from the last four. Tell whether another attempt may get more."""
-    system = _open(opener, files, settings, places, options)
-    found = run_cases(system, _edits(edits, _stories(sentences, marks)), Rouge(**rouge))
-    write_table(cases, CASES, found)
-    return system.has_failed
-
-
-def answer(
-    *,
-    sentences: Path,
-    summaries: Output,
-    split: str,
-    opener: str,
-    files: Mapping[str, Any],
-    settings: Mapping[str, Any],
-    places: Mapping[str, Any],
-    options: Mapping[str, Any],
-) -> bool:
-    """Summarise a split as it is, for the ordinary tables. A missing answer is an empty summary."""
-    check_split(sentences, split)
-    system = _open(opener, files, settings, places, options)
-    system.check_reads(read_language(sentences))
-    edits = make_edits(_stories(sentences), [], 0, 0)
-    answers = read_replies(edits, system.replies(edits)[0], Rouge())
-    rows = [
-        {"id": edit.story.id, "summary": summary, "trouble": facts["trouble"]}
-        for edit, (summary, facts) in zip(edits, answers, strict=True)
-    ]
-    if not any(row["summary"] for row in rows):
-        raise InputError(f"the system gave no summary at all: {rows[0]['trouble']}")
-    report_trouble([(row["id"], row["trouble"]) for row in rows])
-    write_table(summaries, SUMMARIES, rows)
-    return system.has_failed
+def _asking(study: Study, evaluation: Evaluation) -> Work:
+    """Wrap what the family needs to open the system into the arguments of the stage."""
+    work = families()[evaluation.system.family].probing(evaluation, study.config)
+    view = evaluation.view
+    return replace(
+        work,
+        function="",
+        code=(work.function, *work.code),
+        inputs={
+            "sentences": artifacts.SPLIT.at(corpus=view.corpus, split=view.split),
+            "files": work.inputs,
+        },
+        settings={"opener": work.function, "settings": work.settings},
+        sources={"places": work.sources},
+        options={"options": work.options},
+        waits_for=(artifacts.CHECKED.at(corpus=view.corpus),),
+    )

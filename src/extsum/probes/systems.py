@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extsum.common.errors import InputError
-from extsum.common.seeds import stable_hash
-from extsum.common.selection import Ranking, Selector
-from extsum.languages.words import count_words
+from extsum.errors import InputError
+from extsum.io.hashing import stable_hash
 from extsum.probes.edits import Edit
+from extsum.text.languages.words import count_words
 from extsum.text.picking import pick
+from extsum.text.selection import Ranking, Selector
 
 CUT_OFF = "cut off"  # the one kind of trouble that leaves something to score
 

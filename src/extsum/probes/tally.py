@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from extsum.analysis.documents import ScoredSplit
+from extsum.analysis.precision import Precision, unseen_share
+from extsum.analysis.significance import SeededScores, mean_interval
 from extsum.metrics.interface import MetricColumn
 from extsum.metrics.protocols import Rouge
 from extsum.probes.cases import Case, traced_sentences
 from extsum.probes.edits import UNEDITED
 from extsum.probes.offers import Draws
-from extsum.statistics.documents import ScoredSplit
-from extsum.statistics.precision import Precision, unseen_share
-from extsum.statistics.significance import SeededScores, mean_interval
 
 Row = dict[str, Any]
 

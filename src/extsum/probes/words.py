@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from extsum.languages.table import LANGUAGES
-from extsum.languages.words import joined
-from extsum.probes.edits import Change, Drawing, Story
+from extsum.probes.edits import Change, Drawing
+from extsum.text.document import Document
+from extsum.text.languages.table import LANGUAGES
+from extsum.text.languages.words import joined
 from extsum.text.splitter import tokens_by_rule
 from extsum.text.tag import load_tagger, tag_documents
 
@@ -22,7 +23,7 @@ def _words(sentence: str, language: str) -> list[str]:
     return tokens_by_rule(sentence, language) if LANGUAGES[language].segmenter else sentence.split()
 
 
-def scramble(story: Story, drawing: Drawing) -> Iterator[Change]:
+def scramble(story: Document, drawing: Drawing) -> Iterator[Change]:
     tokens = story.tokens or [_words(sentence, story.language) for sentence in story.sentences]
     for _ in range(drawing.draws):
         change = _with_tokens(
@@ -38,8 +39,8 @@ class Masker:
         self._nlp = load_tagger(splitter)
         self._tags = lru_cache(maxsize=1)(self._tagged)
 
-    def probe(self, masked: Collection[str]) -> Callable[[Story, Drawing], Iterator[Change]]:
-        def mask(story: Story, drawing: Drawing) -> Iterator[Change]:
+    def probe(self, masked: Collection[str]) -> Callable[[Document, Drawing], Iterator[Change]]:
+        def mask(story: Document, drawing: Drawing) -> Iterator[Change]:
             tokens = story.tokens or list(map(self._tokens, story.sentences))
             tags = iter(self._tags(tuple(map(tuple, tokens))))
             hidden = [[MASK if next(tags) in masked else w for w in s] for s in tokens]

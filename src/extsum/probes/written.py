@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from extsum.common.errors import InputError
-from extsum.common.files import atomic
-from extsum.corpora.columns import Columns
-from extsum.corpora.rows import Saved, is_table, read_rows
+from extsum.corpora.tables.columns import Columns
+from extsum.corpora.tables.rows import Saved, is_table, read_rows
+from extsum.errors import InputError
+from extsum.io.files import atomic
 from extsum.probes.edits import UNEDITED, Edit
 from extsum.probes.systems import ProbedSystem, Reply, sentences_within
 

@@ -1,7 +1,7 @@
 """Settings in words, for captions and the methods paragraph."""
 
-from extsum.languages.table import LANGUAGES
 from extsum.metrics.protocols import Rouge
+from extsum.text.languages.table import LANGUAGES
 
 
 def first_sentence(text: str) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from extsum.common.errors import InputError, suggest
 from extsum.config.schema import Config, ExperimentSection
+from extsum.errors import InputError, suggest
 from extsum.study.system import Arm, Kind, System
 
 MOST_POINTS = 100  # of a sweep's grid

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from extsum.common.errors import InputError, suggest
 from extsum.config.defaults import ABLATIONS
 from extsum.config.loading import given, merge
 from extsum.config.schema import Config, SystemSection
+from extsum.errors import InputError, suggest
 from extsum.study.family import families
 from extsum.study.system import Kind, System, Variant
 from extsum.study.view import Ablation

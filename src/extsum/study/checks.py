@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from extsum.common.errors import InputError, suggest
 from extsum.config.corpus import Corpus
 from extsum.config.formats import EXPECTED, READER_OPTIONS, READERS_ONLY
 from extsum.corpora import SUMMARIES
-from extsum.downloads.catalogue import DOWNLOADS
-from extsum.languages.table import ENGLISH, LANGUAGES
+from extsum.errors import InputError, suggest
+from extsum.io.downloads.catalogue import DOWNLOADS
 from extsum.study.evaluation import Evaluation
 from extsum.study.experiments import Experiment
 from extsum.study.family import families
 from extsum.study.sources import expand, one_file
 from extsum.study.study import Study
+from extsum.text.languages.table import ENGLISH, LANGUAGES
 
 
 def check(study: Study) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from extsum.common.splits import FITTING, splits_in
+from extsum.io.splits import FITTING, splits_in
 from extsum.metrics.protocols import Budget, Rouge
 from extsum.study.fit import Fit, Recipe
 from extsum.study.labelling import Labelling

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from extsum.common.errors import InputError, suggest
 from extsum.config.defaults import Layer
 from extsum.config.loading import given
 from extsum.config.schema import Config, ExperimentSection
+from extsum.errors import InputError, suggest
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.probes import PROBES
 from extsum.study.arms import Arms

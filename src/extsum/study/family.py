@@ -10,11 +10,11 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from extsum.common.errors import InputError
 from extsum.config.corpus import Corpus
 from extsum.config.defaults import Layer
 from extsum.config.loading import corpus_layer, validate
 from extsum.config.schema import Config, Plugin
+from extsum.errors import InputError
 from extsum.families import FAMILIES
 from extsum.metrics.protocols import PROTOCOLS
 from extsum.oracles.options import choose_search, drops_stopwords
@@ -22,7 +22,7 @@ from extsum.study import artifacts
 from extsum.study.artifacts import File
 from extsum.study.evaluation import Evaluation
 from extsum.study.fit import Fit, Recipe
-from extsum.study.folds import for_fold
+from extsum.study.fold_paths import for_fold
 from extsum.study.labelling import Labelling
 from extsum.study.sources import Source, named_sources
 from extsum.study.system import System
@@ -94,7 +94,7 @@ class TrainedFamily(Family):
 
     sections: tuple[str, ...] = ("model", "training", "oracle")
     learner: str  # its `training.learner.Learner`, as `module:class`
-    text_reader = "extsum.inference.words:WordReader"  # makes its input from new text
+    text_reader = "extsum.nn.word_reader:WordReader"  # makes its input from new text
     input_setting = "vectors"  # the key in the config that says how words become numbers
     libraries: tuple[str, ...] = ()  # beside torch, those whose version shapes its models
     is_large = False  # it takes a GPU wherever there is one
@@ -195,7 +195,7 @@ class TrainedFamily(Family):
         assert evaluation.recipe
         if folds := evaluation.folds:
             return Work(
-                function="extsum.evaluation.join_folds:join_folds",
+                function="extsum.families.join_folds:join_folds",
                 inputs={"folds": [artifacts.PREDICTIONS.of_evaluation(one) for one in folds]},
                 settings={"seeds": evaluation.seeds},
             )
@@ -207,7 +207,7 @@ class TrainedFamily(Family):
         runs = {str(fit.seed): artifacts.WEIGHTS.of_fit(fit) for fit in evaluation.fits}
         return replace(
             self._work(recipe),
-            function="extsum.evaluation.predict_model:predict_model",
+            function="extsum.families.predict_model:predict_model",
             libraries=("numba", "torch", *self.libraries),
             inputs={"files": self.inputs(recipe, evaluation.view), "weights": runs},
             settings=selection_settings(evaluation)
@@ -228,7 +228,7 @@ class TrainedFamily(Family):
             of_fold[str(fit.seed)] = [one.of_fit(fit) for one in files]
         return replace(
             on_device(work, config, self.is_large),
-            function="extsum.inference.probed:open_fits",
+            function="extsum.probes.trained:open_fits",
             code=(*work.code, self.text_reader),
             libraries=("numba", "spacy", "torch", *self.libraries),
             inputs={"runs": runs},

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 from itertools import count, islice
 
-from extsum.common.errors import InputError
-from extsum.common.splits import FITTING
 from extsum.config.corpus import Corpus
 from extsum.config.defaults import Layer
 from extsum.config.loading import corpus_layer, merge, validate
 from extsum.config.schema import Config
+from extsum.errors import InputError
+from extsum.io.splits import FITTING
 from extsum.metrics.protocols import PROTOCOLS, Budget
 from extsum.study.evaluation import Evaluation, Metrics, Selection
 from extsum.study.family import TrainedFamily, families

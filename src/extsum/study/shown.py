@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from extsum.common.names import file_name, without_folders
 from extsum.config.corpus import Corpus
+from extsum.io.file_names import file_name, without_folders
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import families, trained_family
 from extsum.study.lengths import budget_in_words, length_of

@@ -5,9 +5,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from extsum.common.errors import InputError
-from extsum.common.folders import is_clutter
-from extsum.downloads.catalogue import DOWNLOADS
+from extsum.errors import InputError
+from extsum.io.downloads.catalogue import DOWNLOADS
+from extsum.io.folders import is_clutter
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from extsum.common.errors import InputError, suggest
 from extsum.config.corpus import Corpus
 from extsum.config.formats import PAPER_CORPORA
 from extsum.config.loading import validate
 from extsum.config.schema import Config
 from extsum.config.settings import Settings
+from extsum.errors import InputError, suggest
 from extsum.metrics.columns import ready_for_findings
 from extsum.metrics.interface import MetricColumn
 from extsum.metrics.protocols import PROTOCOLS, ROUGE_METRICS
@@ -23,8 +23,8 @@ from extsum.study.evaluation import Evaluation
 from extsum.study.experiments import Experiment, resolve_experiments
 from extsum.study.family import families, labels_of
 from extsum.study.fit import Recipe
-from extsum.study.further import check_metrics, further_columns
 from extsum.study.labelling import Labelling
+from extsum.study.optional_metrics import check_metrics, further_columns
 from extsum.study.resolver import Resolver
 from extsum.study.system import Kind, System
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from extsum.common.splits import FITTING
+from extsum.io.splits import FITTING
 
 FOLD = "@fold-"  # in a path, between a name and the number of a fold
 

@@ -24,7 +24,7 @@ def work_of(recipe: Recipe, plan: Callable[[Recipe], Work], function: str = "") 
     )
     return replace(
         works[0],
-        function="extsum.training.sweep:call_for_winner",
+        function="extsum.nn.training.sweep:call_for_winner",
         inputs=inputs | {"choice": artifacts.choice_of(recipe)},
         settings=settings | {"function": function},
         sources=sources,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from extsum.common.gpus import default_device
+from extsum.engine.gpus import default_device
 
 if TYPE_CHECKING:  # a job reads this file, and may run where pydantic is missing
     from extsum.config.schema import Config

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extsum.languages.tokens import rough_words
+from extsum.text.languages.tokens import rough_words
 
 FEWEST_ROWS = 3  # fewer odd rows are no evidence
 LOST_SHARE = 0.08  # about half of all misjoined rows are lost, and of others nearly none

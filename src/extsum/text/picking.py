@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from extsum.common.selection import Ranking, Selector
-from extsum.languages.table import LANGUAGES
-from extsum.languages.tokens import tokens_of
-from extsum.languages.words import count_words
+from extsum.text.languages.table import LANGUAGES
+from extsum.text.languages.tokens import tokens_of
+from extsum.text.languages.words import count_words
+from extsum.text.selection import Ranking, Selector
 
 
 def pick(

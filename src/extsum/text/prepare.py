@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from extsum.common.errors import InputError
-from extsum.languages.table import ENGLISH
-from extsum.languages.words import UNSPACED
+from extsum.errors import InputError
+from extsum.text.languages.table import ENGLISH
+from extsum.text.languages.words import UNSPACED
 from extsum.text.lines import paragraphs_of, unwrapped, wrapped_width
 from extsum.text.markers import (
     is_preamble,

@@ -6,8 +6,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from extsum.common.progress import Progress
-from extsum.common.storage import Output, block_writer, open_parquet, read_language
+from extsum.io.progress import Progress
+from extsum.io.storage import Output, block_writer, open_parquet, read_language
 from extsum.text.splitter import Splitter
 
 SENTENCES = pa.schema(

@@ -7,12 +7,12 @@ from itertools import chain, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from extsum.common.errors import InputError
-from extsum.common.limits import MAX_SENTENCE_TOKENS, has_too_many_tokens
-from extsum.languages.segmenters import segmenter
-from extsum.languages.table import ENGLISH, LANGUAGES
-from extsum.languages.tokens import pattern
+from extsum.errors import InputError
 from extsum.text.boundaries import LABEL, cut_where_space_is_missing, short_pieces
+from extsum.text.languages.segmenters import segmenter
+from extsum.text.languages.table import ENGLISH, LANGUAGES
+from extsum.text.languages.tokens import pattern
+from extsum.text.limits import MAX_SENTENCE_TOKENS, has_too_many_tokens
 from extsum.text.stops import split_at_stops
 from extsum.text.unicode_stops import CERTAIN, cut_after
 

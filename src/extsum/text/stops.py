@@ -6,8 +6,8 @@ It serves summaries and references, where a wrong boundary moves only ROUGE-L, a
 import re
 from itertools import groupby
 
-from extsum.languages.table import ENGLISH
 from extsum.text.boundaries import LABEL
+from extsum.text.languages.table import ENGLISH
 from extsum.text.unicode_stops import split_at_unicode_stops
 
 LONGEST_LABEL = 20  # characters

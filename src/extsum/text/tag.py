@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from extsum.common.progress import Progress
-from extsum.common.storage import Output, block_writer, count_rows, read_blocks
+from extsum.io.progress import Progress
+from extsum.io.storage import Output, block_writer, count_rows, read_blocks
 from extsum.text.splitter import load_pipeline
 
 if TYPE_CHECKING:

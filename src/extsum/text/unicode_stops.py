@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from extsum.languages.table import LANGUAGES
-from extsum.languages.tokens import pattern
-from extsum.languages.words import UNSPACED
+from extsum.text.languages.table import LANGUAGES
+from extsum.text.languages.tokens import pattern
+from extsum.text.languages.words import UNSPACED
 
 _CLOSING = r"""(?:["'’”“«»\p{Pe}*]|\ »)*+"""
 _OPENING = r"""(?:["'‘“„«»¿¡\p{Ps}\p{Pd}*]\ ?)*"""

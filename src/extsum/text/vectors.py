@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from extsum.common.errors import InputError
+from extsum.errors import InputError
 
 
 def look_up(source: Path, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -5,10 +5,10 @@ import logging
 import torch
 from torch import nn
 
-from extsum.common.selection import by_score
 from extsum.families.kedzie.loss import TaggingLoss, WeightedLikelihood, read_labels
-from extsum.models.network import WordNetwork
-from extsum.training.learner import WordLearner
+from extsum.nn.network import WordNetwork
+from extsum.nn.training.learner import WordLearner
+from extsum.text.selection import by_score
 
 
 class ToyNetwork(WordNetwork):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from extsum.common.seeds import stable_hash
+from extsum.io.hashing import stable_hash
 
 
 def chance(sentences: Sequence[str], name: str, seed: int | None, language: str) -> np.ndarray:

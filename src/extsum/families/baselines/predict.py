@@ -5,10 +5,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from extsum.common.selection import Selector, by_score
-from extsum.common.storage import Output, read_language
-from extsum.evaluation.predictions import Block, Summaries, fill, write_predictions
 from extsum.families.baselines import BASELINES
+from extsum.families.predictions import Block, Summaries, fill, write_predictions
+from extsum.io.storage import Output, read_language
+from extsum.text.selection import Selector, by_score
 
 
 def predict_baseline(

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from pkgutil import resolve_name
 from typing import Any
 
-from extsum.common.progress import Progress
-from extsum.common.selection import Selector, by_score
 from extsum.families.baselines import BASELINES
+from extsum.io.progress import Progress
 from extsum.probes.edits import UNEDITED, Edit
 from extsum.probes.systems import ProbedSystem, Reply, select
+from extsum.text.selection import Selector, by_score
 
 
 class ProbedBaseline(ProbedSystem):

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extsum.common.arrays import offsets
-from extsum.common.jit import kernel
+from extsum.io.arrays import offsets
+from extsum.jit import kernel
 from extsum.metrics.encoding import encode
 
 DAMPING = 0.85

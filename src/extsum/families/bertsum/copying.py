@@ -9,10 +9,10 @@ from safetensors import SafetensorError
 from transformers import AutoModel
 from transformers.utils import logging
 
-from extsum.common.errors import InputError
-from extsum.common.storage import Output, write_json
-from extsum.downloads.models import cached_first, load_tokenizer, revision_of
-from extsum.training.runs import save_weights
+from extsum.errors import InputError
+from extsum.io.downloads.models import cached_first, load_tokenizer, revision_of
+from extsum.io.storage import Output, write_json
+from extsum.nn.training.runs import save_weights
 
 LONGEST_WINDOW = 2**13  # for an encoder that states no limit
 

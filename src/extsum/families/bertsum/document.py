@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from extsum.models.layers import Dropout
-from extsum.models.ragged import Ragged
+from extsum.nn.layers import Dropout
+from extsum.nn.ragged import Ragged
 
 HEADS = 8
 FEED_FORWARD = 2048 / 768  # the published size, for each unit of BERT-base's

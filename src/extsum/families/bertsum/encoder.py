@@ -11,9 +11,9 @@ from transformers import AutoConfig, AutoModel
 
 from extsum.families.bertsum.attention import use_attention
 from extsum.families.bertsum.windows import Call, Windowing
-from extsum.models.layers import Dropout
-from extsum.models.network import Batch
-from extsum.models.ragged import Ragged
+from extsum.nn.layers import Dropout
+from extsum.nn.network import Batch
+from extsum.nn.ragged import Ragged
 
 ATTENTION_DROPOUTS = ("attention_dropout", "attention_probs_dropout_prob")  # as configs call it
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import Any
 
-from extsum.common.errors import InputError
 from extsum.config.corpus import Corpus
 from extsum.config.defaults import Layer
 from extsum.config.schema import Config
+from extsum.errors import InputError
 from extsum.families.bertsum.settings import FinetuneSection
 from extsum.families.bertsum.stages import DESCRIPTION, PIECES, TRANSFORMER, label_of
 from extsum.study import artifacts

@@ -10,18 +10,18 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from extsum.common.arrays import spans
-from extsum.common.storage import read_metadata
 from extsum.families.bertsum.network import BertSum, description_in, windowing_of
 from extsum.families.bertsum.optimiser import TwoRates, share_of_peak
 from extsum.families.bertsum.windows import Windowing
 from extsum.families.kedzie.loss import WeightedLikelihood, read_labels
-from extsum.models.network import Batch, Network
-from extsum.models.ragged import Ragged
-from extsum.training.adam import Adam
-from extsum.training.data import Documents, map_corpus
-from extsum.training.learner import Learner, Lesson, Loss, ModelInput, Optimiser, Schedule
-from extsum.training.runs import TrainedWeights, read_weights
+from extsum.io.arrays import spans
+from extsum.io.storage import read_metadata
+from extsum.nn.network import Batch, Network
+from extsum.nn.ragged import Ragged
+from extsum.nn.training.adam import Adam
+from extsum.nn.training.data import Documents, map_corpus
+from extsum.nn.training.learner import Learner, Lesson, Loss, ModelInput, Optimiser, Schedule
+from extsum.nn.training.runs import TrainedWeights, read_weights
 
 log = logging.getLogger(__name__)
 

@@ -51,6 +51,6 @@ def _shape(path: Path, changed: int) -> EncoderShape:
 
 @lru_cache(maxsize=64)
 def _longest(path: Path, changed: int) -> int:
-    from extsum.common.arrays import map_arrays  # planning needs it only once a corpus is ready
+    from extsum.io.arrays import map_arrays  # planning needs it only once a corpus is ready
 
     return int(map_arrays(path)["document_sentences"].max(initial=0))

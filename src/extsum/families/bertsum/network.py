@@ -8,13 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from extsum.common.selection import Ranking, by_score
 from extsum.families.bertsum.document import DocumentScorer
 from extsum.families.bertsum.encoder import WindowEncoder, build_transformer
 from extsum.families.bertsum.windows import Windowing
-from extsum.models.network import Batch, Network, checked_scores
-from extsum.models.ragged import Ragged
-from extsum.training.hardware import autocast
+from extsum.nn.network import Batch, Network, checked_scores
+from extsum.nn.ragged import Ragged
+from extsum.nn.training.hardware import autocast
+from extsum.text.selection import Ranking, by_score
 
 # What a run keeps of `copy_transformer`'s description.
 DESCRIBED = ("origin", "config", "limit", "tokeniser", "first", "last", "mask")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from torch import Tensor
 
-from extsum.training.adam import Adam
+from extsum.nn.training.adam import Adam
 
 # Of the step counted from 1, the last step of the warm-up, and the number of steps.
 DECAYS: dict[str, Callable[[int, int, int], float]] = {

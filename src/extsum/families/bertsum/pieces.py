@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from extsum.common.arrays import array_writer, ragged
-from extsum.common.errors import InputError
-from extsum.common.folds import Fold
-from extsum.common.progress import Progress
-from extsum.common.storage import Output, read_language, read_metadata
-from extsum.languages.words import count_words, joined
-from extsum.training.embed import IDS, split_sizes
+from extsum.corpora.fold_view import Fold
+from extsum.errors import InputError
+from extsum.io.arrays import array_writer, ragged
+from extsum.io.progress import Progress
+from extsum.io.storage import Output, read_language, read_metadata
+from extsum.nn.training.embed import IDS, split_sizes
+from extsum.text.languages.words import count_words, joined
 
 
 class PieceSplitter:

@@ -5,10 +5,10 @@ import torch
 
 from extsum.families.bertsum.network import description_in
 from extsum.families.bertsum.pieces import PieceSplitter
-from extsum.inference.places import Places, language_in
-from extsum.training.data import Documents, one_document
-from extsum.training.learner import ModelInput
-from extsum.training.runs import TrainedRun
+from extsum.nn.run_inputs import Places, language_in
+from extsum.nn.training.data import Documents, one_document
+from extsum.nn.training.learner import ModelInput
+from extsum.nn.training.runs import TrainedRun
 
 
 class PieceReader:

@@ -3,15 +3,15 @@
 import re
 from pathlib import Path
 
-from extsum.common.errors import InputError
-from extsum.common.sealed import digest
+from extsum.engine.stage import stage
+from extsum.errors import InputError
+from extsum.io.sealed import digest
 from extsum.study import artifacts
 from extsum.study.artifacts import Artifact
-from extsum.study.folds import fold_in, for_fold, split_in
+from extsum.study.fold_paths import fold_in, for_fold, split_in
 from extsum.study.sources import Source, expand
 from extsum.study.study import Study
 from extsum.study.work import Work
-from extsum.workflow.stage import stage
 
 TRANSFORMER = Artifact("transformers/{encoder}/transformer.safetensors")
 DESCRIPTION = Artifact("transformers/{encoder}/transformer.json")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extsum.common.arrays import offsets, spans
-from extsum.models.ragged import Ragged
+from extsum.io.arrays import offsets, spans
+from extsum.nn.ragged import Ragged
 
 CALL_PIECES = 256  # one more call of the encoder costs about as much as this many pieces
 WIDTH_STEP = 8  # each new shape makes the processor's library compile its products again

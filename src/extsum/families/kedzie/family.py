@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from extsum.common.errors import InputError, suggest
 from extsum.config.corpus import Corpus
 from extsum.config.schema import Config, Plugin
+from extsum.errors import InputError, suggest
 from extsum.families.kedzie import SIMPLEST, TITLES
 from extsum.families.kedzie.costs import model_cost
 from extsum.families.kedzie.encoders import ENCODERS

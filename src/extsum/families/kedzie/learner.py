@@ -6,8 +6,7 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from extsum.common.errors import InputError
-from extsum.common.plugins import load_plugin
+from extsum.errors import InputError
 from extsum.families.kedzie.encoders import ENCODERS
 from extsum.families.kedzie.extractors import EXTRACTORS
 from extsum.families.kedzie.loss import (
@@ -18,8 +17,9 @@ from extsum.families.kedzie.loss import (
     read_labels,
 )
 from extsum.families.kedzie.network import Tagger
-from extsum.models.embedding import Embedding
-from extsum.training.learner import Lesson, Loss, WordLearner
+from extsum.io.plugins import load_plugin
+from extsum.nn.embedding import Embedding
+from extsum.nn.training.learner import Lesson, Loss, WordLearner
 
 
 class TaggerLearner(WordLearner):

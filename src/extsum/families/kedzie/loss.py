@@ -11,14 +11,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from extsum.common.arrays import ragged
-from extsum.common.errors import InputError
-from extsum.common.plugins import function_in
-from extsum.common.storage import read_blocks
+from extsum.errors import InputError
 from extsum.families.kedzie.network import Tagger
-from extsum.models.network import Batch
-from extsum.models.ragged import Ragged
-from extsum.training.data import Documents
+from extsum.io.arrays import ragged
+from extsum.io.plugins import function_in
+from extsum.io.storage import read_blocks
+from extsum.nn.network import Batch
+from extsum.nn.ragged import Ragged
+from extsum.nn.training.data import Documents
 
 # Of the logits and labels, with a row for each sentence, and of the documents that those form.
 Criterion = Callable[[Tensor, Tensor, Ragged], Tensor]

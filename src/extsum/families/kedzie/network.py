@@ -3,10 +3,10 @@
 import numpy as np
 from torch import Tensor, nn
 
-from extsum.common.errors import InputError
-from extsum.common.selection import Ranking, by_score
-from extsum.models.embedding import Embedding
-from extsum.models.network import Batch, WordNetwork, checked_scores
+from extsum.errors import InputError
+from extsum.nn.embedding import Embedding
+from extsum.nn.network import Batch, WordNetwork, checked_scores
+from extsum.text.selection import Ranking, by_score
 
 
 class Tagger(WordNetwork):

@@ -14,7 +14,7 @@ KINDS = {
         "extsum.families.live.endpoint:Endpoint",
         ("prompt", "decoding", "version", "max_calls", "max_words"),
     ),
-    "run": ("extsum.inference.saved:open_run", ("code",)),
+    "run": ("extsum.families.saved:open_run", ("code",)),
 }
 LIBRARIES = {"huggingface": ("torch", "transformers"), "endpoint": ("openai",), "run": ("torch",)}
 CHAT_PROMPT = "Summarise this text in three sentences.\n\n{text}"

@@ -7,10 +7,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from extsum.common.errors import InputError
-from extsum.common.progress import Progress
-from extsum.common.sealed import digest
+from extsum.errors import InputError
 from extsum.families.live.store import AnswerStore
+from extsum.io.progress import Progress
+from extsum.io.sealed import digest
 from extsum.probes.edits import REPEAT, UNEDITED, Edit
 from extsum.probes.systems import ProbedSystem, Reply, sentences_within
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import openai
 
-from extsum.common.errors import InputError
+from extsum.errors import InputError
 from extsum.families.live import CHAT_PROMPT
 from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
 from extsum.probes.systems import CUT_OFF

@@ -6,9 +6,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from extsum.common.errors import InputError
 from extsum.config.loading import validate
 from extsum.config.schema import Config, EndpointSection, SystemSection
+from extsum.errors import InputError
 from extsum.families.live import KINDS, LIBRARIES
 from extsum.study import artifacts
 from extsum.study.artifacts import File

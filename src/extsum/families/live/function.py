@@ -8,9 +8,9 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from extsum.common.errors import InputError
-from extsum.common.plugins import function_hash, function_in
+from extsum.errors import InputError
 from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
+from extsum.io.plugins import function_hash, function_in
 from extsum.probes.edits import Edit
 
 

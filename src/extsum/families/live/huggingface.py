@@ -15,14 +15,14 @@ from transformers import (
 )
 from transformers.utils import logging
 
-from extsum.common.checksums import checksum
-from extsum.common.errors import InputError
-from extsum.downloads.models import cached_first, load_tokenizer, revision_of
+from extsum.errors import InputError
 from extsum.families.live import CHAT_PROMPT
 from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
+from extsum.io.checksums import checksum
+from extsum.io.downloads.models import cached_first, load_tokenizer, revision_of
+from extsum.nn.training.hardware import keep_device
 from extsum.probes.edits import Edit
 from extsum.probes.systems import CUT_OFF
-from extsum.training.hardware import keep_device
 
 NEW_TOKENS = 256  # unless the model or the user says how long an answer may be
 NO_LIMIT = 10**6

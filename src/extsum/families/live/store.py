@@ -8,7 +8,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from extsum.common.sealed import digest
+from extsum.io.sealed import digest
 
 Keep = Callable[[str, dict[str, Any]], None]
 

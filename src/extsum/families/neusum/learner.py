@@ -6,7 +6,7 @@ from torch import Tensor
 from extsum.families.kedzie.encoders.rnn import RnnEncoder
 from extsum.families.neusum.loss import OracleHistory, OwnHistory
 from extsum.families.neusum.network import NeuSum
-from extsum.training.learner import Lesson, Loss, WordLearner
+from extsum.nn.training.learner import Lesson, Loss, WordLearner
 
 
 class NeuSumLearner(WordLearner):

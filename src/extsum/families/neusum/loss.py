@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from torch import Tensor
 
-from extsum.common.arrays import offsets, ragged, spans
-from extsum.common.storage import read_blocks
 from extsum.families.neusum.network import NeuSum, kl_loss
+from extsum.io.arrays import offsets, ragged, spans
+from extsum.io.storage import read_blocks
 from extsum.metrics.gains import NONE, rouge_gains
-from extsum.models.network import Batch
-from extsum.training.data import Documents
-from extsum.training.rouge_ids import map_rouge_ids
+from extsum.nn.network import Batch
+from extsum.nn.training.data import Documents
+from extsum.nn.training.rouge_ids import map_rouge_ids
 
 
 def _positions(batch: Batch, documents: Documents) -> np.ndarray:

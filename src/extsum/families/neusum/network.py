@@ -10,10 +10,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from extsum.common.selection import Ranking, by_score
-from extsum.models.embedding import Embedding
-from extsum.models.layers import Dropout, Gru, xavier
-from extsum.models.network import Batch, WordNetwork, checked_scores
+from extsum.nn.embedding import Embedding
+from extsum.nn.layers import Dropout, Gru, xavier
+from extsum.nn.network import Batch, WordNetwork, checked_scores
+from extsum.text.selection import Ranking, by_score
 
 BARRED = -1e9  # finite, so that a step with no candidate gives no NaN
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from extsum.common.folds import Fold
-from extsum.common.storage import Output, read_blocks, read_language
+from extsum.corpora.fold_view import Fold
+from extsum.io.storage import Output, read_blocks, read_language
 from extsum.metrics.gains import encode_reward
-from extsum.training.rouge_ids import write_rouge_ids
+from extsum.nn.training.rouge_ids import write_rouge_ids
 
 
 def reward(

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from extsum.common.storage import Output, read_blocks
-from extsum.evaluation.predictions import Block, Summaries, write_predictions
+from extsum.families.predictions import Block, Summaries, write_predictions
+from extsum.io.storage import Output, read_blocks
 
 
 def predict_oracle(*, sentences: Path, labels: Path, predictions: Output, split: str) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from extsum.common.errors import InputError, suggest
 from extsum.config.schema import Config
+from extsum.errors import InputError, suggest
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import Family
 from extsum.study.sources import Source, one_file

@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from extsum.common.arrays import ragged
-from extsum.common.progress import Progress
-from extsum.common.storage import (
+from extsum.families.pretrained.encoder import SentenceEncoder
+from extsum.io.arrays import ragged
+from extsum.io.progress import Progress
+from extsum.io.storage import (
     Output,
     block_writer,
     count_rows,
@@ -19,9 +20,8 @@ from extsum.common.storage import (
     read_language,
     read_metadata,
 )
-from extsum.families.pretrained.encoder import SentenceEncoder
-from extsum.languages.words import count_words
-from extsum.training.hardware import claim_device, prepare_process
+from extsum.nn.training.hardware import claim_device, prepare_process
+from extsum.text.languages.words import count_words
 
 log = logging.getLogger(__name__)
 

@@ -11,12 +11,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from extsum.common.errors import InputError
-from extsum.common.storage import Output, write_json
-from extsum.downloads.models import cached_if_known, revision_of
-from extsum.languages.table import ENGLISH
-from extsum.languages.words import joined
-from extsum.training.hardware import uses_bfloat16
+from extsum.errors import InputError
+from extsum.io.downloads.models import cached_if_known, revision_of
+from extsum.io.storage import Output, write_json
+from extsum.nn.training.hardware import uses_bfloat16
+from extsum.text.languages.table import ENGLISH
+from extsum.text.languages.words import joined
 
 BATCH_PIECES = 2048  # few enough for a processor's cache
 

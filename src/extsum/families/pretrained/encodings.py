@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from extsum.common.arrays import array_writer, ragged
-from extsum.common.folds import Fold
-from extsum.common.storage import Output
-from extsum.training.embed import split_sizes
+from extsum.corpora.fold_view import Fold
+from extsum.io.arrays import array_writer, ragged
+from extsum.io.storage import Output
+from extsum.nn.training.embed import split_sizes
 
 ARRAYS = {"vectors": np.float32, "sentence_words": np.int32, "document_sentences": np.int32}
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from importlib.util import find_spec
 from typing import Any
 
-from extsum.common.errors import InputError
 from extsum.config.corpus import Corpus
 from extsum.config.schema import Config
+from extsum.errors import InputError
 from extsum.families.kedzie.costs import model_cost
 from extsum.families.kedzie.family import Kedzie, describe_part
 from extsum.families.pretrained.stages import SENTENCE_VECTORS

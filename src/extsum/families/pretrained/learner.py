@@ -7,12 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from extsum.common.storage import read_metadata
 from extsum.families.kedzie.encoders.averaging import AveragingEncoder
 from extsum.families.kedzie.learner import TaggerLearner
-from extsum.models.embedding import Embedding, HostEmbedding
-from extsum.training.data import Documents, as_tensor, map_corpus
-from extsum.training.learner import ModelInput
+from extsum.io.storage import read_metadata
+from extsum.nn.embedding import Embedding, HostEmbedding
+from extsum.nn.training.data import Documents, as_tensor, map_corpus
+from extsum.nn.training.learner import ModelInput
 
 
 class FrozenEncoderLearner(TaggerLearner):

@@ -3,13 +3,13 @@
 import numpy as np
 import torch
 
-from extsum.common.errors import InputError
+from extsum.errors import InputError
 from extsum.families.pretrained.encoder import SentenceEncoder
 from extsum.families.pretrained.learner import sentences_as_words
-from extsum.inference.places import Places, language_in
-from extsum.training.data import one_document
-from extsum.training.learner import ModelInput
-from extsum.training.runs import TrainedRun
+from extsum.nn.run_inputs import Places, language_in
+from extsum.nn.training.data import one_document
+from extsum.nn.training.learner import ModelInput
+from extsum.nn.training.runs import TrainedRun
 
 
 class SentenceReader:

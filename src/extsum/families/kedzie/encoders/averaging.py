@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from extsum.models.ragged import Ragged
+from extsum.nn.ragged import Ragged
 
 
 class AveragingEncoder(nn.Module):

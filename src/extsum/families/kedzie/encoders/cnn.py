@@ -10,11 +10,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from extsum.common.arrays import offsets, spans
-from extsum.models.fast.choice import applies
-from extsum.models.fast.convolution import convolve_and_pool
-from extsum.models.layers import Dropout
-from extsum.models.ragged import Ragged
+from extsum.io.arrays import offsets, spans
+from extsum.nn.fast.choice import applies
+from extsum.nn.fast.convolution import convolve_and_pool
+from extsum.nn.layers import Dropout
+from extsum.nn.ragged import Ragged
 
 
 class CnnEncoder(nn.Module):

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from extsum.models.layers import Dropout, Gru
-from extsum.models.ragged import Ragged
+from extsum.nn.layers import Dropout, Gru
+from extsum.nn.ragged import Ragged
 
 
 class RnnEncoder(nn.Module):

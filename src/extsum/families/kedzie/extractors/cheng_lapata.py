@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from extsum.models.layers import Dropout, Gru, Mlp
-from extsum.models.ragged import Ragged
+from extsum.nn.layers import Dropout, Gru, Mlp
+from extsum.nn.ragged import Ragged
 
 
 class ChengLapata(nn.Module):

@@ -3,8 +3,8 @@
 import numpy as np
 from torch import Tensor, nn
 
-from extsum.models.layers import Mlp, xavier
-from extsum.models.ragged import Ragged
+from extsum.nn.layers import Mlp, xavier
+from extsum.nn.ragged import Ragged
 
 SCALES = (1, 4, 16, 64)  # in sentences
 

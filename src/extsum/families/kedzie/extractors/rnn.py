@@ -2,8 +2,8 @@
 
 from torch import Tensor, nn
 
-from extsum.models.layers import Dropout, Gru, Mlp
-from extsum.models.ragged import Ragged
+from extsum.nn.layers import Dropout, Gru, Mlp
+from extsum.nn.ragged import Ragged
 
 
 class RnnExtractor(nn.Module):

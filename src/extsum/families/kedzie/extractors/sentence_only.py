@@ -2,8 +2,8 @@
 
 from torch import Tensor, nn
 
-from extsum.models.layers import Mlp, xavier
-from extsum.models.ragged import Ragged
+from extsum.nn.layers import Mlp, xavier
+from extsum.nn.ragged import Ragged
 
 
 class SentenceOnly(nn.Module):

@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from extsum.models.layers import Dropout, Gru, Mlp
-from extsum.models.ragged import Ragged
+from extsum.nn.layers import Dropout, Gru, Mlp
+from extsum.nn.ragged import Ragged
 
 
 class Seq2Seq(nn.Module):

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from extsum.models.layers import Dropout, Gru, xavier
-from extsum.models.ragged import Ragged
+from extsum.nn.layers import Dropout, Gru, xavier
+from extsum.nn.ragged import Ragged
 
 POSITIONS = 50  # later sentences share the last one
 QUARTILES = 4

@@ -1,0 +1,149 @@
+"""How wide an interval is, and how many documents and seeds would make it narrow enough."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from extsum.analysis.documents import MIN_DOCUMENTS
+from extsum.analysis.significance import (
+    MIN_SEEDS,
+    SeededScores,
+    differences_by_document,
+    has_variance,
+    independent,
+    nadeau_bengio,
+    satterthwaite,
+    variance_of_mean,
+)
+
+SPARE = 1.1  # on the width that would just decide a finding
+GROWTH = 1.15  # from one tried size to the next
+MOST_GROWTH = 20  # of documents alone or seeds alone, before both are asked for
+ENDLESS = 10**9  # seeds
+
+
+def unseen_share(documents: float, level: float) -> float:
+    """Wilson's (1927) upper bound on the share of a kind of document that a sample lacks."""
+    z_squared = ndtri(level / 2) ** 2
+    return z_squared / (documents + z_squared)
+
+
+class Sizes(NamedTuple):
+    documents: int
+    seeds: int
+
+
+class Precision(NamedTuple):
+    """The parts of an estimate's variance, and the sizes that they come from."""
+
+    documents: int
+    seeds: int  # 0 if nothing is random
+    level: float
+    from_documents: float = math.nan
+    # A value for each side whose seeds differ, as in `Variance`.
+    from_seeds: tuple[float, ...] = ()
+    from_residuals: tuple[float, ...] = ()
+    folds: int = 0
+
+    @staticmethod
+    def of(sample: SeededScores, column: int, level: float) -> "Precision":
+        one = sample._replace(values=sample.values[..., [column]])
+        return _precision(one.values.mean(0), [one], level)
+
+    @staticmethod
+    def of_difference(
+        system: SeededScores, control: SeededScores, level: float, paired: bool
+    ) -> "Precision":
+        differences = differences_by_document(system, control)
+        return _precision(differences, independent(system, control, paired), level)
+
+    def half_width(self, documents: int, seeds: int, extreme: float = 0) -> float:
+        """Foretell it for other sizes. An unseen document could be `extreme` from the estimate."""
+        shrinking = self.documents / documents
+        residuals = np.array(self.from_residuals).reshape(-1, 1)
+        luck = np.maximum(np.array(self.from_seeds).reshape(-1, 1) - residuals, 0)
+        from_seeds = (luck + shrinking * residuals) * self.seeds / max(seeds, 1)
+        # The factor for folds has counted the residuals again, and more seeds shrink those too.
+        spared = (
+            (nadeau_bengio(self.folds) - 1) * residuals.sum() * (1 - self.seeds / max(seeds, 1))
+        )
+        from_documents = np.array([shrinking * max(self.from_documents - spared, 0)])
+        freedom = satterthwaite(from_documents, documents, from_seeds, np.full_like(luck, seeds))
+        error = math.sqrt(from_documents[0] + from_seeds.sum())
+        by_spread = float(-stdtrit(freedom[0], self.level / 2) * error)
+        return max(by_spread, extreme * unseen_share(documents, self.level))
+
+    def decides(
+        self, sizes: Sizes, estimate: float, margin: float, is_bounded: bool = False
+    ) -> bool:
+        """If the estimate stays, its interval must leave 0 or enter the margin.
+
+        A measure that `is_bounded` by 100 must also allow for unseen documents.
+        """
+        if self.from_seeds and sizes.seeds < MIN_SEEDS:
+            return False
+        size = abs(estimate)
+        leaves_zero = SPARE * self.half_width(*sizes, size * is_bounded) < size
+        width = self.half_width(*sizes, (100 - size) * is_bounded)
+        return leaves_zero or SPARE * width < margin - size
+
+    def sizes_that_decide(self, estimate: float, margin: float, is_bounded: bool = False) -> Sizes:
+        """Prefer more seeds alone, then more documents alone, and then more of both."""
+
+        def decides(sizes: Sizes) -> bool:
+            return self.decides(sizes, estimate, margin, is_bounded)
+
+        most = Sizes(MOST_GROWTH * self.documents, MOST_GROWTH * self.seeds)
+        seeds_help = self.from_seeds and decides(Sizes(self.documents, most.seeds))
+        if seeds_help:
+            tried = (Sizes(self.documents, seeds) for seeds in count(self.seeds + 1))
+        elif not self.from_seeds or decides(Sizes(most.documents, self.seeds)):
+            tried = (Sizes(larger.documents, self.seeds) for larger in self._larger())
+        else:
+            return next(filter(decides, self._larger()))
+        return next(filter(decides, tried))
+
+    def what_would_decide(self, estimate: float, margin: float, is_bounded: bool) -> str:
+        if self.documents < MIN_DOCUMENTS:
+            return f"A claim needs {MIN_DOCUMENTS} documents, and there are {self.documents}."
+        documents, seeds = self.sizes_that_decide(estimate, margin, is_bounded)
+        now = f"there are {self.documents:,}"
+        if documents == self.documents:
+            return f"About {seeds:,} seeds would decide it; there are {self.seeds}."
+        if seeds == self.seeds:
+            return f"About {documents:,} documents would decide it; {now}."
+        both = f"{documents:,} documents and {seeds:,} seeds"
+        return f"About {both} would decide it; {now} and {self.seeds}."
+
+    def _larger(self) -> Iterator[Sizes]:
+        for factor in (GROWTH**step for step in count(1)):
+            yield Sizes(_rounded_up(factor * self.documents), _rounded_up(factor * self.seeds))
+
+
+def _precision(by_document: np.ndarray, samples: Sequence[SeededScores], level: float) -> Precision:
+    seeds = min((len(sample.values) for sample in samples if sample.random), default=0)
+    if not has_variance(by_document, samples):
+        return Precision(len(by_document), seeds, level)
+    parts = variance_of_mean(by_document, samples)
+    varies = parts.seeds[:, 0] > 1
+    by_side = (tuple(part[varies, 0].tolist()) for part in (parts.from_seeds, parts.from_residuals))
+    from_seeds, from_residuals = by_side
+    return Precision(
+        len(by_document),
+        seeds,
+        level,
+        float(parts.from_documents[0]),
+        from_seeds,
+        from_residuals,
+        max(sample.folds for sample in samples),
+    )
+
+
+def _rounded_up(number: float) -> int:
+    """To two digits."""
+    unit = 10 ** max(len(str(int(number))) - 2, 0)
+    return math.ceil(number / unit) * unit

@@ -1,0 +1,87 @@
+"""The tables' two tests, for any two sets of scores."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from extsum.analysis.documents import direction
+from extsum.analysis.significance import SeededScores, approximate_randomisation
+from extsum.analysis.significance import compare as estimate_difference
+from extsum.analysis.units import Units
+from extsum.errors import InputError
+
+TRIALS = 10_000
+VERDICTS = {"lower": "effect", "higher": "effect", "unknown": "undecided"}
+NUMBERS = ["score", "control_score", "difference", "difference_low", "difference_high"]
+COMPARED = pl.Schema(
+    {
+        "verdict": pl.String(),
+        **dict.fromkeys([*NUMBERS, "p_value", "p_value_seeds"], pl.Float64()),
+        **dict.fromkeys(["documents", "seeds"], pl.Int64()),
+    }
+)
+
+
+def compare(
+    a: ArrayLike, b: ArrayLike, *, paired: bool = False, level: float = 0.05, margin: float = 0
+) -> pl.DataFrame:
+    """Test `a` minus `b`, which are two systems' scores on the same documents, in the same order.
+
+    Each has a value for each document, or for a trained system a row of those for each seed.
+    `paired` says that the two share their models, seed by seed. A difference is negligible if its
+    whole interval lies within `margin`. The result has one row, in the units of the scores.
+    """
+    tested, control = _as_scores("a", a), _as_scores("b", b)
+    sizes = [side.values.shape[1] for side in (tested, control)]
+    if sizes[0] != sizes[1]:
+        raise InputError(
+            f"a has {sizes[0]:,} documents and b has {sizes[1]:,}. Seeds are rows, and documents "
+            "are columns."
+        )
+    if paired and len(tested.values) != len(control.values):
+        raise InputError("paired scores need the same seeds on both sides")
+    if not 0 < level < 0.5 or not margin >= 0:
+        raise InputError("level must lie between 0 and 0.5, and margin must not be negative")
+    row = tested_row(tested, control, Units(np.arange(sizes[0])), paired, level, margin)
+    return pl.DataFrame([row], COMPARED).fill_nan(None)
+
+
+def tested_row(
+    tested: SeededScores,
+    control: SeededScores,
+    units: Units,
+    paired: bool,
+    level: float,
+    margin: float,
+) -> dict[str, Any]:
+    gap = estimate_difference(units.pooled(tested), units.pooled(control), level, paired)
+    by_document = tested.values.mean(0) - control.values.mean(0)
+    values = [tested.values.mean(), control.values.mean(), gap.mean[0], gap.low[0], gap.high[0]]
+    return dict(zip(NUMBERS, values, strict=True)) | {
+        "verdict": verdict_of(gap.low[0], gap.high[0], len(units), margin),
+        "p_value": approximate_randomisation(units.totals(by_document), TRIALS)[0],
+        "p_value_seeds": gap.p[0],
+        "documents": len(by_document),
+        "seeds": max(len(tested.values), len(control.values)),
+    }
+
+
+def verdict_of(low: float, high: float, documents: int, margin: float) -> str:
+    found = direction(low, high, documents, margin)
+    return VERDICTS.get(found, found)
+
+
+def _as_scores(name: str, given: ArrayLike) -> SeededScores:
+    try:
+        values = np.asarray(given, np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must hold numbers, in rows of equal length") from None
+    if values.shape[1:] == (1,):  # a frame's one column
+        values = values[:, 0]
+    if values.ndim not in (1, 2) or not values.size:
+        raise InputError(f"{name} must have a score for each document, or a row for each seed")
+    if not np.isfinite(values).all():
+        raise InputError(f"{name} has missing scores. Leave those documents out of both sides.")
+    return SeededScores(np.atleast_2d(values)[..., None], random=values.ndim == 2)

@@ -1,0 +1,134 @@
+"""Labelling documents as a user gives them, for `extsum label` and for `extsum.label`."""
+
+import logging
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any
+
+from extsum.metrics.inputs import BATCH, Warnings, check_pairs, some_of
+from extsum.oracles.labelling import Labeller, choose_labeller
+from extsum.oracles.search import Label
+from extsum.text.languages.detection import IN_PYTHON, stop_unless_english
+from extsum.text.pairing import fits, rows_to_check, swapped
+from extsum.text.prepare import Text, all_references, document_sentences, single_spaced
+from extsum.text.problems import MISJOINED, SWAPPED, Problem, stop_for
+
+log = logging.getLogger(__name__)
+
+MOST_CHECKED = 600
+
+
+def label(
+    documents: Sequence[Text],
+    references: Sequence[str | Sequence[Text]],
+    *,
+    method: str = "greedy",
+    words: int | None = None,
+    sentences: int | None = None,
+    order: int | None = None,
+    measure: str | None = None,
+    window: int | None = None,
+    nodes: int | None = None,
+    accept: Collection[str] = (),
+    language: str | None = None,
+) -> list[Label]:
+    """Find the sentences of each document that best match its references.
+
+    Texts take the forms that `score` accepts. With a word budget (100 if no budget is given) the
+    objective is that of the protocol `paper`, and with a sentence budget alone that of `full`.
+    `exact` always maximises ROUGE-1 recall, within `nodes` solver nodes. `exhaustive`, `k-best`,
+    `forward` and `forward-adaptive` count only sentences, and aim at ROUGE-1 F1.
+    `order` and `measure` ("recall" or "f1") change the objective, and only the first `window`
+    sentences can be picked. A label has `sentences` if its document was a paragraph to split.
+    `language` is as for `score`.
+    """
+    check_pairs(documents, references)
+    labeller = choose_labeller(
+        method, words, sentences, language, order=order, measure=measure, window=window, nodes=nodes
+    )
+    texts, labels = TextLabeller(labeller, "" if language else IN_PYTHON), []
+    for start in range(0, len(documents), BATCH):
+        part = slice(start, start + BATCH)
+        labels += texts.label(range(start, start + BATCH), documents[part], references[part])
+    texts.finish(accept, 'give accept=["{}"]')
+    return labels
+
+
+@dataclass
+class TextLabeller:
+    """Labels documents as a user gives them: one batch after another, and then `finish`."""
+
+    labeller: Labeller
+    language_remedy: str = ""  # how to name the language, if the user has not
+    left_out: list[object] = field(default_factory=list)  # the ids without a reference
+    _warnings: Warnings = field(default_factory=lambda: Warnings("document"))
+    _problems: list[Problem] = field(default_factory=list)
+    _sample: list[tuple[object, str, str]] = field(default_factory=list)  # id, references and text
+
+    def label(
+        self, ids: Sequence[object], documents: Sequence[Text], references: Sequence[Any]
+    ) -> list[Label]:
+        """A document without a reference gets no picks, and NaN for its score."""
+        sentences = [document_sentences(one, self.labeller.language) for one in documents]
+        targets = [all_references(one, self.labeller.language) for one in references]
+        rows = [row for row, found in enumerate(targets) if found]
+        self.left_out += (ids[row] for row, found in enumerate(targets) if not found)
+        labels = [Label([], math.nan)] * len(documents)
+        if not rows:
+            return labels
+        names, texts = [ids[row] for row in rows], [sentences[row] for row in rows]
+        wanted = [[list(map(single_spaced, text)) for text in targets[row]] for row in rows]
+        if self.language_remedy:
+            stop_unless_english(
+                names,
+                self.language_remedy,
+                bool(self._sample),
+                documents=texts,
+                references=[one[0] for one in wanted],
+            )
+        self._note_swap(names, texts, wanted)
+        if len(self._sample) < MOST_CHECKED:
+            for row in rows_to_check(len(rows), 10):
+                self._sample.append(
+                    (names[row], " ".join(chain(*wanted[row])), " ".join(texts[row]))
+                )
+        found = self.labeller.label(self.labeller.encode(names, texts, wanted, self._warnings))
+        for row, one in zip(rows, found, strict=True):
+            given = documents[row]
+            was_split = isinstance(given, str) and list(map(str.split, sentences[row])) != list(
+                map(str.split, given.split("\n"))
+            )
+            labels[row] = replace(one, sentences=sentences[row]) if was_split else one
+        return labels
+
+    def finish(self, accepted: Collection[str], overrule: str) -> None:
+        stop_for(self._problems[:1] or self._misjoined(), accepted, overrule)
+        self._warnings.report()
+        if self.left_out:
+            count, examples = f"{len(self.left_out):,}", some_of(self.left_out)
+            log.warning("left out %s document(s) without a reference (id %s)", count, examples)
+
+    def _misjoined(self) -> list[Problem]:
+        if not self._sample:
+            return []
+        ids, references, texts = zip(*self._sample, strict=True)
+        if not (wrong := fits(references, texts).misjoined()).any():
+            return []
+        cause = (
+            f"the references of {wrong.sum():,} of the {len(ids):,} documents that were checked, "
+            f"such as id {ids[int(wrong.argmax())]}, fit other texts better than their own"
+        )
+        return [Problem(cause, "Join them by an id, and not by their order", MISJOINED)]
+
+    def _note_swap(
+        self, ids: Sequence[object], texts: Sequence[Any], references: Sequence[Any]
+    ) -> None:
+        shortest = [min(map(" ".join, found), key=len) for found in references]
+        if (longer := swapped(shortest, list(map(" ".join, texts)))).any():
+            cause = (
+                f"the references of {longer.sum():,} of {len(longer):,} documents, such as id "
+                f"{ids[int(longer.argmax())]}, are much longer than their texts"
+            )
+            self._problems.append(Problem(cause, "Swap the two", SWAPPED))

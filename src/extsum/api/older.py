@@ -1,0 +1,29 @@
+"""The tables and findings of earlier releases, as today's are read."""
+
+import polars as pl
+
+from extsum.analysis.rows import ROWS
+from extsum.probes.following import FOLLOWING, SQUARED
+
+OLDER_MEASURE = (
+    "This is the older measure of following, from extsum 0.2.0. It is about the square of the "
+    "share that it seems to give, so 25 may mean half. Run the study again for the linear one."
+)
+
+
+def upgraded(rows: pl.DataFrame) -> pl.DataFrame:
+    """Version 0.1.0 wrote fewer columns, and 0.2.0 no signature for its measures of following."""
+    absent = [pl.lit(None, kind).alias(name) for name, kind in ROWS.items() if name not in rows]
+    rows = rows.with_columns(*absent, label="label" if "label" in rows else "system")
+    is_older = pl.col("metric").is_in(FOLLOWING) & pl.col("signature").is_null()
+    return rows.with_columns(
+        signature=pl.when(is_older).then(pl.lit(SQUARED)).otherwise("signature"),
+        caveat=pl.when(is_older).then(pl.lit(OLDER_MEASURE)).otherwise("caveat"),
+    )
+
+
+def noting_older_measure(findings: pl.DataFrame) -> pl.DataFrame:
+    """Those of 0.2.0 have no kind, so only their text tells which they are."""
+    is_older = pl.col("text").str.contains("Between two shuffles it keeps to", literal=True)
+    noted = pl.col("text") + f" {OLDER_MEASURE}"
+    return findings.with_columns(text=pl.when(is_older).then(noted).otherwise("text"))

@@ -1,0 +1,281 @@
+"""Probing one system without the workflow, for `extsum.probe` and `extsum probe`."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence, Sized
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+import polars as pl
+import pyarrow as pa
+
+from extsum.analysis.findings_file import probed_findings
+from extsum.analysis.rows import ROWS
+from extsum.api.probe_documents import check_references, edits_for, language_for, make_stories
+from extsum.errors import InputError, suggest
+from extsum.io.files import write_text
+from extsum.io.frames import save_frame
+from extsum.io.storage import Output, write_table
+from extsum.metrics.columns import ready_for_findings
+from extsum.metrics.inputs import check_pairs
+from extsum.metrics.interface import Better, MetricColumn
+from extsum.metrics.optional import Applied, Named, open_metrics
+from extsum.metrics.protocols import (
+    DEFAULT_WORDS,
+    ROUGE_METRICS,
+    Budget,
+    Rouge,
+    count_or_zero,
+    find_protocol,
+)
+from extsum.probes import DRAWS
+from extsum.probes.cases import CASES, Case, run_cases
+from extsum.probes.edits import Edit
+from extsum.probes.optional_metrics import add_values, values_of
+from extsum.probes.systems import ProbedSystem
+from extsum.probes.tally import Testing
+from extsum.report.pages.probe_cases import shown_cases
+from extsum.report.pages.rendering import render, write_page
+from extsum.report.pages.saving import Attachment, attached
+from extsum.report.tables.latex import latex
+from extsum.report.tables.markdown import markdown
+from extsum.report.tables.probes import Probed, analyse_probes
+from extsum.study.family import families
+from extsum.text.languages.detection import IN_PYTHON
+from extsum.text.languages.table import ENGLISH
+from extsum.text.prepare import Text
+
+LEVEL, MARGIN, TRIALS = 0.05, 0.5, 10_000
+OPTIONS = (
+    "prompt", "decoding", "version", "key_variable", "batch", "max_calls", "max_words", "store",
+    "code", "vectors", "splitter", "pretrained",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class ProbeResult:
+    """`table` has the columns of a study's tables, and `findings` the form of its findings.json."""
+
+    headline: str
+    table: pl.DataFrame = field(repr=False)
+    findings: list[dict[str, Any]] = field(repr=False)
+    _probed: Probed = field(repr=False)
+    _cases: list[Case] = field(repr=False)
+
+    @property
+    def cases(self) -> pl.DataFrame:
+        """Each document as it is and in each edit, with the system's answer and its scores."""
+        return pl.DataFrame(pa.Table.from_pylist(self._cases, self._schema()))
+
+    def _schema(self) -> pa.Schema:
+        further = (name for name in self._cases[0] if name not in CASES.names)
+        return pa.schema([*CASES, *(pa.field(name, pa.float64()) for name in further)])
+
+    def __str__(self) -> str:
+        (system,) = self._probed.systems
+        main, *curves = self._probed.grids
+        tables = markdown([replace(main, remarks=[]), *curves])  # the headline comes last
+        texts = [*(one["text"] for one in self.findings), *system["notes"]]
+        return "\n".join([tables, "# Findings\n", *(f"- {t}" for t in texts), "", self.headline])
+
+    def _repr_html_(self) -> str:
+        texts = [*(one["text"] for one in self.findings), *self._probed.systems[0]["notes"]]
+        return render(
+            "notebook.html",
+            parts=[(self.headline, texts)],
+            hint="See .table, .findings and .cases.",
+        )
+
+    def save(self, folder: str | Path) -> None:
+        """Write the table, the findings, the cases, a page without their text, and a viewer."""
+        folder, (system,) = Path(folder), self._probed.systems
+        save_frame(
+            [Output(folder / f"table.{ending}") for ending in ("parquet", "csv")], self.table
+        )
+        write_text(folder / "table.md", markdown(self._probed.grids))
+        write_text(folder / "table.tex", latex(self._probed.grids, "probe"))
+        write_text(
+            folder / "findings.json", json.dumps(self.findings, indent=2, ensure_ascii=False) + "\n"
+        )
+        write_table(Output(folder / "cases.parquet"), self._schema(), self._cases)
+        write_page(
+            folder / "report.html",
+            "probe.html",
+            system=system,
+            grids=self._probed.grids,
+            picture=self._picture(),
+            **{"coverage": f"{100 * (1 - LEVEL):g}%", "margin": MARGIN, "glossary": {}},
+        )
+        cases = [{"name": system["system"], "probes": shown_cases(self._cases)}]
+        write_page(
+            folder / "viewer.html",
+            "viewer.html",
+            viewer=[],
+            cases=cases,
+            report="report.html",
+            documents=0,
+        )
+
+    def _picture(self) -> tuple[list[Attachment], str] | None:
+        from extsum.report.figures import from_rows as table_figures  # matplotlib is slow to load
+        from extsum.report.figures import plots
+
+        if not (names := table_figures.following_systems(self.table)):
+            return None
+        with plots.plot_style():
+            drawn = plots.files_of(table_figures.following_figure(self.table, names), "following")
+        return [attached(*one) for one in drawn.items()], table_figures.FOLLOWING_CAPTION
+
+
+def probe(
+    system: Any,
+    documents: Sequence[Text],
+    references: Sequence[Any] | None = None,
+    probes: Sequence[str | Callable[..., Any]] = ("shuffle",),
+    seed: int = 0,
+    *,
+    draws: int = DRAWS,
+    words: int | None = None,
+    sentences: int | None = None,
+    protocol: str = "full",
+    language: str | None = None,
+    metrics: Sequence[Named] = (),
+    findings_use: str | None = None,
+    better: Better | None = None,
+    accept: Collection[str] = (),
+    **options: Any,
+) -> ProbeResult:
+    """Find out whether a summariser follows position or content, by editing its documents.
+
+    `system` is a function of a list of sentences, a `Summarizer`, or a name as `extsum probe
+    --system` takes it. A document is a string or a list of sentences. `references` are as for
+    `score`; without them no loss is measured. A probe is a name or a function of your own. `words`
+    or `sentences` is the budget of a baseline or a trained run. `language`, `metrics` and `accept`
+    are as for `score`, and a trained run knows its language. `findings_use` names a metric's column
+    in place of ROUGE-2, and `better` sets that column's direction. `options` are those that the
+    command has for a system, such as `prompt`.
+    """
+    if hasattr(documents, "columns") or not isinstance(documents, Sized):
+        raise InputError(
+            "give the system first, and then the documents as a list or as one column of a table"
+        )
+    if references is not None:
+        check_pairs(documents, references)
+    language = language_for(system, language)
+    scoring = choose_scoring(protocol, words, language, metrics, findings_use, better)
+    stories = make_stories(range(len(documents)), documents, references, language, IN_PYTHON)
+    check_references(stories, accept, 'give accept=["{}"]')
+    edits, names = edits_for(stories, probes, draws, seed)
+    name, opened = open_system(system, words, sentences, seed, options)
+    return measure(name, opened, edits, names, scoring)
+
+
+class Scoring(NamedTuple):
+    rouge: Rouge
+    leading: str
+    metrics: list[Applied]
+    further: dict[MetricColumn, str]  # their columns, each with its signature
+
+
+def choose_scoring(
+    protocol: str,
+    words: int | None,
+    language: str | None,
+    metrics: Sequence[Named],
+    findings_use: str | None,
+    better: Better | None,
+) -> Scoring:
+    chosen = find_protocol(protocol)
+    rouge = chosen.rouge(Budget(words or DEFAULT_WORDS), language or ENGLISH)
+    opened, leading = open_metrics(metrics, rouge), findings_use or chosen.leading_metric
+    columns = [column for one in opened for column in one.columns]
+    signatures = [one.signature for one in opened for _ in one.columns]
+    ready = ready_for_findings(leading, columns, better, ROUGE_METRICS)
+    return Scoring(rouge, leading, opened, dict(zip(ready, signatures, strict=True)))
+
+
+def open_system(
+    system: Any,
+    words: int | None,
+    sentences: int | None,
+    seed: int,
+    options: Mapping[str, Any],
+    store: Path | None = None,
+) -> tuple[str, ProbedSystem]:
+    """Return a name for tables, which holds no folder or host, and the system.
+
+    `store` is for the answers of a system that keeps them.
+    """
+    if unknown := sorted(options.keys() - set(OPTIONS)):
+        raise InputError(f"unknown option {unknown[0]!r}; {suggest(unknown[0], OPTIONS)}")
+    if words and sentences:
+        raise InputError("give either words or sentences")
+    if (prompt := options.get("prompt")) and "{text}" not in prompt:
+        raise InputError("the prompt needs {text} where the document goes")
+    for name in ("batch", "max_words"):
+        count_or_zero(name, options.get(name))
+    given = {name: value for name, value in options.items() if value not in (None, "")}
+    budget = {
+        "words": count_or_zero("words", words),
+        "sentences": count_or_zero("sentences", sentences),
+    }
+    if hasattr(system, "probed"):
+        refuse_unused([*given, *(name for name in budget if budget[name])])
+        return "summarizer", system.probed()
+    left = {"seed": seed} | ({"store": store} if store else {}) | given
+    if any(budget.values()):
+        left["selector"] = budget
+    for family in families().values():
+        if found := family.named(system, left):
+            refuse_unused([name for name in given if name in left])
+            # A word budget still cuts a summary for ROUGE.
+            refuse_unused(["sentences"] if sentences and "selector" in left else [])
+            return _short_name(system), _opener(found[0])(**found[1])
+    raise InputError(
+        f"unknown system {str(system)!r}. Give lead, random, textrank, a trained run's folder, "
+        "FILE.py:NAME, hf:MODEL or URL#MODEL."
+    )
+
+
+def refuse_unused(options: Sequence[str]) -> None:
+    if options:
+        raise InputError(f"this kind of system has no use for the option {options[0]}")
+
+
+def _opener(name: str) -> Callable[..., ProbedSystem]:
+    try:
+        return resolve_name(name)
+    except ModuleNotFoundError as error:
+        raise InputError(f"this system needs {error.name}: `pip install 'extsum[live]'`") from None
+
+
+def _short_name(system: Any) -> str:
+    if callable(system):
+        return getattr(system, "__name__", type(system).__name__).strip("<>")
+    if Path(str(system)).is_dir():
+        return "run"
+    return re.split("[:#/]", str(system).rstrip("/"))[-1]
+
+
+def measure(
+    name: str,
+    system: ProbedSystem,
+    edits: Sequence[Edit],
+    probes: Sequence[str],
+    scoring: Scoring,
+) -> ProbeResult:
+    for metric in scoring.metrics:  # before any call is paid for
+        metric.load()
+    cases = run_cases(system, edits, scoring.rouge)
+    stories = {one.story.id: one.story for one in edits}
+    for metric in scoring.metrics:
+        for column, values in zip(metric.columns, values_of(metric, cases, stories).T, strict=True):
+            add_values(cases, column.name, values)
+    count = max(len(probes), 1)
+    testing = Testing(scoring.rouge, LEVEL, MARGIN, TRIALS, count, further=scoring.further)
+    probed = analyse_probes([(name, cases)], probes, scoring.leading, testing)
+    table = pl.DataFrame([row | {"target": "human"} for row in probed.rows], ROWS).fill_nan(None)
+    findings = probed_findings(None, probed.systems[0] | {"experiment": "probe"})
+    return ProbeResult(probed.systems[0]["headline"], table, findings, probed, cases)

@@ -1,0 +1,244 @@
+"""Scoring pairs as a user gives them, for `extsum score` and for `extsum.score`."""
+
+import logging
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from extsum.errors import InputError
+from extsum.metrics.encoding import Lines
+from extsum.metrics.inputs import BATCH, Warnings, check_pairs, some_of
+from extsum.metrics.interface import Summarised
+from extsum.metrics.optional import Applied, Named, open_metrics
+from extsum.metrics.protocols import ROUGE_METRICS, Rouge
+from extsum.metrics.scoring import choose_rouge, rouge_table
+from extsum.text.languages.detection import IN_PYTHON, stop_unless_english
+from extsum.text.pairing import STRAYED_SHARE, fits, too_many
+from extsum.text.prepare import (
+    Text,
+    all_references,
+    as_lines,
+    is_missing,
+    is_null,
+    is_tokens,
+    reference_sentences,
+    summary_sentences,
+)
+from extsum.text.problems import MISJOINED, Problem, stop_for
+from extsum.text.stops import split_at_stops
+
+log = logging.getLogger(__name__)
+
+# A summary of another text shares nearly no bigram with the reference. If many do, those are
+# compared with each other's references.
+POOR_ROUGE_2, POOR_SHARE, MOST_POOR = 0.02, 0.15, 1500
+STRETCH, POOR_IN_STRETCH = 20, 15  # of consecutive rows; so many are enough too
+_ROUGE_2 = ROUGE_METRICS.index("rouge2_f")
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Each document's value by metric, and how they were computed. ROUGE runs from 0 to 1.
+
+    A document without a reference has NaN, and is left out of the means. `signature` is the first
+    metric's, which is ROUGE if there are references, and `signatures` has every column's.
+    """
+
+    values: dict[str, np.ndarray]
+    signature: str
+    signatures: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def means(self) -> dict[str, float]:
+        return {metric: float(np.nanmean(column)) for metric, column in self.values.items()}
+
+    @property
+    def left_out(self) -> int:
+        return int(np.isnan(next(iter(self.values.values()))).sum())
+
+
+@dataclass
+class Scorer:
+    """Give it one batch after another, and then call `finish`."""
+
+    rouge: Rouge
+    language_remedy: str = ""  # how to name the language, if the user has not
+    further: Sequence[Applied] = ()
+    has_references: bool = True  # without them there is no ROUGE
+    rows: int = 0
+    left_out: list[object] = field(default_factory=list)  # the ids without a reference
+    references: list[int] = field(default_factory=list)  # a hash of each row's, or of its source
+    _warnings: Warnings = field(default_factory=lambda: Warnings("summary"))
+    _poor: list[tuple[object, Lines, Sequence[Lines]]] = field(default_factory=list)
+    _poor_rows: int = 0
+    _has_poor_stretch: bool = False
+
+    @property
+    def signatures(self) -> dict[str, str]:
+        """By column, in the order of the values."""
+        rouge = dict.fromkeys(ROUGE_METRICS * self.has_references, self.rouge.signature())
+        return rouge | {
+            one.name: metric.signature for metric in self.further for one in metric.columns
+        }
+
+    def score(
+        self,
+        ids: Sequence[object],
+        summaries: Sequence[Any],
+        references: Sequence[Any],
+        sources: Sequence[Any] = (),
+    ) -> np.ndarray:
+        """Return a row for each summary. `sources` are needed if a metric reads them."""
+        ids = ids[: len(summaries)]
+        texts, targets = self._prepared(ids, summaries, references)
+        documents: list[Lines] = list(map(self._source, ids, sources)) or [()] * len(ids)
+        if self.language_remedy:
+            first: list[Lines] = [found[0] if found else [] for found in targets]
+            sides = {"summaries": texts, "references": first, "sources": documents}
+            stop_unless_english(ids, self.language_remedy, self.rows > 0, **sides)
+        self.rows += len(texts)
+        for text, found, document in zip(texts, targets, documents, strict=True):
+            self.references.append(hash(tuple(map(" ".join, found or [document or text]))))
+        table = np.full((len(texts), len(self.signatures)), np.nan)
+        if not all(scored := [bool(found) or not self.has_references for found in targets]):
+            self.left_out += (name for name, found in zip(ids, targets, strict=True) if not found)
+            ids, texts = list(compress(ids, scored)), list(compress(texts, scored))
+            targets, documents = list(filter(None, targets)), list(compress(documents, scored))
+        if texts:
+            parts = [self._rouge(ids, texts, targets)] if self.has_references else []
+            parts += (
+                one.values([*map(Summarised, ids, texts, targets, documents)])
+                for one in self.further
+            )
+            table[scored] = np.hstack(parts)
+        return table
+
+    def _prepared(
+        self, ids: Sequence[object], summaries: Sequence[Any], references: Sequence[Any]
+    ) -> tuple[list[Any], list[Any]]:
+        summaries = ["" if is_null(one) else one for one in summaries]
+        language = self.rouge.language
+        if self.rouge.verbatim:
+            return list(map(as_lines, summaries)), list(map(_as_they_are, references))
+        targets = [all_references(one, language) for one in references]
+        for name, summary, given, found in zip(ids, summaries, references, targets, strict=True):
+            if len(found) > 1 and not isinstance(summary, str):
+                _refuse_ambiguous(name, summary, given, language)
+        return [summary_sentences(one, language) for one in summaries], targets
+
+    def _source(self, name: object, text: Any) -> list[str]:
+        if is_null(text) or is_missing(lines := reference_sentences(text, self.rouge.language)):
+            raise InputError(f"document {name} has no source text, and a metric reads it")
+        return lines
+
+    def _rouge(
+        self, ids: Sequence[object], texts: Sequence[Lines], targets: Sequence[Any]
+    ) -> np.ndarray:
+        values = rouge_table(ids, texts, targets, self.rouge, self._warnings)
+        poor = np.flatnonzero(is_poor := values[:, _ROUGE_2] < POOR_ROUGE_2).tolist()
+        self._has_poor_stretch |= np.convolve(is_poor, [1] * STRETCH).max() >= POOR_IN_STRETCH
+        self._poor_rows += len(poor)
+        self._poor += ((ids[i], texts[i], targets[i]) for i in poor[: MOST_POOR - len(self._poor)])
+        return values
+
+    def finish(self, accepted: Collection[str], overrule: str) -> None:
+        if self.rows and len(self.left_out) == self.rows:
+            raise InputError("no document has a reference")
+        stop_for([] if self.rouge.verbatim else self._misjoined(), accepted, overrule)
+        self._warnings.report()
+        if self.left_out:
+            count, examples = f"{len(self.left_out):,}", some_of(self.left_out)
+            log.warning("left out %s document(s) without a reference (id %s)", count, examples)
+
+    def _misjoined(self) -> list[Problem]:
+        scored = self.rows - len(self.left_out)
+        if not self._has_poor_stretch and not too_many(self._poor_rows, scored, POOR_SHARE):
+            return []
+        ids, summaries, references = zip(*self._poor, strict=True)
+        joined = [" ".join(line for text in texts for line in text) for texts in references]
+        partners = fits(list(map(" ".join, summaries)), joined).partner
+        if not too_many(len(strayed := np.flatnonzero(partners >= 0)), len(ids), STRAYED_SHARE):
+            return []
+        cause = (
+            f"{self._poor_rows:,} of {self.rows:,} summaries share almost nothing with their "
+            f"references, and at least {len(strayed):,} are about another row's: that of id "
+            f"{ids[strayed[0]]} fits the reference of id {ids[partners[strayed[0]]]}"
+        )
+        return [Problem(cause, "Join them by an id, and not by their order", MISJOINED)]
+
+
+def _as_they_are(references: Any) -> list[list[str]]:
+    listed: Any = [references] if isinstance(references, str) or is_null(references) else references
+    return [as_lines(text) for text in listed if not is_null(text)]
+
+
+def _is_one_sentence(text: Any, language: str) -> bool:
+    if not isinstance(text, str):
+        return not is_null(text) and is_tokens(text) and _is_one_sentence(" ".join(text), language)
+    return "\n" not in text.strip() and len(split_at_stops(text, language)) == 1
+
+
+def _refuse_ambiguous(
+    name: object, summary: Sequence[str], references: Sequence[Any], language: str
+) -> None:
+    if not is_tokens(summary) and all(_is_one_sentence(one, language) for one in references):
+        raise InputError(
+            f"document {name}: the summary is a list of sentences, and its references are a list "
+            f"of {len(references)} single sentences. Write [[a, b]] for one reference of two "
+            "sentences, or [[a], [b]] for two references, where a and b are strings."
+        )
+
+
+def score(
+    summaries: Sequence[Text],
+    references: Sequence[str | Sequence[Text] | None] | None = None,
+    *,
+    words: int | None = None,
+    stem: bool = True,
+    drop_stopwords: bool = False,
+    best_reference: bool = False,
+    protocol: str | None = None,
+    verbatim: bool = False,
+    accept: Collection[str] = (),
+    language: str | None = None,
+    metrics: Sequence[Named] = (),
+    sources: Sequence[Text] | None = None,
+) -> Scores:
+    """Compute ROUGE-1, -2 and -L for each summary against its references.
+
+    A summary or a reference is a string or a list of sentences. Paragraphs are split and markers
+    are removed, unless `verbatim`. `references[i]` is a list of references, or a single string.
+    `protocol` names a preset of the other options, by default `full`, and any that are given apply
+    on top of it. `accept=["misjoined"]` scores summaries that seem to be in the wrong rows.
+
+    `language` is a code such as "fr"; without it, text that is not English is refused. `metrics`
+    adds "fragments", "bertscore" or a function of yours. `sources` are the summarised documents,
+    for a metric that reads them. If no such metric reads references, those may be left out.
+    """
+    rouge = choose_rouge(words, stem, drop_stopwords, best_reference, protocol, verbatim, language)
+    further = open_metrics(metrics, rouge)
+    if references is None and needs_references(further):
+        raise InputError("give the references")
+    if (reads_source := any(one.metric.reads_source for one in further)) and sources is None:
+        raise InputError("a metric reads the summarised documents; give them as `sources`")
+    scorer = Scorer(rouge, "" if language else IN_PYTHON, further, references is not None)
+    targets = [None] * len(summaries) if references is None else references
+    documents = sources if reads_source and sources is not None else []
+    check_pairs(summaries, targets)
+    if reads_source:
+        check_pairs(summaries, documents, "sources")
+    table = np.empty((len(summaries), len(signatures := scorer.signatures)))
+    for start in range(0, len(summaries), BATCH):
+        part, ids = slice(start, start + BATCH), range(start, start + BATCH)
+        table[part] = scorer.score(ids, summaries[part], targets[part], documents[part])
+    scorer.finish(accept, 'give accept=["{}"]')
+    return Scores(
+        dict(zip(signatures, table.T, strict=True)), next(iter(signatures.values())), signatures
+    )
+
+
+def needs_references(further: Sequence[Applied]) -> bool:
+    return not further or any(one.metric.reads_references for one in further)

@@ -1,0 +1,179 @@
+"""Summarising plain text, by the same steps as the workflow."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from os import PathLike
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import get_args
+
+from extsum.corpora.records import squeeze
+from extsum.errors import InputError
+from extsum.io.downloads.cache import locate
+from extsum.io.downloads.catalogue import DOWNLOADS
+from extsum.metrics.protocols import DEFAULT_WORDS, count_or_zero
+from extsum.nn.run_inputs import language_of_run
+from extsum.probes.systems import ProbedSystem
+from extsum.study.family import families
+from extsum.text.languages.detection import FOR_A_RUN, IN_PYTHON, stop_unless_english
+from extsum.text.languages.table import ENGLISH, LANGUAGES, check_language
+from extsum.text.languages.words import composed
+from extsum.text.limits import MAX_DOCUMENT_CHARACTERS, MAX_SUMMARIZED_SENTENCES
+from extsum.text.lines import LineBreaks, paragraphs_of
+from extsum.text.markers import unmarked
+from extsum.text.picking import pick
+from extsum.text.prepare import is_tokens, joined_tokens
+from extsum.text.selection import Ranking, Selector, by_score
+from extsum.text.spacing import is_tokenized
+from extsum.text.splitter import Sentence, Splitter
+from extsum.text.stops import split_at_stops
+
+MISCOUNT = 1.2  # counting stops may give this many times the splitter's sentences
+Place = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A text's sentences, a score for each, and the picks, counted from 0 and best first."""
+
+    sentences: list[str]
+    scores: list[float]
+    picks: list[int]
+
+    @property
+    def text(self) -> str:
+        """The picked sentences in the text's order, one on a line."""
+        return "\n".join(self.sentences[pick] for pick in sorted(self.picks))
+
+
+class Summarizer:
+    """Summarises with a trained run's folder, or with "lead" or "textrank".
+
+    The budget is `words` or `sentences`, and by default the run's own or else 100 words.
+    `trigram_blocking` and `line_breaks` are by default the run's, and `tokenized` is told from the
+    text. `splitter`, `vectors` and `pretrained` say where the run's own are on this machine. `code`
+    is the file of your own encoder or extractor. A run knows its `language`, and a baseline needs
+    it for text that is not English.
+    """
+
+    language_remedy = IN_PYTHON
+
+    def __init__(
+        self,
+        model: Place,
+        *,
+        words: int | None = None,
+        sentences: int | None = None,
+        trigram_blocking: bool | None = None,
+        tokenized: bool | None = None,
+        line_breaks: LineBreaks | None = None,
+        splitter: Place | None = None,
+        vectors: Place | None = None,
+        pretrained: Place | None = None,
+        code: Sequence[Place] = (),
+        language: str | None = None,
+    ) -> None:
+        if words is not None and sentences is not None:
+            raise InputError("give either words or sentences")
+        if line_breaks not in (None, *get_args(LineBreaks)):
+            raise InputError(f"line_breaks must be one of {', '.join(get_args(LineBreaks))}")
+        budget = {
+            "words": count_or_zero("words", words),
+            "sentences": count_or_zero("sentences", sentences),
+        }
+        self._run, self._baseline, self._name = None, None, model
+        rankers = {n: f for family in families().values() for n, f in family.rankers.items()}
+        if isinstance(model, str) and model in rankers:
+            self._baseline = resolve_name(rankers[model])
+            self.language = check_language(language) if language else None
+            folder = _splitter_for(language or ENGLISH, splitter)
+            default = {"words": DEFAULT_WORDS}
+        else:
+            from extsum.families.saved import open_trained  # imports torch
+
+            places = {"splitter": splitter, "vectors": vectors, "pretrained": pretrained}
+            self._run = open_trained(
+                Path(model), {k: Path(v) for k, v in places.items() if v}, [*map(Path, code)]
+            )
+            folder, default = self._run.splitter, self._run.budget
+            self.language = language_of_run(Path(model), language)
+        corpus = self._run.text if self._run else {}
+        self._line_breaks = line_breaks or corpus.get("line_breaks", "paragraph")
+        # A run that learned from tokenised text keeps the tokens of a text that has them.
+        self._tokenized = tokenized if tokenized is not None or corpus.get("tokenized") else False
+        self._language = self.language or ENGLISH  # `language` is None while English is a guess
+        self._splitters = {kept: Splitter(folder, kept, self._language) for kept in (False, True)}
+        if trigram_blocking is None:
+            trigram_blocking = corpus.get("trigram_blocking", False)
+        self._selector = Selector(
+            **(budget if any(budget.values()) else default), blocking=trigram_blocking
+        )
+
+    def summarize(self, text: str | Sequence[str]) -> Summary:
+        """`text` is a string, or a list of sentences. An empty one gives an empty summary."""
+        found = self._split(text)
+        if not found:
+            return Summary([], [], [])
+        texts = [sentence.text for sentence in found]
+        ranking = self._rank(found)
+        picks = pick(self._selector, ranking, texts, self._language)
+        return Summary(texts, ranking.scores.tolist(), picks)
+
+    def probed(self) -> ProbedSystem:
+        """Return it in the form that `extsum.probe` asks."""
+        if self._run:
+            from extsum.probes.trained import ProbedRun
+
+            return ProbedRun(self._run, self._selector, self._tokenized)
+        options = {"selector": asdict(self._selector), "seed": 0}
+        opener, arguments = next(
+            filter(None, (one.named(self._name, options) for one in families().values()))
+        )
+        return resolve_name(opener)(**arguments)
+
+    def _split(self, text: str | Sequence[str]) -> list[Sentence]:
+        if (len(text) if isinstance(text, str) else sum(map(len, text))) > MAX_DOCUMENT_CHARACTERS:
+            raise InputError(
+                f"the text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters"
+            )
+        text = joined_tokens(text) if not isinstance(text, str) and is_tokens(text) else text
+        parts = paragraphs_of(text, self._line_breaks) if isinstance(text, str) else text
+        parts = squeeze(composed(part, self._language) for part in unmarked(parts))
+        if not self.language:
+            remedy = FOR_A_RUN if self._run else self.language_remedy
+            stop_unless_english([0], remedy, texts=[parts])
+        tokenized = is_tokenized(" ".join(parts)) if self._tokenized is None else self._tokenized
+        splitter = self._splitters[tokenized]
+        if isinstance(text, str) and self._line_breaks != "sentence":
+            # The splitter would need half a minute to find out what this does in a moment.
+            _check_count(
+                sum(len(split_at_stops(part, self._language)) for part in parts) / MISCOUNT
+            )
+            found = [sentence for part in splitter.split(parts) for sentence in part]
+            _check_count(len(found))
+            return found
+        _check_count(len(parts))
+        return [Sentence(one, splitter.tokens(one)) for one in parts]
+
+    def _rank(self, sentences: list[Sentence]) -> Ranking:
+        if self._run:
+            return self._run.rank([sentence.tokens for sentence in sentences])
+        assert self._baseline
+        return by_score(
+            self._baseline([sentence.text for sentence in sentences], "", None, self._language)
+        )
+
+
+def _splitter_for(language: str, given: Place | None) -> Path | None:
+    pipeline = LANGUAGES[language].pipeline
+    if not (name := str(given or (pipeline.name if pipeline else ""))):
+        return None
+    return locate(name) if name in DOWNLOADS else Path(name)
+
+
+def _check_count(sentences: float) -> None:
+    if sentences > MAX_SUMMARIZED_SENTENCES:
+        raise InputError(
+            f"the text is over the limit of {MAX_SUMMARIZED_SENTENCES:,} sentences. Summarise it "
+            "in parts."
+        )

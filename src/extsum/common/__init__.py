@@ -1,1 +1,0 @@
-"""What every stage shares: errors, storage, progress and compilation."""

@@ -1,0 +1,172 @@
+"""From a corpus's files to sentences."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from extsum import corpora
+from extsum.config.corpus import Corpus
+from extsum.config.formats import READER_OPTIONS, TABULAR
+from extsum.engine.stage import stage
+from extsum.errors import InputError
+from extsum.io.folders import files_in
+from extsum.study import artifacts
+from extsum.study.artifacts import File
+from extsum.study.family import families
+from extsum.study.sources import Source, expand, named_sources
+from extsum.study.study import Study
+from extsum.study.work import Cost, Work
+from extsum.text.languages.table import LANGUAGES
+
+INGEST_SETTINGS = {
+    "format",
+    "filter",
+    "min_words",
+    "min_summary_words",
+    "exclude",
+    "drop_overlap",
+    "language",
+}
+SEE_ET_AL_LISTS = ["cnndm-train-list", "cnndm-valid-list", "cnndm-test-list"]
+_MAY_BE_EXCEL = re.compile(r"\.(xls[xm]|zip|tar|tgz)\b", re.IGNORECASE)
+
+
+def sentences_of(study: Study, corpus: str) -> list[File]:
+    return artifacts.SENTENCES.shards(study.corpora[corpus].shards, corpus=corpus)
+
+
+@stage("extsum.io.downloads.fetch:fetch", fetches=True, receipt=artifacts.RECEIPT)
+def fetch(study: Study, download: str) -> Work:
+    return Work(settings={"name": download})
+
+
+@stage(
+    "extsum.corpora.ingest:ingest",
+    documents=artifacts.DOCUMENTS,
+    notices=artifacts.NOTICES,
+    marks=artifacts.MARKS,
+)
+def ingest(study: Study, corpus: str) -> Work:
+    settings = study.corpora[corpus]
+    options = settings.model_dump(include={*READER_OPTIONS.get(settings.format, ())})
+    if settings.format in TABULAR and settings.filter:
+        options["fields"] = sorted(settings.filter)
+    by_place = settings.format in corpora.READ_FOLDER_NAMES
+    paths = {
+        split: Source(paths=tuple(patterns), several=True, by_place=by_place)
+        for split, patterns in (settings.path or {}).items()
+    }
+    return Work(
+        settings=settings.model_dump(include=INGEST_SETTINGS)
+        | {
+            "options": options,
+            "split": settings.shares.model_dump(),
+            "sample": settings.sample or {},
+            "sort_by_id": settings.format not in TABULAR,
+        },
+        sources={
+            "paths": paths,
+            "downloads": {name: Source(download=name) for name in _downloads(settings)},
+        },
+        code=(corpora.READERS[settings.format],),
+        libraries=corpora.LIBRARIES.get(settings.format, ())
+        + (("openpyxl",) if _may_be_excel(settings) else ()),
+    )
+
+
+@stage("extsum.metrics.corpus_check:check_corpus", verdict=artifacts.CHECKED)
+def check_corpus(study: Study, corpus: str) -> Work:
+    settings = study.corpora[corpus]
+    evaluations = [one for one in study.evaluations if one.view.corpus == corpus]
+    every = evaluations + [one for one in study.all_probed if one.view.corpus == corpus]
+    needed = (pair for one in (*study.evaluations, *study.all_probed) for pair in one.splits_needed)
+    splits = {split for name, split in needed if name == corpus}
+    views = [one.recipe.view for one in study.trained if one.recipe]
+    cuts = [one.metrics.rouge.words for one in every if not one.task]
+    summaries: dict[str, Source] = {}
+    scored: dict[str, set[str]] = {}
+    saved = {}
+    for one in evaluations:
+        family = families()[one.system.family]
+        if isinstance(source := family.summaries(one, study.config), Source):
+            summaries[one.system.name] = source
+            saved[one.system.name] = family.saved_as(one, study.config)
+            scored.setdefault(one.system.name, set()).add(one.view.split)
+    return Work(
+        inputs={
+            "documents": artifacts.DOCUMENTS.at(corpus=corpus),
+            "marks": artifacts.MARKS.at(corpus=corpus),
+        },
+        settings={
+            "splits": sorted(splits),
+            "train_size": max((view.size for view in views if view.corpus == corpus), default=0),
+            "default_words": 0 if "budget" in settings.model_fields_set else max(cuts, default=0),
+            "has_language": bool(settings.language),
+            "scored": {name: sorted(names) for name, names in scored.items()},
+            "saved": saved,
+            "accept": settings.accept,
+        },
+        sources={"summaries": summaries},
+    )
+
+
+@stage("extsum.corpora.transfer:check_transfer", verdict=artifacts.TRANSFER_CHECKED)
+def check_transfer(study: Study, corpus: str, source: str, split: str) -> Work:
+    return Work(
+        inputs={
+            "trained_on": artifacts.DOCUMENTS.at(corpus=source),
+            "scored_on": artifacts.DOCUMENTS.at(corpus=corpus),
+        },
+        settings={"split": split, "names": [source, corpus]},
+    )
+
+
+@stage(
+    "extsum.text.segment:segment",
+    skipped_imports=("torch",),
+    sentences=artifacts.SENTENCES,
+)
+def segment(study: Study, corpus: str, shard: str) -> Work:
+    settings = study.corpora[corpus]
+    return Work(
+        inputs={"documents": artifacts.DOCUMENTS.at(corpus=corpus)},
+        settings={"tokenized": settings.tokenized, "shard": int(shard), "shards": settings.shards},
+        sources=named_sources(splitter=settings.splitter),
+        libraries=LANGUAGES[settings.language_code].splitter_libraries,
+        # It gets the whole corpus, and splits its share.
+        cost=Cost(time_factor=1 / settings.shards),
+        waits_for=(artifacts.CHECKED.at(corpus=corpus),),
+    )
+
+
+@stage("extsum.corpora.gather:gather_split", sentences=artifacts.SPLIT)
+def gather_split(study: Study, corpus: str, split: str) -> Work:
+    return Work(inputs={"shards": sentences_of(study, corpus)}, settings={"split": split})
+
+
+def _given_paths(corpus: Corpus) -> list[Path]:
+    patterns = (pattern for listed in (corpus.path or {}).values() for pattern in listed)
+    return [path for pattern in patterns for path in expand(pattern)]
+
+
+def _may_be_excel(corpus: Corpus) -> bool:
+    """A new openpyxl should not read a CSV file again."""
+    files = (file for path in _given_paths(corpus) for file in files_in(path))
+    return corpus.format == "table" and any(_MAY_BE_EXCEL.search(file.name) for file in files)
+
+
+def _downloads(corpus: Corpus) -> list[str]:
+    if corpus.format != "cnndm":
+        return [] if corpus.path else corpus.downloads
+    if not corpus.path:
+        return corpus.downloads + SEE_ET_AL_LISTS
+    return SEE_ET_AL_LISTS if "all" in corpus.path and _needs_lists(_given_paths(corpus)) else []
+
+
+def _needs_lists(paths: Sequence[Path]) -> bool:
+    from extsum.corpora.readers.cnndm import needs_lists
+
+    try:
+        return needs_lists(paths)
+    except InputError:  # the job meets the same damage, and reports it
+        return False

@@ -1,0 +1,1 @@
+"""Rows from users' tables, in each kind of file."""

@@ -1,0 +1,41 @@
+"""The config as the user meant it, from the files that Snakemake has merged."""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from snakemake.common.configfile import load_configfile
+from snakemake.exceptions import WorkflowError
+from snakemake.utils import update_config
+
+from extsum.config.files import combined
+from extsum.errors import InputError
+
+
+def layered_config(workflow: Any, merged: Mapping[str, Any]) -> dict[str, Any]:
+    given = workflow.config_settings
+    # Snakemake lists the command line's files first, though they win over the Snakefile's.
+    files = [*workflow.configfiles[len(given.configfiles) :], *given.configfiles]
+    return combined(merged, [*map(load_configfile, files), given.config])
+
+
+def read_config(files: Sequence[Path], settings: Sequence[str]) -> dict[str, Any]:
+    """Merge files and `KEY=VALUE` settings as Snakemake does."""
+    from snakemake.cli import parse_config
+
+    merged: dict[str, Any] = {}
+    try:
+        layers = [*map(load_configfile, files), parse_config(settings)]
+    except (WorkflowError, ValueError) as error:
+        raise InputError(f"the config cannot be read: {error}") from None
+    for layer in layers:
+        update_config(merged, deepcopy(layer))
+    return combined(merged, layers)
+
+
+def given_files(workflow: Any) -> list[str]:
+    """Return the names of the command line's config files, apart from the Snakefile's own."""
+    given = workflow.config_settings.configfiles
+    default = {Path(file).resolve() for file in workflow.configfiles[len(given) :]}
+    return [Path(file).name for file in given if Path(file).resolve() not in default]

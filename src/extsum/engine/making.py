@@ -1,0 +1,217 @@
+"""Making one job's outputs: from the cache if exactly this was computed before, or else anew."""
+
+import gc
+import glob
+import logging
+import resource
+import sys
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from extsum.engine.cache.addresses import address_of, seed_address
+from extsum.engine.cache.entries import CacheEntry, RunCache, Stored, place
+from extsum.engine.code import is_folder
+from extsum.engine.guard import Guard
+from extsum.engine.orders import Job, Orders
+from extsum.engine.provenance import begin_record, fetched_sources, stamp, update_sources
+from extsum.engine.records import JobRecord, Records, checksums_of, stored_inputs
+from extsum.engine.sources import as_argument, each_source, map_sources
+from extsum.io.checksums import Checksums
+from extsum.io.files import link_or_copy, remove
+from extsum.io.folders import files_in
+from extsum.io.nested import map_leaves
+from extsum.io.plugins import pin_plugin
+from extsum.io.sealed import digest
+
+log = logging.getLogger("extsum")
+
+
+class _WarningList(logging.Handler):
+    """A restored job repeats its warnings, as they are about the data."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.messages.append(record.getMessage())
+
+
+class Maker:
+    def __init__(self, job: Job, orders: Orders) -> None:
+        self.job, self.checksums = job, checksums_of(orders.results)
+        self.cache = RunCache(orders.results, self.checksums)
+        self.records = Records(orders.results)
+        makers = self.records.makers_of(job)
+        self.inputs = _described_inputs(job, makers, self.checksums)
+        self.guard = Guard(job, self.inputs, self.checksums, orders.outline.package)
+        self.record = begin_record(job, orders.outline, makers)
+
+    def make(self) -> JobRecord:
+        job, record = self.job, self.record
+        self._clear()
+        if not job.cached:
+            record.entry = self._compute("")
+            record.sources |= fetched_sources(job)
+            return record
+        address, frozen = address_of(job, self.inputs), address_of(job, self.inputs, frozen=True)
+        # The address rests on the makers' records, which another node may see late.
+        self.guard.check_inputs()
+        with self.cache.lock(address):
+            found = None if job.forced else self.cache.find(*self.cache.candidates(address, frozen))
+            record.entry = self._restore(found) if found else self._compute(address)
+            if record.is_partial:
+                record.entry = replace(record.entry, address="")
+            elif not found:
+                self.cache.keep(record.entry, job.slots)
+                self.cache.checkpoint(address).unlink(missing_ok=True)
+            if record.entry.address == address:
+                self._leave_aliases(address, frozen)
+        return record
+
+    def is_cached(self) -> bool:
+        return not self.job.forced and bool(self.cache.listed(address_of(self.job, self.inputs)))
+
+    def _clear(self) -> None:
+        """Remove the earlier outputs. In a folder, those are only the files that it made itself."""
+        for slot, output in self.job.slots.items():
+            path = Path(output)
+            for scratch in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
+                remove(scratch)  # left by a killed attempt
+            if slot not in self.job.folders:
+                remove(path)
+        if self.job.folders and (earlier := self.records.read(self.job.name)):
+            for _, path, stored in earlier.files(self.records.results):
+                if self.checksums.matches(path, stored.sha256):
+                    path.unlink()
+
+    def _scratch(self, slot: str) -> Path:
+        """Return where the job's function fills a folder, apart from the user's files."""
+        path = Path(self.job.slots[slot])
+        return path.with_name(f".{path.name}.new.part") / path.name
+
+    def _collect(self) -> dict[str, Path]:
+        """Return the files that the function made, by slot, once they are all in place."""
+        job = self.job
+        paths = {slot: Path(path) for slot, path in job.slots.items() if slot not in job.folders}
+        for folder in job.folders:
+            for file in filter(Path.is_file, files_in(scratch := self._scratch(folder))):
+                slot = f"{folder}/{file.relative_to(scratch).as_posix()}"
+                paths[slot] = place(job.slots, slot)
+                self.cache.set_aside(paths[slot])
+                link_or_copy(file, paths[slot])
+            remove(scratch.parent)
+        return paths
+
+    def _restore(self, entry: CacheEntry) -> CacheEntry:
+        self.cache.restore(entry, self.job.slots)
+        self.record.restored = True
+        log.debug("restored from %s", self.cache.folder / entry.address)
+        for message in entry.warnings:
+            log.warning("%s", message)
+        return update_sources(self.job, self.record, entry)
+
+    def _leave_aliases(self, address: str, frozen: str) -> None:
+        aliases = [seed_address(self.job, self.inputs, seed) for seed in self.job.seeds]
+        for alias in aliases + [frozen] * (frozen != address):
+            if self.cache.follow(alias) != address:
+                self.cache.point(alias, address)
+
+    def _compute(self, address: str) -> CacheEntry:
+        # Only here is pyarrow imported, so that a restored job ends in a tenth of a second.
+        from extsum.engine.cache.contents import describe_outputs
+
+        started, job = time.monotonic(), self.job
+        self.guard.check_files()
+        log.addHandler(warnings := _WarningList())
+        try:
+            if earlier := self._entries_by_seed():
+                self._add_seeds(earlier)
+            else:
+                self._call({"checkpoint": self.cache.checkpoint(address)} if job.resumes else {})
+        finally:
+            log.removeHandler(warnings)
+        try:
+            self.guard.check_afterwards()
+        except Exception:
+            self.cache.checkpoint(address).unlink(missing_ok=True)
+            raise
+        files = describe_outputs(self._collect(), job.seeds)
+        seconds = round(time.monotonic() - started, 2)
+        messages = list(dict.fromkeys(warnings.messages))
+        return CacheEntry(
+            address, digest(job.installed), files, messages, seconds, _peak_memory_mb()
+        )
+
+    def _entries_by_seed(self) -> dict[int, CacheEntry]:
+        seeds = () if self.job.forced else self.job.seeds
+        addresses = {
+            seed: self.cache.follow(seed_address(self.job, self.inputs, seed)) for seed in seeds
+        }
+        entries = {address: self.cache.find(address) for address in set(addresses.values())}
+        return {seed: entry for seed, address in addresses.items() if (entry := entries[address])}
+
+    def _add_seeds(self, earlier: Mapping[int, CacheEntry]) -> None:
+        from extsum.engine.cache.seeds import join_seeds
+        from extsum.io.storage import Output
+
+        ((slot, output),) = self.job.slots.items()
+        log.debug("the rows of the seeds %s come from the cache", list(earlier))
+        for message in dict.fromkeys(text for one in earlier.values() for text in one.warnings):
+            log.warning("%s", message)
+        if missing := [seed for seed in self.job.seeds if seed not in earlier]:
+            self._call({"seeds": missing})
+        files = {seed: self.cache.path(entry, slot) for seed, entry in earlier.items()}
+        files |= dict.fromkeys(missing, Path(output))
+        join_seeds(files, Output(Path(output), stamp(self.job, self.record)))
+
+    def _call(self, changes: Mapping[str, Any]) -> None:
+        from extsum.io.storage import Output
+
+        job, function, metadata = self.job, self._load(), stamp(self.job, self.record)
+        outputs = job.outputs | {slot: str(self._scratch(slot)) for slot in job.folders}
+        # A function that returns True has written outputs with gaps that it may fill next time.
+        self.record.is_partial = True is function(
+            **map_leaves(job.inputs, str, Path),
+            **map_leaves(outputs, str, lambda path: Output(Path(path), metadata)),
+            **map_sources(job.key["sources"], as_argument),
+            **job.key["settings"] | job.options | dict(changes),
+        )
+
+    def _load(self) -> Callable[..., bool | None]:
+        job = self.job
+        for module in job.skipped_imports:
+            sys.modules.setdefault(module, None)  # type: ignore[arg-type]
+        gc.disable()  # collecting would take a good part of the time of the imports
+        function = resolve_name(job.function)
+        for target in job.installed["code"]:
+            if not is_folder(target):
+                import_module(target.partition(":")[0])
+        for source in each_source(job.key["sources"]):
+            if "code" in source:
+                pin_plugin(Path(source["paths"][0]).expanduser())
+        gc.freeze()
+        gc.enable()
+        self.guard.check_code()
+        return function
+
+
+def _described_inputs(
+    job: Job, makers: Mapping[str, JobRecord | None], checksums: Checksums
+) -> dict[str, Stored]:
+    """An input lacks a record only if its job was kept from running, as by --allowed-rules."""
+    known = stored_inputs(job, {name: record.entry for name, record in makers.items() if record})
+    for path in map(Path, job.origins.keys() - known.keys()):
+        known[str(path)] = Stored(path.name, checksums.of(path), checksums.of(path))
+    return known
+
+
+def _peak_memory_mb() -> int:
+    processes = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    peak = sum(resource.getrusage(who).ru_maxrss for who in processes)
+    return round(peak * (1 if sys.platform == "darwin" else 1024) / 1e6)

@@ -1,0 +1,126 @@
+"""Jobs as plain data, in a file that a run writes as it starts. A job never plans again."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from extsum.errors import InputError
+from extsum.io.files import atomic
+from extsum.study.work import Cost
+
+
+class Origin(NamedTuple):
+    """Where an input comes from."""
+
+    job: str
+    slot: str
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str  # such as `train/mine/avg-rnn/1`
+    function: str
+    key: dict[str, Any]
+    installed: dict[str, Any]  # the code and versions that would run, even if the key's are frozen
+    inputs: dict[str, Any]  # paths, as the function takes them
+    outputs: dict[str, str | list[str]]
+    options: dict[str, Any]
+    reads: dict[str, list[str]]  # its inputs and its downloads' receipts, by their patterns
+    origins: dict[str, Origin]  # of the same files, by path
+    waits_for: list[str]  # the outputs of checks
+    folders: list[str]  # the slots that are folders, which may hold the user's files too
+    receipts: dict[str, str]  # by download
+    seeds: list[int]  # those whose rows are cached apart
+    cached: bool
+    resumes: bool
+    is_paid: bool
+    skipped_imports: list[str]
+    threads: int
+    cost: Cost
+    forced: bool = False
+
+    @property
+    def stage(self) -> str:
+        return self.key["stage"]
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("/", " ")
+
+    @property
+    def runs_alone(self) -> bool:
+        """A GPU does not survive a fork, and a live system may bring any library."""
+        return self.is_paid or self.cost.uses_gpu
+
+    @property
+    def makers(self) -> list[str]:
+        """The names of the jobs whose outputs it reads."""
+        return list(dict.fromkeys(origin.job for origin in self.origins.values()))
+
+    @property
+    def slots(self) -> dict[str, str]:
+        return dict(slots_of(self.outputs))
+
+
+def slots_of(outputs: Mapping[str, str | list[str]]) -> Iterator[tuple[str, str]]:
+    """Yield each output's path with its slot: a name that is the same for all jobs of a stage."""
+    for argument, paths in outputs.items():
+        if isinstance(paths, str):
+            yield argument, paths
+        else:
+            yield from ((f"{argument}.{path.rpartition('.')[2]}", path) for path in paths)
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What the Snakefile and every job need to know of a run."""
+
+    run: str  # tells it from all others
+    constraints: dict[str, str]  # the values that each wildcard may take
+    experiments: list[str]
+    downloads: str  # the folder of the download cache, if the config names one
+    package: str  # the signature of extsum's files, as the run began
+    config_files: list[str]  # the names of those on the command line
+
+
+class Orders:
+    """The first line holds the outline, and each further line a job."""
+
+    def __init__(self, results: str) -> None:
+        self.results, self.path = results, Path(results, "state", "orders.jsonl")
+        self._jobs: dict[str, Job] = {}
+
+    def write(self, outline: Outline, jobs: Iterable[Job]) -> None:
+        with atomic(self.path) as scratch, scratch.open("w", encoding="utf-8") as file:
+            file.write(json.dumps(asdict(outline)) + "\n")
+            file.writelines(json.dumps(vars(job)) + "\n" for job in jobs)
+
+    @cached_property
+    def outline(self) -> Outline:
+        with self.path.open(encoding="utf-8") as file:
+            return Outline(**json.loads(file.readline()))
+
+    def check_run(self, run: str) -> None:
+        if not self.path.exists() or self.outline.run != run:
+            raise InputError(
+                f"{self.path} is not that of this job's run. Either another run has taken over, or "
+                "extsum's `onstart` was left out by --no-hooks or replaced in your Snakefile."
+            )
+
+    def job(self, name: str) -> Job:
+        if name not in self._jobs:
+            self._jobs[name] = self._find(name)
+        return self._jobs[name]
+
+    def _find(self, name: str) -> Job:
+        start = json.dumps({"name": name})[:-1] + ","  # so that only one line needs parsing
+        with self.path.open(encoding="utf-8") as file:
+            for line in file:
+                if line.startswith(start):
+                    values = json.loads(line)
+                    origins = {path: Origin(*pair) for path, pair in values["origins"].items()}
+                    return Job(**values | {"origins": origins, "cost": Cost(*values["cost"])})
+        raise InputError(f"{self.path} does not list the job {name}")

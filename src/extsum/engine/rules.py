@@ -1,0 +1,149 @@
+"""What a rule takes from its stage's declaration, in the forms that Snakemake accepts."""
+
+import inspect
+import json
+import math
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from pkgutil import resolve_name
+from types import SimpleNamespace
+from typing import Any, Protocol, TypeVar
+
+from extsum.engine.batches import batch_mb
+from extsum.engine.orders import Job
+from extsum.engine.stage import Stage, all_stages
+from extsum.errors import InputError
+from extsum.io.folders import files_in
+from extsum.io.nested import leaves
+from extsum.io.sealed import digest
+from extsum.study.artifacts import CHECKED, TRANSFER_CHECKED
+from extsum.study.sources import expand
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+SNAKEMAKE_MB = 500  # a cluster job runs two Snakemakes around its command
+
+
+def signed(function: F) -> F:
+    """Snakemake inspects a function twice for each job, which a stored signature makes cheap."""
+    function.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+    return function
+
+
+class JobSource(Protocol):
+    """The run as a rule sees it, in Snakemake's main process or in a cluster job's."""
+
+    results: str
+    on_cluster: bool
+
+    def job(self, stage: Stage, wildcards: Mapping[str, str]) -> Job: ...
+
+    def trigger(self, job: Job) -> list[str]: ...
+
+    def checks(self, job: Job) -> list[str]: ...
+
+
+class DeclaredStage:
+    def __init__(self, run: JobSource, name: str) -> None:
+        self._run, self._stage = run, all_stages()[name]
+        self.log = f"{run.results}/logs/{self._stage.job_name}.log"
+        self.output = SimpleNamespace()
+        for argument, artifact in self._stage.outputs.items():
+            paths = [f"{run.results}/{pattern}" for pattern in artifact.patterns]
+            setattr(self.output, argument, paths if artifact.endings else paths[0])
+        # A function of the wildcards alone, as Snakemake watches no other kind of parameter.
+        self.key = signed(lambda wildcards: digest(self._job(wildcards).key, 16))
+        self.threads = signed(lambda wildcards: self._job(wildcards).threads)
+        self.if_stale = signed(lambda wildcards: self._inputs(run.trigger, wildcards))
+
+    def needs(self, *outputs: Any) -> Callable[[Any], list[str]]:
+        """Return an input function: those of other rules' `outputs` that a job reads, if any."""
+        patterns = list(map(str, leaves(outputs, str)))
+        return signed(lambda wildcards: list(_read(self._job(wildcards), patterns)))
+
+    def waits_for(self, *outputs: str) -> Callable[[Any], list[str]]:
+        """Return an input function for checks that must pass first, but shape no result."""
+        assert {*outputs} <= {
+            f"{self._run.results}/{one.pattern}" for one in (CHECKED, TRANSFER_CHECKED)
+        }
+        return signed(lambda wildcards: self._inputs(self._run.checks, wildcards))
+
+    def memory(
+        self, mb: float, per_input_mb: float = 0, of: Any = None, batches_of: Any = ()
+    ) -> Callable[..., int]:
+        """Estimate a job's MB from the size of its inputs, or only of the outputs `of`.
+
+        A model's batches come on top. The outputs `batches_of` hold their documents.
+        """
+        more = SNAKEMAKE_MB if self._run.on_cluster else 0
+
+        def mem_mb(wildcards: Any, attempt: int) -> int:
+            job = self._job(wildcards)
+            estimate = mb + job.cost.more_memory_mb + per_input_mb * _input_mb(job, of)
+            estimate += batch_mb(job.cost, list(_read(job, map(str, batches_of))))
+            if job.cost.estimator:
+                estimate += resolve_name(job.cost.estimator)(job.cost, list(job.origins))
+            return more + _doubled(estimate, attempt)
+
+        return signed(mem_mb)
+
+    def minutes(
+        self, minutes: float, per_input_mb: float = 0, of: Any = None
+    ) -> Callable[..., int]:
+        def runtime(wildcards: Any, attempt: int) -> int:
+            job = self._job(wildcards)
+            return _doubled(
+                minutes + per_input_mb * job.cost.time_factor * _input_mb(job, of), attempt
+            )
+
+        return signed(runtime)
+
+    def _job(self, wildcards: Any) -> Job:
+        try:
+            return self._run.job(self._stage, dict(wildcards.items()))
+        except InputError as error:  # Snakemake would bury an exception's message in a traceback
+            sys.exit(f"The config cannot be used for this target.\n{error}")
+
+    def _inputs(self, of: Callable[[Job], list[str]], wildcards: Any) -> list[str]:
+        try:
+            return of(self._job(wildcards))
+        except InputError as error:
+            sys.exit(str(error))
+
+
+def _read(job: Job, patterns: Iterable[str]) -> Iterator[str]:
+    return (path for pattern in patterns for path in job.reads.get(pattern, ()))
+
+
+def _doubled(amount: float, attempt: int) -> int:
+    return math.ceil(amount) * 2 ** (attempt - 1)
+
+
+def _megabytes(paths: Iterable[str | Path]) -> float:
+    """Inputs that are still to be made count as empty. Snakemake asks again when they exist."""
+    total = 0
+    for path in paths:
+        with suppress(OSError):
+            total += os.stat(path).st_size  # noqa: PTH116
+    return total / 1e6
+
+
+def _input_mb(job: Job, of: Any) -> float:
+    if job.inputs:
+        return _megabytes(_read(job, map(str, leaves(of, str)) if of else job.reads))
+    # A job that reads no other's output is sized by the user's files and by its downloads.
+    by_split = job.key["sources"].get("paths", {}).values()
+    size = sum(_pattern_mb(pattern) for source in by_split for pattern in source["paths"])
+    for receipt in _read(job, job.reads):
+        with suppress(OSError, ValueError, KeyError):
+            size += json.loads(Path(receipt).read_bytes())["bytes"] / 1e6
+    return size
+
+
+@cache
+def _pattern_mb(pattern: str) -> float:
+    return _megabytes(file for path in expand(pattern) for file in files_in(path))

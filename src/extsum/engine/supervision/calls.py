@@ -1,0 +1,45 @@
+"""Saying before a run how many calls each live system may get."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from extsum.engine.orders import Job
+from extsum.engine.plan import Plan
+from extsum.probes import CALLS
+
+
+def call_lines(plan: Plan, running: Sequence[Job]) -> Iterator[str]:
+    calls, unknown = Counter[str](), Counter[str]()
+    for job in (job for job in running if job.is_paid):
+        about, each, sample = job.key["about"], 1, None
+        if experiment := plan.study.experiments.get(about.get("experiment", "")):
+            probing, sample = experiment.probing, experiment.probing.documents
+            # One more for the second answer of a system that samples.
+            each += 1 + sum(_edits(name, probing.draws, plan) for name in probing.probes)
+        if documents := min(filter(None, [sample, _documents(job, running)]), default=0):
+            calls[about["system"]] += each * documents
+        else:
+            unknown[about["system"]] += each
+    for system in calls | unknown:
+        parts = [f"{calls[system]:,} calls"] if system in calls else []
+        if system in unknown:
+            parts.append(f"{unknown[system]} call(s) for each document, once the corpus is read")
+        yield f"{system} gets at most {' and '.join(parts)}, less those with a stored answer."
+
+
+def _edits(probe: str, draws: int, plan: Plan) -> int:
+    if probe in plan.study.catalogue.ablations:
+        return 1
+    fixed, fewest = CALLS.get(probe, (0, 1))
+    return fixed or max(draws, fewest)
+
+
+def _documents(job: Job, running: Sequence[Job]) -> int:
+    """Return the size of the job's split, or 0 if that is still to be made."""
+    path = job.inputs["sentences"]
+    if not Path(path).exists() or any(one.name == job.origins[path].job for one in running):
+        return 0
+    from extsum.io.storage import count_rows
+
+    return count_rows([Path(path)])

@@ -1,0 +1,233 @@
+"""Snakemake's main process: it plans, and its hooks prepare and close a run."""
+
+import atexit
+import json
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, chdir, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from snakemake.logging import logger
+
+from extsum.engine.config_files import given_files, layered_config
+from extsum.engine.orders import Job, Orders
+from extsum.engine.plan import Plan
+from extsum.engine.records import JobRecord, Records
+from extsum.engine.shared_process import shared_process
+from extsum.engine.sources import each_source, matches_of
+from extsum.engine.stage import Stage
+from extsum.engine.supervision import outputs, slurm
+from extsum.engine.supervision.claims import only_run, run_claim
+from extsum.engine.supervision.forecast import Forecast
+from extsum.engine.supervision.internals import gives_gpu
+from extsum.engine.supervision.manifest import Manifest
+from extsum.engine.supervision.preemption import requeueing
+from extsum.engine.supervision.runs import RUN_VARIABLE, Run
+from extsum.engine.supervision.staleness import Staleness
+from extsum.engine.supervision.trigger import Trigger, detached
+from extsum.engine.terminal.closing import closing_words, failure_words
+from extsum.engine.terminal.opening import opening_words, timeline_of
+from extsum.errors import InputError
+from extsum.io.downloads.cache import locate
+from extsum.io.files import remove
+from extsum.io.input_places import note_places
+from extsum.study.checks import unused_corpora
+from snakemake_logger_plugin_extsum import BEGIN, CUE, END, FOLLOW
+
+
+class MainRun(Run):
+    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
+        values = layered_config(workflow, config)
+        if gives_gpu(workflow) and values.get("device") is None:
+            values["device"] = "auto"
+        self.plan = plan = Plan(values, given_files(workflow))
+        super().__init__(workflow, plan.root, plan.outline)
+        self._staleness, self._trigger = Staleness(plan), Trigger()
+        self._records, self._manifest = Records(plan.root), Manifest(plan)
+        self._has_config_file = bool(workflow.config_settings.configfiles)
+        self._claim, self._held = run_claim(plan.root), ExitStack()
+        os.environ[RUN_VARIABLE] = json.dumps([plan.root, plan.outline.run])
+        for warning in unused_corpora(plan.study):
+            logger.warning(warning)
+
+    def target(self, name: str) -> list[str]:
+        return self.plan.target_paths(name)
+
+    def trigger(self, job: Job) -> list[str]:
+        if self.snakemake.mode == "dry run" and _has_no_outputs(job):
+            return []  # it runs anyway, and a dry run records no list of inputs
+        if self._staleness.is_fresh(job):
+            return [self._trigger.fresh()]
+        record = self._staleness.record(job.name)
+        if record and record.config_files and not self._has_config_file and record.key != job.key:
+            files = " ".join(record.config_files)
+            raise InputError(
+                f"{self.results} holds the study of {files}, and this command would replace it "
+                f"with that of config.yaml alone. Add `--configfile {files}`, or if you mean it, "
+                "`--configfile config.yaml`."
+            )
+        return [self._trigger.stale(job)]
+
+    def checks(self, job: Job) -> list[str]:
+        """A check that reruns makes no job stale. The targets ask for it too."""
+        if _has_no_outputs(job) or not self._staleness.is_fresh(job):
+            return job.waits_for
+        return list(map(detached, job.waits_for))
+
+    def start(self) -> None:
+        try:
+            self._take_over()
+            self._prepare()
+        except InputError as error:  # Snakemake would bury an exception's message in a traceback
+            sys.exit(str(error))
+
+    def succeed(self) -> None:
+        slurm.note_in(self.results).unlink(missing_ok=True)
+        records = self._close("finished")
+        words = closing_words(self.plan, records)
+        if "check_gpu" in records:  # only its log has the answer
+            words = self._log("check_gpu").read_text("utf-8").rpartition(" INFO ")[2]
+            words = words.partition("\n")[0]
+        if self.snakemake.is_calm:
+            logger.info(words, extra={CUE: END})
+        else:
+            print(words)
+
+    def fail(self) -> None:
+        failed = []
+        for name in self.snakemake.failed_jobs():
+            record = self._records.read(name)
+            cause = record.error if record and record.run == self.outline.run else ""
+            failed.append((self.plan.planned[name], cause))
+        logger.error(failure_words(failed, Path(self.results, "logs")), extra={CUE: END})
+        with suppress(OSError):  # a full disk is among the causes above
+            self._close("failed")
+
+    def _begin(self) -> None:
+        mode = self.snakemake.mode
+        if mode and self.snakemake.is_calm:
+            logger.info("Planning the jobs.", extra={CUE: BEGIN})
+        if mode == "local":
+            self.snakemake.fit_to_machine(logger.info)
+        if mode:  # a dry run calls no hook, and nor does a run with nothing to do
+            atexit.register(self._end, mode, Path.cwd())
+
+    def _job(self, stage: Stage, wildcards: Mapping[str, str]) -> Job:
+        return self.plan.job(stage.name, wildcards)
+
+    def _job_options(self) -> list[str]:
+        quiet = ["--output=log"] if self.snakemake.is_calm else []
+        return [*super()._job_options(), f"--claim={self._claim.path}", *quiet]
+
+    def _log(self, name: str) -> Path:
+        return Path(self.results, "logs", f"{name}.log")
+
+    def _jobs_to_run(self) -> list[Job]:
+        """Each comes after its makers."""
+        forced = self.snakemake.jobs_to_run()
+        jobs = self.plan.with_makers(self.plan.planned[name] for name in sorted(forced))
+        return [replace(job, forced=forced[job.name]) for job in jobs if job.name in forced]
+
+    def _take_over(self) -> None:
+        """Become the only run on these results, once the jobs of a killed one have ended."""
+        results = Path(self.results)
+        nearest = next(folder for folder in (results, *results.parents) if folder.exists())
+        if not os.access(nearest, os.W_OK | os.X_OK):
+            raise InputError(
+                f"results: {nearest} is read-only. Choose a folder that you may write to."
+            )
+        self._held.enter_context(only_run(self._claim, logger.warning))
+        slurm.wait_for_jobs(slurm.note_in(self.results), logger.warning)
+        for name in set(self.snakemake.jobs()) - self.snakemake.jobs_to_run().keys():
+            if self._records.read(name) != self._staleness.record(name):
+                raise InputError("Another run changed these results just now. Repeat this command.")
+        # A job clears what a kill left half written beside its outputs, and these hold no outputs.
+        for folder in ("state/**", "manifests/**", "checkpoints/*", "cache/*"):
+            for scratch in list(results.glob(f"{folder}/.*.part")):
+                remove(scratch)
+
+    def _prepare(self) -> None:
+        plan, jobs = self.plan, self._jobs_to_run()
+        self._trigger.reset()
+        self.snakemake.stop_idle_wakings()
+        plan.code.save()
+        if self.snakemake.mode == "touch":
+            outputs.accept(plan, jobs)
+            return
+        if kept := outputs.rescue(plan, jobs):
+            logger.warning(
+                f"This run replaces {len(kept):,} file(s) that the cache does not hold, such as "
+                f"those of an earlier release. They are kept in {Path(self.results, 'replaced')}."
+            )
+        forecast = Forecast(plan, self._staleness, jobs)
+        for line in forecast.lines():
+            logger.warning(line)
+        plan.checksums.save()
+        note_places(self.results, _places(plan.planned.values()))
+        Orders(self.results).write(self.outline, jobs)
+        running = {job.name for job in jobs}
+        standing = (name for name in self.snakemake.jobs() if name not in running)
+        self._manifest.write("started", {name: self._staleness.record(name) for name in standing})
+        if self.snakemake.mode == "cluster":
+            self._refill_downloads(jobs)
+            slurm.note_in(self.results).write_text(name := self.snakemake.slurm_name())
+            if name:
+                self._held.enter_context(requeueing(name, logger.warning))
+        elif plan.study.config.share_process:
+            self._held.enter_context(shared_process())
+        if self.snakemake.is_calm:
+            timeline = timeline_of(plan, jobs, forecast.restored(), self.snakemake.cores)
+            words = opening_words(plan, jobs, timeline, self.snakemake.mode == "cluster")
+            logger.info(words, extra={CUE: FOLLOW, "timeline": timeline})
+
+    def _refill_downloads(self, jobs: list[Job]) -> None:
+        """A receipt can outlive its download, which a compute node could not fetch again."""
+        self.plan.use_download_cache()
+        for name in sorted({name for job in jobs for name in job.receipts}):
+            if self._staleness.is_fresh(self.plan.job("fetch", {"download": name})):
+                locate(name)
+
+    def _close(self, status: str) -> dict[str, JobRecord | None]:
+        """Checking the new outputs now spares the next run from reading them."""
+        staleness = Staleness(self.plan)
+        records = self._records_by(staleness)
+        fresh = {n: one for n, one in records.items() if staleness.is_fresh(self.plan.planned[n])}
+        with self._held:
+            self._manifest.write(status, fresh)
+        return records
+
+    def _records_by(self, staleness: Staleness) -> dict[str, JobRecord | None]:
+        """Return those of all jobs that the targets need, each after its makers'."""
+        needed = set(self.snakemake.jobs())
+        jobs = self.plan.with_makers(self.plan.planned[name] for name in sorted(needed))
+        return {job.name: staleness.record(job.name) for job in jobs if job.name in needed}
+
+    def _end(self, mode: str, folder: Path) -> None:
+        with chdir(folder), self._held:  # Snakemake has left the folder of --directory by now
+            self.plan.code.remember_hashes()
+            if mode == "dry run":
+                for line in Forecast(self.plan, self._staleness, self._jobs_to_run()).lines():
+                    print(line, file=sys.stderr)
+            elif Path(self.results, "state").is_dir():
+                self.plan.checksums.save()
+                if self.snakemake.had_nothing_to_do():
+                    print("Nothing to be done: every result is up to date.", file=sys.stderr)
+                    print(closing_words(self.plan, self._records_by(self._staleness)))
+
+
+def _has_no_outputs(job: Job) -> bool:
+    return not any(map(os.path.lexists, job.slots.values()))
+
+
+def _places(jobs: Iterable[Job]) -> dict[str, str]:
+    """Return where each of the user's single files or folders is, by its checksum."""
+    sources = {
+        source["sha256"]: source
+        for job in jobs
+        for source in each_source(job.key["sources"])
+        if source.get("several") is False
+    }
+    return {sha256: str(matches_of(source)[0].resolve()) for sha256, source in sources.items()}

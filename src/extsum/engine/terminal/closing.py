@@ -1,0 +1,89 @@
+"""What a run says when it has finished or failed."""
+
+import json
+import shutil
+import sys
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from extsum.engine.orders import Job
+from extsum.engine.plan import Plan
+from extsum.engine.records import JobRecord
+from extsum.study import artifacts
+
+# So that two corpora fit a screen. With more of them, each gets fewer claims.
+MOST_CLAIMS, MOST_WARNINGS, MOST_CAUSES = 8, 5, 8
+KILLED = "it could not say why. It may have run out of memory, time or disk, or never started."
+
+
+def closing_words(plan: Plan, records: Mapping[str, JobRecord | None]) -> str:
+    """`records` are those of all jobs that the targets need, by name."""
+    made = {path for name in records for path in plan.planned[name].slots.values()}
+    paths = (plan.path(artifacts.TABLE.at(experiment=name)) for name in plan.study.experiments)
+    tables = [Path(path).with_suffix(".md") for path in paths if path in made]
+    if (overview := plan.path(artifacts.OVERVIEW.at())) in made:
+        parts = ["\n".join(_findings(Path(overview)))]
+        last = f"Open {Path(plan.path(artifacts.REPORT.at())).resolve()}"
+    else:  # without a report, there are no findings
+        parts = [path.read_text("utf-8").partition("\n## ")[0].strip() for path in tables]
+        last = f"The results are in {Path(plan.root).resolve()}"
+    parts += ["\n".join(_warnings(plan, records)), last]
+    return "\n" + "\n\n".join(filter(None, parts))
+
+
+def failure_words(failed: Sequence[tuple[Job, str]], logs: Path) -> str:
+    """`failed` has each job with its cause, if it gave one. Jobs with one cause share an entry."""
+    by_cause: dict[str, list[Job]] = defaultdict(list)
+    for job, cause in failed:
+        advice = job.cost.less_memory and f" If it was memory: {job.cost.less_memory}"
+        by_cause[cause or KILLED + advice].append(job)
+    lines = []
+    for cause, (job, *others) in list(by_cause.items())[:MOST_CAUSES]:
+        lines += [f"{job.title} failed: {cause}", f"Its log is {logs / job.name}.log"]
+        lines += [f"{len(others):,} more job(s) failed in the same way."] if others else []
+    if more := sum(map(len, list(by_cause.values())[MOST_CAUSES:])):
+        lines.append(f"{more:,} more job(s) failed. Their logs are in {logs}.")
+    return "\n".join(
+        [*lines, "The same command goes on from here, and keeps all that was finished."]
+    )
+
+
+def _findings(overview: Path) -> Iterator[str]:
+    corpora = json.loads(overview.read_bytes())
+    for corpus in corpora:
+        shown = corpus["decided"][: max(MOST_CLAIMS // len(corpora), 1)]
+        yield _wrapped(f"{corpus['corpus']}: {corpus['sentence']}")
+        yield from (_wrapped(f"  - {claim}", "    ") for claim in (*shown, *corpus["void"]))
+        counts = {
+            "more decided": len(corpus["decided"]) - len(shown),
+            "undecided": corpus["undecided"],
+        }
+        if rest := [f"{count} {what}" for what, count in counts.items() if count]:
+            yield f"  The report has {' and '.join(rest)}."
+
+
+def _warnings(plan: Plan, records: Mapping[str, JobRecord | None]) -> Iterator[str]:
+    """A warning stands once for each corpus, however many seeds, shards and systems gave it."""
+    jobs: dict[tuple[str, str], list[Job]] = defaultdict(list)
+    for name, record in records.items():
+        for message in record.entry.warnings if record and record.entry else ():
+            job = plan.planned[name]
+            jobs[job.key["about"].get("corpus", ""), message].append(job)
+    for (corpus, message), found in list(jobs.items())[:MOST_WARNINGS]:
+        systems = list(dict.fromkeys(filter(None, (j.key["about"].get("system") for j in found))))
+        named = systems if len(systems) < 4 else [f"{len(systems)} systems"]
+        about = ", ".join(filter(None, [corpus, *named])) or found[0].title
+        yield _wrapped(f"Warning, {about}: {message}")
+    if rest := list(jobs.values())[MOST_WARNINGS:]:
+        log = f"{plan.root}/logs/{rest[0][0].name}.log"
+        yield f"{len(rest):,} more warning(s) are in the jobs' logs, such as {log}"
+
+
+def _wrapped(text: str, indent: str = "  ") -> str:
+    """A file or a pipe gets whole lines, which can be searched."""
+    if not sys.stdout.isatty():
+        return text
+    width = shutil.get_terminal_size().columns
+    return textwrap.fill(text, width, subsequent_indent=indent, break_on_hyphens=False)

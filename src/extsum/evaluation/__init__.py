@@ -1,1 +1,0 @@
-"""Predictions, their scores, and analyses of them."""

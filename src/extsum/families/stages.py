@@ -1,0 +1,69 @@
+"""Training and predicting. The families say what these need."""
+
+from dataclasses import replace
+
+from extsum.engine.stage import stage
+from extsum.errors import InputError
+from extsum.study import artifacts
+from extsum.study.family import families, trained_family
+from extsum.study.fit import Fit, Recipe
+from extsum.study.study import Study
+from extsum.study.winner import work_of
+from extsum.study.work import Work, on_device
+
+TRAIN = "extsum.nn.training.train:train"
+
+
+@stage(
+    TRAIN,
+    libraries=("numba", "numpy", "torch"),
+    resumes=True,
+    weights=artifacts.WEIGHTS,
+    settings=artifacts.RUN_SETTINGS,
+    curve=artifacts.CURVE,
+)
+def train(study: Study, corpus: str, system: str, seed: str) -> Work:
+    recipe, config = study.find_recipe(corpus, system), study.config
+
+    def fitting(one: Recipe) -> Work:
+        work = trained_family(one.family).fitting(Fit(one, int(seed)), config)
+        minutes = work.cost.time_factor * one.training["epochs"]
+        return replace(work, cost=work.cost._replace(time_factor=minutes))
+
+    work = replace(
+        work_of(recipe, fitting, TRAIN), options={"checkpoint_seconds": config.checkpoint_seconds}
+    )
+    work = on_device(work, config, trained_family(recipe.family).is_large)
+    notes = {"trigram_blocking": study.resolver.recipe_settings[corpus, system].trigram_blocking}
+    checked = (artifacts.CHECKED.at(corpus=corpus),)
+    return replace(work, notes=notes, waits_for=checked)
+
+
+@stage("extsum.nn.training.sweep:choose", choice=artifacts.CHOICE)
+def choose(study: Study, corpus: str, system: str) -> Work:
+    recipe = study.find_recipe(corpus, system)
+    if not recipe.points:
+        raise InputError(f"target: {system!r} is no sweep, so it has nothing to choose")
+    curves = [
+        [artifacts.CURVE.of_fit(Fit(point, seed)) for seed in recipe.tuning_seeds]
+        for point in recipe.points
+    ]
+    return Work(inputs={"curves": curves}, settings={"grid": study.resolver.grids[corpus, system]})
+
+
+@stage("extsum.nn.training.check_gpu:check_gpu")
+def check_gpu(study: Study) -> Work:
+    return on_device(Work(), study.config, is_large=True)
+
+
+# Each family names its own function.
+@stage("", reads_words=True, by_seed=True, predictions=artifacts.PREDICTIONS)
+def predict(study: Study, corpus: str, system: str, split: str) -> Work:
+    evaluation = study.find_evaluation(corpus, system, split)
+    work = families()[evaluation.system.family].prediction(evaluation, study.config)
+    return replace(
+        work,
+        inputs={"sentences": artifacts.SPLIT.at(corpus=corpus, split=split), **work.inputs},
+        settings={"split": split, **work.settings},
+        waits_for=artifacts.transfer_checks(evaluation),
+    )

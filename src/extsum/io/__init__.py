@@ -1,0 +1,1 @@
+"""Storage, downloads and users' Python files."""

@@ -1,0 +1,154 @@
+"""Datasets and their files from the Hugging Face hub, through its own client."""
+
+import logging
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from extsum.errors import InputError, suggest
+from extsum.io.checksums import checksum, sha256_of
+from extsum.io.downloads.catalogue import Download, HubPlace, Refused
+from extsum.io.split_names import SPLIT_NAMES, split_in_name
+
+log = logging.getLogger(__name__)
+
+_TABLE = re.compile(r"\.(parquet|arrow|jsonl?|csv|tsv)(\.(gz|bz2|xz|zst))?$")
+_NOT_DATA = re.compile(r"(^|/)(dataset_(infos?|dict)|state|config)\.json$")
+
+
+def from_hub_file(download: Download, folder: Path) -> str:
+    place = HubPlace.of(download.address)
+    with _plain_errors():
+        _fetch(place.name, place.revision, place.part, folder / download.file_name, folder)
+    return sha256_of(folder / download.file_name)
+
+
+def from_hub_dataset(download: Download, folder: Path) -> str:
+    """Save each split's tables in a folder that is named for it."""
+    from huggingface_hub import HfApi
+
+    place = HubPlace.of(download.address)
+    with _plain_errors():
+        info = HfApi().dataset_info(place.name, revision=place.revision or None)
+        files = sorted(file.rfilename for file in info.siblings or ())
+        configs = info.card_data.get("configs") if info.card_data else None
+        log.info("%s is at revision %s", place.name, info.sha)
+        for split, names in files_by_split(files, configs, place.part).items():
+            for number, name in enumerate(names):
+                # The hub's own names may hold a split's word, or a path that leads elsewhere.
+                ending = name[min(one.start() for one in _TABLE.finditer(name)) :]
+                target = folder / download.inside / split / f"{number:05}{ending}"
+                _fetch(place.name, str(info.sha), name, target, folder)
+    return checksum([folder])
+
+
+def files_by_split(files: Sequence[str], configs: Any, subset: str) -> dict[str, list[str]]:
+    """`configs` are those of the dataset's card. Without them, the files' names decide."""
+    tables = [name for name in files if _TABLE.search(name) and not _NOT_DATA.search(name)]
+    if not tables:
+        raise Refused(
+            "it holds no Parquet, Arrow, JSON or CSV file. If a script makes it, the hub may have "
+            "a copy under `revision: refs/convert/parquet`"
+        )
+    listed = [one for one in configs or () if isinstance(one, dict) and one.get("data_files")]
+    found = _as_listed(tables, _chosen(listed, subset)) if listed else _by_name(tables, subset)
+    if list(found) == ["train"]:  # the hub's name for a dataset without splits
+        return {"all": found["train"]}
+    return found
+
+
+def _chosen(configs: Sequence[Mapping[str, Any]], subset: str) -> Any:
+    by_name = {str(one.get("config_name", "default")): one for one in configs}
+    defaults = (n for n, one in by_name.items() if one.get("default") or len(by_name) == 1)
+    if (subset := subset or next(defaults, "default")) not in by_name:
+        raise Refused(f"`subset` must name one of its parts: {suggest('', by_name)}")
+    return by_name[subset]["data_files"]
+
+
+def _as_listed(tables: Sequence[str], data_files: Any) -> dict[str, list[str]]:
+    if isinstance(data_files, str) or isinstance(data_files[0], str):
+        data_files = [{"split": "train", "path": data_files}]
+    found = {}
+    for part in data_files:
+        if (split := SPLIT_NAMES.get(part["split"].lower())) is None or split in found:
+            log.warning("its split %s is left out", part["split"])
+            continue
+        patterns = [part["path"]] if isinstance(part["path"], str) else part["path"]
+        found[split] = [name for name in tables if any(_matches(name, one) for one in patterns)]
+        if not found[split]:
+            raise Refused(f"its card lists {patterns[0]} for {split}, and no table has that name")
+    if not found:
+        raise Refused("none of its splits is called train, validation or test")
+    return found
+
+
+def _matches(name: str, pattern: str) -> bool:
+    """As in a shell, only `**` reaches into folders."""
+    pattern = pattern.removeprefix("./")
+    if "**" in pattern:
+        return fnmatchcase(name, pattern.replace("**/", "*"))
+    return name.count("/") == pattern.count("/") and fnmatchcase(name, pattern)
+
+
+def _by_name(tables: Sequence[str], subset: str) -> dict[str, list[str]]:
+    inside = [name for name in tables if not subset or name.startswith(f"{subset}/")]
+    if not inside:
+        folders = {name.partition("/")[0] for name in tables if "/" in name}
+        raise Refused(f"it has no subset {subset!r}; {suggest(subset, folders)}")
+    splits = {name: split_in_name(name.removeprefix(f"{subset}/")) for name in inside}
+    found = defaultdict(list)
+    for name, split in splits.items():
+        if split or not any(splits.values()):
+            found[split or "train"].append(name)
+        else:
+            log.warning("its file %s is left out, as it names no split", name)
+    for split, names in found.items():
+        if others := [name for name in names if _series(name) != _series(names[0])]:
+            raise Refused(
+                f"{names[0]} and {others[0]} could each be its {split} split. If they are in "
+                "different subsets, set `subset`"
+            )
+    return found
+
+
+def _series(name: str) -> tuple[PurePosixPath, str]:
+    """The shards of one split differ only in their numbers, and in a hash after those."""
+    path = PurePosixPath(name)
+    return path.parent, re.sub(r"-of-\d+(-\w+)?|\d+", "", path.name)
+
+
+def _fetch(dataset: str, revision: str, name: str, target: Path, folder: Path) -> None:
+    from huggingface_hub import hf_hub_download
+
+    # With a folder of its own, the client keeps no second copy in its cache.
+    scratch = folder.with_name("hub")
+    options: dict[str, Any] = {"repo_type": "dataset", "revision": revision, "local_dir": scratch}
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(hf_hub_download(dataset, name, **options), target)
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    from huggingface_hub import errors
+
+    try:
+        yield
+    except errors.GatedRepoError:
+        raise Refused("it is gated. Accept its terms on the hub, and run `hf auth login`") from None
+    except errors.RepositoryNotFoundError:
+        raise Refused(
+            "the hub has no such dataset. For a private one, run `hf auth login`"
+        ) from None
+    except errors.RevisionNotFoundError:
+        raise Refused("it has no such revision") from None
+    except errors.OfflineModeIsEnabled:
+        raise Refused("it is not in the cache, and HF_HUB_OFFLINE is set") from None
+    except errors.HfHubHTTPError as error:
+        status = error.response.status_code
+        kind = InputError if status >= 500 or status == 429 else Refused
+        raise kind(f"the hub answered {status}") from None

@@ -1,0 +1,201 @@
+"""The `check_corpus` stage: what would make a study's numbers wrong, found before it trains."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from extsum.corpora.fold_view import training_sizes
+from extsum.corpora.tables.rows import Saved
+from extsum.errors import InputError
+from extsum.io.storage import (
+    Output,
+    open_parquet,
+    read_language,
+    read_metadata,
+    read_table,
+    write_json,
+)
+from extsum.metrics.outside import read_summaries
+from extsum.text.languages.detection import IN_CONFIG, language_problems
+from extsum.text.languages.words import count_words
+from extsum.text.pairing import fits, rows_to_check, swapped, too_many, words_of
+from extsum.text.problems import COPIED, FROM_ONE, MISJOINED, SWAPPED, Problem, stop_for
+
+MOST_CUT = 0.1  # of the references' words, by a budget that the user did not choose
+OVERRULE = "give the corpus `accept: [{}]`"
+
+
+class Sampled(NamedTuple):
+    id: str
+    split: str
+    text: str
+    references: list[str]
+
+
+def check_corpus(*, verdict: Output, accept: Sequence[str], **arguments: Any) -> None:
+    write_json(verdict, accepted=stop_for(find_problems(**arguments), accept, OVERRULE))
+
+
+def find_problems(
+    *,
+    documents: Path,
+    marks: Path,
+    splits: Sequence[str],
+    train_size: int,
+    default_words: int,
+    has_language: bool,
+    summaries: Mapping[str, Path],
+    saved: Mapping[str, Mapping[str, Any]],
+    scored: Mapping[str, Sequence[str]],
+    language_remedy: str = IN_CONFIG,
+) -> Iterator[Problem]:
+    """The study needs `splits`. `summaries`, `saved` and `scored` are by outside system."""
+    sample = sample_of(documents, "paragraphs")
+    if not has_language and (wrong_language := _language_problems(sample, language_remedy)):
+        yield from wrong_language  # the other checks would count its words wrongly
+        return
+    for split in (split for split in splits if all(one.split != split for one in sample)):
+        yield Problem(
+            f"the corpus has no {split} split, or all its texts are copies of a later split's",
+            "Give it one in `path`, or choose other `run.experiments` or another `run.split`",
+        )
+    if train_size and train_size > (available := min(training_sizes(marks))):
+        yield Problem(
+            f"`train_sizes` asks for {train_size:,} documents, and there are {available:,}",
+            "Leave that size out: the whole split is always a row",
+        )
+    if read_metadata(marks).get("from_one"):
+        cause = "no label names a first sentence, which is 0, so they seem to count from 1"
+        yield Problem(cause, "Subtract 1 from each", FROM_ONE)
+    found = list(pairing_problems(sample))
+    yield from found
+    if all(problem.name != SWAPPED for problem in found):
+        yield from _cut_references(sample, default_words, read_language(documents))
+    for name, path in summaries.items():
+        for split in scored[name]:
+            try:
+                written = read_summaries(path, documents, split, Saved(**saved[name]))
+            except InputError as error:
+                yield Problem(str(error).rstrip("."), f"Mend `systems.{name}.summaries`")
+            else:
+                yield from outside_problems(path, written, sample)
+
+
+def _language_problems(sample: Sequence[Sampled], remedy: str) -> list[Problem]:
+    ids, texts = [repr(one.id) for one in sample], [[one.text] for one in sample]
+    references = [one.references for one in sample]
+    return language_problems(ids, remedy, texts=texts, references=references)
+
+
+def pairing_problems(sample: Sequence[Sampled]) -> Iterator[Problem]:
+    sample = [one for one in sample if one.references]
+    shortest = [min(one.references, key=len) for one in sample]
+    if (longer := swapped(shortest, [one.text for one in sample])).any():
+        cause = f"the summaries of {_counted(longer, sample)} are much longer than their texts"
+        yield Problem(cause, "Swap the columns of the text and the summary", SWAPPED)
+    else:
+        yield from _misjoined(
+            "the references", [" ".join(one.references) for one in sample], sample
+        )
+
+
+def outside_problems(
+    path: Path, written: Mapping[str, Sequence[str]], sample: Sequence[Sampled]
+) -> Iterator[Problem]:
+    sample = [one for one in sample if one.id in written]
+    summaries = [" ".join(written[one.id]) for one in sample]
+    yield from _misjoined(f"the summaries in {path}", summaries, sample)
+    pairs = zip(map(words_of, summaries), sample, strict=True)
+    copied = np.array([words in map(words_of, one.references) for words, one in pairs], bool)
+    # An extractive system may find a reference that is in its text, but can write no other.
+    invented = np.array(list(map(_has_unwritten_reference, summaries, sample)), bool)
+    invented |= copied & ~np.array(list(map(_is_extract, sample)), bool)
+    if too_many(copied.sum(), len(sample), 0.5) or too_many(invented.sum(), len(sample), 0.1):
+        copied |= invented
+        cause = f"for {_counted(copied, sample)} the summaries in {path} are the references"
+        yield Problem(cause, "Put the system's own output into its column `summary`", COPIED)
+
+
+def sample_of(path: Path, column: str) -> list[Sampled]:
+    splits, wanted = np.array(read_table(path, ["split"])[0].to_pylist()), set[int]()
+    for rows in (np.flatnonzero(splits == split) for split in set(splits)):
+        wanted.update(rows[rows_to_check(len(rows))].tolist())
+    file, first, sample = open_parquet(path), 0, []
+    for group in range(file.num_row_groups):
+        size = file.metadata.row_group(group).num_rows
+        if inside := [row for row in range(size) if first + row in wanted]:
+            block = file.read_row_group(
+                group, ["id", "split", column, "references"], use_threads=False
+            )
+            sample += [
+                Sampled(
+                    row["id"],
+                    row["split"],
+                    " ".join(row[column]),
+                    list(map(" ".join, row["references"])),
+                )
+                for row in block.take(inside).to_pylist()
+            ]
+        first += size
+    return sample
+
+
+def _counted(rows: np.ndarray, sample: Sequence[Sampled]) -> str:
+    example = sample[int(rows.argmax())].id
+    return (
+        f"{rows.sum():,} of the {len(sample):,} documents that were checked, such as {example!r},"
+    )
+
+
+def _is_extract(document: Sampled) -> bool:
+    words = set(words_of(document.text))
+    return any(words.issuperset(words_of(reference)) for reference in document.references)
+
+
+def _has_unwritten_reference(summary: str, document: Sampled) -> bool:
+    """Tell whether it holds nearly all of a reference, and its text does not."""
+    ours, texts = (set(pairwise(words_of(text))) for text in (summary, document.text))
+    for reference in (set(pairwise(words_of(one))) for one in document.references):
+        size = len(reference)
+        if (
+            size >= 10
+            and len(reference & ours) >= 0.9 * size
+            and len(reference & texts) < 0.7 * size
+        ):
+            return True
+    return False
+
+
+def _misjoined(what: str, summaries: Sequence[str], sample: Sequence[Sampled]) -> Iterator[Problem]:
+    if not sample:
+        return
+    found, splits = (
+        fits(summaries, [one.text for one in sample]),
+        np.array([one.split for one in sample]),
+    )
+    wrong = found.misjoined()
+    for rows in (np.flatnonzero(splits == split) for split in set(splits)):
+        wrong[rows] |= found.misjoined(rows)
+    if wrong.any():
+        cause = f"{what} of {_counted(wrong, sample)} fit other texts better than their own"
+        for row in np.flatnonzero(wrong & (found.partner >= 0))[:1]:
+            cause += f": that of {sample[row].id!r} is about {sample[found.partner[row]].id!r}"
+        yield Problem(cause, "Join summaries to texts by an id, and not by their order", MISJOINED)
+
+
+def _cut_references(sample: Sequence[Sampled], words: int, language: str) -> Iterator[Problem]:
+    lengths = np.array([count_words(text, language) for one in sample for text in one.references])
+    if (
+        words
+        and len(lengths)
+        and (cut := np.maximum(lengths - words, 0).sum() / lengths.sum()) > MOST_CUT
+    ):
+        yield Problem(
+            f"the references have {lengths.mean():.0f} words on average, and the default budget of "
+            f"{words} would leave {cut:.0%} of their words unscored",
+            f"Set `budget: {{words: {max(round(lengths.mean() / 10) * 10, words + 10)}}}`, or "
+            f"`budget: {{words: {words}}}` to score only the start of each",
+        )

@@ -1,0 +1,110 @@
+"""Opening the metrics that a caller names, and applying one under a protocol."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from extsum import __version__
+from extsum.errors import InputError, suggest
+from extsum.io.plugins import function_in, plugin_hash
+from extsum.metrics import METRICS
+from extsum.metrics.columns import check_names
+from extsum.metrics.function import FunctionMetric
+from extsum.metrics.interface import Metric, Summarised
+from extsum.metrics.protocols import Rouge, shown_limit
+from extsum.text.languages.words import first_words
+
+Named = str | Metric | Callable[..., float]
+
+
+class Applied:
+    """A metric under the language and the word limit that ROUGE has."""
+
+    def __init__(self, metric: Metric, rouge: Rouge) -> None:
+        self.metric, self.columns, self._language = metric, metric.columns, rouge.language
+        # A longer summary would match more of a reference. What only describes it sees it whole.
+        self._words = rouge.words if metric.reads_references else 0
+        self._is_loaded = False
+
+    @property
+    def signature(self) -> str:
+        limit = shown_limit(self._words, self._language)
+        fields = self.metric.settings(self._language) | {"limit": limit, "extsum": __version__}
+        return "|".join(f"{name}:{value}" for name, value in fields.items())
+
+    def load(self, place: str = "", revision: str | None = None, device: str = "cpu") -> None:
+        if place := place or self.metric.model(self._language):
+            self.metric.load(self._language, str(Path(place).expanduser()), revision, device)
+        self._is_loaded = True
+
+    def values(self, summaries: Sequence[Summarised]) -> np.ndarray:
+        """Return a row for each. It has NaN if the metric needs references, and there are none."""
+        if not self._is_loaded:
+            self.load()
+        rows: dict[Summarised, list[int]] = {}
+        for row, one in enumerate(summaries):
+            if one.references or not self.metric.reads_references:
+                rows.setdefault(self._as_read(one), []).append(row)
+        # Seeds and edits often give one summary, and those of one document share much work.
+        distinct = sorted(rows, key=lambda one: str(one.id))
+        table = np.full((len(summaries), len(self.columns)), np.nan)
+        for one, values in zip(distinct, self.metric.score(distinct, self._language), strict=True):
+            table[rows[one]] = values
+        return table
+
+    def _as_read(self, one: Summarised) -> Summarised:
+        summary = first_words(one.summary, self._words, self._language)
+        source = one.source if self.metric.reads_source else ()
+        return Summarised(one.id, tuple(summary), tuple(map(tuple, one.references)), tuple(source))
+
+
+def open_metrics(named: Sequence[Named] | Named, rouge: Rouge) -> list[Applied]:
+    """Each is `NAME`, `NAME,option=value`, `FILE.py:NAME`, a function or a `Metric`."""
+    listed: list[Named] = []
+    for one in [named] if isinstance(named, str) or not isinstance(named, Sequence) else named:
+        listed += re.split(r",(?![^,]*=)", one) if isinstance(one, str) else filter(None, [one])
+    metrics = [Applied(_metric(one), rouge) for one in listed]
+    check_names([column for one in metrics for column in one.columns])
+    return metrics
+
+
+def built_in(name: str, options: Mapping[str, Any]) -> Metric:
+    kind = resolve_name(METRICS[name])
+    for option in options.keys() - (known := inspect.signature(kind).parameters.keys()):
+        raise InputError(
+            f"{name} has no option {option!r}" + f"; it has {', '.join(known)}" * bool(known)
+        )
+    return kind(**options)
+
+
+def _metric(named: Named) -> Metric:
+    if isinstance(named, Metric):
+        return named
+    if callable(named):
+        return FunctionMetric(named)
+    name, *given = named.split(",")
+    options = dict(option.partition("=")[::2] for option in given)
+    file, _, function = name.rpartition(":")
+    if file.endswith(".py"):
+        return _in_file(Path(file).expanduser(), function, options)
+    if name not in METRICS:
+        raise InputError(
+            f"unknown metric {name!r}; {suggest(name, METRICS)}. Yours is FILE.py:NAME."
+        )
+    return built_in(name, options)
+
+
+def _in_file(file: Path, name: str, options: Mapping[str, Any]) -> Metric:
+    if not file.is_file():
+        raise InputError(f"there is no file {str(file)!r} for the metric {name}")
+    if options.keys() - {"better", "scale"} or not re.fullmatch(
+        r"\d*\.?\d+", options.get("scale", "0")
+    ):
+        raise InputError(f"the options of {name} are as in {name},better=lower,scale=100")
+    better, scale = options.get("better", "higher"), float(options.get("scale", 0)) or None
+    return FunctionMetric(function_in(file, name), name, better, scale, plugin_hash(file))

@@ -1,0 +1,105 @@
+"""The stages `fetch_metric` and `score_metric`: one further metric, apart from all other scores."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from extsum.errors import InputError
+from extsum.io.downloads.models import revision_of
+from extsum.io.plugins import function_in, plugin_hash
+from extsum.io.progress import Progress
+from extsum.io.sealed import digest
+from extsum.io.storage import (
+    Output,
+    block_writer,
+    count_rows,
+    read_blocks,
+    read_metadata,
+    read_table,
+    write_json,
+)
+from extsum.metrics.function import FunctionMetric
+from extsum.metrics.interface import Metric, Summarised
+from extsum.metrics.optional import Applied, built_in
+from extsum.metrics.protocols import Rouge
+
+
+def fetch_metric(*, receipt: Output, name: str, options: Mapping[str, Any], language: str) -> None:
+    """Pin the revision of its model, and download it."""
+    metric = built_in(name, options)
+    try:
+        revision = revision_of(model := metric.model(language))
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"could not fetch {model}: {error}\nDownload it by hand, and give its folder as "
+            f"`{name}.model`."
+        ) from error
+    metric.load(language, model, revision, "cpu")
+    source = {"name": model, "revision": revision}
+    write_json(receipt, model=source, sources={name: source})
+
+
+@contextmanager
+def opened(
+    *,
+    name: str,
+    options: Mapping[str, Any],
+    rouge: Mapping[str, Any],
+    function: str = "",
+    file: Path | None = None,
+    model: Path | None = None,
+    receipt: Path | None = None,
+    device: str = "cpu",
+    jobs_per_gpu: int = 1,
+) -> Iterator[Applied]:
+    """It is built in, or the `function` in a user's `file`. A model has a folder or a receipt."""
+    metric: Metric
+    if file:
+        code = digest([plugin_hash(file), function, options], 16)
+        metric = FunctionMetric(function_in(file, function, options), name, code=code)
+    else:
+        metric = built_in(name, options)
+    applied = Applied(metric, Rouge(**rouge))
+    with ExitStack() as stack:
+        if receipt or model:
+            from extsum.nn.training.hardware import claim_device  # imports torch
+
+            source = read_metadata(receipt)["model"] if receipt else {"name": str(model)}
+            where = stack.enter_context(claim_device(device, jobs_per_gpu))
+            applied.load(source["name"], source.get("revision"), str(where))
+        yield applied
+
+
+def values_schema(metric: Applied, *keys: pa.Field) -> pa.Schema:
+    return pa.schema([*keys, *(pa.field(column.name, pa.float64()) for column in metric.columns)])
+
+
+def noting_signatures(output: Output, metric: Applied) -> Output:
+    return output.noting(signatures={column.name: metric.signature for column in metric.columns})
+
+
+def score_metric(
+    *, scores: Path, sentences: Path, values: Output, seeds: list[int], **metric: Any
+) -> None:
+    """Write a row for each row of `scores`, which has the summaries."""
+    texts = read_table(sentences, ["index", "references", "sentences"])
+    row_of = {index: row for row, index in enumerate(texts["index"].to_pylist())}
+    progress, keys = Progress("summaries", count_rows([scores])), ["seed", "index", "id"]
+    with opened(**metric) as applied:
+        fields = (pa.field(key, pa.string() if key == "id" else pa.int64()) for key in keys)
+        schema = values_schema(applied, *fields)
+        with block_writer(noting_signatures(values, applied), schema) as writer:
+            for block in read_blocks([scores], [*keys, "summary"]):
+                if seeds:
+                    block = block.filter([seed in seeds for seed in block["seed"].to_pylist()])
+                rows = block.to_pydict()
+                own = texts.take([row_of[index] for index in rows["index"]]).to_pydict()
+                summaries = map(
+                    Summarised, rows["id"], rows["summary"], own["references"], own["sentences"]
+                )
+                table = applied.values(list(summaries))
+                writer.write(rows | dict(zip(schema.names[len(keys) :], table.T, strict=True)))
+                progress.advance(len(block))

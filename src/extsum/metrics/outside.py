@@ -1,0 +1,98 @@
+"""Summaries that another system wrote: a table of ids and summaries, or one on each line."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from extsum.corpora.records import squeeze
+from extsum.corpora.tables.aligned import looks_like_a_table, read_lines
+from extsum.corpora.tables.cells import BadText, Row
+from extsum.corpora.tables.columns import Columns
+from extsum.corpora.tables.rows import Saved, is_table, read_rows
+from extsum.errors import InputError
+from extsum.io.storage import read_language, read_table
+from extsum.metrics.inputs import some_of
+from extsum.text.limits import MAX_SENTENCE_TOKENS, has_too_many_tokens
+from extsum.text.prepare import MISSING, Text, summary_sentences
+
+log = logging.getLogger(__name__)
+
+
+def read_summaries(path: Path, documents: Path, split: str, saved: Saved) -> dict[str, list[str]]:
+    """Return those of the split's documents that have one. One file can serve every split."""
+    by_line, language = not is_table(path, saved), read_language(documents)
+    columns = ["id", "split", *(["row", "rows"] if by_line else [])]
+    wanted = [row for row in read_table(documents, columns).to_pylist() if row["split"] == split]
+    given = _by_line(path, wanted, saved.encoding) if by_line else _by_id(path, saved)
+    found = {
+        row["id"]: squeeze(summary_sentences(given[row["id"]], language))
+        for row in wanted
+        if row["id"] in given
+    }
+    if wanted and not found:
+        raise InputError(
+            f"{path} has a summary for none of the {len(wanted):,} {split} documents, whose ids "
+            f"are such as {wanted[0]['id']!r}"
+        )
+    if long := [name for name, lines in found.items() if any(map(has_too_many_tokens, lines))]:
+        limit = f"{MAX_SENTENCE_TOKENS:,} tokens"
+        log.warning("%s: skipped for a sentence of over %s: id %s", path, limit, some_of(long))
+    return {name: lines for name, lines in found.items() if name not in long}
+
+
+def _by_id(path: Path, saved: Saved) -> dict[str, Text]:
+    summaries: dict[str, Text] = {}
+    seen = set()
+    for row in read_rows(path, Columns(["id", "summary"]), saved):
+        if (name := row.name("id")) is None:
+            raise InputError(f"{row.where} has no id")
+        if name in seen:
+            raise InputError(f"{row.where}: the id {name!r} occurs twice")
+        seen.add(name)
+        try:
+            # CSV has no null, so R writes NA. An empty cell stays an empty summary.
+            is_null = row.flat and str(row.cells["summary"]).strip().lower() in MISSING
+            if row.has("summary") and not is_null:
+                summaries[name] = row.text("summary")
+        except BadText as error:
+            log.warning("%s, and is skipped", error)
+    return summaries
+
+
+def _by_line(path: Path, wanted: Sequence[Mapping[str, Any]], encoding: str) -> dict[str, Text]:
+    """The lines follow the rows of the corpus's table, or the documents that ingest kept."""
+    lines = read_lines(path, encoding)
+    if lines and looks_like_a_table(lines[0]):
+        raise InputError(
+            f"{path} begins like a table, and its name does not say which kind. Give the system "
+            "`read_as: jsonl`, `csv` or `tsv`"
+        )
+    ids = {row["id"] for row in wanted}
+    if len(ids) > 1 and ids <= {line.partition(" ")[0] for line in lines}:
+        raise InputError(
+            f"the lines of {path} begin with ids. Add a first line with `id` and `summary`, and "
+            "give the system `read_as: tsv`"
+        )
+    texts = [Row(str(path), f"line {n}", {"summary": line}) for n, line in enumerate(lines, 1)]
+    sizes = {row["rows"] for row in wanted}
+    is_one_table = len(sizes) == 1 and len({row["row"] for row in wanted}) == len(wanted)
+    rows = sizes.pop() if is_one_table else None
+    # An empty line is an empty summary, except where an editor has left some at the end.
+    filled = max((number for number, line in enumerate(lines, 1) if line), default=0)
+    if rows and filled <= len(wanted) < rows <= len(lines):
+        raise InputError(
+            f"{path} ends in empty lines, so it may follow the {rows:,} rows or the "
+            f"{len(wanted):,} documents that were kept. Remove them, or give a table with `id` and "
+            "`summary`"
+        )
+    if rows and filled <= rows <= len(lines):
+        return {row["id"]: texts[row["row"]].text("summary") for row in wanted}
+    if filled <= len(wanted) <= len(lines):
+        return {row["id"]: one.text("summary") for row, one in zip(wanted, texts, strict=False)}
+    source = f", from {rows:,} rows" if rows and rows != len(wanted) else ""
+    raise InputError(
+        f"{path} has {len(lines):,} lines for {len(wanted):,} documents{source}, so they cannot "
+        "be paired. It is cut off, or a summary has a line break. For only some documents, give "
+        "a table with `id` and `summary`"
+    )

@@ -1,0 +1,140 @@
+"""The `score` stage: each document's metrics, for each of a system's seeds."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from extsum.corpora.tables.rows import Saved
+from extsum.io.progress import Progress
+from extsum.io.storage import Output, block_writer, count_rows, read_blocks, read_metadata
+from extsum.metrics.corpus_check import OVERRULE, outside_problems, sample_of
+from extsum.metrics.inputs import Warnings
+from extsum.metrics.meteor import open_meteor
+from extsum.metrics.outside import read_summaries
+from extsum.metrics.protocols import ROUGE_METRICS, Rouge, shown_limit
+from extsum.metrics.scoring import rouge_table
+from extsum.text.languages.words import total_words
+from extsum.text.problems import stop_for
+from extsum.text.spacing import spaced_like
+
+SCORES = pa.schema(
+    {
+        "seed": pa.int64(),
+        "index": pa.int64(),
+        "id": pa.string(),
+        "summary": pa.list_(pa.string()),  # before any cut
+        "warning": pa.string(),  # why the scores may say nothing about the content
+        "words": pa.int32(),
+        "sentences": pa.int32(),
+        **dict.fromkeys([*ROUGE_METRICS, "meteor"], pa.float64()),
+    }
+)
+
+
+def score(
+    *,
+    sentences: Path,
+    predictions: Path | None,
+    extracts: Path | None,
+    scores: Output,
+    split: str,
+    seeds: Sequence[int],
+    rouge: Mapping[str, Any],
+    meteor: str,
+    wordnet: Path | None = None,
+    jar: Path | None = None,
+    summaries: Path | None = None,
+    documents: Path | None = None,
+    saved: Mapping[str, Any] = {},
+    accept: Sequence[str] = (),
+) -> None:
+    """Score `predictions`, or an outside system's `summaries` of some or all `documents`.
+
+    With `extracts`, an oracle's predictions, its summaries take the place of the references.
+    """
+    flags, warnings = Rouge(**rouge), Warnings("summary")
+    written = {}
+    if summaries:
+        written = read_summaries(summaries, documents or sentences, split, Saved(**saved))
+        stop_for(
+            outside_problems(summaries, written, sample_of(sentences, "sentences")),
+            accept,
+            OVERRULE,
+        )
+    progress = Progress("summaries", count_rows([sentences]) * max(len(seeds), 1))
+    signatures = dict.fromkeys(ROUGE_METRICS, flags.signature())
+    with ExitStack() as stack:
+        tool = (
+            None
+            if meteor == "none"
+            else stack.enter_context(open_meteor(meteor, wordnet, jar, flags.language))
+        )
+        if tool:
+            signatures["meteor"] = (
+                f"{tool.signature}|limit:{shown_limit(flags.words, flags.language)}"
+            )
+        noted = read_metadata(predictions) if predictions else {}
+        facts = {name: noted.get(name, 0) for name in ("hidden_sentences", "folds")}
+        output = scores.noting(signatures=signatures, **facts)
+        writer = stack.enter_context(block_writer(output, SCORES))
+        for rows in _summaries(sentences, predictions, seeds, written, extracts, flags.words):
+            texts, references = rows["summary"], rows["references"]
+            by_row = Warnings("summary")  # one seed's empty summary says nothing of another's
+            values = rouge_table(range(len(texts)), texts, references, flags, by_row)
+            rows |= dict(zip(ROUGE_METRICS, values.T, strict=True))
+            rows["meteor"] = (
+                tool.score(texts, references, flags.words) if tool else [None] * len(values)
+            )
+            rows["warning"] = [None] * len(values)
+            for cause, numbers in by_row.found.items():
+                for number in map(int, numbers):
+                    rows["warning"][number] = cause
+                    warnings.found[cause].append(rows["id"][number])
+            rows["words"] = [total_words(summary, flags.language) for summary in texts]
+            rows["sentences"] = [len(summary) for summary in texts]
+            writer.write(rows)
+            progress.advance(len(values))
+    warnings.report()
+
+
+def _summaries(
+    sentences: Path,
+    predictions: Path | None,
+    seeds: Sequence[int],
+    written: Mapping[str, list[str]],
+    extracts: Path | None,
+    words: int,
+) -> Iterator[dict[str, Any]]:
+    picked = read_blocks([predictions], ["seed", "index", "id", "picks"]) if predictions else None
+    targets = read_blocks([extracts], ["picks"]) if extracts else None
+    for block in read_blocks([sentences], ["index", "id", "sentences", "references"]):
+        documents = {row["index"]: row for row in block.to_pylist()}
+        if targets:
+            for document, picks in zip(
+                documents.values(), next(targets)[0].to_pylist(), strict=True
+            ):
+                document["references"] = [[document["sentences"][pick] for pick in picks]]
+        if picked:
+            table = next(picked)
+            if seeds:
+                table = table.filter(np.isin(table["seed"], seeds))
+            rows = table.to_pydict()
+            rows["summary"] = [
+                [documents[index]["sentences"][pick] for pick in picks]
+                for index, picks in zip(rows["index"], rows["picks"], strict=True)
+            ]
+        else:
+            answered = block.filter([name in written for name in block["id"].to_pylist()])
+            if not len(answered):
+                continue
+            rows = answered.select(["index", "id"]).to_pydict() | {"seed": [None] * len(answered)}
+            rows["summary"] = [written[name] for name in rows["id"]]
+            if words:  # the cut must count their words as it counts the corpus's
+                texts = (documents[index]["sentences"] for index in rows["index"])
+                rows["summary"] = list(map(spaced_like, rows["summary"], texts))
+        rows["references"] = [documents[index]["references"] for index in rows["index"]]
+        yield rows

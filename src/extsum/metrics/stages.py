@@ -1,0 +1,143 @@
+"""Scoring. Each optional metric has jobs of its own, so adding one computes nothing else."""
+
+from dataclasses import asdict, replace
+
+from extsum.engine.stage import NLTK_EXTRAS, stage
+from extsum.metrics import METRICS
+from extsum.metrics.function import FunctionMetric
+from extsum.study import artifacts
+from extsum.study.evaluation import Evaluation
+from extsum.study.family import families
+from extsum.study.optional_metrics import built_in_metric, options_of
+from extsum.study.sources import Source, expand
+from extsum.study.study import Study, scored_against
+from extsum.study.work import Cost, Work, on_device
+from extsum.text.problems import OVERRULABLE
+
+JAVA_MB = 2500
+MODEL_MB = 3500
+
+
+@stage("extsum.metrics.optional_jobs:fetch_metric", fetches=True, receipt=artifacts.METRIC_RECEIPT)
+def fetch_metric(study: Study, corpus: str, metric: str) -> Work:
+    settings = study.corpora[corpus]
+    options = options_of(metric, settings)
+    return Work(settings={"name": metric, "options": options, "language": settings.language_code})
+
+
+@stage(
+    "extsum.metrics.optional_jobs:score_metric",
+    reads_words=True,
+    by_seed=True,
+    values=artifacts.VALUES,
+)
+def score_metric(study: Study, corpus: str, system: str, metric: str, split: str) -> Work:
+    evaluation = study.find_evaluation(corpus, system, split)
+    work = _measuring(study, evaluation, metric)
+    return replace(
+        work,
+        inputs={**work.inputs, "scores": artifacts.scores_of(evaluation)},
+        settings={**work.settings, "seeds": evaluation.seeds},
+    )
+
+
+@stage(
+    "extsum.probes.optional_metrics:probe_metric", reads_words=True, values=artifacts.PROBED_VALUES
+)
+def probe_metric(study: Study, corpus: str, system: str, metric: str, experiment: str) -> Work:
+    evaluation = study.find_evaluation(corpus, system, study.experiments[experiment].split)
+    work = _measuring(study, evaluation, metric)
+    return replace(
+        work, inputs={**work.inputs, "cases": artifacts.cases_of(evaluation, experiment)}
+    )
+
+
+def _measuring(study: Study, evaluation: Evaluation, name: str) -> Work:
+    view, rouge = evaluation.view, evaluation.metrics.rouge
+    inputs = {"sentences": artifacts.SPLIT.at(corpus=view.corpus, split=view.split)}
+    common = {"name": name, "rouge": {"words": rouge.words, "language": rouge.language}}
+    summaries = max(len(evaluation.seeds), 1)  # of each document
+    if own := study.config.metrics.get(name):
+        return Work(
+            inputs,
+            common | {"function": own.name, "options": own.options},
+            {"file": Source(paths=(own.file,), is_code=True)},
+            cost=Cost(time_factor=summaries * FunctionMetric.seconds_per_summary),
+        )
+    settings = study.corpora[view.corpus]
+    metric = built_in_metric(name, settings)
+    cost = Cost(time_factor=summaries * metric.seconds_per_summary)
+    work = Work(
+        inputs,
+        common | {"options": options_of(name, settings)},
+        code=(METRICS[name],),
+        libraries=metric.libraries,
+        cost=cost,
+    )
+    if not (model := metric.model(rouge.language)):
+        return work
+    if expand(model):
+        work = replace(work, sources={"model": Source(paths=(model,))})
+    else:
+        receipt = artifacts.METRIC_RECEIPT.at(corpus=view.corpus, metric=name)
+        work = replace(work, inputs=inputs | {"receipt": receipt})
+    work = replace(work, cost=cost._replace(more_memory_mb=MODEL_MB))
+    return on_device(work, study.config, is_large=True)
+
+
+@stage(
+    "extsum.metrics.scoring_job:score",
+    reads_words=True,
+    skipped_imports=NLTK_EXTRAS,
+    by_seed=True,
+    scores=artifacts.SCORES,
+)
+def score(study: Study, corpus: str, system: str, split: str, against: str) -> Work:
+    evaluation = study.find_evaluation(corpus, system, split)
+    if against:
+        oracle = study.find_evaluation(corpus, against.removeprefix(artifacts.AGAINST), split)
+        evaluation = scored_against(evaluation, oracle)
+    metrics, meteor = evaluation.metrics, study.corpora[corpus].meteor
+    settings = {
+        "split": split,
+        "seeds": evaluation.seeds,
+        "rouge": asdict(metrics.rouge),
+        "meteor": metrics.meteor,
+    }
+    sources = {}
+    if metrics.meteor == "1.5":
+        sources["jar"] = Source.named(meteor.jar)
+    elif metrics.meteor == "nltk" and meteor.wordnet:
+        sources["wordnet"] = Source(paths=(meteor.wordnet,))
+    family = families()[evaluation.system.family]
+    summaries = family.summaries(evaluation, study.config)
+    answers = {}
+    if isinstance(summaries, Source):
+        sources["summaries"], settings["accept"] = summaries, study.corpora[corpus].accept
+        settings["saved"] = family.saved_as(evaluation, study.config)
+        answers["documents"] = artifacts.DOCUMENTS.at(corpus=corpus)  # it knows their rows
+    elif summaries:  # extsum has joined these to their documents itself
+        answers["summaries"], settings["accept"] = summaries, list(OVERRULABLE)
+    libraries = {
+        "nltk": metrics.rouge.google or metrics.meteor == "nltk",
+        "rouge-score": metrics.rouge.google,
+    }
+    predictions_of = artifacts.PREDICTIONS.of_evaluation
+    return Work(
+        inputs={
+            "sentences": artifacts.SPLIT.at(corpus=corpus, split=split),
+            "predictions": None if summaries else predictions_of(evaluation),
+            "extracts": predictions_of(evaluation.against) if evaluation.against else None,
+            **answers,
+        },
+        settings=settings,
+        sources=sources,
+        libraries=tuple(name for name, used in libraries.items() if used),
+        cost=Cost(JAVA_MB if metrics.meteor == "1.5" else 0),
+    )
+
+
+@stage("extsum.report.export:export", file=artifacts.EXPORT)
+def export(study: Study, corpus: str, system: str, split: str, ending: str) -> Work:
+    scores = artifacts.scores_of(study.find_evaluation(corpus, system, split))
+    return Work(inputs={"scores": scores}, settings={"ending": ending})

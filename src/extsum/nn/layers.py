@@ -1,0 +1,101 @@
+"""Layers that several models share, initialised as in Kedzie et al.'s Appendix D."""
+
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils.rnn import PackedSequence
+
+from extsum.nn.fast import gru
+from extsum.nn.fast.choice import applies
+from extsum.nn.fast.dropout import dropout as fast_dropout
+from extsum.nn.fast.dropout import kept_mask
+from extsum.nn.ragged import Ragged
+
+M = TypeVar("M", bound=nn.Module)
+
+
+def xavier(module: M) -> M:
+    """Draw each matrix from Xavier's normal distribution, and set each bias to zero."""
+    for parameter in module.parameters():
+        (nn.init.xavier_normal_ if parameter.dim() > 1 else nn.init.zeros_)(parameter)
+    return module
+
+
+class Dropout(nn.Dropout):
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training or not self.p or not x.is_cpu:
+            return super().forward(x)
+        if x.dim() == 2 and applies(x):
+            return fast_dropout(x, self.p)
+        return x * kept_mask(x, self.p)
+
+
+class Gru(nn.Module):
+    """One GRU layer over flat sequences."""
+
+    def __init__(self, input_size: int, size: int, bidirectional: bool) -> None:
+        super().__init__()
+        self.gru = xavier(nn.GRU(input_size, size, bidirectional=bidirectional))
+
+    def forward(
+        self, rows: Tensor, ragged: Ragged, initial: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """Return each row's output, and the final states as direction × sequence × size."""
+        steps = ragged.steps
+        if applies(rows):
+            outputs, final = self._fast(rows, ragged, initial)
+            return torch.cat(outputs, 1), final
+        # Autocast may give cuDNN float16, whose small gradients vanish, so recurrences do without.
+        dtype = self.gru.all_weights[0][0].dtype
+        packed = PackedSequence(
+            steps.pack(rows).to(dtype),
+            torch.from_numpy(steps.sizes),
+            steps.longest_first,
+            steps.rank,
+        )
+        with torch.autocast("cuda", enabled=False), torch.autocast("cpu", enabled=False):
+            packed, final = self.gru(packed, None if initial is None else initial.to(dtype))
+        return steps.unpack(packed.data), final
+
+    def final(self, rows: Tensor, ragged: Ragged) -> Tensor:
+        """Return only the final states, which spares joining the outputs."""
+        return (self._fast(rows, ragged, None) if applies(rows) else self(rows, ragged))[1]
+
+    def _fast(
+        self, rows: Tensor, ragged: Ragged, initial: Tensor | None
+    ) -> tuple[list[Tensor], Tensor]:
+        weights = self.gru.all_weights
+        if initial is None:
+            initial = rows.new_zeros(len(weights), len(ragged), self.gru.hidden_size)
+        return gru.gru(rows, ragged.steps, initial, weights)
+
+    def project(self, rows: Tensor) -> Tensor:
+        """Return the inputs' share of the gates, without bias, so that it scales with them."""
+        return functional.linear(rows, self.gru.get_parameter("weight_ih_l0"))
+
+    def step(self, projected: Tensor, state: Tensor) -> Tensor:
+        """Take one step forward, for inputs that depend on earlier outputs."""
+        _, weight_hh, bias_ih, bias_hh = self.gru.parameters()
+        reset, update, new = (projected + bias_ih).chunk(3, 1)
+        recurrent = functional.linear(state, weight_hh, bias_hh).chunk(3, 1)
+        new = (new + (reset + recurrent[0]).sigmoid() * recurrent[2]).tanh()
+        return new + (update + recurrent[1]).sigmoid() * (state - new)
+
+
+class Mlp(nn.Module):
+    """a = ReLU(U x + u), then the logit V a + v: Equations 8-9, 16-17 and 21-22."""
+
+    def __init__(self, input_size: int, size: int, dropout: float) -> None:
+        super().__init__()
+        self.U = xavier(nn.Linear(input_size, size))
+        self.V = xavier(nn.Linear(size, 1))
+        self.dropout = Dropout(dropout)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.finish(self.U(x))
+
+    def finish(self, hidden: Tensor) -> Tensor:
+        """Return the logit, given U x + u."""
+        return self.V(self.dropout(hidden.relu())).squeeze(-1)

@@ -1,0 +1,55 @@
+"""From sentences to what a model reads: word ids, vectors, tags and variants."""
+
+from extsum.corpora.stages import sentences_of
+from extsum.engine.stage import NLTK_EXTRAS, stage
+from extsum.study import artifacts
+from extsum.study.artifacts import File
+from extsum.study.fold_paths import fold_in, for_fold, split_in
+from extsum.study.sources import named_sources
+from extsum.study.study import Study
+from extsum.study.work import Work
+
+
+def tags_of(study: Study, corpus: str) -> list[File]:
+    return artifacts.TAGS.shards(study.corpora[corpus].shards, corpus=corpus)
+
+
+@stage(
+    "extsum.nn.training.embed:embed",
+    reads_words=True,
+    skipped_imports=("torch", *NLTK_EXTRAS),
+    ids=artifacts.IDS,
+    vocabulary=artifacts.VOCABULARY,
+    table=artifacts.VECTORS,
+    rouge_ids=artifacts.ROUGE_IDS,
+    rouge_ids_without_stopwords=artifacts.ROUGE_IDS_WITHOUT_STOPWORDS,
+)
+def embed(study: Study, corpus: str, splits: str) -> Work:
+    vectors = study.corpora[corpus].vectors
+    work = Work(
+        inputs={"sentences": sentences_of(study, corpus)},
+        settings={"split": split_in(splits)},
+        sources=named_sources(vectors=vectors),
+    )
+    return for_fold(work, corpus, fold_in(splits))
+
+
+@stage("extsum.text.tag:tag", libraries=("spacy",), skipped_imports=("torch",), tags=artifacts.TAGS)
+def tag(study: Study, corpus: str, shard: str) -> Work:
+    return Work(
+        inputs={"sentences": artifacts.SENTENCES.at(corpus=corpus, shard=shard)},
+        sources=named_sources(splitter=study.corpora[corpus].splitter),
+    )
+
+
+@stage("extsum.nn.training.variant:shuffle", variant=artifacts.VARIANT)
+def variant(study: Study, corpus: str, splits: str, variant: str) -> Work:
+    if ablation := study.catalogue.ablations.get(variant):
+        work = Work(
+            inputs={"shards": tags_of(study, corpus)},
+            settings={"split": split_in(splits), "tags": ablation.tags},
+            function="extsum.nn.training.variant:ablate",
+        )
+    else:
+        work = Work(inputs={"shards": sentences_of(study, corpus)})
+    return for_fold(work, corpus, fold_in(splits))

@@ -1,0 +1,58 @@
+"""The `choose` stage, which sees validation scores only, and the jobs that follow its choice."""
+
+import json
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+from statistics import fmean
+from typing import Any
+
+import pyarrow as pa
+
+from extsum.io.storage import Output, read_table, write_table
+
+log = logging.getLogger(__name__)
+
+CHOICE = pa.schema(
+    {
+        "point": pa.int32(),  # counted from 1
+        "settings": pa.string(),  # as JSON
+        "validation": pa.float64(),  # ROUGE-2 from 0 to 100, as a mean over the tuning seeds
+        "chosen": pa.bool_(),
+    }
+)
+ByPoint = Mapping[str, Mapping[str, Any]]
+
+
+def choose(
+    *, curves: Sequence[Sequence[Path]], choice: Output, grid: Sequence[Mapping[str, Any]]
+) -> None:
+    """`curves` are each point's, for each tuning seed. The first of equals wins."""
+    means = [100 * fmean(map(_kept_score, seeds)) for seeds in curves]
+    best = means.index(max(means))
+    rows = [
+        {"point": n + 1, "settings": json.dumps(point), "validation": mean, "chosen": n == best}
+        for n, (point, mean) in enumerate(zip(grid, means, strict=True))
+    ]
+    log.info("chose %s, with validation ROUGE-2 %.2f", rows[best]["settings"], means[best])
+    write_table(choice, CHOICE, rows)
+
+
+def _kept_score(curve: Path) -> float:
+    return next(row["validation"] for row in read_table(curve).to_pylist() if row["kept"])
+
+
+def call_for_winner(
+    *,
+    function: str,
+    choice: Path,
+    inputs_by_point: ByPoint,
+    settings_by_point: ByPoint,
+    sources_by_point: ByPoint,
+    **shared: Any,
+) -> Any:
+    point = next(str(row["point"]) for row in read_table(choice).to_pylist() if row["chosen"])
+    return resolve_name(function)(
+        **shared, **inputs_by_point[point], **settings_by_point[point], **sources_by_point[point]
+    )

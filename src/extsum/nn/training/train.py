@@ -1,0 +1,104 @@
+"""The `train` stage: one fit."""
+
+import logging
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+import torch
+
+from extsum.io.checksums import sha256_of
+from extsum.io.storage import Output, write_json, write_table
+from extsum.metrics.protocols import Objective
+from extsum.nn.training.averaging import MovingAverage
+from extsum.nn.training.checkpoint import Checkpoint
+from extsum.nn.training.hardware import claim_device, prepare_process, uses_bfloat16
+from extsum.nn.training.learner import Learner, Lesson
+from extsum.nn.training.loop import Trainer
+from extsum.nn.training.rouge_ids import map_rouge_ids
+from extsum.nn.training.runs import CURVE, save_weights
+from extsum.nn.training.subset import training_indices
+from extsum.nn.training.validation import Validation
+from extsum.text.selection import Selector
+
+log = logging.getLogger(__name__)
+
+
+def set_up(
+    learner: Learner,
+    files: Mapping[str, Any],
+    validation: Path,
+    device: torch.device,
+    seed: int,
+    training: Mapping[str, Any],
+    task: Mapping[str, Any],
+    loss_file: Path | None = None,
+) -> tuple[Trainer, list[str] | None]:
+    """Return the trainer, and the words whose embeddings it learns."""
+    prepare_process(training["threads"], training["precision"])
+    torch.manual_seed(seed)
+    given = learner.read(files, device, train_size=task["train_size"])
+    network, documents = learner.start(files, given).to(device), given.documents
+    # The training documents come first, and then those for validation.
+    indices = training_indices(given.sizes["train"], task["train_size"])
+    valid = given.sizes["train"] + np.arange(given.sizes["valid"])
+    limit = task["sentence_limit"]
+    objective, selector = Objective(**task["validation"]), Selector(**task["budget"])
+    rouge = Validation(documents, map_rouge_ids(validation), selector, objective, learner.observe)
+    steps = training["epochs"] * -(-len(indices) // training["batch_size"])
+    trainer = Trainer(
+        network,
+        documents,
+        indices,
+        learner.loss(Lesson(files, documents, indices, limit, training, loss_file)),
+        learner.optimiser(network, training),
+        learner.schedule(training, steps),
+        learner.passes,
+        validate=lambda: rouge(network, documents.in_order(valid, limit)),
+        seed=seed,
+        sentence_limit=limit,
+        average=MovingAverage(network, steps) if training["average_weights"] else None,
+        **{name: training[name] for name in ("epochs", "batch_size", "precision")},
+    )
+    return trainer, given.words
+
+
+def train(
+    *,
+    files: Mapping[str, Any],
+    validation: Path,
+    weights: Output,
+    settings: Output,
+    curve: Output,
+    family: str,
+    learner: str,
+    seed: int,
+    model: Mapping[str, Any],
+    training: Mapping[str, Any],
+    task: Mapping[str, Any],
+    plugins: Mapping[str, Path],
+    checkpoint: Path,
+    checkpoint_seconds: float,
+    device: str,
+    jobs_per_gpu: int,
+    loss_file: Path | None = None,
+) -> None:
+    """`files` are those that the family asked for, and `validation` holds ROUGE's token ids."""
+    with claim_device(device, jobs_per_gpu) as where:
+        made = resolve_name(learner)(model, plugins)
+        trainer, words = set_up(made, files, validation, where, seed, training, task, loss_file)
+        trainer.checkpoint = Checkpoint(checkpoint, checkpoint_seconds)
+        started = time.process_time()
+        trainer.fit()
+        log.debug("the epochs took %.3f s of processor time", time.process_time() - started)
+
+    best = trainer.curve[trainer.best_epoch - 1]
+    log.info("kept epoch %d, with validation ROUGE-2 %.2f", best["epoch"], 100 * best["validation"])
+    save_weights(weights.path, trainer.best_weights, words)
+    write_table(curve, CURVE, [row | {"kept": row is best} for row in trainer.curve])
+    described = {"family": family, "model": model, "task": task, "epoch": best["epoch"]}
+    hardware = {"device": where.type, "bfloat16": uses_bfloat16(where, training["precision"])}
+    write_json(settings, **described, **hardware, weights_sha256=sha256_of(weights.path))

@@ -1,1 +1,0 @@
-"""A finished study in Python: its findings, tables, scores and plots."""

@@ -1,0 +1,42 @@
+"""From sentences to an oracle's labels."""
+
+from extsum import oracles
+from extsum.engine.stage import stage
+from extsum.study import artifacts
+from extsum.study.fold_paths import for_fold
+from extsum.study.study import Study
+from extsum.study.work import Cost, Work
+
+SLOW_SEARCH = 200  # how many times as long as `greedy` another search may take
+
+
+@stage("extsum.oracles.labelling_job:label", reads_words=True, labels=artifacts.LABEL_SHARDS)
+def label(study: Study, corpus: str, labelling: str, shard: str) -> Work:
+    found = study.find_labelling(labelling)
+    inputs = {"sentences": artifacts.SENTENCES.at(corpus=corpus, shard=shard)}
+    if found.is_given:
+        return Work(inputs, found.settings(), function="extsum.oracles.given:copy_labels")
+    return Work(
+        inputs=inputs,
+        settings=found.settings(),
+        code=(oracles.ORACLES[found.method],),
+        libraries=oracles.LIBRARIES.get(found.method, ()),
+        cost=Cost(time_factor=1 if found.method == "greedy" else SLOW_SEARCH),
+    )
+
+
+@stage(
+    "extsum.corpora.gather:gather_labels",
+    labels=artifacts.LABELS,
+    training=artifacts.TRAINING_LABELS,
+)
+def gather_labels(study: Study, corpus: str, labelling: str) -> Work:
+    count = study.corpora[corpus].shards
+    shards = artifacts.LABEL_SHARDS.shards(count, corpus=corpus, labelling=labelling)
+    return Work(inputs={"shards": shards})
+
+
+@stage("extsum.corpora.gather:gather_fold", training=artifacts.FOLD_LABELS)
+def gather_fold(study: Study, corpus: str, labelling: str, fold: str) -> Work:
+    labels = artifacts.LABELS.at(corpus=corpus, labelling=labelling)
+    return for_fold(Work(inputs={"labels": labels}), corpus, int(fold))

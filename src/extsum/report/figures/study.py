@@ -1,0 +1,241 @@
+"""Which plots a study's results allow, with their captions."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from matplotlib.figure import Figure
+
+from extsum.analysis.evidence import Evidence
+from extsum.analysis.findings import Answer
+from extsum.report.figures import plots
+from extsum.report.figures.arms import arm_figures
+from extsum.report.figures.from_rows import (
+    FOLLOWING_CAPTION,
+    following_figure,
+    following_systems,
+    scores_figure,
+)
+from extsum.report.figures.plots import COLOURS, Panel, Point
+from extsum.study.comparison import HUMAN, Comparison
+from extsum.study.contrast import POSITION_OR_CONTENT, Topic
+from extsum.study.evaluation import Evaluation
+from extsum.study.system import Kind
+
+MOST_SYSTEMS = 16  # in the plot of overlap
+MOST_ANSWERED = 8  # systems in the picture that opens the report
+MOST_COLUMNS = 40  # in the plot of positions
+KINDS = {Kind.MODEL: COLOURS[0], Kind.BASELINE: COLOURS[-1], Kind.ORACLE: COLOURS[2]}
+CURVE_LABELS = {
+    "validation": "Validation ROUGE-2",
+    "loss": "Training loss",
+    "stopped": "Share of early stops",
+}
+SECTIONS = (
+    "Position or content?",
+    "Ablation and shuffle",
+    "Scores",
+    "Sweeps, transfer and sizes",
+    "What systems pick",
+    "Learning curves",
+    "Oracles and lengths",
+)
+ANSWER, EFFECTS, SCORES, ARMS, PICKS, CURVES, ORACLES = SECTIONS
+
+
+class Plot(NamedTuple):
+    section: str
+    name: str
+    caption: str
+    figure: Figure
+
+
+def figures(evidence: Evidence, answer: Answer, margin: float) -> Iterator[Plot]:
+    corpus = answer.corpus
+    comparisons = evidence.comparisons_of(corpus)
+    # The first of these opens the report.
+    scores = (_scores(evidence, comparison) for comparison in comparisons)
+    for number, plot in enumerate(
+        chain(_following(evidence, answer), _effects(answer, margin), scores)
+    ):
+        yield plot if number else plot._replace(section=ANSWER)
+    for comparison in comparisons:
+        yield from _curves(evidence, comparison)
+    yield from (Plot(ARMS, *drawn) for drawn in arm_figures(evidence, answer))
+    for split in dict.fromkeys(comparison.split for comparison in comparisons):
+        yield from _positions(evidence, corpus, split)
+        yield from _overlap(evidence, corpus, split)
+        yield from _oracles(evidence, corpus, split)
+    yield from _lengths(evidence, corpus)
+
+
+def _following(evidence: Evidence, answer: Answer) -> Iterator[Plot]:
+    tables = [evidence.table(name).filter(corpus=answer.corpus) for name in evidence.experiments]
+    rows = pl.concat(tables, how="diagonal_relaxed").with_columns(system="label")
+    measured = following_systems(rows)
+    if names := [
+        one for one in dict.fromkeys(s["system"] for s in answer.probed) if one in measured
+    ]:
+        caption = FOLLOWING_CAPTION
+        if len(names) > MOST_ANSWERED:
+            caption += f" The tables have all {len(names)} systems."
+        yield Plot(ANSWER, "following", caption, following_figure(rows, names[:MOST_ANSWERED]))
+
+
+def _scores(evidence: Evidence, comparison: Comparison) -> Plot:
+    systems = (one.system for one in comparison.evaluations)
+    colours = {system.name: KINDS.get(system.kind, COLOURS[1]) for system in systems}
+    against = "" if comparison.target == HUMAN else " against the oracle's extract"
+    caption = (
+        f"{comparison.experiment}: mean scores{against}, with {100 * (1 - evidence.level):g}% "
+        "intervals. Systems share documents, so two can differ though their intervals overlap."
+    )
+    figure = scores_figure(evidence.rows(comparison), evidence.metric_name(comparison), colours)
+    return Plot(SCORES, f"scores-{comparison.experiment}", caption, figure)
+
+
+def _effects(answer: Answer, margin: float) -> Iterator[Plot]:
+    effects = [
+        f.measured
+        for f in answer.findings
+        if f.measured.topic in POSITION_OR_CONTENT and f.verdict != "void"
+    ]
+    for metric in dict.fromkeys(effect.comparison.metric for effect in effects):
+        shown = [effect for effect in effects if effect.comparison.metric == metric]
+        names = ["shuffled" if one.topic == Topic.SHUFFLE else f"no {one.subject}" for one in shown]
+        points = [
+            Point(
+                name if names.count(name) == 1 else f"{name}, {one.models}",
+                *one.gap[:3],
+                COLOURS[one.topic == Topic.SHUFFLE],
+            )
+            for name, one in zip(names, shown, strict=True)
+        ]
+        caption = f"Each variant minus its control. The band is the margin of ±{margin:g}."
+        figure = plots.intervals(points, f"Change in {shown[0].metric}", margin)
+        yield Plot(EFFECTS, f"effects-{metric}", caption, figure)
+
+
+def _on(frame: pl.DataFrame, split: str) -> pl.DataFrame:
+    return frame.filter(split=split) if len(frame) else frame
+
+
+def _labels(names: Sequence[str], evaluations: Mapping[str, Evaluation]) -> tuple[list[str], str]:
+    """Return the names for an axis, which has no room for a task's, and a note for the caption."""
+    starred = {name: f"{one.system.name}*" for name, one in evaluations.items() if one.task}
+    note = " *Under an experiment's own budget." if starred.keys() & names else ""
+    return [starred.get(name, name) for name in names], note
+
+
+def _rarity(evaluation: Evaluation | None) -> tuple[bool, ...]:
+    """Sorts the usual systems first, for a plot that cannot show all."""
+    if evaluation is None:
+        return ()
+    system = evaluation.system
+    is_search = system.kind == Kind.ORACLE and bool(system.method)
+    return bool(evaluation.task), is_search, system.has_endings
+
+
+def _positions(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
+    picks = _on(evidence.analysis("positions", corpus), split)
+    labels = _on(evidence.analysis("label_positions", corpus), split)
+    if not len(picks):
+        return
+    rows = {"(labels)": labels} if len(labels) else {}
+    rows |= {str(name): part for (name,), part in picks.group_by("system", maintain_order=True)}
+    # One very long document would squeeze all the others into a corner.
+    mass = np.bincount(picks["position"], picks["share"]).cumsum()
+    last = int(np.searchsorted(mass, 0.99 * mass[-1]))
+    step = -(-last // MOST_COLUMNS)
+    columns = -(-last // step)
+    values = [
+        100 * np.bincount((part["position"] - 1) // step, part["share"], columns)[:columns]
+        for part in rows.values()
+    ]
+    names, note = _labels(list(rows), evidence.evaluations_of(corpus, split))
+    figure = plots.heatmap(np.array(values), names, "% of picks", step=step)
+    caption = f"Where picks and labels lie in the split {split}, up to the 99th percentile."
+    yield Plot(PICKS, f"positions-{split}", caption + note, figure)
+
+
+def _overlap(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
+    frame = _on(evidence.analysis("overlap", corpus), split)
+    if not len(frame):
+        return
+    names = frame["system"].unique(maintain_order=True).to_list()
+    evaluations = evidence.evaluations_of(corpus, split)
+    plain_first = sorted(names, key=lambda name: _rarity(evaluations.get(name)))
+    shown = [name for name in names if name in plain_first[:MOST_SYSTEMS]]
+    shares = {(one, other): share for one, other, share in frame["system", "other", "share"].rows()}
+    values = [[100 * shares.get((one, other), np.nan) for other in shown] for one in shown]
+    labels, note = _labels(shown, evaluations)
+    caption = "The share of a row's picks that the column's system also picks."
+    if len(shown) < len(names):
+        caption += f" All {len(names)} systems are in analyses/overlap.csv."
+    figure = plots.heatmap(np.array(values), labels, "% shared", labels)
+    yield Plot(PICKS, f"overlap-{split}", caption + note, figure)
+
+
+def _panel(frame: pl.DataFrame, x: str, y: str, labels: tuple[str, str]) -> Panel:
+    groups = frame.drop_nulls(y).group_by("system", maintain_order=True)
+    means = {str(name): part.group_by(x).agg(pl.col(y).mean()).sort(x) for (name,), part in groups}
+    return Panel(*labels, {n: (part[x].to_list(), part[y].to_list()) for n, part in means.items()})
+
+
+def _curves(evidence: Evidence, comparison: Comparison) -> Iterator[Plot]:
+    models = {
+        one.system.without_blocking().name: (one.recipe, one.system.curves)
+        for one in comparison.evaluations
+        if one.recipe
+    }
+    if not models:
+        return
+    frame = pl.concat(
+        evidence.curves(recipe).with_columns(system=pl.lit(name))
+        for name, (recipe, _) in models.items()
+    )
+    columns = dict.fromkeys(["validation", *(one for _, more in models.values() for one in more)])
+    panels = [_panel(frame, "epoch", name, ("Epoch", CURVE_LABELS[name])) for name in columns]
+    figure = plots.lines([panel for panel in panels if panel.lines])
+    caption = f"{comparison.experiment}: means over seeds, after each epoch."
+    yield Plot(CURVES, f"curves-{comparison.experiment}", caption, figure)
+
+
+def _histograms(frame: pl.DataFrame, labels: dict[str, str], bins: int) -> Figure:
+    panels = []
+    for quantity, label in labels.items():
+        part, lines = frame.filter(quantity=quantity), {}
+        if not len(part):
+            continue
+        step = int(part["value"].to_numpy().max()) // bins + 1
+        for (name,), rows in part.group_by("system", maintain_order=True):
+            counts = np.bincount(rows["value"] // step, rows["count"])
+            middles = np.arange(len(counts)) * step + (step - 1) / 2
+            first = int(counts.nonzero()[0][0])
+            lines[str(name)] = (list(middles[first:]), list(100 * counts[first:] / counts.sum()))
+        panels.append(Panel(label, "% of all", lines))
+    return plots.lines(panels)
+
+
+def _oracles(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
+    if len(frame := _on(evidence.analysis("oracle_histograms", corpus), split)):
+        labels = {
+            "score": "The search's own objective",
+            "sentences": "Sentences picked",
+            "position": "Position of a pick",
+        }
+        caption = "The oracles' scores, lengths and positions."
+        yield Plot(ORACLES, f"oracles-{split}", caption, _histograms(frame, labels, 25))
+
+
+def _lengths(evidence: Evidence, corpus: str) -> Iterator[Plot]:
+    if len(frame := evidence.analysis("lengths", corpus)):
+        labels = {
+            "document_sentences": "Sentences in a document",
+            "sentence_words": "Words in a sentence",
+            "summary_overlap": "% of a summary's words that its document holds",
+        }
+        figure = _histograms(frame.with_columns(system=pl.lit("")), labels, 40)
+        yield Plot(ORACLES, "lengths", "The lengths of the text, over all splits.", figure)

@@ -1,0 +1,218 @@
+"""The paragraphs that a paper needs about a study: its data, systems, scores and tests."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from extsum import __version__
+from extsum.io.files import write_text
+from extsum.io.storage import Output
+from extsum.probes.following import LINEAR
+from extsum.report.pages.bibliography import CITATION, METRIC_SOURCES, bibtex, with_names
+from extsum.report.tables.latex import latex_text
+from extsum.report.tables.markdown import markdown_text
+from extsum.report.tables.results import metric_name
+from extsum.wording import listed
+
+SPLITS = {"train": "training", "valid": "validation", "test": "test"}
+KEPT = {
+    "false": "the weights of its best epoch on the validation documents",
+    "true": "a moving average of its weights",
+}
+MARKS_FOLLOW = {"seeds": "the intervals", "paper": "this test"}
+MARKED = re.compile(rf"`([^`]*)`|{CITATION.pattern}")  # a name or a value, or a citation
+
+
+class Tests(NamedTuple):
+    level: float
+    margin: float
+    trials: int
+    marks_follow: str  # one of MARKS_FOLLOW
+
+
+def _code(value: str) -> str:
+    return _quoted([value])
+
+
+def _count(values: str) -> str:
+    return str(len(values.split(", ")))
+
+
+# The settings that a paper states, and how. The report lists all the others too.
+SENTENCES: dict[str, tuple[str, Callable[[str], str]]] = {
+    "budget": ("The budget of a summary was {}", str),
+    "seeds": ("The number of seeds was {}", _count),
+    "seeds under the probes": ("Under the probes, the number of seeds was {}", _count),
+    "training labels": ("Models learned the labels of the oracle {}", _code),
+    "vectors": ("Word vectors came from {}", _code),
+    "pretrained": ("The frozen encoder was {}", _code),
+    "starts from": ("Fine-tuning started from {}", _code),
+    "model.encoder_size": ("The size of a recurrent sentence encoder was {}", str),
+    "model.extractor_size": ("The size of an extractor was {}", str),
+    "training.epochs": ("The number of epochs was {}", str),
+    "training.average_weights": ("A model kept {}", KEPT.__getitem__),
+    "training.batch_size": ("The number of documents in a batch was {}", str),
+    "training.learning_rate": ("The learning rate was {}", str),
+    "finetune.learning_rate": ("That of the pretrained transformer was {}", str),
+    "model.dropout": ("Dropout was {}", str),
+}
+
+
+def paragraphs(
+    shown: Sequence[Mapping[str, Any]],
+    sizes: pl.DataFrame,
+    tables: Sequence[pl.DataFrame],
+    tests: Tests,
+) -> list[str]:
+    """`shown` has each corpus's settings, and `sizes` is the table of the corpora."""
+    numbered = (table.with_columns(table=pl.lit(number)) for number, table in enumerate(tables))
+    rows = pl.concat(numbered, how="diagonal_relaxed")
+    found = [
+        f"We ran extsum {__version__}, which builds on a study of content selection "
+        f"[@kedzie2018]. {' '.join(_systems(shown))}",
+        *(" ".join(_corpus(one, sizes, rows.filter(corpus=one["corpus"]))) for one in shown),
+        " ".join(_tests(rows, tests)),
+    ]
+    return [text.strip() for text in found]
+
+
+def write_methods(files: Sequence[Output], texts: Sequence[str]) -> None:
+    """Write them as Markdown and LaTeX, and then the BibTeX of what they cite."""
+    write_text(files[0].path, as_markdown(texts))
+    write_text(files[1].path, as_latex(texts))
+    write_text(files[2].path, bibtex(texts))
+
+
+def as_markdown(texts: Sequence[str]) -> str:
+    forms = markdown_text, lambda code: f"`{code}`", lambda key: with_names(f"[@{key}]")
+    return "# Methods\n\n" + "\n\n".join(_converted(text, *forms) for text in texts) + "\n"
+
+
+def as_latex(texts: Sequence[str]) -> str:
+    def code(text: str) -> str:
+        return rf"\texttt{{{latex_text(text, breakable=True)}}}"
+
+    forms = lambda text: latex_text(text, breakable=True), code, lambda key: rf"\cite{{{key}}}"
+    body = "\n\n".join(_converted(text, *forms) for text in texts)
+    return (
+        f"% Its references are in methods.bib.\n\\begin{{sloppypar}}\n{body}\n\\end{{sloppypar}}\n"
+    )
+
+
+def _converted(text: str, plain: Any, code: Any, cite: Any) -> str:
+    parts = MARKED.split(text)  # plain text, then a name or None, then a key or None, and so on
+    converted = []
+    for words, name, key in zip(
+        parts[::3], [*parts[1::3], None], [*parts[2::3], None], strict=True
+    ):
+        before, after = " " * words.startswith(" "), " " * words.endswith(" ")
+        converted.append(before + plain(words) + after if words.strip() else words)
+        converted.append(cite(key) if key else code(name) if name else "")
+    return "".join(converted)
+
+
+def _quoted(names: Sequence[object]) -> str:
+    return listed([f"`{str(name).replace('`', '')}`" for name in names])
+
+
+def glossary(shown: Sequence[Mapping[str, Any]]) -> dict[str, list[str]]:
+    """Return the names of the systems and of their endings, by what is said of them."""
+    names: dict[str, dict[str, None]] = defaultdict(dict)
+    for name, about in (pair for corpus in shown for pair in corpus["systems"]):
+        names[about][name] = None
+    endings_last = sorted(names, key=lambda about: next(iter(names[about])).startswith("+"))
+    return {about: list(names[about]) for about in endings_last}
+
+
+def _systems(shown: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    for about, names in glossary(shown).items():
+        yield f"{'Each of ' * (len(names) > 1)}{_quoted(names)} {about}."
+
+
+def _corpus(shown: Mapping[str, Any], sizes: pl.DataFrame, rows: pl.DataFrame) -> Iterator[str]:
+    counts = sizes.filter(corpus=shown["corpus"]).select("split", "documents").rows()
+    folds = rows["folds"].max()
+    parts = [f"{count:,} {SPLITS[split]}" for split, count in counts]
+    size = f"{counts[0][1]:,}" if folds else listed(parts)
+    yield f"The corpus `{shown['corpus']}` has {size} documents."
+    if folds:
+        yield f"Models were cross-validated in {folds!s} folds."
+    scored = listed([SPLITS[one] for one in rows["split"].unique().sort()])
+    yield f"Scores are means over the {scored} documents, or as many as a table states."
+    yield from _settings(dict(shown["by_system"]))
+    if chosen := [f"{name}: {value}" for name, value in shown["prepared"]]:
+        yield f"The corpus's own settings were {_quoted(chosen)}."
+    yield from _probes(rows.drop_nulls("probe"))
+    yield from _metrics(rows.filter(pl.col("signature") != LINEAR))
+
+
+def _probes(rows: pl.DataFrame) -> Iterator[str]:
+    for _, part in rows.group_by("table", maintain_order=True):
+        probes, systems = (
+            part[one].unique(maintain_order=True).to_list() for one in ("probe", "label")
+        )
+        yield (
+            f"We edited {max(part['documents']):,} of the documents with the "
+            f"probe{'s' * (len(probes) > 1)} {_quoted(probes)}, and had {_quoted(systems)} "
+            "summarise them again without retraining."
+        )
+
+
+def _settings(by_system: Mapping[str, Sequence[tuple[str, Sequence[str]]]]) -> Iterator[str]:
+    """Each setting has its values with their systems, and the usual value comes first."""
+    for name, (sentence, in_words) in SENTENCES.items():
+        if values := by_system.get(name):
+            (usual, _), *others = values
+            exceptions = [f"{in_words(value)} for {_quoted(systems)}" for value, systems in others]
+            aside = f" ({'; '.join(exceptions)})" if exceptions else ""
+            yield f"{sentence.format(in_words(usual))}{aside}."
+
+
+def _metrics(signed: pl.DataFrame) -> Iterator[str]:
+    signatures: dict[str, list[str]] = defaultdict(list)
+    for (signature,), part in signed.group_by("signature", maintain_order=True):
+        metrics = part["metric"].unique(maintain_order=True).to_list()
+        keys = {
+            key for start, key in METRIC_SOURCES.items() for m in metrics if m.startswith(start)
+        }
+        name = "ROUGE" if "lin2004" in keys else _named(metrics, str(signature))
+        signatures[name + "".join(f" [@{key}]" for key in sorted(keys))].append(str(signature))
+    for name, found in signatures.items():
+        yield f"{name} has the signature{'s' * (len(found) > 1)} {_quoted(found)}."
+
+
+def _named(metrics: Sequence[str], signature: str) -> str:
+    return metric_name("meteor", signature) if metrics == ["meteor"] else _quoted(metrics)
+
+
+def _tests(rows: pl.DataFrame, tests: Tests) -> Iterator[str]:
+    if "follows_slot" in rows["metric"]:
+        yield (
+            "We measured the shares of a system's picks that position and content decide, on "
+            "shuffled documents and within its input limit. For position, we learned the slots "
+            "that it favours on four fifths of the documents, and counted its picks in those slots "
+            "in the other fifth, from chance at 0 to Lead at 100. For content, we took the square "
+            "root of the chance-corrected overlap between its picks in two shuffles, or less if a "
+            "third order showed that the same picks recur, and at most what position leaves. The "
+            "intervals are widened by Wilson's bound on the share of unseen kinds of documents."
+        )
+    yield (
+        f"Intervals have {100 * (1 - tests.level):g}% coverage. They come from Student's t with "
+        "Satterthwaite's degrees of freedom, pair systems by document, and account for the "
+        "variance between documents and between training seeds. Those of differences are "
+        "Bonferroni-corrected for the comparisons within each table and corpus."
+    )
+    if rows["folds"].max():
+        yield "Under cross-validation, they allow for shared training documents [@nadeau2003]."
+    yield (
+        "We call a difference in scores negligible only if its whole interval lies within "
+        f"±{tests.margin:g} points, and an effect if the interval excludes 0 and reaches beyond "
+        "that margin."
+    )
+    yield (
+        "The p-values headed “paper” come from approximate randomisation over documents, with up "
+        f"to {tests.trials:,} trials. Bold and daggers follow {MARKS_FOLLOW[tests.marks_follow]}."
+    )

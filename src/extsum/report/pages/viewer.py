@@ -1,0 +1,96 @@
+"""The document viewer's data: a seeded sample, and what each system made of it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet as pq
+
+from extsum.analysis.evidence import Evidence
+from extsum.io.hashing import stable_hash
+from extsum.io.storage import read_metadata, read_table
+from extsum.report.tables.results import metric_name
+from extsum.report.wording import rouge_in_words
+from extsum.study.evaluation import Evaluation
+from extsum.study.lengths import length_of
+
+DOCUMENTS = 10  # for each corpus and split
+
+
+def _rows(path: Path, indices: Sequence[int], columns: Sequence[str]) -> dict[int, dict[str, Any]]:
+    """Return each document's first row, which is that of the lowest seed."""
+    table = pq.read_table(
+        path, columns=["index", *columns], filters=[("index", "in", indices)], use_threads=False
+    )
+    return {row.pop("index"): row for row in reversed(table.to_pylist())}
+
+
+def _sample(path: Path) -> list[int]:
+    """A document's id decides, so the sample outlasts a change of seeds or of order."""
+    indices, ids = read_table(path, ["index", "id"]).to_pydict().values()
+    drawn = sorted(zip(ids, indices, strict=True), key=lambda pair: stable_hash("viewer", pair[0]))
+    return sorted(index for _, index in drawn[:DOCUMENTS])
+
+
+def _system(
+    metric: str, scores: Path | None, predictions: Path | None, indices: Sequence[int]
+) -> list[dict[str, Any]]:
+    made: dict[int, dict[str, Any]] = {index: {} for index in indices}
+    if predictions:
+        for index, row in _rows(predictions, indices, ["seed", "scores", "picks"]).items():
+            rounded = [float(f"{s:.4g}") if math.isfinite(s) else None for s in row["scores"]]
+            made[index] |= row | {"scores": rounded}
+    if scores:
+        signature = read_metadata(scores)["signatures"][metric]
+        columns = [metric, *([] if predictions else ["summary"])]
+        for index, row in _rows(scores, indices, columns).items():
+            score = f"{metric_name(metric, signature)} {100 * row.pop(metric):.1f}"
+            made[index] |= row | {"score": score}
+        for lacking in (one for one in made.values() if not one):
+            lacking |= {"summary": [], "score": "no summary"}
+    return list(made.values())
+
+
+def collections(
+    evidence: Evidence,
+    splits: Mapping[str, Mapping[str, Path]],
+    labels: Mapping[str, Path],
+    predictions: Mapping[str, Path],
+) -> list[Mapping[str, Any]]:
+    """Return the viewer's data for each split of each corpus."""
+    found: list[Mapping[str, Any]] = []
+    for corpus, by_split in splits.items():
+        for split, path in by_split.items():
+            indices = _sample(path)
+            texts = _rows(path, indices, ["id", "sentences", "references"])
+            picks = _rows(labels[corpus], indices, ["picks"])
+            documents = [texts[index] | {"oracle": picks[index]["picks"]} for index in indices]
+            systems = []
+            for evaluation, metric in _shown(evidence, corpus, split):
+                files = evidence.scores.get(evaluation.label), predictions.get(evaluation.label)
+                system = evaluation.system
+                described = {"name": evaluation.name, "kind": system.kind, "isLead": system.is_lead}
+                described |= {
+                    "length": length_of(evaluation),
+                    "scoring": _scoring(evaluation, metric),
+                }
+                systems.append(described | {"made": _system(metric, *files, indices)})
+            found.append(
+                {"name": f"{corpus} ({split})", "documents": documents, "systems": systems}
+            )
+    return found
+
+
+def _scoring(evaluation: Evaluation, metric: str) -> str:
+    return f"{metric_name(metric)} ({rouge_in_words(evaluation.metrics.rouge)})"
+
+
+def _shown(evidence: Evidence, corpus: str, split: str) -> list[tuple[Evaluation, str]]:
+    """Return each system once, with the ROUGE of the first experiment that has it."""
+    shown: dict[str, tuple[Evaluation, str]] = {}
+    for comparison in evidence.comparisons_of(corpus):
+        for row in comparison.evaluations if comparison.split == split else ():
+            shown.setdefault(row.name, (replace(row, against=None), comparison.rouge_metric))
+    return list(shown.values())

@@ -1,0 +1,28 @@
+"""A document, as readers, rankers and probes all pass it on."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from extsum.text.languages.table import ENGLISH
+
+
+class Part(NamedTuple):
+    """A section, a speaker's turn or a source document: the sentences from `start` to the next."""
+
+    start: int
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str
+    sentences: list[str]
+    references: list[list[str]] = field(default_factory=list)  # each as its sentences
+    tokens: list[list[str]] | None = None  # of each sentence, if they are known
+    labels: list[int] | None = None  # the numbers of the sentences that it should be summarised by
+    parts: tuple[Part, ...] = ()
+    language: str = ENGLISH
+    # What its corpus knows of it.
+    unit: int = 0  # the same for copies of one text
+    suspect: str | None = None  # why it may flatter a score
+    fold: int | None = None  # the one that tests it, under cross-validation

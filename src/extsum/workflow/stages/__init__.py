@@ -1,1 +1,0 @@
-"""The declaration of each stage that belongs to no family."""

@@ -1,0 +1,107 @@
+"""The fast layers, and the GPU's, against the plain ones that float64 selects."""
+
+from copy import deepcopy
+
+import numpy as np
+import pytest
+import torch
+
+from extsum.families.kedzie.encoders import ENCODERS
+from extsum.families.kedzie.extractors import EXTRACTORS
+from extsum.families.kedzie.learner import TaggerLearner
+from extsum.nn.embedding import Embedding
+from extsum.nn.fast.gru import _tanh
+from extsum.nn.layers import Dropout
+from extsum.nn.network import Batch
+from extsum.nn.ragged import Ragged
+from extsum.study.built_in import PAPER_ENCODERS, PAPER_EXTRACTORS
+
+SIZES = {
+    "encoder_size": 9,
+    "filter_maps": [3, 17, 4],
+    "extractor_size": 19,
+    "mlp_size": 5,
+    "position_size": 2,
+}
+NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+
+
+def described(encoder, extractor, learned):
+    def part(name, table):
+        return {"name": name, "options": {key: SIZES[key] for key in table[name][1]}}
+
+    model = {"encoder": part(encoder, ENCODERS), "extractor": part(extractor, EXTRACTORS)}
+    model |= {"dropout": 0.0, "embeddings": {"learned": learned, "dropout": 0.0}}
+    return model
+
+
+def batch(device):
+    rng = np.random.default_rng(0)
+    documents = Ragged(np.array([60, 1, 9]), device)
+    sentences = Ragged(rng.integers(1, 8, 70), device)
+    tokens = sentences.tensor(rng.permutation(500)[: sentences.bounds[-1]].astype(np.int32))
+    return Batch(tokens, sentences, documents, np.arange(3), np.arange(70))
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_GPU)])
+@pytest.mark.parametrize("learned", [False, True])
+@pytest.mark.parametrize("extractor", PAPER_EXTRACTORS)
+@pytest.mark.parametrize("encoder", PAPER_ENCODERS)
+def test_values_and_gradients_equal_the_plain_ones(encoder, extractor, learned, device):
+    torch.manual_seed(0)
+    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
+    fast = TaggerLearner(described(encoder, extractor, learned), {}).network(torch.randn(500, 11))
+    for parameter in fast.parameters():
+        parameter.data += 0.1 * torch.randn_like(parameter)
+    results = []
+    for network, where in ((deepcopy(fast).double(), "cpu"), (fast.to(device), device)):
+        logits = network(batch(where))
+        logits.sin().sum().backward()
+        results.append([t.cpu().float() for t in (logits, *(p.grad for p in network.parameters()))])
+    torch.testing.assert_close(*results, atol=2e-4, rtol=2e-4)
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_GPU)])
+@pytest.mark.parametrize("extractor", PAPER_EXTRACTORS)
+@pytest.mark.parametrize("encoder", PAPER_ENCODERS)
+def test_bfloat16_gives_nearly_the_same_scores_and_finite_gradients(encoder, extractor, device):
+    torch.manual_seed(0)
+    network = (
+        TaggerLearner(described(encoder, extractor, True), {})
+        .network(torch.randn(500, 11))
+        .to(device)
+    )
+    with torch.autocast(device, torch.bfloat16):
+        logits = network(batch(device)).float()
+    logits.sum().backward()
+    torch.testing.assert_close(logits, network(batch(device)), atol=0.15, rtol=0.05)
+    assert all(parameter.grad.isfinite().all() for parameter in network.parameters())
+
+
+def test_tanh_is_as_exact_as_float32_and_keeps_nan():
+    x = np.linspace(-30, 30, 6001, dtype=np.float32)
+    np.testing.assert_allclose([_tanh(value) for value in x], np.tanh(x), rtol=0, atol=3e-7)
+    assert np.isnan(_tanh(np.float32("nan")))
+
+
+def test_dropout_is_fair_independent_and_the_same_backwards():
+    torch.manual_seed(0)
+    x = torch.ones(2000, 100, requires_grad=True)
+    y, again = Dropout(0.25)(x), Dropout(0.25)(x)
+    y.sum().backward()
+    assert x.grad.equal(y)
+    assert y.unique().tolist() == pytest.approx([0, 4 / 3])
+    kept = y > 0
+    assert (kept.float().mean(0) - 0.75).abs().max() < 0.04
+    for both in (kept[1:] & kept[:-1], kept[:, 1:] & kept[:, :-1], kept & (again > 0)):
+        assert both.float().mean().item() == pytest.approx(0.75**2, abs=0.005)
+
+
+def test_dropout_fused_with_averaging_equals_one_after_the_other():
+    embedding, own = Embedding(torch.randn(500, 11), False, 0.25), batch("cpu")
+    torch.manual_seed(1)
+    fused = embedding(own.tokens, own.sentences)
+    torch.manual_seed(1)
+    words = embedding(own.tokens)
+    torch.testing.assert_close(fused, own.sentences.mean(words))
+    assert (words == 0).float().mean().item() == pytest.approx(0.25, abs=0.03)

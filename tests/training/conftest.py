@@ -1,8 +1,0 @@
-import pytest
-
-from tests.training.small import Prepared
-
-
-@pytest.fixture(scope="module")
-def prepared(tmp_path_factory):
-    return Prepared(tmp_path_factory.mktemp("prepared"))
