@@ -155,7 +155,7 @@ def test_a_system_that_cannot_be_called_gets_a_file_and_returns_one(tmp_path):
     changes = {"systems": {"llm": {"summaries": "llm.jsonl", "max_words": 30}}}
     study = study.changed(**changes, experiments={"small": {"systems": ["llm"]}}).run("small")
     assert scores(study, "follows_slot", "shuffle") == {"llm": 100}
-    assert "hid 17% of the sentences" in (study.results / "tables/small.md").read_text()
+    assert "leaves out 17% of the sentences" in (study.results / "tables/small.md").read_text()
 
 
 @pytest.mark.parametrize(
