@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from extsum.analysis.rows import ROWS
 from extsum.api.compare import verdict_of
-from extsum.api.older import OLDER_MEASURE, noting_older_measure, upgraded
 from extsum.api.stored_scores import StoredScores, compare_stored
 from extsum.engine.outdated import outdated_files
 from extsum.errors import InputError, suggest
 from extsum.io.frames import read_frame
 from extsum.io.storage import read_metadata
+from extsum.io.upgrade.tables import OLDER_MEASURE, noting_older_measure, upgraded
 from extsum.report.pages.rendering import render
 from extsum.report.tables.results import metric_name
 from extsum.study import artifacts
@@ -89,7 +90,7 @@ class StudyResults:
             raise InputError(f"the table {name} {OUTDATED}")
         _check("table", name, [*self.experiments, SIZES])
         rows = read_frame(self._table_path(name))
-        return self._of_corpus(rows if name == SIZES else upgraded(rows), corpus)
+        return self._of_corpus(rows if name == SIZES else upgraded(rows, ROWS), corpus)
 
     def scores(
         self, corpus: str | None = None, system: str | None = None, split: str | None = None

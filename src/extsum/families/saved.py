@@ -17,13 +17,9 @@ from extsum.text.selection import Selector
 
 
 def family_of(settings: Mapping[str, Any]) -> TrainedFamily:
-    """The runs of extsum 0.1.0 name no family, so each family tells its own."""
-    name = settings.get("family")
-    for family in families().values():
-        if isinstance(family, TrainedFamily) and (
-            family.name == name if name else family.made(settings["model"])
-        ):
-            return family
+    family = families().get(name := settings["family"])
+    if isinstance(family, TrainedFamily):
+        return family
     raise InputError(f"this extsum has no family {name!r}, which trained the run. Upgrade extsum.")
 
 
@@ -49,5 +45,5 @@ def open_run(
     """For the probes. Without a `selector` it has its own budget."""
     where = keep_device(device or default_device(is_large=True), jobs_per_gpu)
     trained = open_trained(run, given, list(code.values()), where)
-    blocking = trained.text.get("trigram_blocking", False)
+    blocking = trained.text["trigram_blocking"]
     return ProbedRun(trained, Selector(**{"blocking": blocking, **(selector or trained.budget)}))

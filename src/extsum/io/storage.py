@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from extsum.errors import InputError
 from extsum.io.files import atomic, write_text
 from extsum.io.splits import splits_in
+from extsum.io.upgrade.runs import upgraded_settings
 from extsum.io.versions import FORMAT_VERSION, checked
 
 METADATA_KEY = b"extsum"
@@ -82,7 +83,7 @@ def schema_metadata(schema: pa.Schema, path: Path) -> dict[str, Any]:
 
 def read_metadata(path: Path) -> dict[str, Any]:
     if path.suffix == ".json":
-        return checked(json.loads(path.read_bytes()), path)
+        return upgraded_settings(checked(json.loads(path.read_bytes()), path))
     if path.suffix == ".arrow":
         return schema_metadata(pa.ipc.open_file(pa.memory_map(str(path))).schema, path)
     return schema_metadata(pq.read_schema(path), path)
@@ -90,7 +91,7 @@ def read_metadata(path: Path) -> dict[str, Any]:
 
 def read_language(path: Path) -> str:
     """Each file of a corpus's text says it, so no later stage needs the setting."""
-    return read_metadata(path).get("language", "en")  # those of 0.1.0 are English
+    return read_metadata(path).get("language", "en")
 
 
 def open_parquet(path: Path) -> pq.ParquetFile:

@@ -55,14 +55,9 @@ CASES = pa.schema(
 Case = dict[str, Any]
 
 
-def traced_sentences(case: Case) -> int:
-    """The cases of version 0.2.0 lack this column, and `further` and `quoted`."""
-    return case.get("traced") or case["sentences"]
-
-
 def best_sources(case: Case) -> list[int]:
     """One for each sentence of an answer, as a reference's `reference_sources` have."""
-    return case["used"][: len(case["used"]) - (case.get("further") or 0)]
+    return case["used"][: len(case["used"]) - case["further"]]
 
 
 def run_cases(system: ProbedSystem, edits: Sequence[Edit], rouge: Rouge) -> list[Case]:

@@ -26,7 +26,7 @@ from extsum.probes.offers import Draws, Offers
 from extsum.probes.tally import Row, Tally
 
 FOLLOWING = ("follows_slot", "follows_sentence")
-LINEAR, SQUARED = "following:linear", "following:squared"  # their signature now, and in 0.2.0
+LINEAR = "following:linear"  # their signature
 MARGIN = 10  # of 100. A share below this is small
 HALF = 50
 CLEAR_PATTERN = 20  # the root of an agreement that is barely shown would be a large false alarm

@@ -160,10 +160,6 @@ class TrainedFamily(Family):
         """Return its memory, and as its time the CPU minutes of an epoch for a MB of word ids."""
         return Cost(3000, 0.8)
 
-    def made(self, model: Mapping[str, Any]) -> bool:
-        """Tell whether this family trained a run of extsum 0.1.0, which names no family."""
-        return False
-
     def fitting(self, fit: Fit, config: Config) -> Work:
         recipe = fit.recipe
         drops = recipe.task["drop_stopwords"]

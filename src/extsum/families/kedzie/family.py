@@ -80,10 +80,6 @@ class Kedzie(TrainedFamily):
     def cost(self, recipe: Recipe) -> Cost:
         return model_cost(recipe, *(recipe.model[role]["name"] for role in TABLES))
 
-    def made(self, model: Mapping[str, Any]) -> bool:
-        parts = ((model[role], table) for role, table in TABLES.items())
-        return all("class" in part or part["name"] in table for part, table in parts)
-
     def _pairs(
         self, encoders: Iterable[str], config: Config, reads_vectors: bool
     ) -> Iterator[System]:

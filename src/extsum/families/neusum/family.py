@@ -1,6 +1,6 @@
 """NeuSum, as a study plans it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -109,9 +109,6 @@ class NeuSumFamily(TrainedFamily):
 
     def cost(self, recipe: Recipe) -> Cost:
         return model_cost(recipe, "rnn", "cheng-lapata")  # it too keeps a GRU and a decoder
-
-    def made(self, model: Mapping[str, Any]) -> bool:
-        return model["extractor"]["name"] == "neusum"
 
 
 def _section(settings: Corpus) -> NeuSumSection:

@@ -1,6 +1,6 @@
 """The models on a pretrained encoder, as a study plans them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import Any
 
@@ -75,9 +75,6 @@ class Pretrained(Kedzie):
         """Its vectors are made before training."""
         cost = model_cost(recipe, "avg", recipe.model["extractor"]["name"])
         return cost._replace(time_factor=cost.time_factor / VECTOR_TO_IDS)
-
-    def made(self, model: Mapping[str, Any]) -> bool:
-        return model["encoder"]["name"] == ENCODER
 
 
 FAMILY = Pretrained

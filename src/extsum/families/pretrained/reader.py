@@ -25,8 +25,7 @@ class SentenceReader:
                     )
         else:
             self.encoder = SentenceEncoder(places.find("pretrained"), str(device))
-        # The runs of extsum 0.1.0 name none.
-        self.encoder.in_precision(run.settings["model"].get("pretrained_precision", "float32"))
+        self.encoder.in_precision(run.settings["model"]["pretrained_precision"])
         self.device = device
 
     def __call__(self, sentences: list[list[str]], ablated: np.ndarray) -> ModelInput:

@@ -68,7 +68,6 @@ class TrainedRun(TrainedWeights):
         if missing := [name for name in (WEIGHTS, SETTINGS) if not (folder / name).is_file()]:
             raise InputError(f"{folder} is not a trained run: it has no {missing[0]}")
         settings, stored = read_metadata(folder / SETTINGS), read_weights(folder / WEIGHTS)
-        # Runs of format version 1 may have no checksum.
-        if settings.get("weights_sha256") not in (None, sha256_of(folder / WEIGHTS)):
+        if settings["weights_sha256"] not in (None, sha256_of(folder / WEIGHTS)):
             raise InputError(f"{folder / WEIGHTS} is damaged, or is not the file of its {SETTINGS}")
         return TrainedRun(stored.weights, stored.words, settings)

@@ -1,21 +1,20 @@
-"""The tables and findings of earlier releases, as today's are read."""
+"""An experiment's table, and the findings."""
 
 import polars as pl
 
-from extsum.analysis.rows import ROWS
-from extsum.probes.following import FOLLOWING, SQUARED
-
+SQUARED = "following:squared"  # the signature that the measures of following had in 0.2.0
 OLDER_MEASURE = (
     "This is the older measure of following, from extsum 0.2.0. It is about the square of the "
     "share that it seems to give, so 25 may mean half. Run the study again for the linear one."
 )
 
 
-def upgraded(rows: pl.DataFrame) -> pl.DataFrame:
+def upgraded(rows: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     """Version 0.1.0 wrote fewer columns, and 0.2.0 no signature for its measures of following."""
-    absent = [pl.lit(None, kind).alias(name) for name, kind in ROWS.items() if name not in rows]
+    absent = [pl.lit(None, kind).alias(name) for name, kind in schema.items() if name not in rows]
     rows = rows.with_columns(*absent, label="label" if "label" in rows else "system")
-    is_older = pl.col("metric").is_in(FOLLOWING) & pl.col("signature").is_null()
+    is_following = pl.col("metric").is_in(["follows_slot", "follows_sentence"])
+    is_older = is_following & pl.col("signature").is_null()
     return rows.with_columns(
         signature=pl.when(is_older).then(pl.lit(SQUARED)).otherwise("signature"),
         caveat=pl.when(is_older).then(pl.lit(OLDER_MEASURE)).otherwise("caveat"),
