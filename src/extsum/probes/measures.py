@@ -13,7 +13,7 @@ from extsum.metrics.interface import MetricColumn
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.probes import PROBES
 from extsum.probes.agreement import overlap_of_two, sentences, slots
-from extsum.probes.cases import Case, best_sources, traced_sentences
+from extsum.probes.cases import Case, best_sources
 from extsum.probes.edits import REPEAT, UNEDITED
 from extsum.probes.following import FOLLOWING, LINEAR, following, repeated_sentences
 from extsum.probes.offers import Draws, Offers
@@ -258,7 +258,7 @@ def _sources(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
 
 def _unaligned(tally: Tally, ids: Sequence[str]) -> list[Row]:
     def counts(draws: Draws) -> tuple[int, int]:
-        return draws[0]["unaligned"], traced_sentences(draws[0])
+        return draws[0]["unaligned"], draws[0]["traced"]
 
     return tally.ratio("unaligned", tally.values(UNEDITED, ids, counts), ids)
 

@@ -12,7 +12,7 @@ from extsum.analysis.precision import Precision, unseen_share
 from extsum.analysis.significance import SeededScores, mean_interval
 from extsum.metrics.interface import MetricColumn
 from extsum.metrics.protocols import Rouge
-from extsum.probes.cases import Case, traced_sentences
+from extsum.probes.cases import Case
 from extsum.probes.edits import UNEDITED
 from extsum.probes.offers import Draws
 
@@ -67,7 +67,7 @@ class Tally:
     def untraced(self, probe: str) -> float:
         """Return the share of its summaries' sentences that have no source in the text."""
         answered = (one for one in self.cases if one["probe"] == probe and one["used"] is not None)
-        counts = [(case["unaligned"], traced_sentences(case)) for case in answered]
+        counts = [(case["unaligned"], case["traced"]) for case in answered]
         return sum(none for none, _ in counts) / (sum(count for _, count in counts) or 1)
 
     def means(self, probe: str, ids: Sequence[str], columns: Sequence[str]) -> np.ndarray:
