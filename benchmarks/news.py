@@ -17,7 +17,7 @@ import numpy as np
 
 from benchmarks.sizes import IS_TINY, REPEATS, sized
 from extsum.corpora.readers import aclsum
-from extsum.corpora.records import Document
+from extsum.corpora.records import RawDocument
 from extsum.io.downloads.cache import locate
 
 ROOT = Path(__file__).parents[1]
@@ -31,7 +31,7 @@ def rows() -> list[Row]:
     """CNN/DailyMail's test split, cut at full stops; without it, ACLSum repeated."""
     if not (folder := os.environ.get("EXTSUM_TEST_DATA")):
         print("EXTSUM_TEST_DATA is not set, so the text is ACLSum's.", file=sys.stderr)
-        papers = [d for d in aclsum.read([locate("aclsum")], None) if isinstance(d, Document)]
+        papers = [d for d in aclsum.read([locate("aclsum")], None) if isinstance(d, RawDocument)]
         repeated = islice(cycle(papers), STORIES)
         return [{"text": d.paragraphs, "summary": d.references[0]} for d in repeated]
     with lzma.open(Path(folder, "cnndm-test.jsonl.xz"), "rt", encoding="utf-8") as file:

@@ -11,7 +11,7 @@ import pytest
 
 import extsum
 from extsum.corpora.readers import jats
-from extsum.corpora.records import Document
+from extsum.corpora.records import RawDocument
 from extsum.text.prepare import document_sentences
 from tests.metrics.test_real_outputs import read
 from tests.probes import planted
@@ -42,7 +42,7 @@ def texts(request):
     if request.param == "news":
         found = (distinct(row["article"]) for row in read(data, "cnndm-test")[::20])
         return [text for text in found if len(text) >= 25][:200]
-    papers = (one for one in jats.read([data / "pmc.tar.xz"], None) if isinstance(one, Document))
+    papers = (one for one in jats.read([data / "pmc.tar.xz"], None) if isinstance(one, RawDocument))
     found = (distinct("\n\n".join(next(papers).paragraphs)) for _ in range(110))
     return [text for text in found if len(text) >= 50]
 

@@ -32,10 +32,10 @@ class Fold:
         return np.select([np.equal(tested_in, self.number), is_valid], ["test", "valid"], "train")
 
     def blocks(
-        self, shards: Sequence[Path], columns: Sequence[str] | None, split: str
+        self, shards: Sequence[Path], columns: Sequence[str] | None, split: str | None
     ) -> Iterator[pa.Table]:
         """As in any corpus, the training documents come before those for validation."""
-        if not self.number:
+        if not self.number or split is None:
             yield from read_blocks(shards, columns, split)
             return
         for name in splits_in(split):

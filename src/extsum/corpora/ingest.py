@@ -17,7 +17,7 @@ from extsum.corpora.document_facts import HOLDS_REFERENCE, LEAKED, MARKS
 from extsum.corpora.labelled import noting_form, with_picks
 from extsum.corpora.labels import LabelForm
 from extsum.corpora.notices import NOTICES, Notices, full_id
-from extsum.corpora.records import ABSENT, SPLITS, Document, Record
+from extsum.corpora.records import ABSENT, SPLITS, RawDocument, Record
 from extsum.corpora.screening import usable
 from extsum.corpora.selection import Filter, Sample
 from extsum.corpora.splits import Stub, assign_splits
@@ -26,6 +26,7 @@ from extsum.corpora.suspects import EXTRACTIVE, holds_reference, is_extract, spl
 from extsum.errors import InputError, suggest
 from extsum.io.storage import Output, block_writer, write_table
 from extsum.text.languages.table import ENGLISH
+from extsum.text.parts import PARTS
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ DOCUMENTS = pa.schema(
         "presplit": pa.bool_(),
         "tokens": pa.list_(pa.list_(pa.string())),
         "picks": pa.list_(pa.int32()),  # the corpus's own labels, if it has any
+        "parts": PARTS,  # each starts at a paragraph
         # For a table: this was the row of that number, from 0, among so many of its split.
         "row": pa.int64(),
         "rows": pa.int64(),
@@ -128,9 +130,9 @@ def ingest(
 def _numbered(records: Iterable[Record], counts: Counter[str | None]) -> Iterator[Record]:
     """Rows that are left out count too, as a file with a line for each row has theirs."""
     for record in records:
-        if isinstance(record, Document):
+        if isinstance(record, RawDocument):
             record.row = counts[record.split]
-        counts[record.split] += isinstance(record, Document) or record.reason != ABSENT
+        counts[record.split] += isinstance(record, RawDocument) or record.reason != ABSENT
         yield record
 
 
@@ -216,6 +218,7 @@ def _blocks(
     for index, stub in enumerate(stubs):
         row = spool.row(stub)
         row["rows"] = counts.get(row["split"])  # by the split that it came with
+        row["parts"] = list(map(tuple, row["parts"]))  # the spool has made lists of them
         block.append(row | {"index": index, "id": full_id(stub), "split": stub.split})
         size += sum(map(len, row["paragraphs"]))
         if size >= BLOCK_CHARACTERS or index == len(stubs) - 1:

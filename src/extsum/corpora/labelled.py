@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from extsum.corpora.labels import LabelForm
 from extsum.corpora.notices import Notices
-from extsum.corpora.records import Document, Record
+from extsum.corpora.records import RawDocument, Record
 from extsum.corpora.splits import Stub
 from extsum.corpora.spool import Spool
 
 
 def noting_form(records: Iterable[Record], form: LabelForm) -> Iterator[Record]:
     for record in records:
-        if isinstance(record, Document) and record.labels is not None:
+        if isinstance(record, RawDocument) and record.labels is not None:
             form.note(record.labels, len(record.paragraphs), record.source)
         yield record
     form.check()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from extsum.text.document import Part
 from extsum.text.prepare import Text
 
 SPLITS = ("train", "valid", "test")
@@ -10,7 +11,9 @@ ABSENT = "named by the corpus's index, but absent"
 
 
 @dataclass
-class Document:
+class RawDocument:
+    """A text as its corpus has it: not yet tidied, nor split into sentences."""
+
     id: str | int  # an int is a row number, which `ingest` prefixes with the split
     paragraphs: list[str]
     references: Sequence[Text]  # `ingest` splits a string into sentences
@@ -23,6 +26,7 @@ class Document:
     places: list[list[int]] | None = None  # where tidying has put each labelled text's sentences
     row: int | None = None  # its place among the rows of its split, or of a table without splits
     fields: dict[str, list[str]] = field(default_factory=dict)  # what `filter` can ask about
+    parts: Sequence[Part] = ()  # here, each one's start is the number of a paragraph
     source: str = ""  # where it was read, for messages
 
 
@@ -33,7 +37,7 @@ class Skipped:
     split: str | None = None
 
 
-Record = Document | Skipped
+Record = RawDocument | Skipped
 
 
 def squeeze(texts: Iterable[str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
 from extsum.corpora.notices import Notices, full_id
-from extsum.corpora.records import Document, Record, Skipped, squeeze
+from extsum.corpora.records import RawDocument, Record, Skipped, squeeze
 from extsum.corpora.selection import Filter
 from extsum.errors import InputError
 from extsum.io.progress import Progress
@@ -16,6 +16,7 @@ from extsum.text.limits import (
     has_too_many_tokens,
 )
 from extsum.text.markers import unmarked
+from extsum.text.parts import moved_parts
 from extsum.text.prepare import is_missing, reference_sentences
 
 
@@ -26,7 +27,7 @@ def usable(
     min_summary: int,
     language: str,
     notices: Notices,
-) -> Iterator[Document]:
+) -> Iterator[RawDocument]:
     sources: dict[str, str] = {}
     progress = Progress("records")
     for record in records:
@@ -51,14 +52,17 @@ def _tidy(texts: Iterable[str], language: str) -> list[str]:
 
 
 def _screen(
-    document: Document, min_words: int, min_summary_words: int, language: str
+    document: RawDocument, min_words: int, min_summary_words: int, language: str
 ) -> str | None:
     """Tidy a document, and say why it cannot be used, if so."""
     for text in (document.paragraphs, *document.references):
         if (len(text) if isinstance(text, str) else sum(map(len, text))) > MAX_DOCUMENT_CHARACTERS:
             return f"over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters"
     if document.labels is not None:
-        document.places = _places(document.paragraphs)
+        bounds = accumulate(_tidied_counts(document), initial=0)
+        document.places = [list(range(start, end)) for start, end in pairwise(bounds)]
+    if document.parts:
+        document.parts = moved_parts(document.parts, _tidied_counts(document))
     if document.tokens is None:
         document.paragraphs = unmarked(document.paragraphs)
     document.paragraphs = _tidy(document.paragraphs, language)
@@ -79,13 +83,15 @@ def _screen(
     return None
 
 
-def _places(sentences: Iterable[str]) -> list[list[int]]:
-    """Return the numbers that each has after tidying, which drops some and cuts others."""
-    bounds = accumulate((len(squeeze(unmarked([one]))) for one in sentences), initial=0)
-    return [list(range(start, end)) for start, end in pairwise(bounds)]
+def _tidied_counts(document: RawDocument) -> list[int]:
+    """Return how many paragraphs each one becomes, as tidying drops some and cuts others."""
+    keeps_markers = document.tokens is not None
+    return [
+        len(squeeze([text] if keeps_markers else unmarked([text]))) for text in document.paragraphs
+    ]
 
 
-def _never_split(document: Document) -> Iterator[str]:
+def _never_split(document: RawDocument) -> Iterator[str]:
     """Yield the pieces that stay whole. The splitter keeps its own sentences within the limit."""
     for reference in document.references:
         yield from reference
@@ -94,7 +100,7 @@ def _never_split(document: Document) -> Iterator[str]:
         yield from re.split("[ 。！？]", part) if is_cut else [part]
 
 
-def _claim_id(document: Document, sources: dict[str, str]) -> None:
+def _claim_id(document: RawDocument, sources: dict[str, str]) -> None:
     name = full_id(document)
     if name in sources:
         raise InputError(

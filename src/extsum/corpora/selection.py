@@ -4,7 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from extsum.corpora.records import Document
+from extsum.corpora.records import RawDocument
 from extsum.corpora.splits import Stub
 from extsum.errors import InputError, suggest
 from extsum.io.hashing import stable_hash
@@ -20,7 +20,7 @@ class Filter:
         self.wanted = {column: set(map(str.casefold, values)) for column, values in wanted.items()}
         self.seen: dict[str, set[str]] = defaultdict(set)
 
-    def objection(self, document: Document) -> str | None:
+    def objection(self, document: RawDocument) -> str | None:
         """Return why a document is filtered out, or None if it is kept."""
         fields = {"id": [str(document.id)]} | document.fields
         reason = None

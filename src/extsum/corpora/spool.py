@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from extsum.corpora.copies import sketch
 from extsum.corpora.notices import Notices
-from extsum.corpora.records import Document
+from extsum.corpora.records import RawDocument
 from extsum.corpora.selection import Sample
 from extsum.corpora.splits import Stub
 from extsum.io.hashing import stable_hash
@@ -18,7 +18,9 @@ class Spool:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
 
-    def fill(self, documents: Iterable[Document], sample: Sample, notices: Notices) -> list[Stub]:
+    def fill(
+        self, documents: Iterable[RawDocument], sample: Sample, notices: Notices
+    ) -> list[Stub]:
         for document in documents:
             text = " ".join(document.paragraphs)
             stub = Stub(

@@ -8,6 +8,8 @@ import pyarrow as pa
 
 from extsum.io.progress import Progress
 from extsum.io.storage import Output, block_writer, open_parquet, read_language
+from extsum.text.document import Part
+from extsum.text.parts import PARTS, moved_parts
 from extsum.text.splitter import Splitter
 
 SENTENCES = pa.schema(
@@ -19,6 +21,7 @@ SENTENCES = pa.schema(
         "tokens": pa.list_(pa.list_(pa.string())),
         "references": pa.list_(pa.list_(pa.string())),
         "picks": pa.list_(pa.int32()),  # the corpus's own labels, if it has any
+        "parts": PARTS,
     }
 )
 
@@ -53,6 +56,9 @@ def _split_texts(rows: list[dict[str, Any]], splitter: Splitter) -> None:
             row["sentences"] = row["paragraphs"]
             row["tokens"] = row["tokens"] or [splitter.tokens(text) for text in row["sentences"]]
         else:
-            sentences = list(chain.from_iterable(islice(paragraphs, len(row["paragraphs"]))))
+            by_paragraph = list(islice(paragraphs, len(row["paragraphs"])))
+            if parts := [Part(**part) for part in row.get("parts") or ()]:
+                row["parts"] = moved_parts(parts, map(len, by_paragraph))
+            sentences = list(chain.from_iterable(by_paragraph))
             row["sentences"] = [sentence.text for sentence in sentences]
             row["tokens"] = [sentence.tokens for sentence in sentences]

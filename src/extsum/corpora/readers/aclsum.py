@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from extsum.corpora.files import suffix_of, walk
-from extsum.corpora.records import Document, Record
+from extsum.corpora.records import RawDocument, Record
 from extsum.corpora.tables.columns import Columns
 from extsum.corpora.tables.rows import entry_rows
 from extsum.errors import InputError
@@ -25,7 +25,7 @@ def read(paths: Sequence[Path], split: str | None) -> Iterator[Record]:
                     f"{row.where}: ACLSum's `sentences` holds {', '.join(SECTIONS)}, and its "
                     f"`summary` holds {', '.join(ASPECTS)}"
                 ) from None
-            yield Document(
+            yield RawDocument(
                 id=row.name("id") or row.place,
                 paragraphs=sentences,
                 references=[summary],

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from extsum.corpora.files import walk
 from extsum.corpora.readers.markup import Element, parse_xml
-from extsum.corpora.records import ABSENT, Document, Record, Skipped
+from extsum.corpora.records import ABSENT, RawDocument, Record, Skipped
 from extsum.errors import InputError
 
 NITE = "{http://nite.sourceforge.net/}"
@@ -56,7 +56,7 @@ def read(paths: Sequence[Path], split: str | None, *, summaries: Sequence[str]) 
         if speakers.get(meeting, set()) - act_files:
             yield Skipped(meeting, ABSENT, split or splits[meeting])
             continue
-        yield Document(
+        yield RawDocument(
             id=meeting,
             paragraphs=_utterances(acts[meeting], speech),
             references=[reference],

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from extsum.corpora.files import suffix_of, walk
-from extsum.corpora.records import ABSENT, Document, Record, Skipped
+from extsum.corpora.records import ABSENT, RawDocument, Record, Skipped
 from extsum.errors import InputError
 from extsum.text.lines import paragraphs_of
 from extsum.text.markers import without_markers
@@ -39,7 +39,7 @@ def read(paths: Sequence[Path], split: str | None, *, tokenized: bool) -> Iterat
             continue
         is_tokenized = tokenized or Path(entry.where).parent.name.endswith("_tokenized")
         article, *highlights = _MARKER.split(entry.text())
-        yield Document(
+        yield RawDocument(
             id=name,
             paragraphs=_lines(article, is_tokenized),
             references=[[line for text in highlights for line in _lines(text, is_tokenized)]],

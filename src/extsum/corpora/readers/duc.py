@@ -8,7 +8,7 @@ from html.entities import html5
 from pathlib import Path, PurePosixPath
 
 from extsum.corpora.files import Entry, walk
-from extsum.corpora.records import Document, Record, Skipped, prose
+from extsum.corpora.records import RawDocument, Record, Skipped, prose
 from extsum.errors import InputError
 
 SPLIT_SEED = 43929524
@@ -49,12 +49,12 @@ MISNAMED = {
 
 
 def read(paths: Sequence[Path], split: str | None, *, encoding: str) -> Iterator[Record]:
-    documents: list[Document] = []
+    documents: list[RawDocument] = []
     folders: dict[tuple[str, str], dict[str, str]] = {}
     for entry in walk(paths, _wanted):
         if found := _DOCUMENT.search(str(entry.path)):
             record = _document(entry, "".join(found.groups("")), encoding)
-            if isinstance(record, Document):
+            if isinstance(record, RawDocument):
                 documents.append(record)
             else:
                 yield record
@@ -79,7 +79,7 @@ def _wanted(path: PurePosixPath) -> object:
     return _DOCUMENT.search(str(path)) or _SUMMARIES.search(str(path))
 
 
-def _assign_splits(documents: list[Document], split: str | None) -> None:
+def _assign_splits(documents: list[RawDocument], split: str | None) -> None:
     """Kedzie's split, which gives validation the documents that have the most references."""
     for document in documents:
         document.split = split or ("test" if document.fields["year"] == ["2002"] else "train")
@@ -115,7 +115,7 @@ def _document(entry: Entry, docset: str, encoding: str) -> Record:
     tags, separator = PUBLISHERS[publisher]
     inside = "".join(bodies) if publisher == "LA" else sgml
     blocks = [_plain(block) for tag in tags for block in _elements(tag, inside)]
-    return Document(
+    return RawDocument(
         id=f"{docset}-{numbers[0].strip()}",
         paragraphs=[text for block in blocks for text in re.split(separator, block)],
         references=[],

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from extsum.corpora.files import Entry, suffix_of, walk
-from extsum.corpora.records import Document, Record, Skipped
+from extsum.corpora.records import RawDocument, Record, Skipped
 from extsum.io.split_names import split_in_name
 from extsum.text.lines import LineBreaks, paragraphs_of
 
@@ -35,7 +35,7 @@ def read(
             key = f"{folder}/"
         used.add(key)
         folder = name.rpartition("/")[0]
-        yield Document(
+        yield RawDocument(
             id=prefix + name,
             paragraphs=paragraphs_of(entry.text(encoding), line_breaks),
             references=[text for _, text in sorted(references[key].items())],

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from extsum.corpora.files import suffix_of, walk
 from extsum.corpora.readers.markup import Element, paragraphs_in, parse_xml
-from extsum.corpora.records import Document, Record, Skipped, prose
+from extsum.corpora.records import RawDocument, Record, Skipped, prose
 
 # fmt: off
 NOT_PROSE = frozenset({
@@ -28,7 +28,7 @@ def read(paths: Sequence[Path], split: str | None) -> Iterator[Record]:
             yield Skipped(entry.path.stem, "not a JATS article", split)
         for number, article in enumerate(articles, 1):
             body, abstract = article.find("body"), _main_abstract(article)
-            yield Document(
+            yield RawDocument(
                 id=entry.path.stem if len(articles) == 1 else f"{entry.path.stem}-{number}",
                 paragraphs=[] if body is None else paragraphs_in(body, NOT_PROSE),
                 references=[] if abstract is None else [prose(paragraphs_in(abstract, NOT_PROSE))],

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from extsum.corpora.files import Entry, walk
-from extsum.corpora.records import Document, Record, Skipped
+from extsum.corpora.records import RawDocument, Record, Skipped
 from extsum.errors import InputError
 
 _INPUT = re.compile(r"(?:^|/)inputs/(train|valid|test)/[^/]+\.json$")
@@ -36,12 +36,12 @@ def read(paths: Sequence[Path], split: str | None) -> Iterator[Record]:
         yield Skipped(name, "summary without a document", split)
 
 
-def _document(entry: Entry) -> Document:
+def _document(entry: Entry) -> RawDocument:
     text = entry.text()
     try:
         content = json.loads(text)
         sentences = [sentence for sentence in content["inputs"] if sentence["text"].strip()]
-        return Document(
+        return RawDocument(
             id=str(content["id"]),
             paragraphs=[sentence["text"] for sentence in sentences],
             references=[],

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from extsum.corpora.files import suffix_of, walk
 from extsum.corpora.readers.markup import Element, paragraphs_in, parse_xml
-from extsum.corpora.records import Document, Record, Skipped, prose
+from extsum.corpora.records import RawDocument, Record, Skipped, prose
 
 # fmt: off
 EXCLUDED = frozenset({
@@ -36,7 +36,7 @@ def read(paths: Sequence[Path], split: str | None, *, summaries: Sequence[str]) 
         if EXCLUDED.intersection(sections):
             yield Skipped(name, "in an excluded section", article_split)
             continue
-        yield Document(
+        yield RawDocument(
             id=name,
             paragraphs=_paragraphs(root, TEXT),
             references=[prose(_paragraphs(root, SUMMARIES[kind])) for kind in summaries],

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from extsum.corpora.files import suffix_of, walk
-from extsum.corpora.records import Document, Record, Skipped
+from extsum.corpora.records import RawDocument, Record, Skipped
 
 SPLIT_SEED = 3242342
 SUMMARIES = {"abstractive": ".abstractive", "extractive": ".majority"}
@@ -17,13 +17,13 @@ def read(
     paths: Sequence[Path], split: str | None, *, summaries: Sequence[str], encoding: str
 ) -> Iterator[Record]:
     endings = {".story", *(SUMMARIES[kind] for kind in summaries)}
-    stories: list[Document] = []
+    stories: list[RawDocument] = []
     references: dict[str, dict[str, str]] = defaultdict(dict)
     for entry in walk(paths, lambda path: suffix_of(path) in endings):
         name, text = entry.path.stem, entry.text(encoding)
         if entry.suffix == ".story":
             lines = re.sub(r"\*{4,}", " ", text).splitlines()
-            stories.append(Document(name, lines, [], source=entry.where))
+            stories.append(RawDocument(name, lines, [], source=entry.where))
         else:
             references[name][entry.where] = text
 

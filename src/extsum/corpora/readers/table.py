@@ -7,7 +7,7 @@ from itertools import permutations
 from pathlib import Path, PurePosixPath
 
 from extsum.corpora.labels import read_labels
-from extsum.corpora.records import ABSENT, Document, Record, Skipped
+from extsum.corpora.records import ABSENT, RawDocument, Record, Skipped
 from extsum.corpora.tables.aligned import partners_of
 from extsum.corpora.tables.cells import BadText, Row
 from extsum.corpora.tables.columns import SUMMARIES, TEXTS, Columns
@@ -78,7 +78,7 @@ def read(
                 )
             if labels is not None and isinstance(text, str):
                 text = text.rstrip().split("\n")  # an empty line counts, as it does for `label`
-            yield Document(
+            yield RawDocument(
                 id=name,
                 paragraphs=text if isinstance(text, list) else paragraphs_of(text, line_breaks),
                 references=references,
