@@ -11,7 +11,7 @@ import pytest
 
 from extsum.engine import handover
 from extsum.engine.shared_process import shared_process
-from extsum.study.work import Cost
+from extsum.engine.work import Cost
 from tests.studies import Study
 from tests.workflow import gated
 from tests.workflow.gated import arrivals, started, wait_until
@@ -90,7 +90,7 @@ def test_a_fork_ends_with_its_command_and_jobs_go_on_without_the_shared_process(
 
 @pytest.mark.parametrize(
     ("changes", "is_taken"),
-    [({}, True), ({"is_paid": True}, False), ({"cost": list(Cost().on("auto"))}, False)],
+    [({}, True), ({"calls_service": True}, False), ({"cost": list(Cost().on("auto"))}, False)],
 )
 def test_a_job_that_may_use_a_gpu_or_a_live_system_keeps_its_own_process(
     untrained, monkeypatch, changes, is_taken

@@ -3,15 +3,16 @@
 from typing import Any
 
 from extsum.corpora.stages import sentences_of
+from extsum.engine.artifact import Artifact
 from extsum.engine.stage import stage
+from extsum.engine.work import Work
 from extsum.io.splits import FITTING
 from extsum.nn.stages import tags_of
 from extsum.study import artifacts
-from extsum.study.artifacts import Artifact, analysis
+from extsum.study.artifacts import analysis
 from extsum.study.evaluation import Evaluation
 from extsum.study.study import Study
 from extsum.study.system import Kind
-from extsum.study.work import Work
 from extsum.text.languages.table import LANGUAGES
 
 

@@ -21,7 +21,8 @@ from extsum.corpora.tables.rows import Saved, has_columns
 from extsum.corpora.transfer import check_transfer
 from extsum.engine.orders import Job
 from extsum.engine.plan import Plan
-from extsum.engine.sources import as_argument, map_sources
+from extsum.engine.source_keys import as_argument, map_sources
+from extsum.engine.typed import call_typed
 from extsum.errors import InputError
 from extsum.io.storage import Output, read_blocks, read_language, read_table
 from extsum.metrics.corpus_check import OVERRULE, find_problems
@@ -99,9 +100,8 @@ def _check_corpus(plan: Plan, corpus: str, is_table: bool) -> None:
     quiet = logging.getLogger(job.function.partition(":")[0])  # its counts are printed below
     quiet.disabled = True
     try:
-        resolve_name(job.function)(
-            **{slot: Output(path) for slot, path in paths.items()}, **_arguments(job)
-        )
+        outputs = {slot: Output(path) for slot, path in paths.items()}
+        call_typed(resolve_name(job.function), outputs | _arguments(job))
     finally:
         quiet.disabled = False
     language = read_language(paths["documents"])

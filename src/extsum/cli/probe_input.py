@@ -7,9 +7,9 @@ from extsum.api.probe_documents import check_references, make_stories
 from extsum.corpora.tables.columns import SUMMARIES, TEXTS, Columns
 from extsum.corpora.tables.references import NUMBERED, references_in
 from extsum.corpora.tables.rows import Saved, has_columns, read_rows
+from extsum.engine.sources import one_file
 from extsum.errors import InputError
 from extsum.io.plugins import function_in
-from extsum.study.sources import one_file
 from extsum.text.document import Document
 from extsum.text.languages.detection import IN_COMMAND
 

@@ -7,15 +7,15 @@ from pathlib import Path
 from extsum import corpora
 from extsum.config.corpus import Corpus
 from extsum.config.formats import READER_OPTIONS, TABULAR
+from extsum.engine.artifact import File
+from extsum.engine.sources import Source, expand, named_sources
 from extsum.engine.stage import stage
+from extsum.engine.work import Cost, Work
 from extsum.errors import InputError
 from extsum.io.folders import files_in
 from extsum.study import artifacts
-from extsum.study.artifacts import File
 from extsum.study.family import families
-from extsum.study.sources import Source, expand, named_sources
 from extsum.study.study import Study
-from extsum.study.work import Cost, Work
 from extsum.text.languages.table import LANGUAGES
 
 INGEST_SETTINGS = {

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from extsum.study.work import Cost
+from extsum.engine.work import Cost
 from extsum.text.limits import EVALUATION_TOKENS
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from extsum.engine import code
 from extsum.engine.cache.entries import Stored
 from extsum.engine.orders import Job
 from extsum.engine.provenance import receipt_of
-from extsum.engine.sources import describe_files, each_source, matches_of
+from extsum.engine.source_keys import describe_files, each_source, matches_of
 from extsum.errors import InputError
 from extsum.io.checksums import Checksums, signature
 from extsum.io.downloads.cache import checksum_of

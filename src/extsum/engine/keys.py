@@ -6,16 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from extsum.engine.code import CodeRecord, imports_of_plugin, library_version
-from extsum.engine.sources import describe_files
+from extsum.engine.source_keys import describe_files
+from extsum.engine.sources import Source
 from extsum.engine.stage import Stage
+from extsum.engine.typed import as_plain
+from extsum.engine.work import Work
 from extsum.errors import InputError
 from extsum.io.checksums import Checksums
 from extsum.io.downloads.catalogue import find_download
 from extsum.io.nested import leaves
 from extsum.io.plugins import plugin_hash
 from extsum.io.sealed import digest
-from extsum.study.sources import Source
-from extsum.study.work import Work
 
 
 class Keys:
@@ -65,7 +66,7 @@ class Keys:
 
     def _plain(self, value: Any) -> Any:
         if not isinstance(value, Source):
-            return vars(value)
+            return as_plain(value)
         if value.download:
             return {"download": value.download, "sha256": find_download(value.download).sha256}
         if value.is_code:

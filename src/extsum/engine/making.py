@@ -20,7 +20,8 @@ from extsum.engine.guard import Guard
 from extsum.engine.orders import Job, Orders
 from extsum.engine.provenance import begin_record, fetched_sources, stamp, update_sources
 from extsum.engine.records import JobRecord, Records, checksums_of, stored_inputs
-from extsum.engine.sources import as_argument, each_source, map_sources
+from extsum.engine.source_keys import as_argument, each_source, map_sources
+from extsum.engine.typed import call_typed
 from extsum.io.checksums import Checksums
 from extsum.io.files import link_or_copy, remove
 from extsum.io.folders import files_in
@@ -175,13 +176,14 @@ class Maker:
 
         job, function, metadata = self.job, self._load(), stamp(self.job, self.record)
         outputs = job.outputs | {slot: str(self._scratch(slot)) for slot in job.folders}
-        # A function that returns True has written outputs with gaps that it may fill next time.
-        self.record.is_partial = True is function(
+        arguments = {
             **map_leaves(job.inputs, str, Path),
             **map_leaves(outputs, str, lambda path: Output(Path(path), metadata)),
             **map_sources(job.key["sources"], as_argument),
             **job.key["settings"] | job.options | dict(changes),
-        )
+        }
+        # A function that returns True has written outputs with gaps that it may fill next time.
+        self.record.is_partial = call_typed(function, arguments) is True
 
     def _load(self) -> Callable[..., bool | None]:
         job = self.job

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from extsum.engine.work import Cost
 from extsum.errors import InputError
 from extsum.io.files import atomic
-from extsum.study.work import Cost
 
 
 class Origin(NamedTuple):
@@ -36,7 +36,7 @@ class Job:
     seeds: list[int]  # those whose rows are cached apart
     cached: bool
     resumes: bool
-    is_paid: bool
+    calls_service: bool
     skipped_imports: list[str]
     threads: int
     cost: Cost
@@ -53,7 +53,7 @@ class Job:
     @property
     def runs_alone(self) -> bool:
         """A GPU does not survive a fork, and a live system may bring any library."""
-        return self.is_paid or self.cost.uses_gpu
+        return self.calls_service or self.cost.uses_gpu
 
     @property
     def makers(self) -> list[str]:

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from extsum.analysis.stages import analyses_of
+from extsum.engine.artifact import Artifact, File
 from extsum.engine.code import CodeRecord
 from extsum.engine.keys import Keys
 from extsum.engine.orders import Job, Origin, Outline, slots_of
 from extsum.engine.records import checksums_of
+from extsum.engine.sources import Source
 from extsum.engine.stage import all_stages
 from extsum.errors import InputError
 from extsum.io.downloads.catalogue import DATASET, DOWNLOADS
@@ -20,10 +22,8 @@ from extsum.io.nested import leaves, map_leaves
 from extsum.io.splits import FITTING
 from extsum.metrics import METRICS
 from extsum.study import artifacts
-from extsum.study.artifacts import Artifact, File
 from extsum.study.catalogue import refuse_collisions
 from extsum.study.checks import check
-from extsum.study.sources import Source
 from extsum.study.study import Study
 from extsum.study.view import FOLD
 from extsum.text.languages.table import LANGUAGES
@@ -207,7 +207,7 @@ class Plan:
             seeds=list(work.settings.get("seeds", ())) if stage.by_seed else [],
             cached=bool(outputs) and not stage.fetches,
             resumes=stage.resumes,
-            is_paid=work.is_paid,
+            calls_service=work.calls_service,
             skipped_imports=list(stage.skipped_imports),
             threads=work.threads,
             cost=work.cost,

@@ -12,7 +12,7 @@ from extsum.engine.cache.entries import CacheEntry
 from extsum.engine.code import library_version
 from extsum.engine.orders import Job, Outline
 from extsum.engine.records import JobRecord, makers_digest
-from extsum.engine.sources import map_sources, matches_of
+from extsum.engine.source_keys import map_sources, matches_of
 from extsum.io.checksums import checksum, sha256_of
 from extsum.io.file_names import file_name, without_folders
 from extsum.io.files import write_text

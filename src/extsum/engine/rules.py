@@ -15,13 +15,13 @@ from typing import Any, Protocol, TypeVar
 
 from extsum.engine.batches import batch_mb
 from extsum.engine.orders import Job
+from extsum.engine.sources import expand
 from extsum.engine.stage import Stage, all_stages
 from extsum.errors import InputError
 from extsum.io.folders import files_in
 from extsum.io.nested import leaves
 from extsum.io.sealed import digest
 from extsum.study.artifacts import CHECKED, TRANSFER_CHECKED
-from extsum.study.sources import expand
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -1,52 +1,57 @@
-"""Downloads and users' files, in the form that they have in a job's key."""
+"""What jobs read from outside the results: downloads, and users' files."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import glob
+import os
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from extsum.io.checksums import Checksums
-from extsum.io.downloads.cache import locate
-from extsum.io.folders import files_in
-from extsum.io.sealed import digest
-from extsum.study.sources import expand
+from extsum.errors import InputError
+from extsum.io.downloads.catalogue import DOWNLOADS
+from extsum.io.folders import is_clutter
 
 
-def describe_files(matches: Sequence[Path], several: bool, checksums: Checksums) -> dict[str, Any]:
-    """Return all that a stage can see of a user's files, wherever they lie."""
-    files, names = [], []
-    for match in matches:
-        files += (inside := list(files_in(match)))
-        # A reader takes ids and splits from the names of its files, and others go by the ending.
-        name = match.name if several else "".join(match.suffixes)
-        if match.is_dir() and len(matches) == 1:
-            name = ""
-        names.append([name, *(file.relative_to(match).as_posix() for file in inside)])
-    return {"several": several, "sha256": checksums.of(*files), "names": digest(names, 16)}
+@dataclass(frozen=True)
+class Source:
+    download: str = ""
+    paths: tuple[str, ...] = ()  # files, folders or globs
+    several: bool = False  # the stage takes a list of all matches, and not the only one
+    by_place: bool = False  # the names of the folders above it shape the result
+    is_code: bool = False  # a Python file, in which a comment changes nothing
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "paths", tuple(map(plain_path, self.paths)))
+
+    @staticmethod
+    def named(text: str) -> "Source":
+        return Source(download=text) if text in DOWNLOADS else Source(paths=(text,))
+
+    def matches(self) -> list[Path]:
+        return [path for pattern in self.paths for path in expand(pattern)]
 
 
-def _is_source(value: Mapping[str, Any]) -> bool:
-    """Tell a source, which has plain values, from a dict of sources."""
-    return not all(isinstance(inner, Mapping) for inner in value.values())
+def named_sources(**names: str | None) -> dict[str, Source]:
+    """Return those of the settings that name something."""
+    return {role: Source.named(name) for role, name in names.items() if name}
 
 
-def each_source(nested: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
-    for value in nested.values():
-        yield from [value] if _is_source(value) else each_source(value)
+def plain_path(pattern: str) -> str:
+    """Spell `./a.csv` as `a.csv`. A glob keeps its last slash, which asks for folders only."""
+    return str(Path(pattern)) + "/" * (pattern.endswith("/") and glob.has_magic(pattern))
 
 
-def map_sources(nested: Mapping[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
-    return {
-        name: change(value) if _is_source(value) else map_sources(value, change)
-        for name, value in nested.items()
-    }
+def expand(pattern: str) -> list[Path]:
+    """A path that exists is never read as a glob, whatever characters it has."""
+    path = os.path.expanduser(pattern)  # noqa: PTH111
+    if Path(path).exists():
+        return [Path(path)]
+    found = map(Path, sorted(glob.glob(path, recursive=True)))  # noqa: PTH207
+    return [match for match in found if not is_clutter(match.name)]
 
 
-def matches_of(source: Mapping[str, Any]) -> list[Path]:
-    if "download" in source:
-        return [locate(source["download"])]
-    return [path for pattern in source["paths"] for path in expand(pattern)]
-
-
-def as_argument(source: Mapping[str, Any]) -> Path | list[Path]:
-    matches = matches_of(source)
-    return matches if source.get("several") else matches[0]
+def one_file(key: str, text: str) -> Path:
+    """`key` is the setting that gave the path, for an error's message."""
+    if len(found := expand(text)) == 1 and found[0].is_dir():
+        raise InputError(f"{key}: {text!r} is a folder. Give one file.")
+    if len(found) != 1 or not found[0].is_file():
+        raise InputError(f"{key}: there is no file {text!r}, seen from {Path.cwd()}")
+    return found[0]

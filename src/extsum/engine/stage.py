@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
 
-from extsum.study.artifacts import Artifact
+from extsum.engine.artifact import Artifact
+from extsum.engine.work import Work
 from extsum.study.family import families
-from extsum.study.work import Work
 
 Planner = Callable[..., Work]  # of the study and the wildcards
 FOLDERS_WITH_STAGES = (

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from extsum.engine.stage import stage
+from extsum.engine.work import Work, on_device
 from extsum.errors import InputError
 from extsum.study import artifacts
 from extsum.study.family import families, trained_family
 from extsum.study.fit import Fit, Recipe
 from extsum.study.study import Study
 from extsum.study.winner import work_of
-from extsum.study.work import Work, on_device
 
 TRAIN = "extsum.nn.training.train:train"
 

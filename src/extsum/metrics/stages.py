@@ -2,16 +2,16 @@
 
 from dataclasses import asdict, replace
 
+from extsum.engine.sources import Source, expand
 from extsum.engine.stage import NLTK_EXTRAS, stage
+from extsum.engine.work import Cost, Work, on_device
 from extsum.metrics import METRICS
 from extsum.metrics.function import FunctionMetric
 from extsum.study import artifacts
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import families
 from extsum.study.optional_metrics import built_in_metric, options_of
-from extsum.study.sources import Source, expand
 from extsum.study.study import Study, scored_against
-from extsum.study.work import Cost, Work, on_device
 from extsum.text.problems import OVERRULABLE
 
 JAVA_MB = 2500

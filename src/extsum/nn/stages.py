@@ -1,13 +1,13 @@
 """From sentences to what a model reads: word ids, vectors, tags and variants."""
 
 from extsum.corpora.stages import sentences_of
+from extsum.engine.artifact import File
+from extsum.engine.sources import named_sources
 from extsum.engine.stage import NLTK_EXTRAS, stage
+from extsum.engine.work import Work
 from extsum.study import artifacts
-from extsum.study.artifacts import File
 from extsum.study.fold_paths import fold_in, for_fold, split_in
-from extsum.study.sources import named_sources
 from extsum.study.study import Study
-from extsum.study.work import Work
 
 
 def tags_of(study: Study, corpus: str) -> list[File]:

@@ -2,10 +2,10 @@
 
 from extsum import oracles
 from extsum.engine.stage import stage
+from extsum.engine.work import Cost, Work
 from extsum.study import artifacts
 from extsum.study.fold_paths import for_fold
 from extsum.study.study import Study
-from extsum.study.work import Cost, Work
 
 SLOW_SEARCH = 200  # how many times as long as `greedy` another search may take
 

@@ -2,15 +2,15 @@
 
 from dataclasses import asdict, replace
 
+from extsum.engine.sources import Source, named_sources
 from extsum.engine.stage import NLTK_EXTRAS, stage
+from extsum.engine.work import Work
 from extsum.oracles import ORACLES
 from extsum.probes import PROBES
 from extsum.study import artifacts
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import families
-from extsum.study.sources import Source, named_sources
 from extsum.study.study import Study
-from extsum.study.work import Work
 
 
 @stage(

@@ -1,46 +1,21 @@
 """What a study makes, and where each kind of file lives under the results."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
 
+from extsum.engine.artifact import Artifact, File
 from extsum.study.evaluation import Evaluation
 from extsum.study.fit import Fit, Recipe
 
 
-@dataclass(frozen=True)
-class Artifact:
-    pattern: str  # with Snakemake's wildcards
-    endings: tuple[str, ...] = ()  # if it is saved in several formats; stages read the first
-    is_folder: bool = False  # Snakemake is not told of it, as it would delete users' files there
+class SystemArtifact(Artifact):
+    """One that each system has."""
 
-    @cached_property
-    def patterns(self) -> list[str]:
-        return [f"{self.pattern}.{ending}" for ending in self.endings] or [self.pattern]
-
-    def at(self, **wildcards: object) -> "File":
-        return File(self, {name: str(value) for name, value in wildcards.items()})
-
-    def shards(self, count: int, **wildcards: object) -> list["File"]:
-        return [self.at(**wildcards, shard=shard) for shard in range(count)]
-
-    def of_fit(self, fit: Fit) -> "File":
+    def of_fit(self, fit: Fit) -> File:
         return self.at(corpus=fit.recipe.view.corpus, system=fit.recipe.name, seed=fit.seed)
 
-    def of_evaluation(self, evaluation: Evaluation, **wildcards: object) -> "File":
+    def of_evaluation(self, evaluation: Evaluation, **wildcards: object) -> File:
         view = evaluation.view
         return self.at(corpus=view.corpus, system=evaluation.name, split=view.split, **wildcards)
-
-
-class File(NamedTuple):
-    artifact: Artifact
-    wildcards: dict[str, str]
-
-    @property
-    def path(self) -> str:
-        """Below the results."""
-        return self.artifact.patterns[0].format_map(self.wildcards)
 
 
 def analysis(name: str) -> Artifact:
@@ -114,20 +89,20 @@ ROUGE_IDS = Artifact("corpora/{corpus}/words/{splits}/rouge.arrow")
 ROUGE_IDS_WITHOUT_STOPWORDS = Artifact("corpora/{corpus}/words/{splits}/rouge-nostop.arrow")
 VARIANT = Artifact("corpora/{corpus}/variants/{splits}/{variant}.arrow")
 
-WEIGHTS = Artifact("models/{corpus}/{system}/{seed}/model.safetensors")
-RUN_SETTINGS = Artifact("models/{corpus}/{system}/{seed}/settings.json")
-CURVE = Artifact("models/{corpus}/{system}/{seed}/curve.parquet")
-CHOICE = Artifact("models/{corpus}/{system}/choice.parquet")
-PREDICTIONS = Artifact("predictions/{corpus}/{system}/{split}.parquet")
-SCORES = Artifact("scores/{corpus}/{system}/{split}{against}.parquet")
-SUMMARIES = Artifact("summaries/{corpus}/{system}/{split}.parquet")
+WEIGHTS = SystemArtifact("models/{corpus}/{system}/{seed}/model.safetensors")
+RUN_SETTINGS = SystemArtifact("models/{corpus}/{system}/{seed}/settings.json")
+CURVE = SystemArtifact("models/{corpus}/{system}/{seed}/curve.parquet")
+CHOICE = SystemArtifact("models/{corpus}/{system}/choice.parquet")
+PREDICTIONS = SystemArtifact("predictions/{corpus}/{system}/{split}.parquet")
+SCORES = SystemArtifact("scores/{corpus}/{system}/{split}{against}.parquet")
+SUMMARIES = SystemArtifact("summaries/{corpus}/{system}/{split}.parquet")
 EDITS = Artifact("corpora/{corpus}/edits/{experiment}.parquet")
-CASES = Artifact("scores/{corpus}/{system}/probes/{experiment}.parquet")
+CASES = SystemArtifact("scores/{corpus}/{system}/probes/{experiment}.parquet")
 METRIC_RECEIPT = Artifact("metrics/{corpus}/{metric}/model.json")
-VALUES = Artifact("metrics/{corpus}/{metric}/{system}/{split}.parquet")
-PROBED_VALUES = Artifact("metrics/{corpus}/{metric}/{system}/probes/{experiment}.parquet")
+VALUES = SystemArtifact("metrics/{corpus}/{metric}/{system}/{split}.parquet")
+PROBED_VALUES = SystemArtifact("metrics/{corpus}/{metric}/{system}/probes/{experiment}.parquet")
 EXPORTED_EDITS = Artifact("exports/{corpus}/{experiment}.edits.jsonl")
-EXPORT = Artifact("exports/{corpus}/{system}/{split}.{ending}")
+EXPORT = SystemArtifact("exports/{corpus}/{system}/{split}.{ending}")
 
 TABLE = Artifact("tables/{experiment}", TABLE_ENDINGS)
 CORPORA_TABLE = Artifact("tables/corpora", TABLE_ENDINGS)

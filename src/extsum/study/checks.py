@@ -6,12 +6,12 @@ from pathlib import Path
 from extsum.config.corpus import Corpus
 from extsum.config.formats import EXPECTED, READER_OPTIONS, READERS_ONLY
 from extsum.corpora import SUMMARIES
+from extsum.engine.sources import expand, one_file
 from extsum.errors import InputError, suggest
 from extsum.io.downloads.catalogue import DOWNLOADS
 from extsum.study.evaluation import Evaluation
 from extsum.study.experiments import Experiment
 from extsum.study.family import families
-from extsum.study.sources import expand, one_file
 from extsum.study.study import Study
 from extsum.text.languages.table import ENGLISH, LANGUAGES
 

@@ -14,21 +14,21 @@ from extsum.config.corpus import Corpus
 from extsum.config.defaults import Layer
 from extsum.config.loading import corpus_layer, validate
 from extsum.config.schema import Config, Plugin
+from extsum.engine.artifact import File
+from extsum.engine.sources import Source, named_sources
+from extsum.engine.work import Cost, Work, on_device
 from extsum.errors import InputError
 from extsum.families import FAMILIES
 from extsum.metrics.protocols import PROTOCOLS
 from extsum.oracles.options import choose_search, drops_stopwords
 from extsum.study import artifacts
-from extsum.study.artifacts import File
 from extsum.study.evaluation import Evaluation
 from extsum.study.fit import Fit, Recipe
 from extsum.study.fold_paths import for_fold
 from extsum.study.labelling import Labelling
-from extsum.study.sources import Source, named_sources
 from extsum.study.system import System
 from extsum.study.view import View
 from extsum.study.winner import work_of
-from extsum.study.work import Cost, Work, on_device
 
 
 class Family(ABC):

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from extsum.engine.work import Work
 from extsum.study import artifacts
 from extsum.study.view import FOLD
-from extsum.study.work import Work
 
 
 def split_in(splits: str) -> str:

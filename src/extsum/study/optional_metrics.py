@@ -5,12 +5,12 @@ from typing import Any
 
 from extsum.config.corpus import Corpus
 from extsum.config.schema import Config
+from extsum.engine.sources import one_file
 from extsum.errors import InputError, suggest
 from extsum.metrics import METRICS
 from extsum.metrics.columns import check_names
 from extsum.metrics.interface import Metric, MetricColumn
 from extsum.study.catalogue import refuse_collisions
-from extsum.study.sources import one_file
 
 
 def options_of(name: str, settings: Corpus) -> dict[str, Any]:

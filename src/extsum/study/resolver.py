@@ -9,6 +9,7 @@ from extsum.config.corpus import Corpus
 from extsum.config.defaults import Layer
 from extsum.config.loading import corpus_layer, merge, validate
 from extsum.config.schema import Config
+from extsum.engine.sources import plain_path
 from extsum.errors import InputError
 from extsum.io.splits import FITTING
 from extsum.metrics.protocols import PROTOCOLS, Budget
@@ -16,7 +17,6 @@ from extsum.study.evaluation import Evaluation, Metrics, Selection
 from extsum.study.family import TrainedFamily, families
 from extsum.study.fit import TUNING_SEEDS, Recipe
 from extsum.study.labelling import Labelling
-from extsum.study.sources import plain_path
 from extsum.study.system import System
 from extsum.study.view import View, in_fold
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from extsum.engine.work import Cost, Work
 from extsum.study import artifacts
 from extsum.study.fit import Recipe
-from extsum.study.work import Cost, Work
 
 
 def work_of(recipe: Recipe, plan: Callable[[Recipe], Work], function: str = "") -> Work:

@@ -9,7 +9,7 @@ from typing import Any
 
 from extsum.engine.cache.entries import Stored
 from extsum.engine.orders import Job
-from extsum.engine.sources import map_sources
+from extsum.engine.source_keys import map_sources
 from extsum.io.nested import map_leaves
 from extsum.io.sealed import digest
 

@@ -11,7 +11,7 @@ from extsum.probes import CALLS
 
 def call_lines(plan: Plan, running: Sequence[Job]) -> Iterator[str]:
     calls, unknown = Counter[str](), Counter[str]()
-    for job in (job for job in running if job.is_paid):
+    for job in (job for job in running if job.calls_service):
         about, each, sample = job.key["about"], 1, None
         if experiment := plan.study.experiments.get(about.get("experiment", "")):
             probing, sample = experiment.probing, experiment.probing.documents

@@ -17,7 +17,7 @@ from extsum.engine.orders import Job, Orders
 from extsum.engine.plan import Plan
 from extsum.engine.records import JobRecord, Records
 from extsum.engine.shared_process import shared_process
-from extsum.engine.sources import each_source, matches_of
+from extsum.engine.source_keys import each_source, matches_of
 from extsum.engine.stage import Stage
 from extsum.engine.supervision import outputs, slurm
 from extsum.engine.supervision.claims import only_run, run_claim

@@ -14,7 +14,7 @@ from pathlib import Path
 from extsum import __version__
 from extsum.engine.plan import Plan
 from extsum.engine.records import JobRecord
-from extsum.engine.sources import each_source
+from extsum.engine.source_keys import each_source
 from extsum.io.files import write_text
 from extsum.io.versions import FORMAT_VERSION
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from extsum.config.corpus import Corpus
 from extsum.engine.orders import Job
+from extsum.engine.sources import expand
 from extsum.io.folders import files_in
-from extsum.study.sources import expand
 
 
 class Pace(NamedTuple):

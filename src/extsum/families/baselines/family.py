@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from extsum.config.schema import Config
+from extsum.engine.work import Work
 from extsum.families.baselines import ABOUT, BASELINES, LIBRARIES, SEEDED
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import Family, selection_settings
 from extsum.study.system import Kind, System
-from extsum.study.work import Work
 
 PROBED = "extsum.families.baselines.probed:ProbedBaseline"
 

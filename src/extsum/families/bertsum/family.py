@@ -7,6 +7,8 @@ from typing import Any
 from extsum.config.corpus import Corpus
 from extsum.config.defaults import Layer
 from extsum.config.schema import Config
+from extsum.engine.sources import Source, named_sources
+from extsum.engine.work import Cost
 from extsum.errors import InputError
 from extsum.families.bertsum.settings import FinetuneSection
 from extsum.families.bertsum.stages import DESCRIPTION, PIECES, TRANSFORMER, label_of
@@ -15,10 +17,8 @@ from extsum.study.artifacts import ALL_WORDS
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import TrainedFamily
 from extsum.study.fit import Recipe
-from extsum.study.sources import Source, named_sources
 from extsum.study.system import Kind, System
 from extsum.study.view import View
-from extsum.study.work import Cost
 
 # They take the place of Kedzie et al.'s values, under all other layers.
 DEFAULTS: Layer = {

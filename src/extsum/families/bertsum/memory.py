@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from extsum.study.work import Cost
+from extsum.engine.work import Cost
 
 LIBRARY_MB = 500  # of `transformers`, and of the products that the processor's library compiles
 TRAINING_COPIES = 7  # of the weights: with gradients, Adam's moments, the best epoch's and slack

@@ -3,15 +3,15 @@
 import re
 from pathlib import Path
 
+from extsum.engine.artifact import Artifact
+from extsum.engine.sources import Source, expand
 from extsum.engine.stage import stage
+from extsum.engine.work import Work
 from extsum.errors import InputError
 from extsum.io.sealed import digest
 from extsum.study import artifacts
-from extsum.study.artifacts import Artifact
 from extsum.study.fold_paths import fold_in, for_fold, split_in
-from extsum.study.sources import Source, expand
 from extsum.study.study import Study
-from extsum.study.work import Work
 
 TRANSFORMER = Artifact("transformers/{encoder}/transformer.safetensors")
 DESCRIPTION = Artifact("transformers/{encoder}/transformer.json")

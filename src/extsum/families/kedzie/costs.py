@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from extsum.engine.work import Cost
 from extsum.study.fit import Recipe
-from extsum.study.work import Cost
 
 PAPER_SIZE = 300  # of its GRUs; embeddings are taken to be as wide
 FLOAT_MB = 1.3 * 4e-6  # with room for freed blocks that are too small to be used again

@@ -5,6 +5,8 @@ from typing import Any
 
 from extsum.config.corpus import Corpus
 from extsum.config.schema import Config, Plugin
+from extsum.engine.sources import one_file, plain_path
+from extsum.engine.work import Cost
 from extsum.errors import InputError, suggest
 from extsum.families.kedzie import SIMPLEST, TITLES
 from extsum.families.kedzie.costs import model_cost
@@ -13,9 +15,7 @@ from extsum.families.kedzie.extractors import EXTRACTORS, IGNORE_LABELS
 from extsum.study.catalogue import refuse_collisions
 from extsum.study.family import TrainedFamily, embedding_settings
 from extsum.study.fit import Recipe
-from extsum.study.sources import one_file, plain_path
 from extsum.study.system import Kind, Part, System
-from extsum.study.work import Cost
 
 TABLES: dict[str, Mapping[str, tuple[str, tuple[str, ...]]]] = {
     "encoder": ENCODERS,

@@ -8,15 +8,15 @@ from typing import Any
 
 from extsum.config.loading import validate
 from extsum.config.schema import Config, EndpointSection, SystemSection
+from extsum.engine.artifact import File
+from extsum.engine.sources import Source, expand, one_file
+from extsum.engine.work import Cost, Work, on_device
 from extsum.errors import InputError
 from extsum.families.live import KINDS, LIBRARIES
 from extsum.study import artifacts
-from extsum.study.artifacts import File
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import Family, TrainedFamily, families, selection_settings
-from extsum.study.sources import Source, expand, one_file
 from extsum.study.system import Kind, System
-from extsum.study.work import Cost, Work, on_device
 
 MODEL_MB = 6000
 RUN_COPIES = 4  # of a trained run's weights, which are read, built and then worked with
@@ -101,7 +101,7 @@ class Live(Family):
             advice = f"Lower `systems.{evaluation.system.method}.batch_size` or its `max_words`."
             cost = cost._replace(more_memory_mb=MODEL_MB, less_memory=advice)
         work = replace(
-            work, settings=values, sources=sources, options=options, cost=cost, is_paid=True
+            work, settings=values, sources=sources, options=options, cost=cost, calls_service=True
         )
         return on_device(work, config, is_large=True) if section.huggingface else work
 

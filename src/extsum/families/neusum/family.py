@@ -7,6 +7,7 @@ from typing import Any
 from extsum.config.corpus import Corpus
 from extsum.config.defaults import Layer
 from extsum.config.schema import Config
+from extsum.engine.work import Cost
 from extsum.families.kedzie.costs import model_cost
 from extsum.families.kedzie.family import describe_part
 from extsum.families.neusum.settings import NeuSumSection
@@ -17,7 +18,6 @@ from extsum.study.family import TrainedFamily, embedding_settings, labelling_of
 from extsum.study.fit import Recipe
 from extsum.study.labelling import Gains, Labelling
 from extsum.study.system import Kind, System
-from extsum.study.work import Cost
 
 # The Newsroom study's values. They take the place of Kedzie et al.'s, under all other layers.
 DEFAULTS: Layer = {

@@ -1,11 +1,11 @@
 """The stage that only NeuSum needs."""
 
+from extsum.engine.artifact import Artifact
 from extsum.engine.stage import stage
+from extsum.engine.work import Work
 from extsum.study import artifacts
-from extsum.study.artifacts import Artifact
 from extsum.study.fold_paths import fold_in, for_fold
 from extsum.study.study import Study
-from extsum.study.work import Work
 
 REWARDS = Artifact("corpora/{corpus}/rewards/{splits}/{labelling}+{limit}.arrow")
 HUMAN = "human"  # in place of a labelling, if the reward compares with the human summary

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from extsum.config.corpus import Corpus
 from extsum.config.schema import Config
+from extsum.engine.work import Work
 from extsum.oracles import NEWSROOM_SEARCHES, ORACLES
 from extsum.study import artifacts
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import Family, labelling_of
 from extsum.study.system import Kind, System
-from extsum.study.work import Work
 
 
 class Oracles(Family):

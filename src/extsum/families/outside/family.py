@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from extsum.config.schema import Config
+from extsum.engine.sources import Source, one_file
+from extsum.engine.work import Work
 from extsum.errors import InputError, suggest
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import Family
-from extsum.study.sources import Source, one_file
 from extsum.study.system import Kind, System
-from extsum.study.work import Work
 
 SAVED = {"encoding", "read_as"}
 

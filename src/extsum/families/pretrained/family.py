@@ -6,6 +6,8 @@ from typing import Any
 
 from extsum.config.corpus import Corpus
 from extsum.config.schema import Config
+from extsum.engine.sources import Source, expand, named_sources
+from extsum.engine.work import Cost
 from extsum.errors import InputError
 from extsum.families.kedzie.costs import model_cost
 from extsum.families.kedzie.family import Kedzie, describe_part
@@ -14,10 +16,8 @@ from extsum.study import artifacts
 from extsum.study.artifacts import ALL_WORDS
 from extsum.study.evaluation import Evaluation
 from extsum.study.fit import Recipe
-from extsum.study.sources import Source, expand, named_sources
 from extsum.study.system import System
 from extsum.study.view import View
-from extsum.study.work import Cost
 
 ENCODER = "pretrained"
 VECTOR_TO_IDS = 15  # how many times the bytes of its word ids a sentence's vector takes

@@ -1,12 +1,12 @@
 """The stages that make the pretrained encoder's vectors."""
 
+from extsum.engine.artifact import Artifact
+from extsum.engine.sources import Source, expand
 from extsum.engine.stage import stage
+from extsum.engine.work import Work, on_device
 from extsum.study import artifacts
-from extsum.study.artifacts import Artifact
 from extsum.study.fold_paths import fold_in, for_fold, split_in
-from extsum.study.sources import Source, expand
 from extsum.study.study import Study
-from extsum.study.work import Work, on_device
 
 ENCODER_RECEIPT = Artifact("corpora/{corpus}/encodings/model.json")
 ENCODINGS = Artifact("corpora/{corpus}/encodings/{words}/{shard}.parquet")

@@ -1,7 +1,9 @@
 """The report."""
 
 from extsum.analysis.stages import analyses_of
+from extsum.engine.artifact import File
 from extsum.engine.stage import stage
+from extsum.engine.work import Work
 from extsum.report.tables.stages import describe, oracle_labels
 from extsum.study import artifacts
 from extsum.study.comparison import HUMAN, Comparison
@@ -9,7 +11,6 @@ from extsum.study.evaluation import Evaluation
 from extsum.study.shown import shown_of
 from extsum.study.study import Study
 from extsum.study.system import Kind
-from extsum.study.work import Work
 
 
 @stage(
@@ -25,7 +26,7 @@ from extsum.study.work import Work
 def report(study: Study) -> Work:
     comparisons: list[Comparison] = []
     scored: list[Evaluation] = []
-    cases: dict[str, artifacts.File] = {}
+    cases: dict[str, File] = {}
     for corpus in study.run_corpora:
         for experiment in study.experiments_of(corpus):
             for one in study.probed(experiment, corpus):
@@ -41,7 +42,7 @@ def report(study: Study) -> Work:
             if _has_trained_control(shown):
                 scored.append(study.evaluate(corpus, "random", shown.split, **experiment.task))
     picking = [one for one in study.evaluations if one.system.kind != Kind.OUTSIDE]
-    splits: dict[str, dict[str, artifacts.File]] = {corpus: {} for corpus in study.run_corpora}
+    splits: dict[str, dict[str, File]] = {corpus: {} for corpus in study.run_corpora}
     for corpus, split in ((one.corpus, one.split) for one in comparisons):
         splits[corpus][split] = artifacts.SPLIT.at(corpus=corpus, split=split)
     analyses = analyses_of(study) | {

@@ -3,14 +3,14 @@
 from typing import Any
 
 from extsum.corpora.stages import sentences_of
+from extsum.engine.artifact import File
 from extsum.engine.stage import stage
+from extsum.engine.work import Work
 from extsum.study import artifacts
-from extsum.study.artifacts import File
 from extsum.study.comparison import HUMAN
 from extsum.study.contrast import POSITION_OR_CONTENT
 from extsum.study.evaluation import Evaluation
 from extsum.study.study import Study
-from extsum.study.work import Work
 
 
 def oracle_labels(study: Study, corpus: str) -> File:

@@ -2,12 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from extsum.engine.gpus import default_device
-
-if TYPE_CHECKING:  # a job reads this file, and may run where pydantic is missing
-    from extsum.config.schema import Config
 
 CUDA_MB = 2500
 GPU_SPEED_UP = 5
@@ -43,7 +40,11 @@ class Cost(NamedTuple):
 
 @dataclass(frozen=True)
 class Work:
-    """The keys of the first four fields are the arguments of the stage's function."""
+    """The keys of the first four fields are the arguments of the stage's function.
+
+    Settings may be dataclasses, NamedTuples and enums, and inputs may lie in NamedTuples. The
+    function gets them as the types that its parameters are annotated with.
+    """
 
     inputs: Mapping[str, Any] = field(default_factory=dict)  # Files, alone or in lists and dicts
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -54,12 +55,20 @@ class Work:
     libraries: tuple[str, ...] = ()  # further ones whose version shapes the result
     cost: Cost = field(default_factory=Cost)
     threads: int = 1
-    is_paid: bool = False  # it calls a live system
+    calls_service: bool = False  # it calls a model from outside, which may cost money
     notes: Mapping[str, Any] = field(default_factory=dict)  # for its outputs' metadata alone
     waits_for: tuple[Any, ...] = ()  # Files of checks that must pass first, and never make it stale
 
 
-def on_device(work: Work, config: "Config", is_large: bool = False) -> Work:
+class DeviceSettings(Protocol):
+    @property
+    def device(self) -> str | None: ...
+
+    @property
+    def jobs_per_gpu(self) -> int: ...
+
+
+def on_device(work: Work, config: DeviceSettings, is_large: bool = False) -> Work:
     """Give a job's function its `device` and `jobs_per_gpu`. A large model needs a GPU most."""
     device = config.device or default_device(is_large)
     options = {**work.options, "device": device, "jobs_per_gpu": config.jobs_per_gpu}
