@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from extsum.corpora.tables.columns import Columns
-from extsum.corpora.tables.rows import Saved, read_rows
+from extsum.corpora.tables.rows import ReadOptions, read_rows
 from extsum.errors import InputError
 
 COLUMNS = Columns(["text"], ["id"])
@@ -17,7 +17,10 @@ BY_COLUMN = {key: {i: one[key] for i, one in enumerate(OBJECTS)} for key in ("id
 
 
 def read(path, encoding="utf-8"):
-    return [(row.name("id"), row.text("text")) for row in read_rows(path, COLUMNS, Saved(encoding))]
+    return [
+        (row.name("id"), row.text("text"))
+        for row in read_rows(path, COLUMNS, ReadOptions(encoding))
+    ]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from extsum import InputError
-from extsum.corpora.tables.rows import Saved
+from extsum.corpora.tables.rows import ReadOptions
 from extsum.metrics.outside import read_summaries
 from tests.corpora.test_ingest import row, run
 
@@ -20,7 +20,7 @@ def read(tmp_path):
 
     def read(name, content, **saved):
         (path := tmp_path / name).write_bytes(content)
-        return read_summaries(path, documents, "test", Saved(**saved))
+        return read_summaries(path, documents, "test", ReadOptions(**saved))
 
     return read
 

@@ -1,7 +1,7 @@
 """Comparisons of real systems, for tests that make up their scores."""
 
 from extsum.config.loading import merge
-from extsum.corpora.document_facts import MARKS
+from extsum.corpora.document_facts import FACTS
 from extsum.io.storage import Output, write_table
 from extsum.study.study import Study
 
@@ -30,5 +30,5 @@ def write_marks(folder, documents, suspects=(), units=None):
         "fold": [None] * documents,
         "validates": [[]] * documents,
     }
-    write_table(Output(path := folder / "marks.parquet", {"absent": {}}), MARKS, columns)
+    write_table(Output(path := folder / "marks.parquet", {"absent": {}}), FACTS, columns)
     return path

@@ -6,7 +6,7 @@ from extsum.corpora.stages import sentences_of
 from extsum.engine.artifact import Artifact
 from extsum.engine.stage import stage
 from extsum.engine.work import Work
-from extsum.io.splits import FITTING
+from extsum.io.splits import TRAIN_AND_VALID
 from extsum.nn.stages import tags_of
 from extsum.study import artifacts
 from extsum.study.artifacts import analysis
@@ -72,7 +72,7 @@ def analyse_words(study: Study) -> Work:
                 "ids": artifacts.IDS.at(corpus=view.corpus, splits=split),
                 "vocabulary": artifacts.VOCABULARY.at(corpus=view.corpus, splits=split),
             }
-            for split in (["test"] if view.fold else [FITTING, "test"])
+            for split in (["test"] if view.fold else [TRAIN_AND_VALID, "test"])
         }
         for view in views
     }

@@ -21,7 +21,7 @@ from extsum.io.storage import Output, write_table
 from extsum.metrics.columns import ready_for_findings
 from extsum.metrics.inputs import check_pairs
 from extsum.metrics.interface import Better, MetricColumn
-from extsum.metrics.optional import Applied, Named, open_metrics
+from extsum.metrics.optional import AppliedMetric, MetricChoice, open_metrics
 from extsum.metrics.protocols import (
     DEFAULT_WORDS,
     ROUGE_METRICS,
@@ -141,7 +141,7 @@ def probe(
     sentences: int | None = None,
     protocol: str = "full",
     language: str | None = None,
-    metrics: Sequence[Named] = (),
+    metrics: Sequence[MetricChoice] = (),
     findings_use: str | None = None,
     better: Better | None = None,
     accept: Collection[str] = (),
@@ -175,7 +175,7 @@ def probe(
 class Scoring(NamedTuple):
     rouge: Rouge
     leading: str
-    metrics: list[Applied]
+    metrics: list[AppliedMetric]
     further: dict[MetricColumn, str]  # their columns, each with its signature
 
 
@@ -183,7 +183,7 @@ def choose_scoring(
     protocol: str,
     words: int | None,
     language: str | None,
-    metrics: Sequence[Named],
+    metrics: Sequence[MetricChoice],
     findings_use: str | None,
     better: Better | None,
 ) -> Scoring:

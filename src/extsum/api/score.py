@@ -11,8 +11,8 @@ import numpy as np
 from extsum.errors import InputError
 from extsum.metrics.encoding import Lines
 from extsum.metrics.inputs import BATCH, Warnings, check_pairs, some_of
-from extsum.metrics.interface import Summarised
-from extsum.metrics.optional import Applied, Named, open_metrics
+from extsum.metrics.interface import MetricInput
+from extsum.metrics.optional import AppliedMetric, MetricChoice, open_metrics
 from extsum.metrics.protocols import ROUGE_METRICS, Rouge
 from extsum.metrics.scoring import choose_rouge, rouge_table
 from extsum.text.languages.detection import IN_PYTHON, stop_unless_english
@@ -66,7 +66,7 @@ class Scorer:
 
     rouge: Rouge
     language_remedy: str = ""  # how to name the language, if the user has not
-    further: Sequence[Applied] = ()
+    further: Sequence[AppliedMetric] = ()
     has_references: bool = True  # without them there is no ROUGE
     rows: int = 0
     left_out: list[object] = field(default_factory=list)  # the ids without a reference
@@ -110,7 +110,7 @@ class Scorer:
         if texts:
             parts = [self._rouge(ids, texts, targets)] if self.has_references else []
             parts += (
-                one.values([*map(Summarised, ids, texts, targets, documents)])
+                one.values([*map(MetricInput, ids, texts, targets, documents)])
                 for one in self.further
             )
             table[scored] = np.hstack(parts)
@@ -204,7 +204,7 @@ def score(
     verbatim: bool = False,
     accept: Collection[str] = (),
     language: str | None = None,
-    metrics: Sequence[Named] = (),
+    metrics: Sequence[MetricChoice] = (),
     sources: Sequence[Text] | None = None,
 ) -> Scores:
     """Compute ROUGE-1, -2 and -L for each summary against its references.
@@ -240,5 +240,5 @@ def score(
     )
 
 
-def needs_references(further: Sequence[Applied]) -> bool:
+def needs_references(further: Sequence[AppliedMetric]) -> bool:
     return not further or any(one.metric.reads_references for one in further)

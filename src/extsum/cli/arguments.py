@@ -60,7 +60,7 @@ def pair_reader(
 ) -> "PairReader":
     """`reference` is the column that serves if the user names none, and `references` is absent."""
     from extsum.cli.pairs import PairReader
-    from extsum.corpora.tables.rows import Saved
+    from extsum.corpora.tables.rows import ReadOptions
 
     named = arguments.references or arguments.reference or arguments.reference_files
     return PairReader(
@@ -69,7 +69,7 @@ def pair_reader(
         arguments.reference if named else reference,
         synonyms,
         arguments.reference_files,
-        Saved(arguments.encoding, arguments.read_as),
+        ReadOptions(arguments.encoding, arguments.read_as),
     )
 
 

@@ -32,9 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from extsum.cli.check_output import check_pairs, check_study, table_config, table_roles
-    from extsum.corpora.tables.rows import Saved
+    from extsum.corpora.tables.rows import ReadOptions
 
-    files, saved = arguments.files, Saved(arguments.encoding, arguments.read_as)
+    files, saved = arguments.files, ReadOptions(arguments.encoding, arguments.read_as)
     language = {"language": arguments.language} if arguments.language else {}
     if all(file.suffix.lower() in CONFIG_ENDINGS for file in files):
         check_study(study_config([*files, *arguments.configfile], arguments.config) | language)

@@ -17,7 +17,7 @@ from extsum.corpora.fold_view import training_sizes
 from extsum.corpora.notices import remedy_for
 from extsum.corpora.tables.aligned import with_partner
 from extsum.corpora.tables.columns import TEXTS, Columns
-from extsum.corpora.tables.rows import Saved, has_columns
+from extsum.corpora.tables.rows import ReadOptions, has_columns
 from extsum.corpora.transfer import check_transfer
 from extsum.engine.orders import Job
 from extsum.engine.plan import Plan
@@ -37,7 +37,9 @@ from extsum.text.problems import stop_for
 SHOWN_DOCUMENTS, SHOWN_LINES, WIDTH = 2, 3, 96
 
 
-def table_roles(file: Path, text: str | None, summary: str | None, saved: Saved) -> dict[str, str]:
+def table_roles(
+    file: Path, text: str | None, summary: str | None, saved: ReadOptions
+) -> dict[str, str]:
     """Return a table's `columns` as a corpus, or nothing if it is one for `extsum score`."""
 
     def has(*names: str) -> bool:
@@ -52,7 +54,7 @@ def table_roles(file: Path, text: str | None, summary: str | None, saved: Saved)
     return columns | {"references": "references"}
 
 
-def table_config(file: Path, columns: Mapping[str, str], saved: Saved) -> dict[str, Any]:
+def table_config(file: Path, columns: Mapping[str, str], saved: ReadOptions) -> dict[str, Any]:
     paths = list(map(str, with_partner(file))) or [str(file)]
     corpus = {"path": paths, "columns": columns, **saved._asdict()}
     run = {"corpora": ["table"], "experiments": ["baselines"]}
@@ -132,7 +134,7 @@ def _show_notices(path: Path) -> None:
         print(f"{outcome}: {len(names):,} ({reason}), such as {names[0]!r}. {remedy_for(reason)}")
 
 
-def check_pairs(file: Path, saved: Saved, given: str | None) -> None:
+def check_pairs(file: Path, saved: ReadOptions, given: str | None) -> None:
     language = check_language(given or ENGLISH)
     reader = PairReader("summary", reference="reference", saved=saved)
     with closing(reader.batches(file)) as batches:

@@ -11,7 +11,13 @@ from extsum.corpora.tables.aligned import aligned_lines, looks_like_a_table
 from extsum.corpora.tables.cells import Row
 from extsum.corpora.tables.columns import SUMMARIES, Columns
 from extsum.corpora.tables.references import NUMBERED, references_in
-from extsum.corpora.tables.rows import PLAINLY, Saved, has_columns, is_table, read_rows
+from extsum.corpora.tables.rows import (
+    DEFAULT_OPTIONS,
+    ReadOptions,
+    has_columns,
+    is_table,
+    read_rows,
+)
 from extsum.errors import InputError
 from extsum.io.progress import Progress
 from extsum.metrics.inputs import BATCH
@@ -35,7 +41,7 @@ class PairReader:
     reference: str | None = None  # serves a table that lacks `references`
     synonyms: Sequence[Sequence[str]] = ()
     reference_files: Sequence[Path] = ()
-    saved: Saved = PLAINLY
+    saved: ReadOptions = DEFAULT_OPTIONS
     source: str | None = None  # the column of the summarised documents, if they are needed
 
     def batches(self, file: Path) -> Generator[PairBatch, None, None]:
@@ -87,7 +93,7 @@ class PairReader:
             )
         paths = (file, *self.reference_files)
         for path in paths:
-            if path.is_dir() or is_table(path, PLAINLY):
+            if path.is_dir() or is_table(path, DEFAULT_OPTIONS):
                 raise _not_lines(str(path))
         # Each file stays open for as long as its walk is kept.
         walks = [walk([path], lambda name: True) for path in paths]

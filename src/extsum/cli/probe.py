@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> None:
     )
     from extsum.api.probe_documents import edits_for, language_for
     from extsum.cli.probe_input import own_or_named, read_stories
-    from extsum.corpora.tables.rows import Saved
+    from extsum.corpora.tables.rows import ReadOptions
     from extsum.metrics.protocols import count_or_zero
     from extsum.probes.written import Written, export_edits
 
@@ -74,7 +74,7 @@ def run(arguments: Namespace) -> None:
         raise InputError("--export is the input file, and would replace it")
     if not isinstance(arguments.decoding or {}, dict):
         raise InputError("--decoding must be a JSON object")
-    saved = Saved(arguments.encoding, arguments.read_as)
+    saved = ReadOptions(arguments.encoding, arguments.read_as)
     language = language_for(arguments.system, arguments.language)
     leading = (arguments.findings_use, arguments.better)
     scoring = choose_scoring(

@@ -6,7 +6,7 @@ from typing import Any
 from extsum.api.probe_documents import check_references, make_stories
 from extsum.corpora.tables.columns import SUMMARIES, TEXTS, Columns
 from extsum.corpora.tables.references import NUMBERED, references_in
-from extsum.corpora.tables.rows import Saved, has_columns, read_rows
+from extsum.corpora.tables.rows import ReadOptions, has_columns, read_rows
 from extsum.engine.sources import one_file
 from extsum.errors import InputError
 from extsum.io.plugins import function_in
@@ -18,7 +18,7 @@ def read_stories(
     file: Path,
     text: str | None,
     summary: str | None,
-    saved: Saved,
+    saved: ReadOptions,
     accepted: list[str],
     language: str | None,
 ) -> list[Document]:

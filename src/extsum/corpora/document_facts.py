@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 LEAKED, HOLDS_REFERENCE = "leaked", "holds its reference"
-MARKS = pa.schema(
+FACTS = pa.schema(
     {
         "split": pa.string(),
         "unit": pa.int64(),  # the index of the split's first document with this text

@@ -13,7 +13,7 @@ import pyarrow as pa
 from extsum.corpora import READERS
 from extsum.corpora.copies import Copies, word_hashes
 from extsum.corpora.dealing_folds import assign_folds
-from extsum.corpora.document_facts import HOLDS_REFERENCE, LEAKED, MARKS
+from extsum.corpora.document_facts import FACTS, HOLDS_REFERENCE, LEAKED
 from extsum.corpora.labelled import noting_form, with_picks
 from extsum.corpora.labels import LabelForm
 from extsum.corpora.notices import NOTICES, Notices, full_id
@@ -118,7 +118,7 @@ def ingest(
                 writer.write(block)
 
     absent = Counter(row["split"] or "" for row in noted.rows if row["reason"] == ABSENT)
-    write_table(marks.noting(absent=absent, from_one=form.may_count_from_one), MARKS, rows)
+    write_table(marks.noting(absent=absent, from_one=form.may_count_from_one), FACTS, rows)
     write_table(notices, NOTICES, noted.rows)
     sizes = Counter(stub.split for stub in stubs)
     log.info("kept %s", ", ".join(f"{sizes[name]:,} {name}" for name in SPLITS))

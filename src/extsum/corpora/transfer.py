@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from extsum.corpora.copies import Copies, sketch
 from extsum.errors import InputError
-from extsum.io.splits import FITTING
+from extsum.io.splits import TRAIN_AND_VALID
 from extsum.io.storage import Output, read_blocks, write_json
 
 
@@ -16,7 +16,7 @@ def check_transfer(
     *, trained_on: Path, scored_on: Path, verdict: Output, split: str, names: list[str]
 ) -> None:
     """`names` are those of the two corpora."""
-    seen, scored = _documents(trained_on, FITTING), _documents(scored_on, split)
+    seen, scored = _documents(trained_on, TRAIN_AND_VALID), _documents(scored_on, split)
     texts = pa.chunked_array([*seen["text"].chunks, *scored["text"].chunks], pa.string())
     sketches = [sketch(text.as_py()) for text in texts]
     originals = Copies(sketches, lambda number: texts[number].as_py()).originals()

@@ -19,7 +19,7 @@ from extsum.engine.stage import all_stages
 from extsum.errors import InputError
 from extsum.io.downloads.catalogue import DATASET, DOWNLOADS
 from extsum.io.nested import leaves, map_leaves
-from extsum.io.splits import FITTING
+from extsum.io.splits import TRAIN_AND_VALID
 from extsum.metrics import METRICS
 from extsum.study import artifacts
 from extsum.study.catalogue import refuse_collisions
@@ -163,7 +163,7 @@ class Plan:
             "variant": any_of([*ablations, "shuffled"]),
             "words": any_of([*ablations, artifacts.ALL_WORDS]),
             "split": "valid|test",
-            "splits": rf"{FITTING}({FOLD}\d+)?|valid|test",
+            "splits": rf"{TRAIN_AND_VALID}({FOLD}\d+)?|valid|test",
             "against": f"({artifacts.AGAINST}[^/]+)?",
             "ending": "jsonl|csv",
             **dict.fromkeys(["shard", "seed", "limit", "fold"], r"\d+"),

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import PurePath
 
 from extsum.errors import InputError
-from extsum.metrics.interface import Metric, MetricColumn, Summarised
+from extsum.metrics.interface import Metric, MetricColumn, MetricInput
 
 MODELS = {"en": "FacebookAI/roberta-large", "zh": "google-bert/bert-base-chinese"}
 MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
@@ -68,7 +68,7 @@ class BertScore(Metric):
 
         self._encoder = TokenEncoder(place, revision, self.layer(language), device)
 
-    def score(self, summaries: Sequence[Summarised], language: str) -> list[list[float]]:
+    def score(self, summaries: Sequence[MetricInput], language: str) -> list[list[float]]:
         """Against several references, each column takes its best."""
         from extsum.metrics.token_vectors import greedy_matching
 

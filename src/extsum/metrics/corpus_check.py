@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from extsum.corpora.fold_view import training_sizes
-from extsum.corpora.tables.rows import Saved
+from extsum.corpora.tables.rows import ReadOptions
 from extsum.errors import InputError
 from extsum.io.storage import (
     Output,
@@ -77,7 +77,7 @@ def find_problems(
     for name, path in summaries.items():
         for split in scored[name]:
             try:
-                written = read_summaries(path, documents, split, Saved(**saved[name]))
+                written = read_summaries(path, documents, split, ReadOptions(**saved[name]))
             except InputError as error:
                 yield Problem(str(error).rstrip("."), f"Mend `systems.{name}.summaries`")
             else:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from extsum.metrics.interface import Metric, MetricColumn, Summarised
+from extsum.metrics.interface import Metric, MetricColumn, MetricInput
 from extsum.text.languages.table import LANGUAGES
 from extsum.text.languages.tokens import tokens_of
 
@@ -79,7 +79,7 @@ class Fragments(Metric):
     def settings(self, language: str) -> dict[str, object]:
         return {"impl": "fragments", "language": language, "tokens": LANGUAGES[language].tokeniser}
 
-    def score(self, summaries: Sequence[Summarised], language: str) -> list[list[float]]:
+    def score(self, summaries: Sequence[MetricInput], language: str) -> list[list[float]]:
         """An empty summary has 0 in every column."""
         of_sentence = lru_cache(50_000)(lambda sentence: tokens_of(sentence, language))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from extsum.errors import InputError
-from extsum.metrics.interface import Better, Metric, MetricColumn, Summarised
+from extsum.metrics.interface import Better, Metric, MetricColumn, MetricInput
 
 OFFERED = ("references", "source", "language")
 
@@ -52,10 +52,10 @@ class FunctionMetric(Metric):
     def settings(self, language: str) -> dict[str, object]:
         return {"impl": self._name} | ({"code": self._code} if self._code else {})
 
-    def score(self, summaries: Sequence[Summarised], language: str) -> list[list[float]]:
+    def score(self, summaries: Sequence[MetricInput], language: str) -> list[list[float]]:
         return [[self._value(one, language)] for one in summaries]
 
-    def _value(self, one: Summarised, language: str) -> float:
+    def _value(self, one: MetricInput, language: str) -> float:
         offered = {
             "references": [" ".join(text) for text in one.references],
             "source": " ".join(one.source),

@@ -39,7 +39,7 @@ def find_column(name: str, further: Iterable[MetricColumn]) -> MetricColumn:
     return next((column for column in further if column.name == name), MetricColumn(name))
 
 
-class Summarised(NamedTuple):
+class MetricInput(NamedTuple):
     """Each text is a tuple of sentences."""
 
     id: object
@@ -67,5 +67,5 @@ class Metric(ABC):
         """Return the fields of its signature: all that must agree for values to be comparable."""
 
     @abstractmethod
-    def score(self, summaries: Sequence[Summarised], language: str) -> Sequence[Sequence[float]]:
+    def score(self, summaries: Sequence[MetricInput], language: str) -> Sequence[Sequence[float]]:
         """Return a value for each summary and column."""

@@ -15,14 +15,14 @@ from extsum.io.plugins import function_in, plugin_hash
 from extsum.metrics import METRICS
 from extsum.metrics.columns import check_names
 from extsum.metrics.function import FunctionMetric
-from extsum.metrics.interface import Metric, Summarised
+from extsum.metrics.interface import Metric, MetricInput
 from extsum.metrics.protocols import Rouge, shown_limit
 from extsum.text.languages.words import first_words
 
-Named = str | Metric | Callable[..., float]
+MetricChoice = str | Metric | Callable[..., float]
 
 
-class Applied:
+class AppliedMetric:
     """A metric under the language and the word limit that ROUGE has."""
 
     def __init__(self, metric: Metric, rouge: Rouge) -> None:
@@ -42,11 +42,11 @@ class Applied:
             self.metric.load(self._language, str(Path(place).expanduser()), revision, device)
         self._is_loaded = True
 
-    def values(self, summaries: Sequence[Summarised]) -> np.ndarray:
+    def values(self, summaries: Sequence[MetricInput]) -> np.ndarray:
         """Return a row for each. It has NaN if the metric needs references, and there are none."""
         if not self._is_loaded:
             self.load()
-        rows: dict[Summarised, list[int]] = {}
+        rows: dict[MetricInput, list[int]] = {}
         for row, one in enumerate(summaries):
             if one.references or not self.metric.reads_references:
                 rows.setdefault(self._as_read(one), []).append(row)
@@ -57,18 +57,18 @@ class Applied:
             table[rows[one]] = values
         return table
 
-    def _as_read(self, one: Summarised) -> Summarised:
+    def _as_read(self, one: MetricInput) -> MetricInput:
         summary = first_words(one.summary, self._words, self._language)
         source = one.source if self.metric.reads_source else ()
-        return Summarised(one.id, tuple(summary), tuple(map(tuple, one.references)), tuple(source))
+        return MetricInput(one.id, tuple(summary), tuple(map(tuple, one.references)), tuple(source))
 
 
-def open_metrics(named: Sequence[Named] | Named, rouge: Rouge) -> list[Applied]:
+def open_metrics(named: Sequence[MetricChoice] | MetricChoice, rouge: Rouge) -> list[AppliedMetric]:
     """Each is `NAME`, `NAME,option=value`, `FILE.py:NAME`, a function or a `Metric`."""
-    listed: list[Named] = []
+    listed: list[MetricChoice] = []
     for one in [named] if isinstance(named, str) or not isinstance(named, Sequence) else named:
         listed += re.split(r",(?![^,]*=)", one) if isinstance(one, str) else filter(None, [one])
-    metrics = [Applied(_metric(one), rouge) for one in listed]
+    metrics = [AppliedMetric(_metric(one), rouge) for one in listed]
     check_names([column for one in metrics for column in one.columns])
     return metrics
 
@@ -82,7 +82,7 @@ def built_in(name: str, options: Mapping[str, Any]) -> Metric:
     return kind(**options)
 
 
-def _metric(named: Named) -> Metric:
+def _metric(named: MetricChoice) -> Metric:
     if isinstance(named, Metric):
         return named
     if callable(named):

@@ -22,8 +22,8 @@ from extsum.io.storage import (
     write_json,
 )
 from extsum.metrics.function import FunctionMetric
-from extsum.metrics.interface import Metric, Summarised
-from extsum.metrics.optional import Applied, built_in
+from extsum.metrics.interface import Metric, MetricInput
+from extsum.metrics.optional import AppliedMetric, built_in
 from extsum.metrics.protocols import Rouge
 
 
@@ -54,7 +54,7 @@ def opened(
     receipt: Path | None = None,
     device: str = "cpu",
     jobs_per_gpu: int = 1,
-) -> Iterator[Applied]:
+) -> Iterator[AppliedMetric]:
     """It is built in, or the `function` in a user's `file`. A model has a folder or a receipt."""
     metric: Metric
     if file:
@@ -62,7 +62,7 @@ def opened(
         metric = FunctionMetric(function_in(file, function, options), name, code=code)
     else:
         metric = built_in(name, options)
-    applied = Applied(metric, Rouge(**rouge))
+    applied = AppliedMetric(metric, Rouge(**rouge))
     with ExitStack() as stack:
         if receipt or model:
             from extsum.nn.training.hardware import claim_device  # imports torch
@@ -73,11 +73,11 @@ def opened(
         yield applied
 
 
-def values_schema(metric: Applied, *keys: pa.Field) -> pa.Schema:
+def values_schema(metric: AppliedMetric, *keys: pa.Field) -> pa.Schema:
     return pa.schema([*keys, *(pa.field(column.name, pa.float64()) for column in metric.columns)])
 
 
-def noting_signatures(output: Output, metric: Applied) -> Output:
+def noting_signatures(output: Output, metric: AppliedMetric) -> Output:
     return output.noting(signatures={column.name: metric.signature for column in metric.columns})
 
 
@@ -98,7 +98,7 @@ def score_metric(
                 rows = block.to_pydict()
                 own = texts.take([row_of[index] for index in rows["index"]]).to_pydict()
                 summaries = map(
-                    Summarised, rows["id"], rows["summary"], own["references"], own["sentences"]
+                    MetricInput, rows["id"], rows["summary"], own["references"], own["sentences"]
                 )
                 table = applied.values(list(summaries))
                 writer.write(rows | dict(zip(schema.names[len(keys) :], table.T, strict=True)))

@@ -9,7 +9,7 @@ from extsum.corpora.records import squeeze
 from extsum.corpora.tables.aligned import looks_like_a_table, read_lines
 from extsum.corpora.tables.cells import BadText, Row
 from extsum.corpora.tables.columns import Columns
-from extsum.corpora.tables.rows import Saved, is_table, read_rows
+from extsum.corpora.tables.rows import ReadOptions, is_table, read_rows
 from extsum.errors import InputError
 from extsum.io.storage import read_language, read_table
 from extsum.metrics.inputs import some_of
@@ -19,7 +19,9 @@ from extsum.text.prepare import MISSING, Text, summary_sentences
 log = logging.getLogger(__name__)
 
 
-def read_summaries(path: Path, documents: Path, split: str, saved: Saved) -> dict[str, list[str]]:
+def read_summaries(
+    path: Path, documents: Path, split: str, saved: ReadOptions
+) -> dict[str, list[str]]:
     """Return those of the split's documents that have one. One file can serve every split."""
     by_line, language = not is_table(path, saved), read_language(documents)
     columns = ["id", "split", *(["row", "rows"] if by_line else [])]
@@ -41,7 +43,7 @@ def read_summaries(path: Path, documents: Path, split: str, saved: Saved) -> dic
     return {name: lines for name, lines in found.items() if name not in long}
 
 
-def _by_id(path: Path, saved: Saved) -> dict[str, Text]:
+def _by_id(path: Path, saved: ReadOptions) -> dict[str, Text]:
     summaries: dict[str, Text] = {}
     seen = set()
     for row in read_rows(path, Columns(["id", "summary"]), saved):

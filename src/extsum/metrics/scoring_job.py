@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from extsum.corpora.tables.rows import Saved
+from extsum.corpora.tables.rows import ReadOptions
 from extsum.io.progress import Progress
 from extsum.io.storage import Output, block_writer, count_rows, read_blocks, read_metadata
 from extsum.metrics.corpus_check import OVERRULE, outside_problems, sample_of
@@ -59,7 +59,7 @@ def score(
     flags, warnings = Rouge(**rouge), Warnings("summary")
     written = {}
     if summaries:
-        written = read_summaries(summaries, documents or sentences, split, Saved(**saved))
+        written = read_summaries(summaries, documents or sentences, split, ReadOptions(**saved))
         stop_for(
             outside_problems(summaries, written, sample_of(sentences, "sentences")),
             accept,

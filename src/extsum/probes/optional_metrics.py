@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from extsum.io.storage import Output, read_language, read_table, write_table
-from extsum.metrics.interface import Summarised
-from extsum.metrics.optional import Applied
+from extsum.metrics.interface import MetricInput
+from extsum.metrics.optional import AppliedMetric
 from extsum.metrics.optional_jobs import noting_signatures, opened, values_schema
 from extsum.probes.cases import Case
 from extsum.probes.edits import Change, Edit
@@ -28,7 +28,7 @@ def add_values(cases: Sequence[Case], column: str, values: Iterable[float | None
 
 
 def values_of(
-    metric: Applied, cases: Sequence[Case], stories: Mapping[str, Document]
+    metric: AppliedMetric, cases: Sequence[Case], stories: Mapping[str, Document]
 ) -> np.ndarray:
     """The source is the document as it is, whatever the edit. A case without an answer has NaN."""
     answered = [row for row, case in enumerate(cases) if case["used"] is not None]
@@ -39,13 +39,13 @@ def values_of(
     return table
 
 
-def _summarised(case: Case, story: Document) -> Summarised:
+def _summarised(case: Case, story: Document) -> MetricInput:
     if case.get("answer") is None:
         sources = Edit(story, "", 0, Change(case["origins"], case["texts"])).sources
         summary = [sources[place] for place in case["used"]]
     else:
         summary = summary_sentences(case["answer"], story.language)
-    return Summarised(story.id, summary, story.references, story.sentences)
+    return MetricInput(story.id, summary, story.references, story.sentences)
 
 
 def probe_metric(*, cases: Path, sentences: Path, values: Output, **metric: Any) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from extsum.corpora.tables.columns import Columns
-from extsum.corpora.tables.rows import Saved, is_table, read_rows
+from extsum.corpora.tables.rows import ReadOptions, is_table, read_rows
 from extsum.errors import InputError
 from extsum.io.files import atomic
 from extsum.probes.edits import UNEDITED, Edit
@@ -27,7 +27,7 @@ class Written(ProbedSystem):
         read_as: str | None = None,
         max_words: int | None = None,
     ) -> None:
-        if not is_table(summaries, saved := Saved(encoding, read_as)) and summaries.is_file():
+        if not is_table(summaries, saved := ReadOptions(encoding, read_as)) and summaries.is_file():
             raise InputError(
                 f"{summaries} is no table, and probes need the `id` of each summary. If it is a "
                 "table under another name, set `read_as` or give --read-as."

@@ -26,7 +26,7 @@ def check(study: Study) -> None:
         _check_language(name, corpus, study.config.corpora[name])
         for experiment in study.experiments_of(name):
             study.comparisons(experiment, name)
-            study.further_columns(experiment, name)
+            study.optional_columns(experiment, name)
             probed = study.probed(experiment, name)
             trains = any(one.recipe and one.recipe.view.corpus == name for one in probed)
             if not corpus.has_references and (not probed or trains):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from extsum.io.splits import FITTING, splits_in
+from extsum.io.splits import TRAIN_AND_VALID, splits_in
 from extsum.metrics.protocols import Budget, Rouge
 from extsum.study.fit import Fit, Recipe
 from extsum.study.labelling import Labelling
@@ -57,7 +57,7 @@ class Evaluation:
         """Each is a corpus and one of its splits."""
         needed = [(self.view.corpus, self.view.split)]
         if self.recipe and not self.recipe.folds:
-            needed += [(self.recipe.view.corpus, one) for one in splits_in(FITTING)]
+            needed += [(self.recipe.view.corpus, one) for one in splits_in(TRAIN_AND_VALID)]
         return needed
 
     @property

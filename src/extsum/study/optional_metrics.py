@@ -34,7 +34,7 @@ def check_metrics(config: Config) -> None:
             raise InputError(f"run.metrics: unknown metric {name!r}; {hint}")
 
 
-def further_columns(config: Config, settings: Corpus) -> list[MetricColumn]:
+def optional_columns(config: Config, settings: Corpus) -> list[MetricColumn]:
     columns: list[MetricColumn] = []
     for name in config.run.metrics:
         if own := config.metrics.get(name):

@@ -11,7 +11,7 @@ from extsum.config.loading import corpus_layer, merge, validate
 from extsum.config.schema import Config
 from extsum.engine.sources import plain_path
 from extsum.errors import InputError
-from extsum.io.splits import FITTING
+from extsum.io.splits import TRAIN_AND_VALID
 from extsum.metrics.protocols import PROTOCOLS, Budget
 from extsum.study.evaluation import Evaluation, Metrics, Selection
 from extsum.study.family import TrainedFamily, families
@@ -111,7 +111,7 @@ class Resolver:
             else replace(evaluation, system=unblocked).name
         )
         variant = system.variant
-        view = View(corpus, FITTING, variant.ablation, variant.shuffled, system.arm.size)
+        view = View(corpus, TRAIN_AND_VALID, variant.ablation, variant.shuffled, system.arm.size)
         if not settings.split.folds:
             return self._swept(family, name, system, view, settings, task)
         # Each fold makes its own choice, as its test documents validate other folds.

@@ -24,7 +24,7 @@ from extsum.study.experiments import Experiment, resolve_experiments
 from extsum.study.family import families, labels_of
 from extsum.study.fit import Recipe
 from extsum.study.labelling import Labelling
-from extsum.study.optional_metrics import check_metrics, further_columns
+from extsum.study.optional_metrics import check_metrics, optional_columns
 from extsum.study.resolver import Resolver
 from extsum.study.system import Kind, System
 
@@ -193,14 +193,14 @@ class Study:
             else metric
         )
 
-    def further_columns(self, experiment: Experiment, corpus: str) -> tuple[MetricColumn, ...]:
+    def optional_columns(self, experiment: Experiment, corpus: str) -> tuple[MetricColumn, ...]:
         settings, config = self.corpora[corpus], self.config
         standard = [
             *ROUGE_METRICS,
             *(["meteor"] if settings.meteor.implementation != "none" else []),
         ]
         leading = self.leading_metric(experiment, corpus)
-        columns = further_columns(config, settings)
+        columns = optional_columns(config, settings)
         try:
             return ready_for_findings(leading, columns, config.report.better, standard)
         except InputError as error:
@@ -228,7 +228,7 @@ class Study:
             checks_corpus=experiment.design.checks_corpus,
             has_folds=bool(settings.split.folds),
             has_vectors=bool(settings.vectors),
-            further=self.further_columns(experiment, corpus),
+            further=self.optional_columns(experiment, corpus),
         )
         comparisons = []
         for target, system in experiment.targets.items():

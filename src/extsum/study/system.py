@@ -15,7 +15,7 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Part:
+class Component:
     """An encoder or an extractor."""
 
     name: str
@@ -69,8 +69,8 @@ class System:
     family: str
     kind: Kind
     method: str = ""  # which of its family's systems it is
-    encoder: Part | None = None
-    extractor: Part | None = None
+    encoder: Component | None = None
+    extractor: Component | None = None
     variant: Variant = Variant()
     arm: Arm = Arm()
     sentences: int = 0  # how many it picks, whatever the budget; 0 follows the budget

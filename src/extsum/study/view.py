@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from extsum.io.splits import FITTING
+from extsum.io.splits import TRAIN_AND_VALID
 
 FOLD = "@fold-"  # in a path, between a name and the number of a fold
 
@@ -26,16 +26,16 @@ class Ablation:
 @dataclass(frozen=True)
 class View:
     corpus: str
-    split: str  # valid or test, or FITTING for the training and validation splits together
+    split: str  # valid or test, or TRAIN_AND_VALID for the training and validation splits together
     ablation: Ablation | None = None
     shuffled: bool = False  # training reorders each document's sentences
     size: int = 0  # how many of the training documents; 0 is all
     fold: int = 0  # counted from 1; 0 is a corpus's own split
 
     def __post_init__(self) -> None:
-        assert self.split == FITTING or not (self.shuffled or self.size)
+        assert self.split == TRAIN_AND_VALID or not (self.shuffled or self.size)
 
     @property
     def splits(self) -> str:
         """Names the files that hold its words. One set of test documents serves all folds."""
-        return in_fold(self.split, self.fold) if self.split == FITTING else self.split
+        return in_fold(self.split, self.fold) if self.split == TRAIN_AND_VALID else self.split

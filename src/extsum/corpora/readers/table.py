@@ -12,7 +12,7 @@ from extsum.corpora.tables.aligned import partners_of
 from extsum.corpora.tables.cells import BadText, Row
 from extsum.corpora.tables.columns import SUMMARIES, TEXTS, Columns
 from extsum.corpora.tables.references import NUMBERED, references_in
-from extsum.corpora.tables.rows import Saved, tables
+from extsum.corpora.tables.rows import ReadOptions, tables
 from extsum.errors import InputError
 from extsum.io.split_names import SPLIT_NAMES, split_in_name
 from extsum.text.lines import LineBreaks, paragraphs_of
@@ -50,7 +50,7 @@ def read(
     numbers: Counter[str | None] = Counter()
     files, named_for_splits = [], set[str]()
 
-    for entry, rows in tables(paths, wanted, Saved(encoding, read_as)):
+    for entry, rows in tables(paths, wanted, ReadOptions(encoding, read_as)):
         files.append(str(entry.path))
         is_only_file = one_file and Path(entry.where) in paths
         file_split = split or (None if is_only_file else split_in_name(str(entry.path)))

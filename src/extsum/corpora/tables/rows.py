@@ -23,14 +23,14 @@ from extsum.io.split_names import SPLIT_NAMES, split_in_name
 NOT_TABLES = re.compile(r"dataset[_-](infos?|dict|metadata)\.json|state\.json|cache-\w+\.arrow")
 
 
-class Saved(NamedTuple):
+class ReadOptions(NamedTuple):
     """What a file's name does not say about it."""
 
     encoding: str = "utf-8"
     read_as: str | None = None  # the ending that it lacks, such as `jsonl` or `jsonl.gz`
 
 
-PLAINLY = Saved()
+DEFAULT_OPTIONS = ReadOptions()
 
 
 def _object_rows(where: str, objects: Objects, columns: Columns) -> Iterator[Row]:
@@ -132,7 +132,7 @@ def entry_rows(entry: Entry, columns: Columns, encoding: str = "utf-8") -> Itera
 
 
 def tables(
-    paths: Sequence[Path], columns: Columns, saved: Saved
+    paths: Sequence[Path], columns: Columns, saved: ReadOptions
 ) -> Iterator[tuple[Entry, Iterator[Row]]]:
     """Yield each file with its rows, which must be read before the next file is asked for."""
     partners = partners_of(paths)
@@ -168,7 +168,7 @@ def _table_files(root: Path, read_as: str | None) -> Iterator[Entry]:
         yield entry if is_known else entry.with_ending(f".{read_as}")
 
 
-def read_rows(path: Path, columns: Columns, saved: Saved = PLAINLY) -> Iterator[Row]:
+def read_rows(path: Path, columns: Columns, saved: ReadOptions = DEFAULT_OPTIONS) -> Iterator[Row]:
     """Read what a command was given, which may stand for the files beside it too."""
     if not path.exists():
         raise InputError(f"{path} does not exist")
@@ -179,13 +179,13 @@ def read_rows(path: Path, columns: Columns, saved: Saved = PLAINLY) -> Iterator[
         yield from rows
 
 
-def is_table(path: Path, saved: Saved) -> bool:
+def is_table(path: Path, saved: ReadOptions) -> bool:
     """Tell a table, or an archive that may hold one, from a plain text file."""
     endings = {suffix.strip().lower() for suffix in path.suffixes[-2:]}
     return bool(saved.read_as or endings & {*FORMATS, *ARCHIVES})
 
 
-def has_columns(path: Path, columns: Columns, saved: Saved) -> bool:
+def has_columns(path: Path, columns: Columns, saved: ReadOptions) -> bool:
     try:
         return bool(next(read_rows(path, columns, saved)))
     except InputError:

@@ -15,7 +15,7 @@ from extsum.families.kedzie.extractors import EXTRACTORS, IGNORE_LABELS
 from extsum.study.catalogue import refuse_collisions
 from extsum.study.family import TrainedFamily, embedding_settings
 from extsum.study.fit import Recipe
-from extsum.study.system import Kind, Part, System
+from extsum.study.system import Component, Kind, System
 
 TABLES: dict[str, Mapping[str, tuple[str, tuple[str, ...]]]] = {
     "encoder": ENCODERS,
@@ -107,8 +107,10 @@ def describe_part(role: str, name: str, settings: Corpus, config: Config) -> dic
     return {"name": "plugin", "class": plugin.name, "options": plugin.options}
 
 
-def _part(role: str, name: str) -> Part:
-    return Part(name, TITLES.get(name, "") if name in TABLES[role] else "", name == SIMPLEST[role])
+def _part(role: str, name: str) -> Component:
+    return Component(
+        name, TITLES.get(name, "") if name in TABLES[role] else "", name == SIMPLEST[role]
+    )
 
 
 def _plugins(config: Config, role: str) -> Mapping[str, Plugin]:

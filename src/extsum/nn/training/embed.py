@@ -12,7 +12,7 @@ from extsum.corpora.fold_view import Fold
 from extsum.errors import InputError
 from extsum.io.arrays import array_writer, ragged
 from extsum.io.progress import Progress
-from extsum.io.splits import FITTING, splits_in
+from extsum.io.splits import TRAIN_AND_VALID, splits_in
 from extsum.io.storage import Output, read_language, write_table
 from extsum.metrics.encoding import encode
 from extsum.nn.training.rouge_ids import write_rouge_ids
@@ -55,7 +55,7 @@ def embed(
     rows, matrix = np.zeros(len(words), np.int32), np.zeros((1, 0), np.float32)
     if vectors:
         rows, matrix = look_up(vectors, words)
-        if split == FITTING and not rows.any():
+        if split == TRAIN_AND_VALID and not rows.any():
             raise InputError(f"no word of the corpus has a vector in {vectors}")
     write_table(vocabulary, VOCABULARY, {"word": words, "count": counts, "vector": rows})
     with array_writer(table.noting(shape=matrix.shape), {"vectors": np.float32}) as writer:
@@ -63,7 +63,9 @@ def embed(
 
     for output, drop in ((rouge_ids, False), (rouge_ids_without_stopwords, True)):
         blocks = seen.blocks(sentences, ["sentences", "references"], "valid")
-        texts = (block.to_pydict().values() for block in (blocks if split == FITTING else ()))
+        texts = (
+            block.to_pydict().values() for block in (blocks if split == TRAIN_AND_VALID else ())
+        )
         write_rouge_ids(
             output,
             (encode(*text, stem=True, drop_stopwords=drop, language=language) for text in texts),
@@ -75,7 +77,7 @@ def split_sizes(shards: list[Path], split: str, fold: Fold) -> dict[str, int]:
     blocks = fold.blocks(shards, ["split"], split)
     found = Counter(name for block in blocks for name in block[0].to_pylist())
     sizes = {name: found[name] for name in splits_in(split)}
-    if split == FITTING and (missing := [name for name, size in sizes.items() if not size]):
+    if split == TRAIN_AND_VALID and (missing := [name for name, size in sizes.items() if not size]):
         raise InputError(
             f"models need documents to train and validate on, and the corpus has no {missing[0]} "
             "split. Give it one, or run only the experiment `baselines`."

@@ -33,7 +33,7 @@ def table(study: Study, experiment: str) -> Work:
             "probes": found.probing.probes,
             "rouge": rows[0].metrics.rouge,
             "metric": study.probed_metric(found, corpus),
-            "further": study.further_columns(found, corpus),
+            "further": study.optional_columns(found, corpus),
             "trained": {one.system.name: len(one.folds) for one in rows if one.recipe},
             "columns": {
                 "corpus": corpus,
