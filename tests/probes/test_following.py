@@ -197,6 +197,32 @@ def test_a_limit_hides_no_taste_for_position_within_it(texts):
     assert following(result)[0] == pytest.approx(50, abs=10)
 
 
+def test_a_limit_hides_no_taste_for_the_last_sentence_that_it_reads(texts):
+    result = probe(limited(fixed_and_by_content([-1], 2), 400), texts)
+    assert following(result)[0] == pytest.approx(33, abs=5)
+    assert "always takes the last sentence" in result.headline
+    assert "of what it reads" in result.headline
+
+
+@pytest.mark.parametrize(("words", "count"), [(130, 3), (400, 10)])
+def test_a_limit_is_found_though_most_sentences_within_it_are_picked(texts, words, count):
+    result = probe(limited(lambda text: by_content(text, count), words), texts)
+    assert row_of(result, "reach_in_words")["score"] == pytest.approx(words, abs=15)
+    assert "reads only" in result.headline and following(result)[0] < 10
+
+
+def test_copies_of_a_few_documents_show_no_reach():
+    texts = uneven(100)
+    for start in range(0, 100, 10):
+        result = probe(by_content, texts[start : start + 10] * 15)
+        assert "reach_in_words" not in result.table["metric"]
+
+
+def test_a_system_that_picks_everything_gets_no_verdict():
+    result = probe(lambda text: list(range(len(text))), documents(12))
+    assert result.headline.endswith("as it picks every sentence that it reads.")
+
+
 def test_lead_with_a_budget_in_words_has_no_input_limit(texts):
     result = probe("lead", texts, words=100)
     assert result.headline.startswith("lead follows mostly position")
@@ -241,11 +267,9 @@ def test_summaries_in_another_script_get_no_verdict(texts, first_letter):
     assert row_of(result, "follows_slot")["score"] is None
 
 
-def test_summaries_of_other_stories_get_no_verdict(shared_data):
-    rows = read(shared_data, "cnndm-test")[::100]
-    texts = [distinct(row["article"]) for row in rows]
-    others = {min(text): rows[number - 1]["reference"] for number, text in enumerate(texts)}
-    assert "no verdict" in probe(lambda text: others[min(text)], texts).headline
+def test_summaries_of_other_documents_get_no_verdict(texts):
+    others = {frozenset(text): texts[-number][3:6] for number, text in enumerate(texts[:40], 1)}
+    assert "no verdict" in probe(lambda text: others[frozenset(text)], texts[:40]).headline
 
 
 @pytest.mark.parametrize(
@@ -304,7 +328,10 @@ def test_a_bias_that_only_another_probe_finds_is_not_denied():
     result = probe(lead_if_coherent, texts, "slide")
     assert following(result)[0] == pytest.approx(0, abs=5)
     assert "When only one sentence is moved, it always takes the first sentence" in result.headline
-    assert verdicts(result)["follows position"] != "negligible"
+    assert result.headline.startswith("In shuffled text, lead_if_coherent follows mostly content")
+    intruded = probe(lead_if_coherent, texts, "intruder")
+    assert "it uses that in 100% of summaries" in intruded.headline
+    assert {verdicts(one)["follows position"] for one in (result, intruded)} == {"undecided"}
 
 
 @pytest.mark.parametrize("count", [40, 1000])

@@ -78,6 +78,12 @@ def quotes(text: str, source: str) -> bool:
     return len(_pairs(text) & _pairs(source)) >= min(QUOTED_PAIRS, len(_pairs(source)))
 
 
+def fit(text: str, sentences: Sequence[str]) -> int:
+    """Return how many of a text's words and word pairs a document has."""
+    words = _counts(text).keys() & chain(*map(_counts, sentences))
+    return len(words) + len(_pairs(text).intersection(chain(*map(_pairs, sentences))))
+
+
 def _further_sources(sentences: Sequence[str], text: str, best: int) -> Iterator[int]:
     """Yield the sentences that hold word pairs of `text` which no source so far explains."""
     unexplained = _pairs(text) - _pairs(sentences[best])

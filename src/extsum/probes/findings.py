@@ -71,7 +71,7 @@ class SystemFindings:
         yield from map(self._share, filter(None, [reading.position, reading.content]))
 
     def _share(self, share: Share) -> Found:
-        name, reading, interval = self._name, self._reading, Interval.of(share.row)
+        name, reading, interval = self._name, self._reading, share.interval
         verdict, claim = SHARES[share.size]
         detail = f"Of 100 picks, {share.what} decides {interval.shown()}."
         if share is reading.content and reading.is_too_noisy:
@@ -79,9 +79,10 @@ class SystemFindings:
             detail = f"Asked {phrases.how_noisy(reading)}."
         elif share is reading.position and not share.is_shown and reading.has_some_bias:
             verdict = "undecided"
-            claim = "{name} has a bias for or against some place, of unknown size."
+            claim = "{name} has a bias for or against some place, which this measure misses."
+            detail = f"Of 100 picks in shuffled text, position decides {interval.shown()}."
         elif verdict == "undecided":
-            detail += f" {phrases.what_would_decide(share)}"
+            detail += f" {phrases.what_would_decide(share, reading.facts.documents)}"
         text = f"{claim.format(name=name, what=share.what)} {detail}"
         return self._finding(f"{name} follows {share.what}", verdict, interval, text)
 
@@ -105,8 +106,9 @@ class SystemFindings:
                     f"{one.place} {Interval(*(end / 100 for end in one.use)).shown('', 2)} times"
                     for one in biases
                 ]
+                claim = phrases.favours_and_neglects(biases, self._reading.facts.limit)
                 text = (
-                    f"{self._name} {phrases.favours_and_neglects(biases)}. {WHERE[probe]}, it uses "
+                    f"{self._name} {claim}. {WHERE[probe]}, it uses "
                     f"{listed(uses)} as often as chance would."
                 )
                 furthest = max(biases, key=lambda one: abs(one.use.estimate - 100))
@@ -149,7 +151,7 @@ class SystemFindings:
             "lower": "the sources of {name} lie {slightly}later than the references' do",
             "negligible": "the sources of {name} lie about as early as the references' do",
         }
-        size = "On average, they lie {} hundredths of a text before the references' sources."
+        size = "The references' mean place minus its own is {} hundredths of a text."
         return self._signed((None, "earlier_than_references"), claims, size, SAME_PLACE)
 
     def _gain(self, probe: str) -> Interval:

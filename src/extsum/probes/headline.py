@@ -6,7 +6,7 @@ from extsum.common.wording import listed
 from extsum.probes import POSITION_PROBES, phrases
 from extsum.probes.following import HALF, MARGIN
 from extsum.probes.reading import Reading, Share
-from extsum.statistics.documents import at_most
+from extsum.statistics.documents import MIN_DOCUMENTS, at_most
 
 STEADY = 90  # a system that agrees with itself by so much has no noise worth naming
 
@@ -33,11 +33,20 @@ def _answer(reading: Reading, costs: Mapping[str, float] | None) -> Iterator[str
         yield f"{name} {phrases.reads_only(limit)}."
     if reading.untraced:
         yield f"There is no verdict on {name}, as {phrases.why_untraced(reading)}"
-    elif reading.position and reading.content:
-        subject = "within that it" if limit else name
-        verdict = _verdict(reading, subject, reading.position, reading.content)
-        yield verdict[0].upper() + verdict[1:] if limit else verdict
-        yield from _unexplained(reading, reading.position, reading.content)
+    elif (position := reading.position) and position.row["precision"].documents < MIN_DOCUMENTS:
+        advice = phrases.what_would_decide(position, reading.facts.documents)
+        yield f"There is no verdict on {name}. {advice}"
+    elif position and reading.content:
+        subject = "Within that it" if limit else name
+        if reading.has_bias_in_flowing_text and not position.is_shown:
+            subject = f"In shuffled text, {'within that it' if limit else name}"
+        yield _verdict(reading, subject, position, reading.content)
+        yield from _unexplained(reading, position, reading.content)
+    elif position:
+        yield f"Of 100 picks of {name}, position decides {_figure(position)}."
+        yield "It reads too few sentences in both shuffles to tell whether it follows content."
+    elif reading.facts.was_shuffled:
+        yield f"There is no verdict on {name}, as it picks every sentence that it reads."
     elif costs:
         yield f"{name} loses points under {', '.join(costs)}."
     elif costs is not None:
@@ -60,7 +69,8 @@ def _verdict(reading: Reading, subject: str, position: Share, content: Share) ->
     )
     if claim := _claim(first, second):
         return f"{subject} {claim}: {figures}."
-    advice = phrases.what_would_decide(first if first.size == "unknown" else second)
+    undecided = first if first.size == "unknown" else second
+    advice = phrases.what_would_decide(undecided, reading.facts.documents)
     return f"{subject} may follow position or content, but that is undecided: {figures}. {advice}"
 
 
@@ -110,6 +120,7 @@ def _unexplained(reading: Reading, position: Share, content: Share) -> Iterator[
 
 def _biases(reading: Reading) -> Iterator[str]:
     reach, within = reading.facts.reach, reading.content_within_reach
+    limit = reading.facts.limit
     if reach:
         yield f"It {phrases.never_uses(reach)}."
         if within and within.size == "most":
@@ -117,10 +128,13 @@ def _biases(reading: Reading) -> Iterator[str]:
         if not reach.leaves_a_choice:  # that says all
             return
     if biases := reading.biases["shuffle"]:
-        yield f"It {phrases.favours_and_neglects(biases)}."
+        yield f"It {phrases.favours_and_neglects(biases, limit)}."
     if moved := reading.biases["slide"]:
-        yield f"When only one sentence is moved, it {phrases.favours_and_neglects(moved)}."
+        yield f"When only one sentence is moved, it {phrases.favours_and_neglects(moved, limit)}."
     gain = reading.gain_when_first
     if not (biases or moved) and (gain.low > 0 or gain.high < 0):
         how = "more" if gain.estimate > 0 else "less"
         yield f"It uses a sentence {how} often if that comes first."
+    if reading.takes_intruders and not any(bias.is_favoured for bias in (*biases, *moved)):
+        used = reading.interval("intruder", "uses_intruder").estimate
+        yield f"If another text's sentence is put first, it uses that in {used:.0f}% of summaries."

@@ -16,7 +16,7 @@ from extsum.probes.edits import REPEAT, UNEDITED
 from extsum.probes.following import FOLLOWING, LINEAR, following, repeated_sentences
 from extsum.probes.further import key_of
 from extsum.probes.offers import Draws, Offers
-from extsum.probes.places import use_of_places
+from extsum.probes.places import TESTS, use_of_places
 from extsum.probes.reach import Reach, given_limit, measured_reach
 from extsum.probes.tally import Row, Tally, Testing
 from extsum.statistics.precision import Precision
@@ -35,6 +35,7 @@ class Facts:
     troubles: dict[str, list[str]]  # the documents' ids, by what went wrong
     declined: dict[str, int]  # by probe, the documents that it could not edit
     untraced: dict[str, float]  # by probe, the share of sentences without a source
+    was_shuffled: bool  # and it answered
     tied: float
     limit: Reach | None  # of its input, as given or as measured
     reach: Reach | None  # of its picks, if they end sooner for another reason
@@ -45,6 +46,9 @@ def measure_system(
 ) -> tuple[list[Row], Facts]:
     given = Tally(cases, testing)
     untraced = {probe: given.untraced(probe) for probe in given.ids}
+    for probe in untraced:
+        if (off_topic := given.off_topic(probe)) > MOST_UNTRACED:
+            untraced[probe] = max(untraced[probe], off_topic)
     limit = given_limit(given)
     reach = measured_reach(given) if untraced.get("shuffle", 1) <= MOST_UNTRACED else None
     read, rows = given, list[Row]()
@@ -73,6 +77,7 @@ def measure_system(
         troubles=dict(troubles),
         declined={probe: _declined(given, probe) for probe in probes},
         untraced=untraced,
+        was_shuffled="shuffle" in untraced and bool(given.answered("shuffle")),
         tied=sum(case["tied"] for case in cases) / len(cases),
         limit=limit,
         reach=reach,
@@ -224,7 +229,15 @@ def _intruder(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
     def uses(draws: Draws) -> tuple[int, int]:
         return sum(case["focus"] in case["used"] for case in draws), len(draws)
 
-    return tally.ratio("uses_intruder", tally.values(probe, ids, uses), ids)
+    def above_chance(draws: Draws) -> tuple[float, int]:
+        chance = sum(len(case["used"]) / case["seen"] for case in draws)
+        return uses(draws)[0] - chance, len(draws)
+
+    parts = tally.values(probe, ids, above_chance)
+    return [
+        *tally.ratio("uses_intruder", tally.values(probe, ids, uses), ids),
+        *tally.ratio("intruder_above_chance", parts, ids, TESTS),
+    ]
 
 
 def _sources(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:

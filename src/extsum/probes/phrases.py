@@ -15,7 +15,7 @@ def edit_in_words(probe: str) -> str:
     return PROBES[probe][2] if probe in PROBES else f"The probe {probe}"
 
 
-def favours_and_neglects(biases: Sequence[Bias]) -> str:
+def favours_and_neglects(biases: Sequence[Bias], limit: Reach | None) -> str:
     """Such as "favours the opening, and neglects the middle and the end"."""
     places = {
         "always takes": [one.place for one in biases if one.is_always],
@@ -23,7 +23,8 @@ def favours_and_neglects(biases: Sequence[Bias]) -> str:
         "neglects": [one.place for one in biases if not one.is_favoured],
     }
     *others, last = (f"{verb} {listed(names)}" for verb, names in places.items() if names)
-    return ", ".join([*others, f"and {last}" if others else last])
+    phrase = ", ".join([*others, f"and {last}" if others else last])
+    return f"{phrase} of what it reads" if limit else phrase
 
 
 def reads_only(limit: Reach) -> str:
@@ -47,7 +48,7 @@ def never_uses(reach: Reach) -> str:
 def why_untraced(reading: Reading) -> str:
     return (
         f"{reading.untraced:.0%} of its summaries' sentences cannot be traced to a source in the "
-        "text. It may write in another language or script, or too freely."
+        "text. It may write in another language or script, too freely, or about something else."
     )
 
 
@@ -56,6 +57,10 @@ def how_noisy(reading: Reading) -> str:
     return f"twice about one text, it agrees with itself by only {agreement:.0f} of 100"
 
 
-def what_would_decide(share: Share) -> str:
+def what_would_decide(share: Share, documents: int) -> str:
     estimate, margin = share.row.get("to_decide", (share.row["score"], MARGIN))
-    return share.row["precision"].what_would_decide(estimate, margin, is_bounded=True)
+    precision = share.row["precision"]
+    advice = precision.what_would_decide(estimate, margin, is_bounded=True)
+    if precision.documents < 0.9 * documents:
+        advice += f" That counts only distinct documents that can tell, of {documents:,} in all."
+    return advice

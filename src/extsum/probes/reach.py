@@ -13,6 +13,7 @@ from extsum.languages.words import count_words
 from extsum.probes.cases import Case
 from extsum.probes.offers import Offers
 from extsum.probes.tally import Tally
+from extsum.statistics.documents import MIN_DOCUMENTS
 
 # An edge is judged by the picks just before it, and those in as much text just after it.
 WINDOW = 0.25  # of the text before the edge
@@ -23,7 +24,8 @@ LEVEL = 1e-4  # for the fall between the two, as every offset is tried
 MOST_BEYOND, MOST_TRACED_BEYOND = 0.02, 0.15
 MOST_STRAYS = 0.03  # of all picks, to say that it hardly ever uses what it does read
 CLEARLY_BETTER = 3  # in log likelihood, for a unit to replace an earlier one
-SURELY_READ = 0.9  # of an input limit, since one in tokens falls at another word in each text
+SURELY_READ = 0.9  # of an input limit that falls at another word in each text
+MOST_LIKE_LEAD = 0.75  # the share of answers that may be a text's first sentences, under a limit
 NOTABLE = 0.01  # the least share of unread sentences that is mentioned
 LEAST_UNUSED = 0.1  # the same where no input is limited. Less is only a neglected last sentence
 
@@ -49,7 +51,8 @@ class Reach:
     edge: float  # the offset at which its last pick may end
     words: float  # about the same, in words
     unread: float  # the share of sentences that lie beyond it
-    leaves_a_choice: bool = True  # within it, the system leaves out most sentences, unlike Lead
+    leaves_a_choice: bool = True  # unlike Lead, the system does not just take the first sentences
+    thins_out: bool = False  # its picks get fewer towards the edge, as under a limit in tokens
     strays: int = 0  # the picks beyond it
 
     @property
@@ -58,7 +61,7 @@ class Reach:
 
     def narrowed(self, tally: Tally) -> Tally:
         """Return its cases as if the system had been given no more than this."""
-        edge = self.edge * (SURELY_READ if self.unit.measures_input else 1)
+        edge = self.edge * (SURELY_READ if self.thins_out else 1)
         # An edit with texts of its own has other sentences than the document, and stays as it is.
         moved = [case for case in tally.cases if not case["texts"]]
         (ends,) = _ends(tally, moved, [self.unit])
@@ -81,8 +84,9 @@ def given_limit(tally: Tally) -> Reach | None:
 
 def measured_reach(tally: Tally) -> Reach | None:
     """Return the offset at which its picks stop short, in the unit that tells it best."""
-    if not (cells := tally.cells("shuffle", tally.answered("shuffle"))):
+    if len(ids := tally.distinct(tally.answered("shuffle"))) < MIN_DOCUMENTS:
         return None
+    cells = tally.cells("shuffle", ids)
     cases, quoting = list(chain(*cells)), [list(map(_quoted_only, draws)) for draws in cells]
     offers = Offers.of_shuffles(quoting, len(tally.seeds))
     is_traced = any(case.get("quoted") is not None for case in cases)
@@ -102,8 +106,10 @@ def measured_reach(tally: Tally) -> Reach | None:
     words = edge if unit is WORDS else float(np.median(ends[WORDS][last_within]))
     unread = 1 - within.sum() / sum(len(case["origins"]) for case in cases)
     picked = (Offers.of_shuffles(cells, len(tally.seeds)) if is_traced else offers).picked
-    leaves_a_choice, strays = picked[within].mean() < 0.5, picked[~within].sum()
-    reach = Reach(unit, edge, words, unread, bool(leaves_a_choice), int(strays))
+    like_lead = np.mean([sorted(case["used"]) == [*range(len(case["used"]))] for case in cases])
+    strays = int(picked[~within].sum())
+    thins_out = unit.measures_input and _thins_out(ends[unit] / edge, offers)
+    reach = Reach(unit, edge, words, unread, bool(like_lead < MOST_LIKE_LEAD), thins_out, strays)
     is_unused = unread >= LEAST_UNUSED and strays <= MOST_STRAYS * picked.sum()
     return reach if reach.is_input_limit or is_unused else None
 
@@ -149,8 +155,16 @@ def _edge(ends: np.ndarray, offers: Offers, most_beyond: float) -> float | None:
     # A taste that fades would go on falling as it has done.
     earlier = up_to(-1)[best] - up_to(-2)[best]
     fading = before[best] / max(earlier, before[best])
-    few, many = round(after[best]), round(before[best])
+    # Seeds see the same shuffles, and may all answer alike.
+    few, many = round(after[best] / offers.seeds), round(before[best] / offers.seeds)
     return float(offsets[best]) if bdtr(few, few + many, fading / (1 + fading)) < LEVEL else None
+
+
+def _thins_out(places: np.ndarray, offers: Offers) -> bool:
+    """`places` are 1 at the edge. Picks that crowd before it are a taste for the end, and count."""
+    part = np.digitize(places, [0.5, SURELY_READ, 1], right=True)
+    picks, chance = (np.bincount(part, values, 4) for values in (offers.picked, offers.chance))
+    return bool(picks[2] * chance[1] < picks[1] * chance[2])
 
 
 def _log_likelihood(offers: Offers, within: np.ndarray) -> float:

@@ -94,10 +94,20 @@ class Reading:
         return self.interval("slide", "gain_when_first")
 
     @property
+    def takes_intruders(self) -> bool:
+        above_chance = self.interval("intruder", "intruder_above_chance")
+        return above_chance.low > 0 and above_chance.estimate >= MARGIN
+
+    @property
+    def has_bias_in_flowing_text(self) -> bool:
+        """A probe that keeps the order of most sentences has shown that position matters to it."""
+        gain = self.gain_when_first
+        return bool(self.biases["slide"]) or gain.low > 0 or gain.high < 0 or self.takes_intruders
+
+    @property
     def has_some_bias(self) -> bool:
         """A measure other than `follows_slot` has shown that position matters to it."""
-        gain = self.gain_when_first
-        return any(self.biases.values()) or bool(self.facts.reach) or gain.low > 0 or gain.high < 0
+        return bool(self.biases["shuffle"] or self.facts.reach) or self.has_bias_in_flowing_text
 
     def _share(self, what: str, metric: str) -> Share | None:
         row = self.rows.get(("shuffle", metric))

@@ -9,14 +9,16 @@ import numpy as np
 
 from extsum.metrics.interface import MetricColumn
 from extsum.metrics.protocols import Rouge
+from extsum.probes.alignment import fit
 from extsum.probes.cases import Case, traced_sentences
 from extsum.probes.edits import UNEDITED
 from extsum.probes.offers import Draws
-from extsum.statistics.documents import ScoredSplit
+from extsum.statistics.documents import MIN_DOCUMENTS, ScoredSplit
 from extsum.statistics.precision import Precision, unseen_share
 from extsum.statistics.significance import SeededScores, mean_interval
 
 Row = dict[str, Any]
+COMPARED_DOCUMENTS = 40  # enough to tell answers that are about something else
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,24 @@ class Tally:
         answered = (one for one in self.cases if one["probe"] == probe and one["used"] is not None)
         counts = [(case["unaligned"], traced_sentences(case)) for case in answered]
         return sum(none for none, _ in counts) / (sum(count for _, count in counts) or 1)
+
+    def off_topic(self, probe: str) -> float:
+        """Return about what share of its written answers are no nearer to their own document than
+        to another. Their sentences may all get sources, where the documents share a field."""
+        ids = self.distinct(self.answered(probe))[:COMPARED_DOCUMENTS]
+        texts = [self.documents[name]["document"] for name in ids]
+        answers = [draws[0].get("answer") for draws in self.cells(probe, ids)[: len(ids)]]
+        signs = [
+            np.sign(fit(answer, texts[number]) - fit(answer, texts[number - 1]))
+            for number, answer in enumerate(answers)
+            if answer
+        ]
+        # An answer about something else is as often nearer to the one as to the other.
+        return 1 - max(float(np.mean(signs)), 0) if len(signs) >= MIN_DOCUMENTS else 0
+
+    def distinct(self, ids: Sequence[str]) -> list[str]:
+        """Return one of each set of copies."""
+        return list({self.documents[name]["unit"]: name for name in ids}.values())
 
     def means(self, probe: str, ids: Sequence[str], columns: Sequence[str]) -> np.ndarray:
         def over_draws(draws: Draws) -> list[float]:
