@@ -25,7 +25,7 @@ def test_needs_follow_the_input_and_double_with_each_attempt(tmp_path, monkeypat
     )
     stage = DeclaredStage(run, "train")
     (ids := tmp_path / "results/corpora/mine/words/fitting/ids.arrow").parent.mkdir(parents=True)
-    estimates = (stage.memory(700, 1.5), stage.minutes(15, 1))
+    estimates = (stage.memory, stage.minutes)
     small = [estimate(TRAIN, 1) for estimate in estimates]
     with ids.open("wb") as file:
         file.truncate(10**9)

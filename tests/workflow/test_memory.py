@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import torch
 
-from extsum.engine.batches import batch_mb
 from extsum.engine.job import cause_of
 from extsum.engine.work import Cost
 from extsum.io.arrays import array_writer
 from extsum.io.storage import Output
+from extsum.study.batches import batch_mb
 from tests.studies import Study
 
 PER_TOKEN = Cost(mb_per_token=1, mb_per_sentence=1e-9)

@@ -13,8 +13,8 @@ rule analyse_picks:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(600, per_input_mb=3),
-        runtime=stage.minutes(15, per_input_mb=0.05),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -35,8 +35,8 @@ rule analyse_training:
         stage.log,
     localrule: True
     resources:
-        mem_mb=stage.memory(400, per_input_mb=5),
-        runtime=stage.minutes(10, per_input_mb=0.1),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -58,8 +58,8 @@ rule analyse_words:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(500, per_input_mb=3),
-        runtime=stage.minutes(10, per_input_mb=0.02),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -81,8 +81,8 @@ rule analyse_oracles:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(500, per_input_mb=2),
-        runtime=stage.minutes(10, per_input_mb=0.05),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:

@@ -11,8 +11,8 @@ rule copy_transformer:
         stage.log,
     localrule: True
     resources:
-        mem_mb=stage.memory(4000),
-        runtime=stage.minutes(60),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -34,8 +34,8 @@ rule split_pieces:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(1000),
-        runtime=stage.minutes(10, per_input_mb=0.1),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:

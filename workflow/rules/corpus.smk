@@ -11,8 +11,8 @@ rule fetch:
         stage.log,
     localrule: True
     resources:
-        mem_mb=stage.memory(500),
-        runtime=stage.minutes(60),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -33,8 +33,8 @@ rule ingest:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(500, per_input_mb=1),
-        runtime=stage.minutes(15, per_input_mb=0.05),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -54,8 +54,8 @@ rule check_corpus:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(1000, per_input_mb=0.2),
-        runtime=stage.minutes(10, per_input_mb=0.01),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -74,8 +74,8 @@ rule check_transfer:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(700, per_input_mb=4),
-        runtime=stage.minutes(10, per_input_mb=0.05),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -96,8 +96,8 @@ rule segment:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(1800, per_input_mb=0.2),
-        runtime=stage.minutes(10, per_input_mb=0.3),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -116,8 +116,8 @@ rule gather_split:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(400, per_input_mb=0.2),
-        runtime=stage.minutes(10, per_input_mb=0.02),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -136,8 +136,8 @@ rule label:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(500, per_input_mb=2),
-        runtime=stage.minutes(10, per_input_mb=0.1),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -157,8 +157,8 @@ rule gather_labels:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(400, per_input_mb=1),
-        runtime=stage.minutes(10, per_input_mb=0.02),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -178,8 +178,8 @@ rule gather_fold:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(400, per_input_mb=1),
-        runtime=stage.minutes(10, per_input_mb=0.02),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:

@@ -11,8 +11,8 @@ rule fetch_metric:
         stage.log,
     localrule: True
     resources:
-        mem_mb=stage.memory(4000),
-        runtime=stage.minutes(60),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -34,8 +34,8 @@ rule score_metric:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(600, per_input_mb=10),
-        runtime=stage.minutes(15, per_input_mb=10, of=rules.gather_split.output),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -56,8 +56,8 @@ rule probe_metric:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(1000, per_input_mb=60),
-        runtime=stage.minutes(15, per_input_mb=100, of=rules.gather_split.output),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:

@@ -1,8 +1,3 @@
-# A family reads word ids with their vectors, a frozen encoder's sentence vectors, or word pieces.
-# The last two are mapped and read a batch at a time, so only the first kind counts towards memory.
-word_files = [rules.embed.output, rules.variant.output, rules.reward.output]
-batched = [rules.embed.output.ids, rules.gather_encodings.output.vectors]
-
 stage = declared("train")
 
 
@@ -35,8 +30,8 @@ rule train:
         stage.log,
     threads: stage.threads
     resources:
-        mem_mb=stage.memory(700, per_input_mb=1.5, of=word_files, batches_of=batched),
-        runtime=stage.minutes(15, per_input_mb=1, of=[*batched, rules.split_pieces.output.pieces]),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -57,8 +52,8 @@ rule choose:
         stage.log,
     localrule: True
     resources:
-        mem_mb=stage.memory(400),
-        runtime=stage.minutes(5),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -93,8 +88,8 @@ rule predict:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(700, per_input_mb=0.5, of=word_files, batches_of=batched),
-        runtime=stage.minutes(15, per_input_mb=1, of=rules.gather_split.output),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -115,8 +110,8 @@ rule answer:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(1500, per_input_mb=60),
-        runtime=stage.minutes(30, per_input_mb=1),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -139,8 +134,8 @@ rule score:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(600, per_input_mb=0.5),
-        runtime=stage.minutes(15, per_input_mb=0.05),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -160,8 +155,8 @@ rule export:
         stage.log,
     localrule: True
     resources:
-        mem_mb=stage.memory(400, per_input_mb=10),
-        runtime=stage.minutes(10, per_input_mb=0.05),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -177,8 +172,8 @@ rule check_gpu:
         stage.log,
     retries: 0
     resources:
-        mem_mb=stage.memory(1000),
-        runtime=stage.minutes(5),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:

@@ -12,8 +12,8 @@ rule reward:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(500, per_input_mb=2),
-        runtime=stage.minutes(10, per_input_mb=0.05),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:

@@ -10,8 +10,8 @@ rule fetch_encoder:
         stage.log,
     localrule: True
     resources:
-        mem_mb=stage.memory(1500),
-        runtime=stage.minutes(60),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -32,8 +32,8 @@ rule encode:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(2500, per_input_mb=5),
-        runtime=stage.minutes(20, per_input_mb=15),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -53,8 +53,8 @@ rule gather_encodings:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(500, per_input_mb=0.05),
-        runtime=stage.minutes(10, per_input_mb=0.01),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:

@@ -11,8 +11,8 @@ rule perturb:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(1500, per_input_mb=60),
-        runtime=stage.minutes(15, per_input_mb=1),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -37,8 +37,8 @@ rule probe:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(1500, per_input_mb=60, of=rules.gather_split.output),
-        runtime=stage.minutes(30, per_input_mb=10, of=rules.perturb.output),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -58,8 +58,8 @@ rule export_edits:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(500, per_input_mb=60),
-        runtime=stage.minutes(10, per_input_mb=0.5),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:

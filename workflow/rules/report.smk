@@ -30,8 +30,8 @@ rule report:
         stage.log,
     localrule: True
     resources:
-        mem_mb=stage.memory(1500, per_input_mb=5),
-        runtime=stage.minutes(30, per_input_mb=0.5),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:

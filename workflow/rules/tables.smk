@@ -18,8 +18,8 @@ rule table:
         stage.log,
     localrule: True
     resources:
-        mem_mb=stage.memory(1000, per_input_mb=30),
-        runtime=stage.minutes(10, per_input_mb=0.1),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -43,8 +43,8 @@ rule describe:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(500, per_input_mb=1),
-        runtime=stage.minutes(10, per_input_mb=0.02),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:

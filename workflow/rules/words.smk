@@ -16,8 +16,8 @@ rule embed:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(1200, per_input_mb=1),
-        runtime=stage.minutes(15, per_input_mb=0.02),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -37,8 +37,8 @@ rule tag:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(3000, per_input_mb=2),
-        runtime=stage.minutes(10, per_input_mb=1),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:
@@ -60,8 +60,8 @@ rule variant:
     log:
         stage.log,
     resources:
-        mem_mb=stage.memory(400, per_input_mb=2),
-        runtime=stage.minutes(10, per_input_mb=0.02),
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
     params:
         key=stage.key,
     shell:

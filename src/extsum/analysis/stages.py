@@ -4,7 +4,7 @@ from typing import Any
 
 from extsum.corpora.stages import sentences_of
 from extsum.engine.artifact import Artifact
-from extsum.engine.stage import stage
+from extsum.engine.stage import Estimate, stage
 from extsum.engine.work import Work
 from extsum.io.splits import TRAIN_AND_VALID
 from extsum.nn.stages import tags_of
@@ -26,6 +26,8 @@ def analyses_of(study: Study) -> dict[str, Artifact]:
 
 @stage(
     "extsum.analysis.explaining.picks:analyse",
+    memory=Estimate(600, 3),
+    minutes=Estimate(15, 0.05),
     overlap=analysis("overlap"),
     positions=analysis("positions"),
     picks=analysis("picks"),
@@ -48,6 +50,8 @@ def analyse_picks(study: Study) -> Work:
 
 @stage(
     "extsum.analysis.explaining.training:analyse",
+    memory=Estimate(400, 5),
+    minutes=Estimate(10, 0.1),
     curves=analysis("curves"),
     stopping=analysis("stopping"),
 )
@@ -61,6 +65,7 @@ def analyse_training(study: Study) -> Work:
 
 @stage(
     "extsum.analysis.explaining.words:analyse",
+    memory=Estimate(500, 3),
     coverage=analysis("coverage"),
     ablated=analysis("ablated"),
 )
@@ -83,6 +88,8 @@ def analyse_words(study: Study) -> Work:
 
 @stage(
     "extsum.analysis.explaining.oracles:analyse",
+    memory=Estimate(500, 2),
+    minutes=Estimate(10, 0.05),
     oracles=analysis("oracles"),
     oracle_histograms=analysis("oracle_histograms"),
     lengths=analysis("lengths"),

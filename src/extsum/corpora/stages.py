@@ -9,7 +9,7 @@ from extsum.config.corpus import Corpus
 from extsum.config.formats import READER_OPTIONS, TABULAR
 from extsum.engine.artifact import File
 from extsum.engine.sources import Source, expand, named_sources
-from extsum.engine.stage import stage
+from extsum.engine.stage import Estimate, Pace, stage
 from extsum.engine.work import Cost, Work
 from extsum.errors import InputError
 from extsum.io.folders import files_in
@@ -35,13 +35,21 @@ def sentences_of(study: Study, corpus: str) -> list[File]:
     return artifacts.SENTENCES.shards(study.corpora[corpus].shards, corpus=corpus)
 
 
-@stage("extsum.io.downloads.fetch:fetch", fetches=True, receipt=artifacts.RECEIPT)
+@stage(
+    "extsum.io.downloads.fetch:fetch",
+    memory=Estimate(500),
+    minutes=Estimate(60),
+    fetches=True,
+    receipt=artifacts.RECEIPT,
+)
 def fetch(study: Study, download: str) -> Work:
     return Work(settings={"name": download})
 
 
 @stage(
     "extsum.corpora.ingest:ingest",
+    minutes=Estimate(15, 0.05),
+    pace=Pace(2, 0.8),
     documents=artifacts.DOCUMENTS,
     notices=artifacts.NOTICES,
     marks=artifacts.MARKS,
@@ -74,7 +82,12 @@ def ingest(study: Study, corpus: str) -> Work:
     )
 
 
-@stage("extsum.metrics.corpus_check:check_corpus", verdict=artifacts.CHECKED)
+@stage(
+    "extsum.metrics.corpus_check:check_corpus",
+    memory=Estimate(1000, 0.2),
+    minutes=Estimate(10, 0.01),
+    verdict=artifacts.CHECKED,
+)
 def check_corpus(study: Study, corpus: str) -> Work:
     settings = study.corpora[corpus]
     evaluations = [one for one in study.evaluations if one.view.corpus == corpus]
@@ -110,7 +123,12 @@ def check_corpus(study: Study, corpus: str) -> Work:
     )
 
 
-@stage("extsum.corpora.transfer:check_transfer", verdict=artifacts.TRANSFER_CHECKED)
+@stage(
+    "extsum.corpora.transfer:check_transfer",
+    memory=Estimate(700, 4),
+    minutes=Estimate(10, 0.05),
+    verdict=artifacts.TRANSFER_CHECKED,
+)
 def check_transfer(study: Study, corpus: str, source: str, split: str) -> Work:
     return Work(
         inputs={
@@ -123,6 +141,9 @@ def check_transfer(study: Study, corpus: str, source: str, split: str) -> Work:
 
 @stage(
     "extsum.text.segment:segment",
+    memory=Estimate(1800, 0.2),
+    minutes=Estimate(10, 0.3),
+    pace=Pace(2, 7),
     skipped_imports=("torch",),
     sentences=artifacts.SENTENCES,
 )
@@ -139,7 +160,7 @@ def segment(study: Study, corpus: str, shard: str) -> Work:
     )
 
 
-@stage("extsum.corpora.gather:gather_split", sentences=artifacts.SPLIT)
+@stage("extsum.corpora.gather:gather_split", memory=Estimate(400, 0.2), sentences=artifacts.SPLIT)
 def gather_split(study: Study, corpus: str, split: str) -> Work:
     return Work(inputs={"shards": sentences_of(study, corpus)}, settings={"split": split})
 

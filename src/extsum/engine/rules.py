@@ -13,15 +13,15 @@ from pkgutil import resolve_name
 from types import SimpleNamespace
 from typing import Any, Protocol, TypeVar
 
-from extsum.engine.batches import batch_mb
+from extsum.engine.artifact import Artifact
 from extsum.engine.orders import Job
+from extsum.engine.source_keys import each_source
 from extsum.engine.sources import expand
 from extsum.engine.stage import Stage, all_stages
 from extsum.errors import InputError
 from extsum.io.folders import files_in
 from extsum.io.nested import leaves
 from extsum.io.sealed import digest
-from extsum.study.artifacts import CHECKED, TRANSFER_CHECKED
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -59,6 +59,8 @@ class DeclaredStage:
         self.key = signed(lambda wildcards: digest(self._job(wildcards).key, 16))
         self.threads = signed(lambda wildcards: self._job(wildcards).threads)
         self.if_stale = signed(lambda wildcards: self._inputs(run.trigger, wildcards))
+        self.memory = signed(lambda wildcards, attempt: self._memory(wildcards, attempt))
+        self.minutes = signed(lambda wildcards, attempt: self._minutes(wildcards, attempt))
 
     def needs(self, *outputs: Any) -> Callable[[Any], list[str]]:
         """Return an input function: those of other rules' `outputs` that a job reads, if any."""
@@ -67,40 +69,23 @@ class DeclaredStage:
 
     def waits_for(self, *outputs: str) -> Callable[[Any], list[str]]:
         """Return an input function for checks that must pass first, but shape no result."""
-        assert {*outputs} <= {
-            f"{self._run.results}/{one.pattern}" for one in (CHECKED, TRANSFER_CHECKED)
-        }
         return signed(lambda wildcards: self._inputs(self._run.checks, wildcards))
 
-    def memory(
-        self, mb: float, per_input_mb: float = 0, of: Any = None, batches_of: Any = ()
-    ) -> Callable[..., int]:
-        """Estimate a job's MB from the size of its inputs, or only of the outputs `of`.
+    def _memory(self, wildcards: Any, attempt: int) -> int:
+        job, (mb, per_input_mb, of) = self._job(wildcards), self._stage.memory
+        mb += job.cost.more_memory_mb + per_input_mb * self._input_mb(job, of)
+        if job.cost.estimator:
+            mb += resolve_name(job.cost.estimator)(job.cost, list(job.origins))
+        return _doubled(mb, attempt) + SNAKEMAKE_MB * self._run.on_cluster
 
-        A model's batches come on top. The outputs `batches_of` hold their documents.
-        """
-        more = SNAKEMAKE_MB if self._run.on_cluster else 0
+    def _minutes(self, wildcards: Any, attempt: int) -> int:
+        job, (minutes, per_input_mb, of) = self._job(wildcards), self._stage.minutes
+        minutes += per_input_mb * job.cost.time_factor * self._input_mb(job, of)
+        return _doubled(minutes, attempt)
 
-        def mem_mb(wildcards: Any, attempt: int) -> int:
-            job = self._job(wildcards)
-            estimate = mb + job.cost.more_memory_mb + per_input_mb * _input_mb(job, of)
-            estimate += batch_mb(job.cost, list(_read(job, map(str, batches_of))))
-            if job.cost.estimator:
-                estimate += resolve_name(job.cost.estimator)(job.cost, list(job.origins))
-            return more + _doubled(estimate, attempt)
-
-        return signed(mem_mb)
-
-    def minutes(
-        self, minutes: float, per_input_mb: float = 0, of: Any = None
-    ) -> Callable[..., int]:
-        def runtime(wildcards: Any, attempt: int) -> int:
-            job = self._job(wildcards)
-            return _doubled(
-                minutes + per_input_mb * job.cost.time_factor * _input_mb(job, of), attempt
-            )
-
-        return signed(runtime)
+    def _input_mb(self, job: Job, of: Iterable[Artifact]) -> float:
+        patterns = [f"{self._run.results}/{artifact.patterns[0]}" for artifact in of]
+        return _megabytes(_read(job, patterns or job.reads)) if job.inputs else _sources_mb(job)
 
     def _job(self, wildcards: Any) -> Job:
         try:
@@ -132,12 +117,10 @@ def _megabytes(paths: Iterable[str | Path]) -> float:
     return total / 1e6
 
 
-def _input_mb(job: Job, of: Any) -> float:
-    if job.inputs:
-        return _megabytes(_read(job, map(str, leaves(of, str)) if of else job.reads))
-    # A job that reads no other's output is sized by the user's files and by its downloads.
-    by_split = job.key["sources"].get("paths", {}).values()
-    size = sum(_pattern_mb(pattern) for source in by_split for pattern in source["paths"])
+def _sources_mb(job: Job) -> float:
+    """A job that reads no other's output is sized by the user's files and by its downloads."""
+    sources = each_source(job.key["sources"])
+    size = sum(_pattern_mb(pattern) for source in sources for pattern in source.get("paths", ()))
     for receipt in _read(job, job.reads):
         with suppress(OSError, ValueError, KeyError):
             size += json.loads(Path(receipt).read_bytes())["bytes"] / 1e6

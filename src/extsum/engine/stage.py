@@ -5,74 +5,79 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from extsum.engine.artifact import Artifact
 from extsum.engine.work import Work
-from extsum.study.family import families
 
-Planner = Callable[..., Work]  # of the study and the wildcards
-FOLDERS_WITH_STAGES = (
-    "analysis", "corpora", "families", "metrics", "nn", "oracles", "probes", "report.pages",
-    "report.tables",
-)  # fmt: skip
+PACKAGE = Path(__file__).parents[1]
 # NLTK imports these if it can. They take a second, and fail where torch is skipped.
 NLTK_EXTRAS = ("scipy.stats", "sklearn")
 
 
+class Estimate(NamedTuple):
+    """The MB or the minutes that a job asks for. They double with each further attempt."""
+
+    fixed: float
+    per_input_mb: float = 0
+    of: tuple[Artifact, ...] = ()  # the inputs that count, if not all do
+
+
+class Pace(NamedTuple):
+    """A first guess at the seconds of a 2 GHz core, for the time left. MB are the data set's."""
+
+    fixed: float
+    per_mb: float = 0
+    per_mb_and_factor: float = 0  # times the `time_factor` of the job's cost
+
+
+USUAL_MEMORY, USUAL_MINUTES, USUAL_PACE = Estimate(500, 1), Estimate(10, 0.02), Pace(0.3, 0.1)
+
+
 @dataclass(frozen=True)
 class Stage:
-    name: str  # also that of its rule
+    plan: Callable[..., Work]  # of the study and the wildcards
     function: str  # as `module:name`
     outputs: Mapping[str, Artifact]  # by the function's arguments
-    plan: Planner
-    libraries: tuple[str, ...]  # those whose version shapes its result
-    reads_words: bool  # so do the libraries that find, stem and drop the words of its corpus
-    fetches: bool  # it only downloads, so no change of code repeats it, and it is not cached
-    resumes: bool  # its function takes the path of a `checkpoint`
-    by_seed: bool  # its one output has rows for each of its `seeds`, which are cached apart
-    skipped_imports: tuple[str, ...]  # optional ones on which a library would spend seconds
+    memory: Estimate = USUAL_MEMORY
+    minutes: Estimate = USUAL_MINUTES
+    pace: Pace = USUAL_PACE
+    may_use_gpu: bool = False
+    lends_gpu: bool = False  # other stages take the GPU that a profile gives to this one
+    libraries: tuple[str, ...] = ()  # those whose version shapes its result
+    reads_words: bool = False  # so do further libraries, which the plan knows
+    fetches: bool = False  # it only downloads: no change of code repeats it, and it is not cached
+    resumes: bool = False  # its function takes the path of a `checkpoint`
+    by_seed: bool = False  # its one output has rows for each of its `seeds`, which are cached apart
+    skipped_imports: tuple[str, ...] = ()  # optional ones on which a library would spend seconds
+
+    @property
+    def name(self) -> str:
+        """Also that of its rule."""
+        return self.plan.__name__
 
     @cached_property
     def job_name(self) -> str:
-        """The pattern of its jobs' names, such as `train/{corpus}/{system}/{seed}`."""
+        """The pattern of its jobs' names: its own name, and then the wildcards."""
         pattern = next((artifact.pattern for artifact in self.outputs.values()), "")
         return "/".join([self.name, *re.findall(r"\{[^/]*\}", pattern)])
 
 
-def stage(
-    function: str,
-    /,
-    *,
-    libraries: tuple[str, ...] = (),
-    reads_words: bool = False,
-    fetches: bool = False,
-    resumes: bool = False,
-    by_seed: bool = False,
-    skipped_imports: tuple[str, ...] = (),
-    **outputs: Artifact,
-) -> Callable[[Planner], Stage]:
-    """Declare a stage, on the function that says what one of its jobs needs."""
+def stage(function: str, /, **given: Any) -> Callable[[Callable[..., Work]], Stage]:
+    """Declare a stage, on the function that says what one of its jobs needs.
 
-    def declare(plan: Planner) -> Stage:
-        return Stage(
-            plan.__name__,
-            function,
-            outputs,
-            plan,
-            libraries,
-            reads_words,
-            fetches,
-            resumes,
-            by_seed,
-            skipped_imports,
-        )
-
-    return declare
+    An `Artifact` is an output, by the argument that takes it. The others are fields of `Stage`.
+    """
+    outputs = {name: value for name, value in given.items() if isinstance(value, Artifact)}
+    others = {name: value for name, value in given.items() if name not in outputs}
+    return lambda plan: Stage(plan, function, outputs, **others)
 
 
 @cache
 def all_stages() -> dict[str, Stage]:
-    modules = [f"extsum.{folder}.stages" for folder in FOLDERS_WITH_STAGES]
-    modules += [family.stages for family in families().values() if family.stages]
-    values = (value for module in modules for value in vars(import_module(module)).values())
+    """Return those that any `stages.py` of the package declares."""
+    folders = sorted(path.parent.relative_to(PACKAGE) for path in PACKAGE.rglob("stages.py"))
+    modules = (import_module(".".join(["extsum", *folder.parts, "stages"])) for folder in folders)
+    values = (value for module in modules for value in vars(module).values())
     return {value.name: value for value in values if isinstance(value, Stage)}

@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 
-from extsum.engine.stage import stage
+from extsum.engine.stage import Estimate, Pace, stage
 from extsum.engine.work import Work, on_device
 from extsum.errors import InputError
+from extsum.families.bertsum.stages import PIECES
+from extsum.families.neusum.stages import REWARDS
+from extsum.families.pretrained.stages import SENTENCE_VECTORS
+from extsum.nn.stages import embed
 from extsum.study import artifacts
 from extsum.study.family import families, trained_family
 from extsum.study.fit import Fit, Recipe
@@ -12,10 +16,18 @@ from extsum.study.study import Study
 from extsum.study.winner import work_of
 
 TRAIN = "extsum.nn.training.train:train"
+# A model holds these in memory. Sentence vectors and word pieces are read a batch at a time.
+LOADED = (*embed.outputs.values(), artifacts.VARIANT, REWARDS)
+DOCUMENTS = (artifacts.IDS, SENTENCE_VECTORS, PIECES)
 
 
 @stage(
     TRAIN,
+    memory=Estimate(700, 1.5, of=LOADED),
+    minutes=Estimate(15, 1, of=DOCUMENTS),
+    pace=Pace(0.3, 0, 25),
+    may_use_gpu=True,
+    lends_gpu=True,
     libraries=("numba", "numpy", "torch"),
     resumes=True,
     weights=artifacts.WEIGHTS,
@@ -39,7 +51,12 @@ def train(study: Study, corpus: str, system: str, seed: str) -> Work:
     return replace(work, notes=notes, waits_for=checked)
 
 
-@stage("extsum.nn.training.sweep:choose", choice=artifacts.CHOICE)
+@stage(
+    "extsum.nn.training.sweep:choose",
+    memory=Estimate(400),
+    minutes=Estimate(5),
+    choice=artifacts.CHOICE,
+)
 def choose(study: Study, corpus: str, system: str) -> Work:
     recipe = study.find_recipe(corpus, system)
     if not recipe.points:
@@ -51,13 +68,27 @@ def choose(study: Study, corpus: str, system: str) -> Work:
     return Work(inputs={"curves": curves}, settings={"grid": study.resolver.grids[corpus, system]})
 
 
-@stage("extsum.nn.training.check_gpu:check_gpu")
+@stage(
+    "extsum.nn.training.check_gpu:check_gpu",
+    memory=Estimate(1000),
+    minutes=Estimate(5),
+    may_use_gpu=True,
+)
 def check_gpu(study: Study) -> Work:
     return on_device(Work(), study.config, is_large=True)
 
 
 # Each family names its own function.
-@stage("", reads_words=True, by_seed=True, predictions=artifacts.PREDICTIONS)
+@stage(
+    "",
+    memory=Estimate(700, 0.5, of=LOADED),
+    minutes=Estimate(15, 1, of=(artifacts.SPLIT,)),
+    pace=Pace(0.4, 0.1, 0.8),
+    may_use_gpu=True,
+    reads_words=True,
+    by_seed=True,
+    predictions=artifacts.PREDICTIONS,
+)
 def predict(study: Study, corpus: str, system: str, split: str) -> Work:
     evaluation = study.find_evaluation(corpus, system, split)
     work = families()[evaluation.system.family].prediction(evaluation, study.config)

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 
 from extsum.engine.sources import Source, expand
-from extsum.engine.stage import NLTK_EXTRAS, stage
+from extsum.engine.stage import NLTK_EXTRAS, Estimate, Pace, stage
 from extsum.engine.work import Cost, Work, on_device
 from extsum.metrics import METRICS
 from extsum.metrics.function import FunctionMetric
@@ -18,7 +18,13 @@ JAVA_MB = 2500
 MODEL_MB = 3500
 
 
-@stage("extsum.metrics.optional_jobs:fetch_metric", fetches=True, receipt=artifacts.METRIC_RECEIPT)
+@stage(
+    "extsum.metrics.optional_jobs:fetch_metric",
+    memory=Estimate(4000),
+    minutes=Estimate(60),
+    fetches=True,
+    receipt=artifacts.METRIC_RECEIPT,
+)
 def fetch_metric(study: Study, corpus: str, metric: str) -> Work:
     settings = study.corpora[corpus]
     options = options_of(metric, settings)
@@ -27,6 +33,10 @@ def fetch_metric(study: Study, corpus: str, metric: str) -> Work:
 
 @stage(
     "extsum.metrics.optional_jobs:score_metric",
+    memory=Estimate(600, 10),
+    minutes=Estimate(15, 10, of=(artifacts.SPLIT,)),
+    pace=Pace(1, 0, 100),
+    may_use_gpu=True,
     reads_words=True,
     by_seed=True,
     values=artifacts.VALUES,
@@ -42,7 +52,13 @@ def score_metric(study: Study, corpus: str, system: str, metric: str, split: str
 
 
 @stage(
-    "extsum.probes.optional_metrics:probe_metric", reads_words=True, values=artifacts.PROBED_VALUES
+    "extsum.probes.optional_metrics:probe_metric",
+    memory=Estimate(1000, 60),
+    minutes=Estimate(15, 100, of=(artifacts.SPLIT,)),
+    pace=Pace(1, 0, 1000),
+    may_use_gpu=True,
+    reads_words=True,
+    values=artifacts.PROBED_VALUES,
 )
 def probe_metric(study: Study, corpus: str, system: str, metric: str, experiment: str) -> Work:
     evaluation = study.find_evaluation(corpus, system, study.experiments[experiment].split)
@@ -87,6 +103,9 @@ def _measuring(study: Study, evaluation: Evaluation, name: str) -> Work:
 
 @stage(
     "extsum.metrics.scoring_job:score",
+    memory=Estimate(600, 0.5),
+    minutes=Estimate(15, 0.05),
+    pace=Pace(0.3, 0.05),
     reads_words=True,
     skipped_imports=NLTK_EXTRAS,
     by_seed=True,
@@ -137,7 +156,12 @@ def score(study: Study, corpus: str, system: str, split: str, against: str) -> W
     )
 
 
-@stage("extsum.report.export:export", file=artifacts.EXPORT)
+@stage(
+    "extsum.report.export:export",
+    memory=Estimate(400, 10),
+    minutes=Estimate(10, 0.05),
+    file=artifacts.EXPORT,
+)
 def export(study: Study, corpus: str, system: str, split: str, ending: str) -> Work:
     scores = artifacts.scores_of(study.find_evaluation(corpus, system, split))
     return Work(inputs={"scores": scores}, settings={"ending": ending})

@@ -3,7 +3,7 @@
 from extsum.corpora.stages import sentences_of
 from extsum.engine.artifact import File
 from extsum.engine.sources import named_sources
-from extsum.engine.stage import NLTK_EXTRAS, stage
+from extsum.engine.stage import NLTK_EXTRAS, Estimate, Pace, stage
 from extsum.engine.work import Work
 from extsum.study import artifacts
 from extsum.study.fold_paths import fold_in, for_fold, split_in
@@ -16,6 +16,8 @@ def tags_of(study: Study, corpus: str) -> list[File]:
 
 @stage(
     "extsum.nn.training.embed:embed",
+    memory=Estimate(1200, 1),
+    minutes=Estimate(15, 0.02),
     reads_words=True,
     skipped_imports=("torch", *NLTK_EXTRAS),
     ids=artifacts.IDS,
@@ -34,7 +36,15 @@ def embed(study: Study, corpus: str, splits: str) -> Work:
     return for_fold(work, corpus, fold_in(splits))
 
 
-@stage("extsum.text.tag:tag", libraries=("spacy",), skipped_imports=("torch",), tags=artifacts.TAGS)
+@stage(
+    "extsum.text.tag:tag",
+    memory=Estimate(3000, 2),
+    minutes=Estimate(10, 1),
+    pace=Pace(2, 45),
+    libraries=("spacy",),
+    skipped_imports=("torch",),
+    tags=artifacts.TAGS,
+)
 def tag(study: Study, corpus: str, shard: str) -> Work:
     return Work(
         inputs={"sentences": artifacts.SENTENCES.at(corpus=corpus, shard=shard)},
@@ -42,7 +52,7 @@ def tag(study: Study, corpus: str, shard: str) -> Work:
     )
 
 
-@stage("extsum.nn.training.variant:shuffle", variant=artifacts.VARIANT)
+@stage("extsum.nn.training.variant:shuffle", memory=Estimate(400, 2), variant=artifacts.VARIANT)
 def variant(study: Study, corpus: str, splits: str, variant: str) -> Work:
     if ablation := study.catalogue.ablations.get(variant):
         work = Work(

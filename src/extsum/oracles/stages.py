@@ -1,7 +1,7 @@
 """From sentences to an oracle's labels."""
 
 from extsum import oracles
-from extsum.engine.stage import stage
+from extsum.engine.stage import Estimate, Pace, stage
 from extsum.engine.work import Cost, Work
 from extsum.study import artifacts
 from extsum.study.fold_paths import for_fold
@@ -10,7 +10,14 @@ from extsum.study.study import Study
 SLOW_SEARCH = 200  # how many times as long as `greedy` another search may take
 
 
-@stage("extsum.oracles.labelling_job:label", reads_words=True, labels=artifacts.LABEL_SHARDS)
+@stage(
+    "extsum.oracles.labelling_job:label",
+    memory=Estimate(500, 2),
+    minutes=Estimate(10, 0.1),
+    pace=Pace(1, 0.8),
+    reads_words=True,
+    labels=artifacts.LABEL_SHARDS,
+)
 def label(study: Study, corpus: str, labelling: str, shard: str) -> Work:
     found = study.find_labelling(labelling)
     inputs = {"sentences": artifacts.SENTENCES.at(corpus=corpus, shard=shard)}
@@ -27,6 +34,7 @@ def label(study: Study, corpus: str, labelling: str, shard: str) -> Work:
 
 @stage(
     "extsum.corpora.gather:gather_labels",
+    memory=Estimate(400, 1),
     labels=artifacts.LABELS,
     training=artifacts.TRAINING_LABELS,
 )
@@ -36,7 +44,7 @@ def gather_labels(study: Study, corpus: str, labelling: str) -> Work:
     return Work(inputs={"shards": shards})
 
 
-@stage("extsum.corpora.gather:gather_fold", training=artifacts.FOLD_LABELS)
+@stage("extsum.corpora.gather:gather_fold", memory=Estimate(400, 1), training=artifacts.FOLD_LABELS)
 def gather_fold(study: Study, corpus: str, labelling: str, fold: str) -> Work:
     labels = artifacts.LABELS.at(corpus=corpus, labelling=labelling)
     return for_fold(Work(inputs={"labels": labels}), corpus, int(fold))

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 
 from extsum.engine.sources import Source, named_sources
-from extsum.engine.stage import NLTK_EXTRAS, stage
+from extsum.engine.stage import NLTK_EXTRAS, Estimate, Pace, stage
 from extsum.engine.work import Work
 from extsum.oracles import ORACLES
 from extsum.probes import PROBES
@@ -15,6 +15,9 @@ from extsum.study.study import Study
 
 @stage(
     "extsum.probes.jobs:perturb",
+    memory=Estimate(1500, 60),
+    minutes=Estimate(15, 1),
+    pace=Pace(1, 1),
     reads_words=True,
     skipped_imports=("torch", *NLTK_EXTRAS),
     edits=artifacts.EDITS,
@@ -45,7 +48,12 @@ def perturb(study: Study, corpus: str, experiment: str) -> Work:
     )
 
 
-@stage("extsum.probes.jobs:export", file=artifacts.EXPORTED_EDITS)
+@stage(
+    "extsum.probes.jobs:export",
+    memory=Estimate(500, 60),
+    minutes=Estimate(10, 0.5),
+    file=artifacts.EXPORTED_EDITS,
+)
 def export_edits(study: Study, corpus: str, experiment: str) -> Work:
     sentences = artifacts.SPLIT.at(corpus=corpus, split=study.experiments[experiment].split)
     return Work(
@@ -56,7 +64,15 @@ def export_edits(study: Study, corpus: str, experiment: str) -> Work:
     )
 
 
-@stage("extsum.probes.jobs:probe", reads_words=True, cases=artifacts.CASES)
+@stage(
+    "extsum.probes.jobs:probe",
+    memory=Estimate(1500, 60, of=(artifacts.SPLIT,)),
+    minutes=Estimate(30, 10, of=(artifacts.EDITS,)),
+    pace=Pace(1, 1, 2),
+    may_use_gpu=True,
+    reads_words=True,
+    cases=artifacts.CASES,
+)
 def probe(study: Study, corpus: str, system: str, experiment: str) -> Work:
     found = study.experiments[experiment]
     evaluation = study.as_probed(study.find_evaluation(corpus, system, found.split), found)
@@ -71,7 +87,14 @@ def probe(study: Study, corpus: str, system: str, experiment: str) -> Work:
     )
 
 
-@stage("extsum.probes.jobs:answer", summaries=artifacts.SUMMARIES)
+@stage(
+    "extsum.probes.jobs:answer",
+    memory=Estimate(1500, 60),
+    minutes=Estimate(30, 1),
+    pace=Pace(1, 1, 0.5),
+    may_use_gpu=True,
+    summaries=artifacts.SUMMARIES,
+)
 def answer(study: Study, corpus: str, system: str, split: str) -> Work:
     work = _asking(study, study.find_evaluation(corpus, system, split))
     return replace(work, settings={**work.settings, "split": split})

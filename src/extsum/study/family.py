@@ -34,7 +34,6 @@ from extsum.study.winner import work_of
 class Family(ABC):
     sections: tuple[str, ...] = ()  # the config sections that one of its systems may set
     rankers: Mapping[str, str] = {}  # the functions that `extsum summarize` knows by name
-    stages: str = ""  # a module that declares stages which only this family needs
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -6,20 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from extsum.engine.machine import usable_cpus, usable_memory_mb
+from extsum.engine.stage import all_stages
 from snakemake_logger_plugin_extsum import LogHandler
 
 GPU_RESOURCES = {"gpu", "gpu_model", "gres"}
-# Those whose jobs may run a model.
-GPU_RULES = (
-    "train",
-    "predict",
-    "probe",
-    "answer",
-    "encode",
-    "score_metric",
-    "probe_metric",
-    "check_gpu",
-)
 STARTS_PER_SECOND = 100  # the default of --max-jobs-per-timespan
 
 
@@ -32,10 +22,14 @@ def _given(workflow: Any, rule: str) -> dict[str, Any]:
     return dict(workflow.resource_settings.overwrite_resources.get(rule, {}).items())
 
 
+def _gpu_rules() -> list[str]:
+    return [name for name, stage in all_stages().items() if stage.may_use_gpu]
+
+
 def gives_gpu(workflow: Any) -> bool:
-    """Tell whether the profile or the command line gives a GPU to a job that may run a model."""
+    """Tell whether the profile or the command line gives a GPU to a job that may use one."""
     defaults = dict((workflow.resource_settings.default_resources or {}).items())
-    given = (defaults, *(_given(workflow, rule) for rule in GPU_RULES))
+    given = (defaults, *(_given(workflow, rule) for rule in _gpu_rules()))
     return any(one.keys() & GPU_RESOURCES for one in given)
 
 
@@ -114,18 +108,19 @@ class Snakemake:
     def assign_gpus(self, uses_gpu: Callable[[str, Any], bool]) -> None:
         """`uses_gpu` takes a rule's name and a job's wildcards. Only such jobs ask for a GPU.
 
-        A rule for which the profile names none takes that of `train`, and where to find it.
+        A rule for which the profile names none takes the lender's, and where to find it.
         """
         workflow = self._workflow
         defaults = dict((workflow.resource_settings.default_resources or {}).items())
-        of_training = _given(workflow, "train")
-        for rule in map(workflow.get_rule, filter(workflow.is_rule, GPU_RULES)):
+        (lender,) = (name for name, stage in all_stages().items() if stage.lends_gpu)
+        lent = _given(workflow, lender)
+        for rule in map(workflow.get_rule, filter(workflow.is_rule, _gpu_rules())):
             own = _given(workflow, rule.name)
             if own.keys() & GPU_RESOURCES:
                 choices = {name: (own[name], defaults.get(name)) for name in _placing(own)}
-            elif of_training.keys() & GPU_RESOURCES:
-                names = _placing(of_training) - own.keys()
-                choices = {name: (of_training[name], defaults.get(name)) for name in names}
+            elif lent.keys() & GPU_RESOURCES:
+                names = _placing(lent) - own.keys()
+                choices = {name: (lent[name], defaults.get(name)) for name in names}
             else:
                 continue
             for name, pair in choices.items():

@@ -1,42 +1,14 @@
 """First guesses at how long jobs take. A run corrects them as its own jobs finish."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from extsum.config.corpus import Corpus
 from extsum.engine.orders import Job
 from extsum.engine.sources import expand
+from extsum.engine.stage import Pace, all_stages
 from extsum.io.folders import files_in
 
-
-class Pace(NamedTuple):
-    """Seconds of a 2 GHz core. MB are those of a corpus's documents as `ingest` stores them."""
-
-    fixed: float
-    per_mb: float = 0
-    per_mb_and_factor: float = 0  # times the `time_factor` of the job's cost
-
-
-PACES = {
-    "ingest": Pace(2, 0.8),
-    "segment": Pace(2, 7),
-    "tag": Pace(2, 45),
-    "label": Pace(1, 0.8),
-    "encode": Pace(10, 70),
-    "copy_transformer": Pace(15),
-    "split_pieces": Pace(1, 1),
-    "train": Pace(0.3, 0, 25),
-    "predict": Pace(0.4, 0.1, 0.8),
-    "answer": Pace(1, 1, 0.5),
-    "score": Pace(0.3, 0.05),
-    "perturb": Pace(1, 1),
-    "probe": Pace(1, 1, 2),
-    "score_metric": Pace(1, 0, 100),
-    "probe_metric": Pace(1, 0, 1000),
-    "table": Pace(1),
-    "report": Pace(15),
-}
-USUAL, RESTORED = Pace(0.3, 0.1), Pace(0.15)
+RESTORED = Pace(0.15)
 # The large ones are scaled up from samples.
 DOWNLOAD_MB = {"aclsum": 0.6, "plos": 1.6, "ami": 1.7, "nnsum-ami": 1.7, "reddit": 0.3}
 DOWNLOAD_MB |= {"cnn": 185, "cnn-tokenized": 185, "dailymail": 440, "dailymail-tokenized": 440}
@@ -48,7 +20,7 @@ PLAIN_TO_STORED = 0.35
 
 def seconds_of(job: Job, shards: int, is_restored: bool) -> tuple[float, float]:
     """Return a job's fixed seconds, and those for each MB of its corpus."""
-    pace = RESTORED if is_restored else PACES.get(job.stage, USUAL)
+    pace = RESTORED if is_restored else all_stages()[job.stage].pace
     per_mb = pace.per_mb + pace.per_mb_and_factor * job.cost.time_factor
     seeds = job.seeds or job.key["settings"].get("settings", {}).get("seeds") or [None]
     return pace.fixed, per_mb * len(seeds) / (shards if "shard" in job.key["about"] else 1)

@@ -42,7 +42,6 @@ MINUTES_PER_MB = 12  # of an epoch with BERT-base on one core, for each MB of pi
 
 class BertSumFamily(TrainedFamily):
     sections = (*TrainedFamily.sections, "finetune")
-    stages = "extsum.families.bertsum.stages"
     learner = "extsum.families.bertsum.learner:BertSumLearner"
     text_reader = "extsum.families.bertsum.reader:PieceReader"
     input_setting = ""  # a run has its own tokeniser

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from extsum.engine.artifact import Artifact
 from extsum.engine.sources import Source, expand
-from extsum.engine.stage import stage
+from extsum.engine.stage import Estimate, Pace, stage
 from extsum.engine.work import Work
 from extsum.errors import InputError
 from extsum.io.sealed import digest
@@ -27,6 +27,9 @@ def label_of(model: str) -> str:
 # Later jobs read only these copies, so that they need neither the network nor the user's folder.
 @stage(
     "extsum.families.bertsum.copying:copy_transformer",
+    memory=Estimate(4000),
+    minutes=Estimate(60),
+    pace=Pace(15),
     libraries=("transformers",),
     weights=TRANSFORMER,
     description=DESCRIPTION,
@@ -42,7 +45,14 @@ def copy_transformer(study: Study, encoder: str) -> Work:
     return Work(settings={"model": model})
 
 
-@stage("extsum.families.bertsum.pieces:split_pieces", libraries=("tokenizers",), pieces=PIECES)
+@stage(
+    "extsum.families.bertsum.pieces:split_pieces",
+    memory=Estimate(1000),
+    minutes=Estimate(10, 0.1),
+    pace=Pace(1, 1),
+    libraries=("tokenizers",),
+    pieces=PIECES,
+)
 def split_pieces(study: Study, corpus: str, encoder: str, words: str, splits: str) -> Work:
     ablation, shards = study.catalogue.ablations.get(words), study.corpora[corpus].shards
     work = Work(

@@ -40,6 +40,7 @@ def model_cost(recipe: Recipe, encoder: str, extractor: str) -> Cost:
     return Cost(
         more_memory_mb=WEIGHTS_MB * scale**2 + gaps_mb * scale,
         time_factor=minutes * max(scale, 0.2),
+        estimator="extsum.study.batches:batch_mb",
         mb_per_token=FLOAT_MB * (token_floats(options) + LEARNED_FLOATS * embeddings["learned"]),
         mb_per_sentence=FLOAT_MB * (SENTENCE_FLOATS + sentence_floats * size),
         mb_per_padded_sentence=FLOAT_MB * padding_floats * size,

@@ -36,7 +36,6 @@ ADAPTIVE = "adaptive"
 
 class NeuSumFamily(TrainedFamily):
     sections = (*TrainedFamily.sections, "neusum")
-    stages = "extsum.families.neusum.stages"
     learner = "extsum.families.neusum.learner:NeuSumLearner"
 
     def systems(self, config: Config) -> Iterator[System]:

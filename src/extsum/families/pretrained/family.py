@@ -24,7 +24,6 @@ VECTOR_TO_IDS = 15  # how many times the bytes of its word ids a sentence's vect
 
 
 class Pretrained(Kedzie):
-    stages = "extsum.families.pretrained.stages"
     learner = "extsum.families.pretrained.learner:FrozenEncoderLearner"
     text_reader = "extsum.families.pretrained.reader:SentenceReader"
     input_setting = "pretrained"

@@ -2,7 +2,7 @@
 
 from extsum.engine.artifact import Artifact
 from extsum.engine.sources import Source, expand
-from extsum.engine.stage import stage
+from extsum.engine.stage import Estimate, Pace, stage
 from extsum.engine.work import Work, on_device
 from extsum.study import artifacts
 from extsum.study.fold_paths import fold_in, for_fold, split_in
@@ -13,13 +13,23 @@ ENCODINGS = Artifact("corpora/{corpus}/encodings/{words}/{shard}.parquet")
 SENTENCE_VECTORS = Artifact("corpora/{corpus}/encodings/{words}/{splits}.arrow")
 
 
-@stage("extsum.families.pretrained.encoder:fetch_encoder", fetches=True, receipt=ENCODER_RECEIPT)
+@stage(
+    "extsum.families.pretrained.encoder:fetch_encoder",
+    memory=Estimate(1500),
+    minutes=Estimate(60),
+    fetches=True,
+    receipt=ENCODER_RECEIPT,
+)
 def fetch_encoder(study: Study, corpus: str) -> Work:
     return Work(settings={"name": _model_of(study, corpus)})
 
 
 @stage(
     "extsum.families.pretrained.encode:encode",
+    memory=Estimate(2500, 5),
+    minutes=Estimate(20, 15),
+    pace=Pace(10, 70),
+    may_use_gpu=True,
     libraries=("sentence-transformers", "torch", "transformers"),
     encodings=ENCODINGS,
 )
@@ -41,7 +51,12 @@ def encode(study: Study, corpus: str, words: str, shard: str) -> Work:
     return on_device(work, study.config, is_large=True)
 
 
-@stage("extsum.families.pretrained.encodings:gather_encodings", vectors=SENTENCE_VECTORS)
+@stage(
+    "extsum.families.pretrained.encodings:gather_encodings",
+    memory=Estimate(500, 0.05),
+    minutes=Estimate(10, 0.01),
+    vectors=SENTENCE_VECTORS,
+)
 def gather_encodings(study: Study, corpus: str, words: str, splits: str) -> Work:
     shards = ENCODINGS.shards(study.corpora[corpus].shards, corpus=corpus, words=words)
     work = Work(inputs={"shards": shards}, settings={"split": split_in(splits)})

@@ -2,7 +2,7 @@
 
 from extsum.analysis.stages import analyses_of
 from extsum.engine.artifact import File
-from extsum.engine.stage import stage
+from extsum.engine.stage import Estimate, Pace, stage
 from extsum.engine.work import Work
 from extsum.report.tables.stages import describe, oracle_labels
 from extsum.study import artifacts
@@ -15,6 +15,9 @@ from extsum.study.system import Kind
 
 @stage(
     "extsum.report.pages.report:report",
+    memory=Estimate(1500, 5),
+    minutes=Estimate(30, 0.5),
+    pace=Pace(15),
     libraries=("jinja2", "matplotlib", "numpy", "scipy"),
     page=artifacts.REPORT,
     viewer=artifacts.VIEWER,

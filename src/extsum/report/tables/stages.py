@@ -4,7 +4,7 @@ from typing import Any
 
 from extsum.corpora.stages import sentences_of
 from extsum.engine.artifact import File
-from extsum.engine.stage import stage
+from extsum.engine.stage import Estimate, Pace, stage
 from extsum.engine.work import Work
 from extsum.study import artifacts
 from extsum.study.comparison import HUMAN
@@ -19,7 +19,14 @@ def oracle_labels(study: Study, corpus: str) -> File:
     return artifacts.LABELS.at(corpus=corpus, labelling=labelling.name)
 
 
-@stage("extsum.report.tables.table:table", libraries=("numpy", "scipy"), files=artifacts.TABLE)
+@stage(
+    "extsum.report.tables.table:table",
+    memory=Estimate(1000, 30),
+    minutes=Estimate(10, 0.1),
+    pace=Pace(1),
+    libraries=("numpy", "scipy"),
+    files=artifacts.TABLE,
+)
 def table(study: Study, experiment: str) -> Work:
     found = study.experiments[experiment]
     comparisons = [

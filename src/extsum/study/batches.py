@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 USUAL_SENTENCES, USUAL_SENTENCE_TOKENS = 40, 25  # of a document whose length is not known yet
+WITH_LENGTHS = ("ids.arrow", "encodings/*/*.arrow")  # the files that hold the documents' lengths
 DEVIATIONS = 3  # how far above its mean the largest batch of a training may be
 
 
@@ -23,12 +24,10 @@ class BatchShape(NamedTuple):
     corpus_tokens: float = 0
 
 
-def batch_mb(cost: Cost, arrays: list[str]) -> float:
-    """`arrays` are the files that hold the documents' lengths. They may be still to be made."""
-    if not cost.mb_per_sentence:
-        return 0
+def batch_mb(cost: Cost, paths: list[str]) -> float:
+    """`paths` are a job's inputs, which may be still to be made."""
     shapes = []
-    for path in arrays:
+    for path in (path for path in paths if any(map(Path(path).match, WITH_LENGTHS))):
         with suppress(OSError, ValueError):
             changed = os.stat(path).st_mtime_ns  # noqa: PTH116
             shapes.append(_largest_batch(path, changed, cost.batch_size, cost.sentence_limit))
