@@ -1,7 +1,7 @@
 import random
 import re
 
-from extsum.report.pages.bibliography import REFERENCES, bibtex
+from extsum.report.pages.bibliography import bibtex, references, with_names
 from extsum.report.pages.methods import as_latex
 from extsum.report.tables.grid import Cell, Grid
 from extsum.report.tables.latex import latex
@@ -53,8 +53,13 @@ def test_a_narrow_table_takes_one_column_and_has_a_caption_in_words():
     assert r"20.0 ($-$1.5)" in text and "% Signature: a|b" in text
 
 
+def test_a_citation_is_spelled_out_with_two_names_at_most():
+    spelled = "(Lin 2004), (Liu and Lapata 2019), (Kedzie et al. 2018)"
+    assert with_names("[@lin2004], [@liu2019], [@kedzie2018]") == spelled
+
+
 def test_every_reference_can_be_cited(tmp_path):
-    texts = [" ".join(f"`a_b|c` [@{key}]" for key in REFERENCES)]
+    texts = [" ".join(f"`a_b|c` [@{key}]" for key in references())]
     (path := tmp_path / "all.bib").write_text(bibtex(texts))
     text = typeset(as_latex(texts), tmp_path, path)
-    assert f"[{len(REFERENCES)}]" in text and "BERTScore" in text
+    assert f"[{len(references())}]" in text and "BERTScore" in text
