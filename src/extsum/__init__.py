@@ -3,39 +3,29 @@
 The names in `__all__` are the public interface. Everything else may change between releases.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from extsum.api.compare import compare
-    from extsum.api.label import label
-    from extsum.api.load import StudyResults, load
-    from extsum.api.probe import ProbeResult, probe
-    from extsum.api.score import Scores, score
-    from extsum.api.summarizer import Summarizer, Summary
-    from extsum.errors import InputError
-    from extsum.metrics.function import FunctionMetric
-    from extsum.oracles.search import Label
-    from extsum.probes.alignment import align
+    from extsum.api.compare import compare as compare
+    from extsum.api.label import label as label
+    from extsum.api.load import StudyResults as StudyResults
+    from extsum.api.load import load as load
+    from extsum.api.probe import ProbeResult as ProbeResult
+    from extsum.api.probe import probe as probe
+    from extsum.api.score import Scores as Scores
+    from extsum.api.score import score as score
+    from extsum.api.summarizer import Summarizer as Summarizer
+    from extsum.api.summarizer import Summary as Summary
+    from extsum.errors import InputError as InputError
+    from extsum.metrics.function import FunctionMetric as FunctionMetric
+    from extsum.oracles.search import Label as Label
+    from extsum.probes.alignment import align as align
 
 __version__ = "0.2.0"
-__all__ = [
-    "FunctionMetric",
-    "InputError",
-    "Label",
-    "ProbeResult",
-    "Scores",
-    "StudyResults",
-    "Summarizer",
-    "Summary",
-    "align",
-    "compare",
-    "label",
-    "load",
-    "probe",
-    "score",
-]
 
-# Imported on first use, so that the Snakefile and `extsum --help` start quickly.
+# Imported on first use, so that the Snakefile and `extsum --help` start quickly. The package
+# lazy-loader would do this, but a bare GPU image lacks it, and training imports this file.
 _HOMES = {
     "FunctionMetric": "extsum.metrics.function",
     "InputError": "extsum.errors",
@@ -52,6 +42,7 @@ _HOMES = {
     "probe": "extsum.api.probe",
     "score": "extsum.api.score",
 }
+__all__ = list(_HOMES)
 
 
 def __dir__() -> list[str]:
@@ -59,8 +50,6 @@ def __dir__() -> list[str]:
 
 
 def __getattr__(name: str) -> Any:
-    from importlib import import_module
-
     if name not in _HOMES:
         raise AttributeError(f"module 'extsum' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)
