@@ -12,8 +12,8 @@ class InputError(ValueError):
 
 def is_out_of_memory(error: BaseException | None) -> bool:
     # On a CPU, torch raises a plain RuntimeError.
-    is_allocator = isinstance(error, RuntimeError) and any(one in str(error) for one in NO_MEMORY)
-    return is_allocator or isinstance(error, MemoryError)
+    says_so = any(words in str(error) for words in NO_MEMORY)
+    return isinstance(error, MemoryError) or (isinstance(error, RuntimeError) and says_so)
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

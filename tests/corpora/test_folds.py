@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from extsum import InputError
-from extsum.corpora.dealing_folds import assign_folds
-from extsum.corpora.splits import Stub
+from extsum.corpora.splits import Stub, assign_folds
 
 
 def stubs(count, rng):

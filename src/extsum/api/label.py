@@ -1,21 +1,18 @@
 """Labelling documents as a user gives them, for `extsum label` and for `extsum.label`."""
 
-import logging
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
-from extsum.metrics.inputs import BATCH, Warnings, check_pairs, some_of
+from extsum.metrics.inputs import BATCH, Warnings, check_pairs, warn_of_left_out
 from extsum.oracles.labelling import Labeller, choose_labeller
 from extsum.oracles.search import Label
 from extsum.text.languages.detection import IN_PYTHON, stop_unless_english
-from extsum.text.pairing import fits, rows_to_check, swapped
+from extsum.text.pairing import match_texts, rows_to_check, swapped
 from extsum.text.prepare import Text, all_references, document_sentences, single_spaced
 from extsum.text.problems import MISJOINED, SWAPPED, Problem, stop_for
-
-log = logging.getLogger(__name__)
 
 MOST_CHECKED = 600
 
@@ -71,8 +68,8 @@ class TextLabeller:
         self, ids: Sequence[object], documents: Sequence[Text], references: Sequence[Any]
     ) -> list[Label]:
         """A document without a reference gets no picks, and NaN for its score."""
-        sentences = [document_sentences(one, self.labeller.language) for one in documents]
-        targets = [all_references(one, self.labeller.language) for one in references]
+        sentences = [document_sentences(text, self.labeller.language) for text in documents]
+        targets = [all_references(given, self.labeller.language) for given in references]
         rows = [row for row, found in enumerate(targets) if found]
         self.left_out += (ids[row] for row, found in enumerate(targets) if not found)
         labels = [Label([], math.nan)] * len(documents)
@@ -86,7 +83,7 @@ class TextLabeller:
                 self.language_remedy,
                 bool(self._sample),
                 documents=texts,
-                references=[one[0] for one in wanted],
+                references=[found[0] for found in wanted],
             )
         self._note_swap(names, texts, wanted)
         if len(self._sample) < MOST_CHECKED:
@@ -95,26 +92,24 @@ class TextLabeller:
                     (names[row], " ".join(chain(*wanted[row])), " ".join(texts[row]))
                 )
         found = self.labeller.label(self.labeller.encode(names, texts, wanted, self._warnings))
-        for row, one in zip(rows, found, strict=True):
+        for row, label in zip(rows, found, strict=True):
             given = documents[row]
             was_split = isinstance(given, str) and list(map(str.split, sentences[row])) != list(
                 map(str.split, given.split("\n"))
             )
-            labels[row] = replace(one, sentences=sentences[row]) if was_split else one
+            labels[row] = replace(label, sentences=sentences[row]) if was_split else label
         return labels
 
     def finish(self, accepted: Collection[str], overrule: str) -> None:
         stop_for(self._problems[:1] or self._misjoined(), accepted, overrule)
         self._warnings.report()
-        if self.left_out:
-            count, examples = f"{len(self.left_out):,}", some_of(self.left_out)
-            log.warning("left out %s document(s) without a reference (id %s)", count, examples)
+        warn_of_left_out(self.left_out)
 
     def _misjoined(self) -> list[Problem]:
         if not self._sample:
             return []
         ids, references, texts = zip(*self._sample, strict=True)
-        if not (wrong := fits(references, texts).misjoined()).any():
+        if not (wrong := match_texts(references, texts).misjoined()).any():
             return []
         cause = (
             f"the references of {wrong.sum():,} of the {len(ids):,} documents that were checked, "

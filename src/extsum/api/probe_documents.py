@@ -11,7 +11,7 @@ from extsum.corpora.records import squeeze
 from extsum.errors import InputError
 from extsum.io.downloads.cache import locate
 from extsum.io.hashing import stable_hash
-from extsum.metrics.corpus_check import Sampled, pairing_problems
+from extsum.metrics.corpus_check import SampledDocument, pairing_problems
 from extsum.metrics.inputs import some_of
 from extsum.metrics.protocols import count_or_zero
 from extsum.nn.run_inputs import language_of_run
@@ -80,7 +80,7 @@ def make_stories(
 def check_references(stories: Sequence[Document], accepted: Collection[str], overrule: str) -> None:
     """Stop if they seem to belong to other documents, or to have changed places with theirs."""
     sample = [
-        Sampled(one.id, "", " ".join(one.sentences), list(map(" ".join, one.references)))
+        SampledDocument(one.id, "", " ".join(one.sentences), list(map(" ".join, one.references)))
         for one in map(stories.__getitem__, rows_to_check(len(stories), 20))
     ]
     stop_for(pairing_problems(sample), accepted, overrule)

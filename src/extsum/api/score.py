@@ -1,6 +1,5 @@
 """Scoring pairs as a user gives them, for `extsum score` and for `extsum.score`."""
 
-import logging
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
@@ -10,13 +9,13 @@ import numpy as np
 
 from extsum.errors import InputError
 from extsum.metrics.encoding import Lines
-from extsum.metrics.inputs import BATCH, Warnings, check_pairs, some_of
+from extsum.metrics.inputs import BATCH, Warnings, check_pairs, warn_of_left_out
 from extsum.metrics.interface import MetricInput
 from extsum.metrics.optional import AppliedMetric, MetricChoice, open_metrics
 from extsum.metrics.protocols import ROUGE_METRICS, Rouge
 from extsum.metrics.scoring import choose_rouge, rouge_table
 from extsum.text.languages.detection import IN_PYTHON, stop_unless_english
-from extsum.text.pairing import STRAYED_SHARE, fits, too_many
+from extsum.text.pairing import STRAYED_SHARE, match_texts, too_many
 from extsum.text.prepare import (
     Text,
     all_references,
@@ -29,8 +28,6 @@ from extsum.text.prepare import (
 )
 from extsum.text.problems import MISJOINED, Problem, stop_for
 from extsum.text.stops import split_at_stops
-
-log = logging.getLogger(__name__)
 
 # A summary of another text shares nearly no bigram with the reference. If many do, those are
 # compared with each other's references.
@@ -66,7 +63,7 @@ class Scorer:
 
     rouge: Rouge
     language_remedy: str = ""  # how to name the language, if the user has not
-    further: Sequence[AppliedMetric] = ()
+    optional: Sequence[AppliedMetric] = ()
     has_references: bool = True  # without them there is no ROUGE
     rows: int = 0
     left_out: list[object] = field(default_factory=list)  # the ids without a reference
@@ -81,7 +78,7 @@ class Scorer:
         """By column, in the order of the values."""
         rouge = dict.fromkeys(ROUGE_METRICS * self.has_references, self.rouge.signature())
         return rouge | {
-            one.name: metric.signature for metric in self.further for one in metric.columns
+            column.name: metric.signature for metric in self.optional for column in metric.columns
         }
 
     def score(
@@ -110,8 +107,8 @@ class Scorer:
         if texts:
             parts = [self._rouge(ids, texts, targets)] if self.has_references else []
             parts += (
-                one.values([*map(MetricInput, ids, texts, targets, documents)])
-                for one in self.further
+                metric.values([*map(MetricInput, ids, texts, targets, documents)])
+                for metric in self.optional
             )
             table[scored] = np.hstack(parts)
         return table
@@ -119,15 +116,15 @@ class Scorer:
     def _prepared(
         self, ids: Sequence[object], summaries: Sequence[Any], references: Sequence[Any]
     ) -> tuple[list[Any], list[Any]]:
-        summaries = ["" if is_null(one) else one for one in summaries]
+        summaries = ["" if is_null(summary) else summary for summary in summaries]
         language = self.rouge.language
         if self.rouge.verbatim:
             return list(map(as_lines, summaries)), list(map(_as_they_are, references))
-        targets = [all_references(one, language) for one in references]
+        targets = [all_references(given, language) for given in references]
         for name, summary, given, found in zip(ids, summaries, references, targets, strict=True):
             if len(found) > 1 and not isinstance(summary, str):
                 _refuse_ambiguous(name, summary, given, language)
-        return [summary_sentences(one, language) for one in summaries], targets
+        return [summary_sentences(summary, language) for summary in summaries], targets
 
     def _source(self, name: object, text: Any) -> list[str]:
         if is_null(text) or is_missing(lines := reference_sentences(text, self.rouge.language)):
@@ -149,9 +146,7 @@ class Scorer:
             raise InputError("no document has a reference")
         stop_for([] if self.rouge.verbatim else self._misjoined(), accepted, overrule)
         self._warnings.report()
-        if self.left_out:
-            count, examples = f"{len(self.left_out):,}", some_of(self.left_out)
-            log.warning("left out %s document(s) without a reference (id %s)", count, examples)
+        warn_of_left_out(self.left_out)
 
     def _misjoined(self) -> list[Problem]:
         scored = self.rows - len(self.left_out)
@@ -159,7 +154,7 @@ class Scorer:
             return []
         ids, summaries, references = zip(*self._poor, strict=True)
         joined = [" ".join(line for text in texts for line in text) for texts in references]
-        partners = fits(list(map(" ".join, summaries)), joined).partner
+        partners = match_texts(list(map(" ".join, summaries)), joined).partner
         if not too_many(len(strayed := np.flatnonzero(partners >= 0)), len(ids), STRAYED_SHARE):
             return []
         cause = (
@@ -184,7 +179,7 @@ def _is_one_sentence(text: Any, language: str) -> bool:
 def _refuse_ambiguous(
     name: object, summary: Sequence[str], references: Sequence[Any], language: str
 ) -> None:
-    if not is_tokens(summary) and all(_is_one_sentence(one, language) for one in references):
+    if not is_tokens(summary) and all(_is_one_sentence(text, language) for text in references):
         raise InputError(
             f"document {name}: the summary is a list of sentences, and its references are a list "
             f"of {len(references)} single sentences. Write [[a, b]] for one reference of two "
@@ -219,12 +214,12 @@ def score(
     for a metric that reads them. If no such metric reads references, those may be left out.
     """
     rouge = choose_rouge(words, stem, drop_stopwords, best_reference, protocol, verbatim, language)
-    further = open_metrics(metrics, rouge)
-    if references is None and needs_references(further):
+    optional = open_metrics(metrics, rouge)
+    if references is None and needs_references(optional):
         raise InputError("give the references")
-    if (reads_source := any(one.metric.reads_source for one in further)) and sources is None:
+    if (reads_source := any(metric.reads_source for metric in optional)) and sources is None:
         raise InputError("a metric reads the summarised documents; give them as `sources`")
-    scorer = Scorer(rouge, "" if language else IN_PYTHON, further, references is not None)
+    scorer = Scorer(rouge, "" if language else IN_PYTHON, optional, references is not None)
     targets = [None] * len(summaries) if references is None else references
     documents = sources if reads_source and sources is not None else []
     check_pairs(summaries, targets)
@@ -240,5 +235,5 @@ def score(
     )
 
 
-def needs_references(further: Sequence[AppliedMetric]) -> bool:
-    return not further or any(one.metric.reads_references for one in further)
+def needs_references(optional: Sequence[AppliedMetric]) -> bool:
+    return not optional or any(metric.reads_references for metric in optional)

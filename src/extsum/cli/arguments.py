@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from extsum.config.defaults import Layer
 from extsum.config.formats import READ_AS
 from extsum.config.installed import HOME
 from extsum.metrics import METRICS
@@ -79,7 +80,7 @@ def add_config_arguments(parser: ArgumentParser) -> None:
     add("--config", nargs="+", default=[], metavar="KEY=VALUE", help="as for snakemake")
 
 
-def study_config(files: Sequence[Path], settings: Sequence[str]) -> dict[str, Any]:
+def study_config(files: Sequence[Path], settings: Sequence[str]) -> Layer:
     """Return the config that Snakemake would have in this folder."""
     from extsum.engine.config_files import read_config
 

@@ -83,10 +83,10 @@ def run(arguments: Namespace) -> None:
     with result_writer(arguments.out, labeller.signature()) as write:
         for ids, documents, references, _ in reader.batches(arguments.file):
             labels = texts.label(ids, documents, references)
-            written = [vars(one) if not math.isnan(one.score) else {"picks": []} for one in labels]
-            was_split = any(one.sentences for one in labels)
+            written = [{"picks": []} if math.isnan(row.score) else vars(row) for row in labels]
+            was_split = any(label.sentences for label in labels)
             write(ids, pa.Table.from_pylist(written, with_sentences if was_split else schema))
-            labels = [one for one in labels if not math.isnan(one.score)]
+            labels = [label for label in labels if not math.isnan(label.score)]
             total += sum(label.score for label in labels)
             picks += sum(len(label.picks) for label in labels)
             proved += sum(bool(label.optimal) for label in labels)

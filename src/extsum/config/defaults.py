@@ -4,7 +4,7 @@ from typing import Any
 
 from extsum.text.languages.table import ENGLISH, LANGUAGES
 
-Layer = dict[str, Any]
+Layer = dict[str, Any]  # some settings as a user writes them, not yet checked
 
 PRESETS: dict[str, Layer] = {
     "quick": {

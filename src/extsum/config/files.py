@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from extsum.config.defaults import Layer
+
 # For each place in a config, the keys that exclude each other. "*" is any name.
 _LENGTHS = {"words", "sentences"}
 ALTERNATIVES: dict[tuple[str, ...], set[str]] = {
@@ -45,7 +47,7 @@ def chosen_corpora(layers: Sequence[Any]) -> list[str]:
     return chosen
 
 
-def combined(merged: Mapping[str, Any], layers: Sequence[Any]) -> dict[str, Any]:
+def combined(merged: Mapping[str, object], layers: Sequence[Any]) -> Layer:
     """Return the config as the user meant it, given Snakemake's merge of `layers`."""
     config = without_replaced_keys(merged, layers)
     if (chosen := chosen_corpora(layers)) and isinstance(config.setdefault("run", {}), dict):
@@ -53,6 +55,6 @@ def combined(merged: Mapping[str, Any], layers: Sequence[Any]) -> dict[str, Any]
     return config
 
 
-def _section(layer: Any, key: str) -> Mapping[str, Any]:
+def _section(layer: Any, key: str) -> Mapping:
     section = layer.get(key) if isinstance(layer, Mapping) else None
     return section if isinstance(section, Mapping) else {}

@@ -33,7 +33,7 @@ EXPONENT = {"type": "string", "pattern": r"^\d+[eE]-?\d+$"}  # and 1e-4 as text
 
 def schema() -> Schema:
     whole = Config.model_json_schema()
-    sections = {one.__name__: one for one in _sections(Config)}
+    sections = {section.__name__: section for section in _sections(Config)}
     for name, part in [(Config.__name__, whole), *whole["$defs"].items()]:
         descriptions = descriptions_of(sections[name])
         part.pop("required", None)  # one file may complete another
@@ -43,7 +43,8 @@ def schema() -> Schema:
 
 
 def _sections(model: type[BaseModel]) -> set[type[BaseModel]]:
-    below = (one for field in model.model_fields.values() for one in sections_in(field.annotation))
+    fields = model.model_fields.values()
+    below = (section for field in fields for section in sections_in(field.annotation))
     return {model}.union(*map(_sections, below))
 
 
@@ -54,12 +55,12 @@ def _field(key: str, field: Schema, description: str | None) -> Schema:
     field.pop("title", None)
     forms = field.pop("anyOf", None) or [field]
     if key in CHOICES:
-        forms = [{"enum": [*CHOICES[key]]}, *(one for one in forms if one == {"type": "null"})]
+        forms = [{"enum": [*CHOICES[key]]}, *(form for form in forms if form == {"type": "null"})]
     elif key in SEVERAL_FORMS:
         forms = [*forms, {"type": ["string", "number", "array", "object"]}]
     elif key in AS_NUMBER:
         forms = [*forms, {"type": "number"}]
-    elif any(one.get("type") == "number" for one in forms):
+    elif any(form.get("type") == "number" for form in forms):
         forms = [*forms, EXPONENT]
     return (forms[0] if len(forms) == 1 else {"anyOf": forms}) | noted
 

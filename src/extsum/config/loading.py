@@ -18,7 +18,7 @@ M = TypeVar("M", bound=BaseModel)
 REPLACED_WHOLE = ("budget", "path", "sample")
 
 
-def validate(model: type[M], values: Mapping[str, Any], where: tuple[str, ...] = ()) -> M:
+def validate(model: type[M], values: Mapping[str, object], where: tuple[str, ...] = ()) -> M:
     try:
         return model.model_validate(values)
     except ValidationError as error:

@@ -56,9 +56,9 @@ def descriptions_of(model: type[BaseModel]) -> dict[str, str]:
         if issubclass(kind, Section):
             module = ast.parse(inspect.getsource(sys.modules[kind.__module__]))
             bodies = (
-                one.body
-                for one in module.body
-                if isinstance(one, ast.ClassDef) and one.name == kind.__name__
+                node.body
+                for node in module.body
+                if isinstance(node, ast.ClassDef) and node.name == kind.__name__
             )
             for pair in pairwise(next(bodies, [])):
                 match pair:

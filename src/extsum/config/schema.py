@@ -39,7 +39,7 @@ class RunSection(Section):
     split: Literal["valid", "test"] = "test"
     """The split to score. Tune on `valid`."""
     metrics: Names = []
-    """[Further metrics](metrics.md): `fragments`, `bertscore`, or the names of your `metrics`."""
+    """[Optional metrics](metrics.md): `fragments`, `bertscore`, or the names of your `metrics`."""
 
 
 class Plugin(Section):
@@ -48,7 +48,7 @@ class Plugin(Section):
     name: Text
     """The class or function in it."""
     options: dict[str, Any] = {}
-    """Its further arguments."""
+    """Its keyword arguments."""
 
 
 class FunctionSection(Plugin):
@@ -75,7 +75,7 @@ class EndpointSection(Section):
     timeout: Positive = 120
     """Seconds for one call."""
     retries: Whole = 5
-    """Further attempts after a rate limit, a server's fault or a lost connection."""
+    """More attempts after a rate limit, a server's fault or a lost connection."""
 
 
 class CommonSystemSection(Section):
@@ -164,7 +164,7 @@ class Report(Section):
     metric: Text | None = None
     """What findings use, such as `rougeL_f` or `bertscore_f`. By default the protocol's ROUGE-2."""
     better: Better | None = None
-    """That metric's direction, if it is a further one. `density` and the like have none."""
+    """That metric's direction, if it is an optional one. `density` and the like have none."""
 
 
 class Config(Settings):

@@ -119,9 +119,9 @@ class Copies:
             keys = keys[order]
             # Neighbours are enough, as a group of copies needs only to be connected.
             places = np.flatnonzero((keys[1:] == keys[:-1]) & (keys[1:] != 2**64 - 1))
-            one, other = table[order[places]], table[order[places + 1]]
-            used = (one != EMPTY) | (other != EMPTY)
-            places = places[((one == other) & used).sum(1) >= AGREEING_BINS * used.sum(1)]
+            left, right = table[order[places]], table[order[places + 1]]
+            used = (left != EMPTY) | (right != EMPTY)
+            places = places[((left == right) & used).sum(1) >= AGREEING_BINS * used.sum(1)]
             found.append(np.stack([order[places], order[places + 1]], 1))
         yield from self._distinct[np.unique(np.concatenate(found), axis=0)].tolist()
 
@@ -136,7 +136,9 @@ class Copies:
         return values[counts >= max(FEWEST_COMMON, COMMON * len(sample))]
 
     def _is_near_copy(self, first: int, second: int) -> bool:
-        sides = (one[~np.isin(one, self._common)] for one in map(self._trigrams, (first, second)))
+        sides = (
+            side[~np.isin(side, self._common)] for side in map(self._trigrams, (first, second))
+        )
         shorter, longer = sorted(sides, key=len)
         shared = np.flatnonzero(np.isin(shorter, longer))
         gaps = np.diff(shared, prepend=-1, append=len(shorter)) - 1

@@ -1,6 +1,6 @@
 """Reading a cross-validated corpus as one fold's models see it.
 
-All its documents are stored as the test split. Its marks say which fold tests each one, and for
+All its documents are stored as the test split. Their facts say which fold tests each one, and for
 which other folds it is a validation document. For the remaining folds it is a training document.
 """
 
@@ -21,13 +21,13 @@ class Fold:
     """With the number 0, a corpus has its own splits."""
 
     number: int = 0
-    marks: Path | None = None
+    facts: Path | None = None
 
     @cached_property
     def splits(self) -> np.ndarray:
         """The split that each document has in this fold."""
-        assert self.marks
-        tested_in, validates = read_table(self.marks, ["fold", "validates"]).to_pydict().values()
+        assert self.facts
+        tested_in, validates = read_table(self.facts, ["fold", "validates"]).to_pydict().values()
         is_valid = [self.number in folds for folds in validates]
         return np.select([np.equal(tested_in, self.number), is_valid], ["test", "valid"], "train")
 
@@ -56,9 +56,9 @@ def _in_split(block: pa.Table, name: str) -> pa.Table:
     return block.set_column(block.column_names.index("split"), "split", pa.repeat(name, len(block)))
 
 
-def training_sizes(marks: Path) -> list[int]:
+def training_sizes(facts: Path) -> list[int]:
     """Return the number of training documents in each fold, or in the only training split."""
-    splits, folds = read_table(marks, ["split", "fold"]).to_pydict().values()
+    splits, folds = read_table(facts, ["split", "fold"]).to_pydict().values()
     numbers = sorted(set(filter(None, folds)))
-    by_fold = [Fold(number, marks).splits.tolist() for number in numbers] or [splits]
-    return [one.count("train") for one in by_fold]
+    by_fold = [Fold(number, facts).splits.tolist() for number in numbers] or [splits]
+    return [names.count("train") for names in by_fold]

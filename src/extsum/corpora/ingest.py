@@ -12,7 +12,6 @@ import pyarrow as pa
 
 from extsum.corpora import READERS
 from extsum.corpora.copies import Copies, word_hashes
-from extsum.corpora.dealing_folds import assign_folds
 from extsum.corpora.document_facts import FACTS, HOLDS_REFERENCE, LEAKED
 from extsum.corpora.labelled import noting_form, with_picks
 from extsum.corpora.labels import LabelForm
@@ -20,11 +19,11 @@ from extsum.corpora.notices import NOTICES, Notices, full_id
 from extsum.corpora.records import ABSENT, SPLITS, RawDocument, Record
 from extsum.corpora.screening import usable
 from extsum.corpora.selection import Filter, Sample
-from extsum.corpora.splits import Stub, assign_splits
+from extsum.corpora.splits import Stub, assign_folds, assign_splits
 from extsum.corpora.spool import NOT_SAMPLED, Spool
 from extsum.corpora.suspects import EXTRACTIVE, holds_reference, is_extract, splits_with_copies
 from extsum.errors import InputError, suggest
-from extsum.io.storage import Output, block_writer, write_table
+from extsum.io.storage import Output, Row, block_writer, write_table
 from extsum.text.languages.table import ENGLISH
 from extsum.text.parts import PARTS
 
@@ -82,8 +81,8 @@ def ingest(
     reader = resolve_name(READERS[format])
     records: Iterable[Record] = (
         record
-        for part, files in paths.items()
-        for record in reader(files, None if part == "all" else part, **options)
+        for name, files in paths.items()
+        for record in reader(files, None if name == "all" else name, **options)
     )
     noted, form, counts = Notices(), LabelForm(), Counter[str | None]()
     if not sort_by_id:
@@ -112,14 +111,14 @@ def ingest(
         stubs = _sample_splits(_without(set(exclude), stubs, noted), sample, split["seed"], noted)
         if split["folds"]:
             assign_folds(stubs, split["folds"], split["valid"], split["seed"])
-        rows = list(_marks(stubs, spool, noted))
+        facts = list(_facts(stubs, spool, noted))
         with block_writer(documents.noting(language=language), DOCUMENTS) as writer:
             for block in _blocks(stubs, spool, counts):
                 writer.write(block)
 
-    absent = Counter(row["split"] or "" for row in noted.rows if row["reason"] == ABSENT)
-    write_table(marks.noting(absent=absent, from_one=form.may_count_from_one), FACTS, rows)
-    write_table(notices, NOTICES, noted.rows)
+    absent = Counter(notice.split or "" for notice in noted.all if notice.reason == ABSENT)
+    write_table(marks.noting(absent=absent, from_one=form.may_count_from_one), FACTS, facts)
+    write_table(notices, NOTICES, [notice._asdict() for notice in noted.all])
     sizes = Counter(stub.split for stub in stubs)
     log.info("kept %s", ", ".join(f"{sizes[name]:,} {name}" for name in SPLITS))
     for kept, outcome in ((False, "skipped"), (True, "kept, but suspect:")):
@@ -146,7 +145,7 @@ def _check_not_empty(
 
 
 def _check_known(names: Sequence[str], stubs: Sequence[Stub], noted: Notices) -> None:
-    known = {*map(full_id, stubs), *(row["id"] for row in noted.rows)} if names else set()
+    known = {*map(full_id, stubs), *(notice.id for notice in noted.all)} if names else set()
     for name in names:
         if name not in known:
             hint = suggest(name, known) if len(known) < 20 else f"one is {full_id(stubs[0])!r}"
@@ -184,7 +183,7 @@ def _sample_splits(
     return [stub for sample in samples.values() for stub in sample.members()]
 
 
-def _marks(stubs: Sequence[Stub], spool: Spool, noted: Notices) -> Iterator[dict[str, Any]]:
+def _facts(stubs: Sequence[Stub], spool: Spool, noted: Notices) -> Iterator[Row]:
     holders = _holding_their_reference([stub for stub in stubs if stub.split != "train"], spool)
     units: dict[tuple[str | None, int], int] = {}
     for index, stub in enumerate(stubs):
@@ -201,9 +200,9 @@ def _holding_their_reference(stubs: Sequence[Stub], spool: Spool) -> set[int]:
     """Return their offsets. In an extractive corpus, such a text is no exception."""
     holders, extracts = set(), 0
     for stub in stubs:
-        if (row := spool.row(stub)).get("reference_is_extract"):
+        if (document := spool.document(stub)).reference_is_extract:
             continue
-        words, references = word_hashes(" ".join(row["paragraphs"])), row["references"]
+        words, references = word_hashes(" ".join(document.paragraphs)), document.references
         if any(holds_reference(words, reference) for reference in references):
             holders.add(stub.offset)
         else:
@@ -213,14 +212,14 @@ def _holding_their_reference(stubs: Sequence[Stub], spool: Spool) -> set[int]:
 
 def _blocks(
     stubs: Sequence[Stub], spool: Spool, counts: Mapping[str | None, int]
-) -> Iterator[list[dict[str, Any]]]:
+) -> Iterator[Sequence[Row]]:
     block, size = [], 0
     for index, stub in enumerate(stubs):
-        row = spool.row(stub)
-        row["rows"] = counts.get(row["split"])  # by the split that it came with
-        row["parts"] = list(map(tuple, row["parts"]))  # the spool has made lists of them
-        block.append(row | {"index": index, "id": full_id(stub), "split": stub.split})
-        size += sum(map(len, row["paragraphs"]))
+        document = spool.document(stub)
+        placed = {"index": index, "id": full_id(stub), "split": stub.split}
+        # Rows are counted by the split that the document came with.
+        block.append(vars(document) | placed | {"rows": counts.get(document.split)})
+        size += sum(map(len, document.paragraphs))
         if size >= BLOCK_CHARACTERS or index == len(stubs) - 1:
             yield block
             block, size = [], 0

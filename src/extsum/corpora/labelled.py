@@ -24,28 +24,30 @@ def with_picks(
 
     With `all_train`, as under folds, every document is learned from and so needs labels.
     """
-    summarised = {stub.split for stub in stubs if spool.row(stub)["references"]}
+    summarised = {stub.split for stub in stubs if spool.document(stub).references}
     kept = []
     for stub in stubs:
-        row, reason = spool.row(stub), ""
-        if row["labels"] is None:
+        document, reason = spool.document(stub), ""
+        if document.labels is None:
             reason = "no labels" if all_train or stub.split == "train" else ""
-        elif (given := form.picks(row["labels"], len(row["places"]))) is None:
+        elif (given := form.picks(document.labels, len(document.places))) is None:
             reason = "labels that do not fit its sentences"
         else:
-            row["picks"] = [pick for number in given for pick in row["places"][number]]
-        if not reason and not row["references"]:
+            document.picks = [pick for number in given for pick in document.places[number]]
+        if not reason and not document.references:
             # Scores against extracts and against summaries must not share a mean.
-            if not row.get("picks") or (stub.split != "train" and stub.split in summarised):
+            if not document.picks or (stub.split != "train" and stub.split in summarised):
                 reason = "no reference"
             else:
-                row["references"] = [[row["paragraphs"][pick] for pick in sorted(row["picks"])]]
-                row["reference_is_extract"] = True
+                document.references = [
+                    [document.paragraphs[pick] for pick in sorted(document.picks)]
+                ]
+                document.reference_is_extract = True
                 if stub.split != "train":
                     noted.add(stub, "scored against its labelled sentences", kept=True)
         if reason:
             noted.add(stub, reason)
         else:
-            spool.replace(stub, row)
+            spool.replace(stub, document)
             kept.append(stub)
     return kept

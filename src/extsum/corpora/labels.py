@@ -30,7 +30,7 @@ def read_labels(row: Row, column: str) -> list[int] | None:
             f"{row.where}: {column!r} must hold sentence numbers, or a 0 or 1 for each sentence, "
             f"but holds {str(row.cells[column])[:60]}"
         )
-    return [int(one[1] or one[2].lower() == "true") for one in found if one]
+    return [int(number[1] or number[2].lower() == "true") for number in found if number]
 
 
 def _from_text(text: str) -> Any:
@@ -48,7 +48,9 @@ def _from_text(text: str) -> Any:
 
 def _forms(labels: Sequence[int], sentences: int) -> set[str]:
     """Return the ways in which these labels can be read. `[0, 1]` on two sentences has both."""
-    are_numbers = len(set(labels)) == len(labels) and all(0 <= one < sentences for one in labels)
+    are_numbers = len(set(labels)) == len(labels) and all(
+        0 <= label < sentences for label in labels
+    )
     are_flags = len(labels) == sentences and set(labels) <= {0, 1}
     return {form for form, fits in ((NUMBERS, are_numbers), (FLAGS, are_flags)) if fits}
 

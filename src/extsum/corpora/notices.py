@@ -1,8 +1,7 @@
 """Every record that was left out, and every document that deserves a second look."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -43,14 +42,20 @@ def full_id(record: Stub | Record) -> str:
     return record.id if isinstance(record.id, str) else f"{record.split or 'row'}-{record.id}"
 
 
-@dataclass
+class Notice(NamedTuple):
+    id: str
+    split: str | None
+    reason: str
+    kept: bool
+
+
 class Notices:
-    rows: list[dict[str, Any]] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.all: list[Notice] = []
 
     def add(self, record: Stub | Record, reason: str, kept: bool = False) -> None:
-        row = {"id": full_id(record), "split": record.split, "reason": reason, "kept": kept}
-        self.rows.append(row)
+        self.all.append(Notice(full_id(record), record.split, reason, kept))
 
     def count(self, kept: bool) -> str:
-        reasons = Counter(row["reason"] for row in self.rows if row["kept"] == kept)
+        reasons = Counter(notice.reason for notice in self.all if notice.kept == kept)
         return ", ".join(f"{number:,} ({reason})" for reason, number in reasons.most_common())

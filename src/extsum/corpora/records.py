@@ -23,7 +23,9 @@ class RawDocument:
     needs_reference: bool = True  # unless the whole corpus has none
     tokens: list[list[str]] | None = None  # for each sentence, where the corpus gives them
     labels: list[int] | None = None  # the corpus's own, as it writes them
-    places: list[list[int]] | None = None  # where tidying has put each labelled text's sentences
+    places: Sequence[list[int]] = ()  # where tidying has put each labelled text's sentences
+    picks: list[int] | None = None  # its labels, as numbers of the tidied sentences
+    reference_is_extract: bool = False  # it has no summary, and those sentences stand in
     row: int | None = None  # its place among the rows of its split, or of a table without splits
     fields: dict[str, list[str]] = field(default_factory=dict)  # what `filter` can ask about
     parts: Sequence[Part] = ()  # here, each one's start is the number of a paragraph

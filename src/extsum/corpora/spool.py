@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from typing import IO, Any
+from typing import IO
 
 from extsum.corpora.copies import sketch
 from extsum.corpora.notices import Notices
@@ -10,6 +10,7 @@ from extsum.corpora.records import RawDocument
 from extsum.corpora.selection import Sample
 from extsum.corpora.splits import Stub
 from extsum.io.hashing import stable_hash
+from extsum.text.document import Part
 
 NOT_SAMPLED = "not in the sample"
 
@@ -30,19 +31,21 @@ class Spool:
                 notices.add(evicted, NOT_SAMPLED)
             if evicted is not stub:
                 stub.sketch = sketch(text)
-                self._append(vars(document))
+                self._append(document)
         return sample.members()
 
-    def row(self, stub: Stub) -> dict[str, Any]:
+    def document(self, stub: Stub) -> RawDocument:
         self._file.seek(stub.offset)
-        return json.loads(self._file.readline())
+        document = RawDocument(**json.loads(self._file.readline()))
+        document.parts = [Part(*part) for part in document.parts]
+        return document
 
     def text(self, stub: Stub) -> str:
-        return " ".join(self.row(stub)["paragraphs"])
+        return " ".join(self.document(stub).paragraphs)
 
-    def replace(self, stub: Stub, row: dict[str, Any]) -> None:
+    def replace(self, stub: Stub, document: RawDocument) -> None:
         stub.offset = self._file.seek(0, 2)
-        self._append(row)
+        self._append(document)
 
-    def _append(self, row: dict[str, Any]) -> None:
-        self._file.write(json.dumps(row).encode() + b"\n")
+    def _append(self, document: RawDocument) -> None:
+        self._file.write(json.dumps(vars(document)).encode() + b"\n")

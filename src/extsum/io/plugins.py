@@ -23,7 +23,7 @@ def with_helpers(file: Path) -> list[Path]:
         package = path.relative_to(file.parent).parent.parts
         for node in statements(parse(path)):
             for name in imported_names(node, package):
-                found += [one for one in _files_of(name, file.parent) if one not in found]
+                found += [helper for helper in _files_of(name, file.parent) if helper not in found]
     return found
 
 
@@ -73,7 +73,7 @@ class _HelperFinder:
 
     def add(self, name: str, folder: Path) -> None:
         if name in self.folders:  # it may be another file's helper, or have been edited
-            for module in [one for one in sys.modules if one.partition(".")[0] == name]:
+            for module in [known for known in sys.modules if known.partition(".")[0] == name]:
                 del sys.modules[module]
         elif name in sys.modules:  # as in a script, a module that is loaded already wins
             return
@@ -94,11 +94,11 @@ def _finder() -> _HelperFinder:
     return finder
 
 
-_loaded: dict[tuple[Path, tuple[bytes, ...]], dict[str, Any]] = {}
-_pinned: dict[Path, dict[str, Any]] = {}
+_loaded: dict[tuple[Path, tuple[bytes, ...]], dict[str, object]] = {}
+_pinned: dict[Path, dict[str, object]] = {}
 
 
-def load_plugin(file: Path) -> dict[str, Any]:
+def load_plugin(file: Path) -> dict[str, object]:
     """Return the names that a user's file defines. It runs once, unless it is edited."""
     if file.resolve() in _pinned:
         return _pinned[file.resolve()]
@@ -117,9 +117,9 @@ def pin_plugin(file: Path) -> None:
 
 
 def function_in(
-    file: Path, name: str, options: Mapping[str, Any] | None = None
+    file: Path, name: str, options: Mapping[str, object] | None = None
 ) -> Callable[..., Any]:
-    """Return a function of a user's file. `options` are its further arguments."""
+    """Return a function of a user's file. `options` are its keyword arguments."""
     if not callable(function := load_plugin(file).get(name)):
         raise InputError(f"{file} defines no function {name!r}")
     return partial(function, **options) if options else function

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -15,9 +15,12 @@ from extsum.errors import InputError
 from extsum.io.files import atomic, write_text
 from extsum.io.splits import splits_in
 from extsum.io.upgrade.runs import upgraded_settings
-from extsum.io.versions import FORMAT_VERSION, checked
+from extsum.io.versions import FORMAT_VERSION, Metadata, checked
 
 METADATA_KEY = b"extsum"
+
+Row = Mapping[str, object]
+Rows: TypeAlias = pa.Table | Mapping[str, object] | Sequence[Row]  # a mapping holds columns
 
 
 @dataclass(frozen=True)
@@ -25,19 +28,19 @@ class Output:
     """Where a job writes, and the settings and versions to store there."""
 
     path: Path
-    metadata: Mapping[str, Any] = field(default_factory=dict)
+    metadata: Mapping[str, object] = field(default_factory=dict)
 
-    def noting(self, **facts: Any) -> "Output":
+    def noting(self, **facts: object) -> "Output":
         return replace(self, metadata={**self.metadata, **facts})
 
-    def stamp(self) -> dict[str, Any]:
+    def stamp(self) -> Metadata:
         return {"format_version": FORMAT_VERSION, **self.metadata}
 
     def stamped(self, schema: pa.Schema) -> pa.Schema:
         return schema.with_metadata({METADATA_KEY: json.dumps(self.stamp(), sort_keys=True)})
 
 
-def write_json(output: Output, **content: Any) -> None:
+def write_json(output: Output, **content: object) -> None:
     write_text(output.path, json.dumps(output.noting(**content).stamp(), indent=2) + "\n")
 
 
@@ -47,7 +50,7 @@ class BlockWriter:
     def __init__(self, writer: pq.ParquetWriter) -> None:
         self._writer = writer
 
-    def write(self, block: pa.Table | Mapping[str, Any] | list[dict[str, Any]]) -> None:
+    def write(self, block: Rows) -> None:
         schema = self._writer.schema
         if isinstance(block, pa.Table):
             table = block.select(schema.names).cast(schema)
@@ -68,20 +71,18 @@ def block_writer(output: Output, schema: pa.Schema) -> Iterator[BlockWriter]:
         yield BlockWriter(writer)
 
 
-def write_table(
-    output: Output, schema: pa.Schema, rows: pa.Table | Mapping[str, Any] | list[dict[str, Any]]
-) -> None:
+def write_table(output: Output, schema: pa.Schema, rows: Rows) -> None:
     with block_writer(output, schema) as writer:
         writer.write(rows)
 
 
-def schema_metadata(schema: pa.Schema, path: Path) -> dict[str, Any]:
+def schema_metadata(schema: pa.Schema, path: Path) -> Metadata:
     if METADATA_KEY not in (schema.metadata or {}):
         raise InputError(f"{path} was not written by extsum")
     return checked(json.loads(schema.metadata[METADATA_KEY]), path)
 
 
-def read_metadata(path: Path) -> dict[str, Any]:
+def read_metadata(path: Path) -> Metadata:
     if path.suffix == ".json":
         return upgraded_settings(checked(json.loads(path.read_bytes()), path))
     if path.suffix == ".arrow":

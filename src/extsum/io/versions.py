@@ -7,12 +7,14 @@ from extsum.errors import InputError
 
 FORMAT_VERSION = 1
 
+Metadata = dict[str, Any]  # as a stored file has it, in JSON
+
 
 class NewerFormatError(InputError):
     """A later release wrote the file."""
 
 
-def checked(metadata: dict[str, Any], path: Path) -> dict[str, Any]:
+def checked(metadata: Metadata, path: Path) -> Metadata:
     """Return a file's metadata, unless a later release wrote it."""
     if metadata["format_version"] > FORMAT_VERSION:
         raise NewerFormatError(

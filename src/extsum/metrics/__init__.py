@@ -1,4 +1,4 @@
-"""Scoring summaries: ROUGE and METEOR for all of them, and further metrics on request."""
+"""Scoring summaries: ROUGE and METEOR for all of them, and optional metrics on request."""
 
 METRICS = {
     "fragments": "extsum.metrics.fragments:Fragments",

@@ -75,11 +75,11 @@ class BertScore(Metric):
         rows = []
         for start in range(0, len(summaries), PAIRS_AT_ONCE):
             texts = [
-                [" ".join(text).strip() for text in (one.summary, *one.references)]
-                for one in summaries[start : start + PAIRS_AT_ONCE]
+                [" ".join(text).strip() for text in (item.summary, *item.references)]
+                for item in summaries[start : start + PAIRS_AT_ONCE]
             ]
             vectors = self._encoder.encode(text for group in texts for text in group)
             for summary, *references in texts:
-                values = (greedy_matching(vectors[summary], vectors[one]) for one in references)
+                values = (greedy_matching(vectors[summary], vectors[text]) for text in references)
                 rows.append(list(map(max, zip(*values, strict=True))))
         return rows

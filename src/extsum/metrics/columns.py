@@ -22,7 +22,7 @@ def check_names(columns: Sequence[MetricColumn]) -> None:
 def ready_for_findings(
     name: str, columns: Sequence[MetricColumn], better: Better | None, standard: Sequence[str]
 ) -> tuple[MetricColumn, ...]:
-    """Return the further columns, once `name` is known to be fit to lead.
+    """Return the optional columns, once `name` is known to be fit to lead.
 
     `better` replaces its direction, and `standard` are always computed.
     """
@@ -30,10 +30,9 @@ def ready_for_findings(
         raise InputError(
             f"{name!r} is not among the metrics that are computed; {suggest(name, known)}"
         )
-    found = [
-        replace(one, better=better or one.better) if one.name == name else one for one in columns
-    ]
-    for column in (one for one in found if one.name == name):
+    found = {column.name: column for column in columns}
+    if column := found.get(name):
+        found[name] = column = replace(column, better=better or column.better)
         if column.better not in ("higher", "lower"):
             raise InputError(
                 f"{name} only describes a summary. For findings, set `better` to higher or lower."
@@ -43,4 +42,4 @@ def ready_for_findings(
                 f"findings count in points, so {name} needs a `scale`: 100 if it runs from 0 to "
                 "1, or 1 if it is in points already"
             )
-    return tuple(found)
+    return tuple(found.values())

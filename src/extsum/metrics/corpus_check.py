@@ -21,14 +21,14 @@ from extsum.io.storage import (
 from extsum.metrics.outside import read_summaries
 from extsum.text.languages.detection import IN_CONFIG, language_problems
 from extsum.text.languages.words import count_words
-from extsum.text.pairing import fits, rows_to_check, swapped, too_many, words_of
+from extsum.text.pairing import match_texts, rows_to_check, swapped, too_many, words_of
 from extsum.text.problems import COPIED, FROM_ONE, MISJOINED, SWAPPED, Problem, stop_for
 
 MOST_CUT = 0.1  # of the references' words, by a budget that the user did not choose
 OVERRULE = "give the corpus `accept: [{}]`"
 
 
-class Sampled(NamedTuple):
+class SampledDocument(NamedTuple):
     id: str
     split: str
     text: str
@@ -57,7 +57,7 @@ def find_problems(
     if not has_language and (wrong_language := _language_problems(sample, language_remedy)):
         yield from wrong_language  # the other checks would count its words wrongly
         return
-    for split in (split for split in splits if all(one.split != split for one in sample)):
+    for split in (split for split in splits if all(document.split != split for document in sample)):
         yield Problem(
             f"the corpus has no {split} split, or all its texts are copies of a later split's",
             "Give it one in `path`, or choose other `run.experiments` or another `run.split`",
@@ -84,32 +84,37 @@ def find_problems(
                 yield from outside_problems(path, written, sample)
 
 
-def _language_problems(sample: Sequence[Sampled], remedy: str) -> list[Problem]:
-    ids, texts = [repr(one.id) for one in sample], [[one.text] for one in sample]
-    references = [one.references for one in sample]
+def _language_problems(sample: Sequence[SampledDocument], remedy: str) -> list[Problem]:
+    ids, texts = (
+        [repr(document.id) for document in sample],
+        [[document.text] for document in sample],
+    )
+    references = [document.references for document in sample]
     return language_problems(ids, remedy, texts=texts, references=references)
 
 
-def pairing_problems(sample: Sequence[Sampled]) -> Iterator[Problem]:
-    sample = [one for one in sample if one.references]
-    shortest = [min(one.references, key=len) for one in sample]
-    if (longer := swapped(shortest, [one.text for one in sample])).any():
+def pairing_problems(sample: Sequence[SampledDocument]) -> Iterator[Problem]:
+    sample = [document for document in sample if document.references]
+    shortest = [min(document.references, key=len) for document in sample]
+    if (longer := swapped(shortest, [document.text for document in sample])).any():
         cause = f"the summaries of {_counted(longer, sample)} are much longer than their texts"
         yield Problem(cause, "Swap the columns of the text and the summary", SWAPPED)
     else:
         yield from _misjoined(
-            "the references", [" ".join(one.references) for one in sample], sample
+            "the references", [" ".join(document.references) for document in sample], sample
         )
 
 
 def outside_problems(
-    path: Path, written: Mapping[str, Sequence[str]], sample: Sequence[Sampled]
+    path: Path, written: Mapping[str, Sequence[str]], sample: Sequence[SampledDocument]
 ) -> Iterator[Problem]:
-    sample = [one for one in sample if one.id in written]
-    summaries = [" ".join(written[one.id]) for one in sample]
+    sample = [document for document in sample if document.id in written]
+    summaries = [" ".join(written[document.id]) for document in sample]
     yield from _misjoined(f"the summaries in {path}", summaries, sample)
     pairs = zip(map(words_of, summaries), sample, strict=True)
-    copied = np.array([words in map(words_of, one.references) for words, one in pairs], bool)
+    copied = np.array(
+        [words in map(words_of, document.references) for words, document in pairs], bool
+    )
     # An extractive system may find a reference that is in its text, but can write no other.
     invented = np.array(list(map(_has_unwritten_reference, summaries, sample)), bool)
     invented |= copied & ~np.array(list(map(_is_extract, sample)), bool)
@@ -119,7 +124,7 @@ def outside_problems(
         yield Problem(cause, "Put the system's own output into its column `summary`", COPIED)
 
 
-def sample_of(path: Path, column: str) -> list[Sampled]:
+def sample_of(path: Path, column: str) -> list[SampledDocument]:
     splits, wanted = np.array(read_table(path, ["split"])[0].to_pylist()), set[int]()
     for rows in (np.flatnonzero(splits == split) for split in set(splits)):
         wanted.update(rows[rows_to_check(len(rows))].tolist())
@@ -131,7 +136,7 @@ def sample_of(path: Path, column: str) -> list[Sampled]:
                 group, ["id", "split", column, "references"], use_threads=False
             )
             sample += [
-                Sampled(
+                SampledDocument(
                     row["id"],
                     row["split"],
                     " ".join(row[column]),
@@ -143,22 +148,22 @@ def sample_of(path: Path, column: str) -> list[Sampled]:
     return sample
 
 
-def _counted(rows: np.ndarray, sample: Sequence[Sampled]) -> str:
+def _counted(rows: np.ndarray, sample: Sequence[SampledDocument]) -> str:
     example = sample[int(rows.argmax())].id
     return (
         f"{rows.sum():,} of the {len(sample):,} documents that were checked, such as {example!r},"
     )
 
 
-def _is_extract(document: Sampled) -> bool:
+def _is_extract(document: SampledDocument) -> bool:
     words = set(words_of(document.text))
     return any(words.issuperset(words_of(reference)) for reference in document.references)
 
 
-def _has_unwritten_reference(summary: str, document: Sampled) -> bool:
+def _has_unwritten_reference(summary: str, document: SampledDocument) -> bool:
     """Tell whether it holds nearly all of a reference, and its text does not."""
     ours, texts = (set(pairwise(words_of(text))) for text in (summary, document.text))
-    for reference in (set(pairwise(words_of(one))) for one in document.references):
+    for reference in (set(pairwise(words_of(text))) for text in document.references):
         size = len(reference)
         if (
             size >= 10
@@ -169,12 +174,14 @@ def _has_unwritten_reference(summary: str, document: Sampled) -> bool:
     return False
 
 
-def _misjoined(what: str, summaries: Sequence[str], sample: Sequence[Sampled]) -> Iterator[Problem]:
+def _misjoined(
+    what: str, summaries: Sequence[str], sample: Sequence[SampledDocument]
+) -> Iterator[Problem]:
     if not sample:
         return
     found, splits = (
-        fits(summaries, [one.text for one in sample]),
-        np.array([one.split for one in sample]),
+        match_texts(summaries, [document.text for document in sample]),
+        np.array([document.split for document in sample]),
     )
     wrong = found.misjoined()
     for rows in (np.flatnonzero(splits == split) for split in set(splits)):
@@ -186,8 +193,12 @@ def _misjoined(what: str, summaries: Sequence[str], sample: Sequence[Sampled]) -
         yield Problem(cause, "Join summaries to texts by an id, and not by their order", MISJOINED)
 
 
-def _cut_references(sample: Sequence[Sampled], words: int, language: str) -> Iterator[Problem]:
-    lengths = np.array([count_words(text, language) for one in sample for text in one.references])
+def _cut_references(
+    sample: Sequence[SampledDocument], words: int, language: str
+) -> Iterator[Problem]:
+    lengths = np.array(
+        [count_words(text, language) for document in sample for text in document.references]
+    )
     if (
         words
         and len(lengths)

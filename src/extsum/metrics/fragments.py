@@ -87,7 +87,7 @@ class Fragments(Metric):
             return [token for sentence in text for token in of_sentence(sentence)]
 
         article_of = lru_cache(16)(lambda text: Article(tokens(text)))
-        return [self._values(article_of(one.source), tokens(one.summary)) for one in summaries]
+        return [self._values(article_of(item.source), tokens(item.summary)) for item in summaries]
 
     def _values(self, article: Article, summary: Tokens) -> list[float]:
         if not summary:

@@ -35,38 +35,40 @@ class FunctionMetric(Metric):
         self._function, self._code = function, code
         self.columns = (MetricColumn(self._name, self._name, better, scale),)
         self._wanted = list(self._parameters())
-        self.reads_references, self.reads_source = (one in self._wanted for one in OFFERED[:2])
+        self.reads_references, self.reads_source = (name in self._wanted for name in OFFERED[:2])
 
     def _parameters(self) -> Iterator[str]:
-        for one in list(inspect.signature(self._function).parameters.values())[1:]:
-            if one.name in OFFERED:
-                yield one.name
-            elif one.kind == one.VAR_KEYWORD:
+        for parameter in list(inspect.signature(self._function).parameters.values())[1:]:
+            if parameter.name in OFFERED:
+                yield parameter.name
+            elif parameter.kind == parameter.VAR_KEYWORD:
                 yield from OFFERED
-            elif one.default is one.empty and one.kind != one.VAR_POSITIONAL:
+            elif (
+                parameter.default is parameter.empty and parameter.kind != parameter.VAR_POSITIONAL
+            ):
                 raise InputError(
-                    f"the metric {self._name} has a parameter {one.name!r}. After the summary, a "
-                    f"metric can take {', '.join(OFFERED)}."
+                    f"the metric {self._name} has a parameter {parameter.name!r}. After the "
+                    f"summary, a metric can take {', '.join(OFFERED)}."
                 )
 
     def settings(self, language: str) -> dict[str, object]:
         return {"impl": self._name} | ({"code": self._code} if self._code else {})
 
     def score(self, summaries: Sequence[MetricInput], language: str) -> list[list[float]]:
-        return [[self._value(one, language)] for one in summaries]
+        return [[self._value(item, language)] for item in summaries]
 
-    def _value(self, one: MetricInput, language: str) -> float:
+    def _value(self, item: MetricInput, language: str) -> float:
         offered = {
-            "references": [" ".join(text) for text in one.references],
-            "source": " ".join(one.source),
+            "references": [" ".join(text) for text in item.references],
+            "source": " ".join(item.source),
             "language": language,
         }
         arguments = {name: offered[name] for name in self._wanted}
         try:
-            value: Any = self._function(" ".join(one.summary), **arguments)
+            value: Any = self._function(" ".join(item.summary), **arguments)
         except Exception as error:
             raise InputError(
-                f"the metric {self._name} failed on the document {one.id!r}: {error!r}"
+                f"the metric {self._name} failed on the document {item.id!r}: {error!r}"
             ) from error
         try:
             if math.isfinite(value):
@@ -75,5 +77,5 @@ class FunctionMetric(Metric):
             pass
         raise InputError(
             f"the metric {self._name} must return a finite number, and for the document "
-            f"{one.id!r} it gave {str(value)[:60]!r}"
+            f"{item.id!r} it gave {str(value)[:60]!r}"
         )

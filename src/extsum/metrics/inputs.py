@@ -20,6 +20,12 @@ def some_of(ids: Sequence[object]) -> str:
     return ", ".join(map(str, ids[:5])) + (", ..." if len(ids) > 5 else "")
 
 
+def warn_of_left_out(ids: Sequence[object]) -> None:
+    if ids:
+        count = f"{len(ids):,}"
+        log.warning("left out %s document(s) without a reference (id %s)", count, some_of(ids))
+
+
 def check_pairs(
     texts: Sequence[object], references: Sequence[object], what: str = "references"
 ) -> None:

@@ -34,13 +34,13 @@ class MetricColumn:
         return points if self.scale else 0
 
 
-def find_column(name: str, further: Iterable[MetricColumn]) -> MetricColumn:
+def find_column(name: str, optional: Iterable[MetricColumn]) -> MetricColumn:
     """Any other is one of ROUGE or METEOR."""
-    return next((column for column in further if column.name == name), MetricColumn(name))
+    return next((column for column in optional if column.name == name), MetricColumn(name))
 
 
 class MetricInput(NamedTuple):
-    """Each text is a tuple of sentences."""
+    """A summary with all that a metric may read. Each text is a tuple of sentences."""
 
     id: object
     summary: Lines

@@ -18,12 +18,11 @@ import numpy as np
 
 from extsum import __version__
 from extsum.errors import InputError, suggest
+from extsum.metrics.interface import Lines
 from extsum.text.languages.lexicon import stemmer_of
 from extsum.text.languages.table import ENGLISH, LANGUAGES
 from extsum.text.languages.tokens import tokens_of
 from extsum.text.languages.words import first_words
-
-Lines = Sequence[str]
 
 TOKEN = re.compile(r"\w+|[^\w\s]")
 CACHED_WORDS = 500_000

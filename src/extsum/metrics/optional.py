@@ -29,6 +29,7 @@ class AppliedMetric:
         self.metric, self.columns, self._language = metric, metric.columns, rouge.language
         # A longer summary would match more of a reference. What only describes it sees it whole.
         self._words = rouge.words if metric.reads_references else 0
+        self.reads_references, self.reads_source = metric.reads_references, metric.reads_source
         self._is_loaded = False
 
     @property
@@ -47,33 +48,37 @@ class AppliedMetric:
         if not self._is_loaded:
             self.load()
         rows: dict[MetricInput, list[int]] = {}
-        for row, one in enumerate(summaries):
-            if one.references or not self.metric.reads_references:
-                rows.setdefault(self._as_read(one), []).append(row)
+        for row, item in enumerate(summaries):
+            if item.references or not self.reads_references:
+                rows.setdefault(self._as_read(item), []).append(row)
         # Seeds and edits often give one summary, and those of one document share much work.
-        distinct = sorted(rows, key=lambda one: str(one.id))
+        distinct = sorted(rows, key=lambda item: str(item.id))
         table = np.full((len(summaries), len(self.columns)), np.nan)
-        for one, values in zip(distinct, self.metric.score(distinct, self._language), strict=True):
-            table[rows[one]] = values
+        for item, values in zip(distinct, self.metric.score(distinct, self._language), strict=True):
+            table[rows[item]] = values
         return table
 
-    def _as_read(self, one: MetricInput) -> MetricInput:
-        summary = first_words(one.summary, self._words, self._language)
-        source = one.source if self.metric.reads_source else ()
-        return MetricInput(one.id, tuple(summary), tuple(map(tuple, one.references)), tuple(source))
+    def _as_read(self, item: MetricInput) -> MetricInput:
+        summary = first_words(item.summary, self._words, self._language)
+        source = item.source if self.reads_source else ()
+        return MetricInput(
+            item.id, tuple(summary), tuple(map(tuple, item.references)), tuple(source)
+        )
 
 
 def open_metrics(named: Sequence[MetricChoice] | MetricChoice, rouge: Rouge) -> list[AppliedMetric]:
     """Each is `NAME`, `NAME,option=value`, `FILE.py:NAME`, a function or a `Metric`."""
     listed: list[MetricChoice] = []
-    for one in [named] if isinstance(named, str) or not isinstance(named, Sequence) else named:
-        listed += re.split(r",(?![^,]*=)", one) if isinstance(one, str) else filter(None, [one])
-    metrics = [AppliedMetric(_metric(one), rouge) for one in listed]
-    check_names([column for one in metrics for column in one.columns])
+    for choice in [named] if isinstance(named, str) or not isinstance(named, Sequence) else named:
+        listed += (
+            re.split(r",(?![^,]*=)", choice) if isinstance(choice, str) else filter(None, [choice])
+        )
+    metrics = [AppliedMetric(_metric(choice), rouge) for choice in listed]
+    check_names([column for metric in metrics for column in metric.columns])
     return metrics
 
 
-def built_in(name: str, options: Mapping[str, Any]) -> Metric:
+def built_in(name: str, options: Mapping[str, object]) -> Metric:
     kind = resolve_name(METRICS[name])
     for option in options.keys() - (known := inspect.signature(kind).parameters.keys()):
         raise InputError(

@@ -1,4 +1,4 @@
-"""The stages `fetch_metric` and `score_metric`: one further metric, apart from all other scores."""
+"""The stages `fetch_metric` and `score_metric`: one optional metric, apart from other scores."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager

@@ -91,7 +91,7 @@ def _by_line(path: Path, wanted: Sequence[Mapping[str, Any]], encoding: str) -> 
     if rows and filled <= rows <= len(lines):
         return {row["id"]: texts[row["row"]].text("summary") for row in wanted}
     if filled <= len(wanted) <= len(lines):
-        return {row["id"]: one.text("summary") for row, one in zip(wanted, texts, strict=False)}
+        return {row["id"]: line.text("summary") for row, line in zip(wanted, texts, strict=False)}
     source = f", from {rows:,} rows" if rows and rows != len(wanted) else ""
     raise InputError(
         f"{path} has {len(lines):,} lines for {len(wanted):,} documents{source}, so they cannot "

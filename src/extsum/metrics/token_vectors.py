@@ -19,7 +19,7 @@ USUAL_LIMIT = 512
 
 class TokenVectors(NamedTuple):
     vectors: Tensor  # of length 1
-    counts: Tensor  # false for the marks at the text's ends, which can only be matched to
+    counts: Tensor  # false for the tokens at the text's ends, which can only be matched to
 
 
 def greedy_matching(candidate: TokenVectors, reference: TokenVectors) -> tuple[float, float, float]:
@@ -59,7 +59,7 @@ class TokenEncoder:
     def encode(self, texts: Iterable[str]) -> dict[str, TokenVectors]:
         distinct = list(dict.fromkeys(texts))
         ids = self._tokenizer(distinct, truncation=True, max_length=self._limit)["input_ids"]
-        if full := sum(len(one) == self._limit for one in ids):
+        if full := sum(len(tokens) == self._limit for tokens in ids):
             log.warning("bertscore reads only the first %d tokens of %d text(s)", self._limit, full)
         found = {}
         for rows in _batches(list(map(len, ids))):

@@ -45,9 +45,11 @@ def _spaced(texts: list[str], language: str) -> tuple[list[list[str]], np.ndarra
 
 def _segmented(texts: list[str], language: str) -> tuple[list[list[str]], np.ndarray, np.ndarray]:
     pieces = [segmented(text, language) for text in texts]
-    word_in_piece = np.fromiter(chain.from_iterable(one.word_of_token for one in pieces), np.int64)
+    word_in_piece = np.fromiter(
+        chain.from_iterable(piece.word_of_token for piece in pieces), np.int64
+    )
     return (
-        [one.tokens for one in pieces],
+        [piece.tokens for piece in pieces],
         word_in_piece,
-        np.array([one.words for one in pieces], np.int64),
+        np.array([piece.words for piece in pieces], np.int64),
     )

@@ -2,12 +2,12 @@
 
 ORACLES = {
     "greedy": "extsum.oracles.greedy:greedy",
-    "greedy-within": "extsum.oracles.greedy_within:greedy_within",
+    "greedy-within": "extsum.oracles.greedy:greedy_within",
     "exact": "extsum.oracles.exact:exact",
     "exhaustive": "extsum.oracles.exhaustive:exhaustive",
     "k-best": "extsum.oracles.k_best:k_best",
     "forward": "extsum.oracles.forward:forward",
-    "forward-adaptive": "extsum.oracles.forward_adaptive:forward_adaptive",
+    "forward-adaptive": "extsum.oracles.forward:forward_adaptive",
 }
 
 # The Newsroom study's searches, with their defaults. They follow no protocol and count no words.

@@ -6,7 +6,7 @@ import numpy as np
 from highspy import Highs, HighsModelStatus, HighsVarType
 
 from extsum.metrics.kernel import Encoded, values
-from extsum.oracles.greedy_within import greedy_within
+from extsum.oracles.greedy import greedy_within
 from extsum.oracles.search import Label, Search
 
 

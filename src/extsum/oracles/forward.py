@@ -1,4 +1,4 @@
-"""The Newsroom study's forward selection, with a fixed number of picks."""
+"""The Newsroom study's forward selection, with a fixed or a variable number of picks."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from extsum.oracles.search import Label, Search
 
 
 @kernel
-def select_forward(
+def _search(
     text: Encoded, document: int, search: Search, must_improve: bool
 ) -> tuple[np.ndarray, float]:
     match = matcher(text, document, search.objective.highest, search.objective.words)
@@ -33,5 +33,11 @@ def select_forward(
 
 def forward(text: Encoded, document: int, search: Search) -> Label:
     """Append the sentence that gives the best score, even if that is lower than before."""
-    picks, score = select_forward(text, document, search, False)
+    picks, score = _search(text, document, search, False)
+    return Label(picks.tolist(), score)
+
+
+def forward_adaptive(text: Encoded, document: int, search: Search) -> Label:
+    """Append the sentence that raises the objective most, until none does."""
+    picks, score = _search(text, document, search, True)
     return Label(picks.tolist(), score)

@@ -1,9 +1,8 @@
 """The `label` stage for a corpus that brings its own labels."""
 
 from pathlib import Path
-from typing import Any
 
-from extsum.io.storage import Output, block_writer, read_blocks, read_language
+from extsum.io.storage import Output, Row, block_writer, read_blocks, read_language
 from extsum.oracles.labelling_job import LABELS
 from extsum.text.languages.words import count_words
 
@@ -13,11 +12,13 @@ def copy_labels(*, sentences: Path, labels: Output, window: int) -> None:
     language = read_language(sentences)
     with block_writer(labels.noting(signature="labels:given"), LABELS) as writer:
         for block in read_blocks([sentences], ["index", "id", "split", "sentences", "picks"]):
-            writer.write([row | _within(row, window, language) for row in block.to_pylist()])
+            rows = block.to_pylist()
+            for row in rows:
+                row |= _within(row["picks"] or [], row["sentences"], window, language)
+            writer.write(rows)
 
 
-def _within(row: dict[str, Any], window: int, language: str) -> dict[str, Any]:
-    given, sentences = row["picks"] or [], row["sentences"]
+def _within(given: list[int], sentences: list[str], window: int, language: str) -> Row:
     picks = [pick for pick in given if not window or pick < window]
     return {
         "picks": picks,

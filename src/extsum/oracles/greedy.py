@@ -10,7 +10,7 @@ SHORTEST_SENTENCE = 3  # words; the authors' code never picks a shorter one
 
 
 @kernel
-def select_greedily(
+def _search(
     text: Encoded, document: int, search: Search, must_fit: bool
 ) -> tuple[np.ndarray, float]:
     match = matcher(text, document, search.objective.highest, search.objective.words)
@@ -36,5 +36,11 @@ def select_greedily(
 
 def greedy(text: Encoded, document: int, search: Search) -> Label:
     """Append the sentence that raises the objective most, until none does or the budget is met."""
-    picks, score = select_greedily(text, document, search, False)
+    picks, score = _search(text, document, search, False)
+    return Label(picks.tolist(), score)
+
+
+def greedy_within(text: Encoded, document: int, search: Search) -> Label:
+    """Of the sentences that still fit, append the one that raises the objective most."""
+    picks, score = _search(text, document, search, True)
     return Label(picks.tolist(), score)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any
 
+from extsum.config.defaults import Layer
 from extsum.config.schema import Config, ExperimentSection
 from extsum.errors import InputError, suggest
 from extsum.study.system import Arm, Kind, System
@@ -18,7 +18,7 @@ class Arms:
     corpora: tuple[str, ...] = ()
     sizes: tuple[int, ...] = ()
     sweep: str = ""  # the experiment's name, if it has a grid
-    grid: tuple[dict[str, Any], ...] = ()
+    grid: tuple[Layer, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.corpora or self.sizes or self.sweep)

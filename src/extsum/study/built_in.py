@@ -28,7 +28,7 @@ class Design:
     control: str | None = None
     task: Layer = field(default_factory=dict)  # its own protocol and budget
     metric: str | None = None  # the leading one, in place of the protocol's
-    extracts: dict[str, str] = field(default_factory=dict)  # further targets, and their oracles
+    extracts: dict[str, str] = field(default_factory=dict)  # other targets, and their oracles
     checks_corpus: bool = False  # its table sets sizes, Lead and Oracle beside the paper's
     needs_vectors: bool = False
     probes: tuple[str, ...] = ()

@@ -48,8 +48,8 @@ class Evaluation:
         """Under cross-validation, each fold's models on the documents that the fold tests."""
         recipes = self.recipe.folds if self.recipe else ()
         return [
-            replace(self, recipe=one, view=replace(self.view, fold=one.view.fold))
-            for one in recipes
+            replace(self, recipe=recipe, view=replace(self.view, fold=recipe.view.fold))
+            for recipe in recipes
         ]
 
     @property
@@ -57,7 +57,7 @@ class Evaluation:
         """Each is a corpus and one of its splits."""
         needed = [(self.view.corpus, self.view.split)]
         if self.recipe and not self.recipe.folds:
-            needed += [(self.recipe.view.corpus, one) for one in splits_in(TRAIN_AND_VALID)]
+            needed += [(self.recipe.view.corpus, split) for split in splits_in(TRAIN_AND_VALID)]
         return needed
 
     @property

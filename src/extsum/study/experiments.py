@@ -66,8 +66,9 @@ def _resolve(
     name: str, design: Design, section: ExperimentSection, catalogue: Catalogue, config: Config
 ) -> Experiment:
     where = f"experiments.{name}"
-    listed = [catalogue.find(one, f"{where}.systems") for one in section.systems or design.systems]
-    for added in (catalogue.find(one, f"{where}.also") for one in section.also):
+    names = section.systems or design.systems
+    listed = [catalogue.find(system, f"{where}.systems") for system in names]
+    for added in (catalogue.find(system, f"{where}.also") for system in section.also):
         listed += [catalogue.find(added.base_name, where), added] if design.paired else [added]
     systems = {system.name: system for system in listed}
     control_name = section.control or (None if section.systems else design.control)

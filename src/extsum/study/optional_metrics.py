@@ -1,9 +1,9 @@
 """The metrics that `run.metrics` adds, and the one that findings use."""
 
 from pkgutil import resolve_name
-from typing import Any
 
 from extsum.config.corpus import Corpus
+from extsum.config.defaults import Layer
 from extsum.config.schema import Config
 from extsum.engine.sources import one_file
 from extsum.errors import InputError, suggest
@@ -13,7 +13,7 @@ from extsum.metrics.interface import Metric, MetricColumn
 from extsum.study.catalogue import refuse_collisions
 
 
-def options_of(name: str, settings: Corpus) -> dict[str, Any]:
+def options_of(name: str, settings: Corpus) -> Layer:
     """A built-in metric's options are the section of the settings that has its name, if any."""
     return settings.model_dump(include={name}).get(name, {})
 

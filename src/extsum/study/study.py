@@ -32,7 +32,7 @@ from extsum.study.system import Kind, System
 class Study:
     """An experiment is resolved only when it is asked for, so an unused one refuses no config."""
 
-    def __init__(self, values: Mapping[str, Any]) -> None:
+    def __init__(self, values: Mapping[str, object]) -> None:
         self.config = config = validate(Config, values)
         self.results = str(Path(config.results).expanduser())
         self.catalogue = Catalogue(config)
@@ -55,10 +55,15 @@ class Study:
         names = self.config.run.experiments or self.corpora[corpus].experiments
         return [self.experiments[name] for name in names] if corpus in self.run_corpora else []
 
+    @cached_property
+    def _run_on(self) -> list[tuple[Experiment, str]]:
+        """Each experiment that `all` makes, with each corpus that it runs on."""
+        return [(run, corpus) for corpus in self.corpora for run in self.experiments_of(corpus)]
+
     @property
     def selected(self) -> list[Experiment]:
         """The experiments that `all` makes."""
-        return list({one: None for corpus in self.corpora for one in self.experiments_of(corpus)})
+        return list(dict.fromkeys(experiment for experiment, _ in self._run_on))
 
     @property
     def needed_corpora(self) -> list[str]:
@@ -88,8 +93,9 @@ class Study:
 
     @cached_property
     def all_probed(self) -> list[Evaluation]:
-        pairs = ((one, corpus) for corpus in self.corpora for one in self.experiments_of(corpus))
-        return list({row.label: row for pair in pairs for row in self.probed(*pair)}.values())
+        return list(
+            {row.label: row for pair in self._run_on for row in self.probed(*pair)}.values()
+        )
 
     def comparisons(self, experiment: Experiment, corpus: str) -> list[Comparison]:
         """Return one for each target that the experiment's summaries are scored against."""
@@ -104,8 +110,7 @@ class Study:
         """Each system that `all` runs on a split, once, as it is scored against the references."""
         rows = (
             evaluation
-            for corpus in self.corpora
-            for experiment in self.experiments_of(corpus)
+            for experiment, corpus in self._run_on
             if self.compares(experiment, corpus)
             for evaluation in self.rows(experiment, corpus)
         )
@@ -123,7 +128,7 @@ class Study:
 
     def rows(self, experiment: Experiment, corpus: str) -> list[Evaluation]:
         systems, split = self._systems(experiment, corpus)[0], experiment.split
-        return [self.resolver.evaluation(corpus, one, split, experiment.task) for one in systems]
+        return [self.resolver.evaluation(corpus, row, split, experiment.task) for row in systems]
 
     def _systems(
         self, experiment: Experiment, corpus: str
@@ -187,18 +192,14 @@ class Study:
     def probed_metric(self, experiment: Experiment, corpus: str) -> str:
         """Probes have no METEOR."""
         metric = self.leading_metric(experiment, corpus)
-        return (
-            self.leading_metric(replace(experiment, metric=None), corpus)
-            if metric == "meteor"
-            else metric
-        )
+        if metric == "meteor":
+            return self.leading_metric(replace(experiment, metric=None), corpus)
+        return metric
 
     def optional_columns(self, experiment: Experiment, corpus: str) -> tuple[MetricColumn, ...]:
         settings, config = self.corpora[corpus], self.config
-        standard = [
-            *ROUGE_METRICS,
-            *(["meteor"] if settings.meteor.implementation != "none" else []),
-        ]
+        meteor = [] if settings.meteor.implementation == "none" else ["meteor"]
+        standard = [*ROUGE_METRICS, *meteor]
         leading = self.leading_metric(experiment, corpus)
         columns = optional_columns(config, settings)
         try:
@@ -236,9 +237,9 @@ class Study:
             if system:
                 oracle = self.resolver.evaluation(corpus, system, split, experiment.task)
             evaluations = tuple(scored_against(row, oracle) for row in rows)
-            further = () if oracle else comparison.further
+            optional = () if oracle else comparison.further
             comparisons.append(
-                replace(comparison, target=target, evaluations=evaluations, further=further)
+                replace(comparison, target=target, evaluations=evaluations, further=optional)
             )
         return comparisons
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
 
+from extsum.config.defaults import Layer
 from extsum.study.view import Ablation
 
 
@@ -50,7 +50,7 @@ class Arm:
     corpus: str = ""  # where it is trained, if not where it is scored
     size: int = 0  # of its training set; 0 is all of it
     sweep: str = field(default="", compare=False)  # the experiment whose grid tunes it
-    grid: tuple[dict[str, Any], ...] = field(default=(), hash=False)  # by keys with dots
+    grid: tuple[Layer, ...] = field(default=(), hash=False)  # by keys with dots
 
     def ending(self) -> str:
         parts = [
@@ -77,9 +77,9 @@ class System:
     seeded: bool = False  # another seed gives other summaries
     is_lead: bool = False  # it takes the opening sentences
     reads_vectors: bool = False  # it looks its words up in the corpus's `vectors`
-    curves: tuple[str, ...] = ()  # further columns of its learning curve that deserve a plot
-    settings: dict[str, Any] = field(default_factory=dict, hash=False)  # laid over the corpus's
-    defaults: dict[str, Any] = field(default_factory=dict, hash=False)  # laid under the corpus's
+    curves: tuple[str, ...] = ()  # other columns of its learning curve that deserve a plot
+    settings: Layer = field(default_factory=dict, hash=False)  # laid over the corpus's
+    defaults: Layer = field(default_factory=dict, hash=False)  # laid under the corpus's
     title: str = field(default="", compare=False)  # as a paper's table calls it
     built_in: bool = field(default=True, compare=False)
     # The part of `variant` that is spelt in the name. A user's system may inherit the rest.

@@ -19,7 +19,7 @@ def words_of(text: str) -> list[str]:
     return rough_words(text.lower())
 
 
-class Fits(NamedTuple):
+class Matches(NamedTuple):
     """Each has a value for each summary."""
 
     lost: np.ndarray  # it fits most other texts better than its own
@@ -45,17 +45,17 @@ def too_many(count: int, rows: int, share: float) -> bool:
     return bool(count >= max(FEWEST_ROWS, share * rows))
 
 
-def fits(summaries: Sequence[str], texts: Sequence[str]) -> Fits:
+def match_texts(summaries: Sequence[str], texts: Sequence[str]) -> Matches:
     """Compare each summary with every text. Give it a few thousand at most."""
     summary_words, text_words = (
-        [set(words_of(one)) for one in side] for side in (summaries, texts)
+        [set(words_of(text)) for text in side] for side in (summaries, texts)
     )
     share, counts = _shares(summary_words, text_words)
     # A long text holds more of every summary's words.
     gain = share - np.median(share, axis=0)
     own, rows = gain.diagonal().copy(), np.arange(len(share))
     worse_than_most = [
-        (one > one.diagonal()[:, None] + 1e-6).mean(1) > 0.5 for one in (share, gain)
+        (table > table.diagonal()[:, None] + 1e-6).mean(1) > 0.5 for table in (share, gain)
     ]
 
     partner = np.full(len(share), -1)
@@ -67,7 +67,7 @@ def fits(summaries: Sequence[str], texts: Sequence[str]) -> Fits:
             shared = summary_words[row] & text_words[other]
             if sum(counts[word] <= max(2, len(rows) / 20) for word in shared) >= SHARED_RARE_WORDS:
                 partner[row] = other
-    return Fits(worse_than_most[0] & worse_than_most[1], partner)
+    return Matches(worse_than_most[0] & worse_than_most[1], partner)
 
 
 def _shares(

@@ -27,7 +27,7 @@ MISSING = frozenset(
 FEWEST_TOKENS = 4  # a shorter list of single words may well be one of sentences
 _WORD = re.compile(r"[^\W_]")
 _SENTENCE_WITHOUT_SPACES = re.compile(rf"[.!?。！？]\Z|\A.{{31}}|[{UNSPACED}]{{4}}")
-_PIECE_MARKS = ("▁", "Ġ")  # how SentencePiece and byte-level BPE begin a word
+_WORD_STARTS = ("▁", "Ġ")  # how SentencePiece and byte-level BPE begin a word
 
 
 def as_lines(text: Text) -> list[str]:
@@ -61,9 +61,9 @@ def is_tokens(items: Sequence[object]) -> bool:
 
 
 def joined_tokens(tokens: Sequence[str]) -> str:
-    for mark in _PIECE_MARKS:
-        if any(token.startswith(mark) for token in tokens):
-            return "".join(tokens).replace(mark, " ").strip()
+    for start in _WORD_STARTS:
+        if any(token.startswith(start) for token in tokens):
+            return "".join(tokens).replace(start, " ").strip()
     return " ".join(tokens).replace(" ##", "").replace("@@ ", "")
 
 
@@ -73,7 +73,7 @@ def reference_sentences(text: Text, language: str = ENGLISH) -> list[str]:
         if not is_tokens(text):
             return without_markers(_joined(text)).split("\n")
         text = joined_tokens(text)
-    elif text.startswith(_PIECE_MARKS[0]):
+    elif text.startswith(_WORD_STARTS[0]):
         text = joined_tokens(text.split(" "))
     lines = list(map(str.strip, without_list_numbers(without_markers(text)).strip().splitlines()))
     if len(lines) < 2:

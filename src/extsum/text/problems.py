@@ -29,11 +29,11 @@ def stop_for(problems: Iterable[Problem], accepted: Collection[str], overrule: s
             raise InputError(f"accept: unknown name {name!r}; {suggest(name, OVERRULABLE)}")
     found = list(problems)
     messages = [
-        f"{one.cause}. {one.remedy}."
-        + (f" If this is as it should be, {overrule.format(one.name)}." if one.name else "")
-        for one in found
-        if one.name not in accepted
+        f"{problem.cause}. {problem.remedy}."
+        + (f" If this is as it should be, {overrule.format(problem.name)}." if problem.name else "")
+        for problem in found
+        if problem.name not in accepted
     ]
     if messages:
         raise InputError("\n".join(dict.fromkeys(messages)))
-    return sorted({one.name for one in found})
+    return sorted({problem.name for problem in found})

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc, Token
 
-CLOSING_MARKS = frozenset('"”»)」』）。')
+CLOSING_PUNCTUATION = frozenset('"”»)」』）。')
 BATCH_CHARACTERS = 400_000
 MOST_UNSPACED = 5_000  # characters in a piece; the Japanese tokeniser refuses over 49,149 bytes
 
@@ -83,12 +83,12 @@ class Splitter:
         size = max(1, min(self._nlp.batch_size, BATCH_CHARACTERS // max(map(len, pieces))))
         docs = self._nlp.pipe(map(self._doc, pieces), batch_size=size)
         for own in by_paragraph:
-            yield [one for text in own for one in self._sentences(text, next(docs))]
+            yield [found for text in own for found in self._sentences(text, next(docs))]
 
     def _sentences(self, text: str, doc: "Doc") -> Iterator[Sentence]:
         starts = _starts(text, doc, self.tokenized)
         if self.language != ENGLISH:
-            starts = _after_closing_marks(starts, doc)
+            starts = _after_closing_punctuation(starts, doc)
         return _within_limit(text, doc, starts)
 
     def _pieces(self, paragraph: str) -> list[str]:
@@ -106,15 +106,11 @@ class Splitter:
         return textwrap.wrap(text, MOST_UNSPACED)
 
     def _split_by_rule(self, paragraph: str) -> list[Sentence]:
-        sentences = split_at_stops(paragraph, self.language)
-        parts = (
-            part
-            for one in sentences
-            for part in (
-                textwrap.wrap(one, MAX_SENTENCE_TOKENS) if has_too_many_tokens(one) else [one]
-            )
-        )
-        return [Sentence(part, self.tokens(part)) for part in parts]
+        sentences = []
+        for text in split_at_stops(paragraph, self.language):
+            is_long = has_too_many_tokens(text)
+            sentences += textwrap.wrap(text, MAX_SENTENCE_TOKENS) if is_long else [text]
+        return [Sentence(text, self.tokens(text)) for text in sentences]
 
 
 def tokens_by_rule(sentence: str, language: str) -> list[str]:
@@ -135,12 +131,12 @@ def _starts(text: str, doc: "Doc", tokenized: bool) -> list[int]:
     return starts
 
 
-def _after_closing_marks(starts: Sequence[int], doc: "Doc") -> list[int]:
+def _after_closing_punctuation(starts: Sequence[int], doc: "Doc") -> list[int]:
     """Other pipelines often leave a quotation mark alone, or give it to the next sentence."""
 
     def closes(token: "Token") -> bool:
         is_attached = not token.nbor(-1).whitespace_
-        return token.text in CLOSING_MARKS and (is_attached or token.text_with_ws == "» ")
+        return token.text in CLOSING_PUNCTUATION and (is_attached or token.text_with_ws == "» ")
 
     def has_word(start: int, end: int) -> bool:
         return not all(token.is_punct for token in doc[start:end])

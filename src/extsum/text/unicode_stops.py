@@ -42,7 +42,7 @@ def split_at_unicode_stops(paragraph: str, language: str) -> list[str]:
 
 
 @cache
-def _marks() -> re.Pattern[str]:
+def _terminals() -> re.Pattern[str]:
     """Only at these can a boundary begin. Finding them first is many times as fast."""
     basic_plane = "".join(map(chr, range(0x10000)))
     terminals = "".join(pattern(r"\p{Sentence_Terminal}").findall(basic_plane))
@@ -53,8 +53,8 @@ def _marks() -> re.Pattern[str]:
 def cut_after(boundary: str, text: str) -> Iterator[str]:
     start = 0
     match = pattern(boundary).match
-    for mark in _marks().finditer(text, 0, len(text) - 1):
-        if mark.start() < start or not (found := match(text, mark.start())):
+    for stop in _terminals().finditer(text, 0, len(text) - 1):
+        if stop.start() < start or not (found := match(text, stop.start())):
             continue
         opens_quotation = found[0].endswith('"') and text.count('"', 0, found.end()) % 2
         if piece := text[start : (start := found.end() - opens_quotation)].strip():

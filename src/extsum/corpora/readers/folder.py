@@ -46,7 +46,8 @@ def read(
         )
     for name in sorted(references.keys() - used):
         yield Skipped(prefix + name, "summary without a document", split)
-    yield from {one.id: one for one in skipped}.values()  # both passes meet a broken archive
+    # Both passes meet a broken archive.
+    yield from {record.id: record for record in skipped}.values()
 
 
 def _files(

@@ -31,7 +31,7 @@ def read(
     read_as: str | None = None,
     fields: Sequence[str] = (),
 ) -> Iterator[Record]:
-    """`fields` names the further columns that a filter needs."""
+    """`fields` names the other columns that a filter needs."""
     names = {role: name for role, name in columns.items() if name}
     if "references" in names:
         names.pop("summary", None)
@@ -55,12 +55,12 @@ def read(
         is_only_file = one_file and Path(entry.where) in paths
         file_split = split or (None if is_only_file else split_in_name(str(entry.path)))
         for row in rows:
-            part_split = split or SPLIT_NAMES.get(row.part.strip().lower()) or file_split
-            row_split = _split(row, names.get("split")) or part_split
+            table_split = split or SPLIT_NAMES.get(row.table.strip().lower()) or file_split
+            row_split = _split(row, names.get("split")) or table_split
             if file_split and not split and names.get("split") not in row.cells:
                 named_for_splits.add(files[-1])
-            numbers[part_split] += 1
-            name: str | int = numbers[part_split]
+            numbers[table_split] += 1
+            name: str | int = numbers[table_split]
             try:
                 name = _id(row, names.get("id")) or name
                 text, references = row.text(names["text"]), _references(row, names)

@@ -15,7 +15,7 @@ PARTNERS = {".source": ".target", ".src": ".tgt"}
 def _partner(path: Path) -> Path:
     """A compressed file has two endings. A file without a partner is its own."""
     first, *endings = path.name.split(".")
-    return path.with_name(first + "".join(PARTNERS.get(f".{one}", f".{one}") for one in endings))
+    return path.with_name(first + "".join(PARTNERS.get(f".{end}", f".{end}") for end in endings))
 
 
 def partners_of(paths: Sequence[Path]) -> set[Path]:
@@ -23,7 +23,7 @@ def partners_of(paths: Sequence[Path]) -> set[Path]:
 
 
 def with_partner(path: Path) -> list[Path]:
-    return [one for one in dict.fromkeys([path, _partner(path)]) if one.exists()]
+    return [file for file in dict.fromkeys([path, _partner(path)]) if file.exists()]
 
 
 def aligned_rows(
@@ -45,7 +45,7 @@ def aligned_rows(
 
 def aligned_lines(files: Sequence[Entry], encoding: str) -> Iterator[tuple[int, Sequence[str]]]:
     """Yield each line's number, and its text in every file."""
-    for number, lines in enumerate(zip_longest(*(_lines(one, encoding) for one in files)), 1):
+    for number, lines in enumerate(zip_longest(*(_lines(file, encoding) for file in files)), 1):
         if not any(lines):
             continue
         if None in lines:

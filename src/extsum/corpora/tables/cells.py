@@ -19,7 +19,7 @@ class Row:
     place: str  # such as "line 7"
     cells: dict[str, Any]  # by the names that were asked for; an absent column has no entry
     flat: bool = False  # the format has no list type, so text that starts like a list must be one
-    part: str = ""  # the workbook's sheet or the JSON key that the row is under
+    table: str = ""  # the workbook's sheet or the JSON key that the row is under
 
     @property
     def where(self) -> str:

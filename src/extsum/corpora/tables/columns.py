@@ -61,7 +61,7 @@ class Columns:
         wanted = normalised(name)
         names = next((group for group in self.synonyms if wanted in group), ())
         asked = map(normalised, (*self.required, *self.optional))
-        if wanted in titles or wanted != next((one for one in asked if one in names), None):
+        if wanted in titles or wanted != next((title for title in asked if title in names), None):
             names = [wanted]
         return [place for place, title in enumerate(titles) if title in names]
 

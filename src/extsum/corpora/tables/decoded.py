@@ -35,7 +35,7 @@ def _rows(folder: Path, columns: Columns, encoding: str) -> Iterator[Row]:
     for name, (file, *others) in summaries.items():
         if others:
             raise InputError(f"{file} and {others[0]} are both there. Give one system's folder.")
-        cells = [name, _text(file, encoding), [_text(one, encoding) for one in references[name]]]
+        cells = [name, _text(file, encoding), [_text(path, encoding) for path in references[name]]]
         yield Row(str(folder), file.name, {title: cells[at] for title, at in positions.items()})
 
 

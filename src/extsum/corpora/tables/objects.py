@@ -17,7 +17,7 @@ CHUNK = 2**20  # characters
 _OPENING, _COMMA = re.compile(r"\s*\[\s*"), re.compile(r"\s*,\s*")
 
 
-def json_lines(lines: Iterable[str], where: str) -> Objects:
+def _json_lines(lines: Iterable[str], where: str) -> Objects:
     for number, line in enumerate(lines, 1):
         if not (line := line.lstrip("\ufeff")).strip():
             continue
@@ -34,7 +34,7 @@ def json_lines(lines: Iterable[str], where: str) -> Objects:
             ) from None
 
 
-def json_parts(
+def json_lists(
     entry: Entry, encoding: str, is_record: Callable[[Iterable[str]], bool]
 ) -> Iterator[tuple[str, Objects]]:
     """Yield each list of records in a JSON or JSON Lines file, with the key that it is under."""
@@ -52,7 +52,7 @@ def json_parts(
     else:
         by_line = not (filled and filled[0].startswith("["))
     if by_line:
-        yield "", json_lines(chain(top, lines), entry.where)
+        yield "", _json_lines(chain(top, lines), entry.where)
         return
     for name, items in _lists(
         _whole(chain(top, lines), entry.where), is_record, entry.where
@@ -61,7 +61,11 @@ def json_parts(
 
 
 def _array(text: TextIO, where: str) -> Objects:
-    """Read a list one record at a time, though all of it may be on one line."""
+    """Read a list one record at a time, though all of it may be on one line.
+
+    ijson cannot serve: it refuses the NaN that Python writes for a missing cell, and its fast
+    parser turns half of a surrogate pair into a question mark.
+    """
     decode, held, at, number = json.JSONDecoder().raw_decode, "", 0, 1
     while True:
         try:

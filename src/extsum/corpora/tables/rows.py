@@ -14,7 +14,7 @@ from extsum.corpora.tables.columnar import arrow_rows, parquet_rows
 from extsum.corpora.tables.columns import HEADER_SEARCH_ROWS, Columns, grid_rows
 from extsum.corpora.tables.decoded import decoded_rows
 from extsum.corpora.tables.delimited import delimited_rows
-from extsum.corpora.tables.objects import Objects, json_parts
+from extsum.corpora.tables.objects import Objects, json_lists
 from extsum.corpora.tables.workbooks import CELL_LIMIT, Grid, sheets
 from extsum.errors import InputError
 from extsum.io.split_names import SPLIT_NAMES, split_in_name
@@ -34,7 +34,7 @@ DEFAULT_OPTIONS = ReadOptions()
 
 
 def _object_rows(where: str, objects: Objects, columns: Columns) -> Iterator[Row]:
-    def checked() -> Iterator[tuple[str, dict[str, Any]]]:
+    def checked() -> Iterator[tuple[str, dict[str, object]]]:
         for place, item in objects:
             if not isinstance(item, dict):
                 raise InputError(f"{where}, {place}: expected a JSON object with named fields")
@@ -56,22 +56,22 @@ def _object_rows(where: str, objects: Objects, columns: Columns) -> Iterator[Row
 
 
 def _json(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
-    parts = json_parts(entry, encoding, columns.all_in)
-    tables = ((name, _object_rows(entry.where, objects, columns)) for name, objects in parts)
+    lists = json_lists(entry, encoding, columns.all_in)
+    tables = ((name, _object_rows(entry.where, objects, columns)) for name, objects in lists)
     return _joined(entry.where, tables)
 
 
-def _joined(where: str, parts: Iterable[tuple[str, Iterator[Row]]]) -> Iterator[Row]:
+def _joined(where: str, named: Iterable[tuple[str, Iterator[Row]]]) -> Iterator[Row]:
     """Chain a file's tables. Several must be named as splits, or one may be a draft or a copy."""
     names = []
-    for name, rows in parts:
+    for name, rows in named:
         names.append(name)
-        if len(names) > 1 and not all(part.strip().lower() in SPLIT_NAMES for part in names):
+        if len(names) > 1 and not all(seen.strip().lower() in SPLIT_NAMES for seen in names):
             raise InputError(
                 f"{where} holds several tables ({', '.join(map(repr, names))}). Keep one, or "
                 "name them train, valid and test."
             )
-        yield from (replace(row, part=name) for row in rows) if name else rows
+        yield from (replace(row, table=name) for row in rows) if name else rows
 
 
 def _workbook(entry: Entry, columns: Columns, encoding: str) -> Iterator[Row]:
@@ -132,17 +132,17 @@ def entry_rows(entry: Entry, columns: Columns, encoding: str = "utf-8") -> Itera
 
 
 def tables(
-    paths: Sequence[Path], columns: Columns, saved: ReadOptions
+    paths: Sequence[Path], columns: Columns, options: ReadOptions
 ) -> Iterator[tuple[Entry, Iterator[Row]]]:
     """Yield each file with its rows, which must be read before the next file is asked for."""
     partners = partners_of(paths)
     for path in paths:
         entry = None
-        for entry in _table_files(path, saved.read_as):
+        for entry in _table_files(path, options.read_as):
             if entry.suffix in PARTNERS:
-                yield entry, aligned_rows(entry, path, paths, columns, saved.encoding)
+                yield entry, aligned_rows(entry, path, paths, columns, options.encoding)
             else:
-                yield entry, entry_rows(entry, columns, saved.encoding)
+                yield entry, entry_rows(entry, columns, options.encoding)
         if entry is None and path not in partners:
             raise InputError(
                 f"{path} is not a table and holds none. Tables end in {', '.join(FORMATS)}. For "
@@ -168,25 +168,27 @@ def _table_files(root: Path, read_as: str | None) -> Iterator[Entry]:
         yield entry if is_known else entry.with_ending(f".{read_as}")
 
 
-def read_rows(path: Path, columns: Columns, saved: ReadOptions = DEFAULT_OPTIONS) -> Iterator[Row]:
+def read_rows(
+    path: Path, columns: Columns, options: ReadOptions = DEFAULT_OPTIONS
+) -> Iterator[Row]:
     """Read what a command was given, which may stand for the files beside it too."""
     if not path.exists():
         raise InputError(f"{path} does not exist")
-    if (decoded := decoded_rows(path, columns, saved.encoding)) is not None:
+    if (decoded := decoded_rows(path, columns, options.encoding)) is not None:
         yield from decoded
         return
-    for _, rows in tables(with_partner(path), columns, saved):
+    for _, rows in tables(with_partner(path), columns, options):
         yield from rows
 
 
-def is_table(path: Path, saved: ReadOptions) -> bool:
+def is_table(path: Path, options: ReadOptions) -> bool:
     """Tell a table, or an archive that may hold one, from a plain text file."""
     endings = {suffix.strip().lower() for suffix in path.suffixes[-2:]}
-    return bool(saved.read_as or endings & {*FORMATS, *ARCHIVES})
+    return bool(options.read_as or endings & {*FORMATS, *ARCHIVES})
 
 
-def has_columns(path: Path, columns: Columns, saved: ReadOptions) -> bool:
+def has_columns(path: Path, columns: Columns, options: ReadOptions) -> bool:
     try:
-        return bool(next(read_rows(path, columns, saved)))
+        return bool(next(read_rows(path, columns, options)))
     except InputError:
         return False

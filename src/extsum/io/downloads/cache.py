@@ -23,7 +23,7 @@ from extsum.io.sealed import read_sealed, write_sealed
 
 log = logging.getLogger(__name__)
 
-PAUSES = (2, 10)  # seconds before each further attempt
+PAUSES = (2, 10)  # seconds before each new attempt
 
 
 def cache_folder() -> Path:

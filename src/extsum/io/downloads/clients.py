@@ -20,11 +20,8 @@ def from_url(download: Download, folder: Path) -> str:
     path = folder / download.file_name
     with requests.get(download.address, stream=True, timeout=TIMEOUT_SECONDS) as response:
         if not response.ok:
-            kind = (
-                InputError
-                if response.status_code >= 500 or response.status_code == 429
-                else Refused
-            )
+            may_pass = response.status_code >= 500 or response.status_code == 429
+            kind = InputError if may_pass else Refused
             raise kind(f"the server answered {response.status_code} {response.reason}")
         if response.headers.get("Content-Type", "").startswith("text/html"):
             raise Refused("the server sent a web page in place of the file")

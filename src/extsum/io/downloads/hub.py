@@ -41,7 +41,7 @@ def from_hub_dataset(download: Download, folder: Path) -> str:
         for split, names in files_by_split(files, configs, place.part).items():
             for number, name in enumerate(names):
                 # The hub's own names may hold a split's word, or a path that leads elsewhere.
-                ending = name[min(one.start() for one in _TABLE.finditer(name)) :]
+                ending = name[min(found.start() for found in _TABLE.finditer(name)) :]
                 target = folder / download.inside / split / f"{number:05}{ending}"
                 _fetch(place.name, str(info.sha), name, target, folder)
     return checksum([folder])
@@ -55,16 +55,16 @@ def files_by_split(files: Sequence[str], configs: Any, subset: str) -> dict[str,
             "it holds no Parquet, Arrow, JSON or CSV file. If a script makes it, the hub may have "
             "a copy under `revision: refs/convert/parquet`"
         )
-    listed = [one for one in configs or () if isinstance(one, dict) and one.get("data_files")]
+    listed = [item for item in configs or () if isinstance(item, dict) and item.get("data_files")]
     found = _as_listed(tables, _chosen(listed, subset)) if listed else _by_name(tables, subset)
     if list(found) == ["train"]:  # the hub's name for a dataset without splits
         return {"all": found["train"]}
     return found
 
 
-def _chosen(configs: Sequence[Mapping[str, Any]], subset: str) -> Any:
-    by_name = {str(one.get("config_name", "default")): one for one in configs}
-    defaults = (n for n, one in by_name.items() if one.get("default") or len(by_name) == 1)
+def _chosen(configs: Sequence[Mapping[str, object]], subset: str) -> Any:
+    by_name = {str(config.get("config_name", "default")): config for config in configs}
+    defaults = (n for n, config in by_name.items() if config.get("default") or len(by_name) == 1)
     if (subset := subset or next(defaults, "default")) not in by_name:
         raise Refused(f"`subset` must name one of its parts: {suggest('', by_name)}")
     return by_name[subset]["data_files"]
@@ -79,7 +79,7 @@ def _as_listed(tables: Sequence[str], data_files: Any) -> dict[str, list[str]]:
             log.warning("its split %s is left out", part["split"])
             continue
         patterns = [part["path"]] if isinstance(part["path"], str) else part["path"]
-        found[split] = [name for name in tables if any(_matches(name, one) for one in patterns)]
+        found[split] = [name for name in tables if any(_matches(name, glob) for glob in patterns)]
         if not found[split]:
             raise Refused(f"its card lists {patterns[0]} for {split}, and no table has that name")
     if not found:
@@ -127,9 +127,9 @@ def _fetch(dataset: str, revision: str, name: str, target: Path, folder: Path) -
 
     # With a folder of its own, the client keeps no second copy in its cache.
     scratch = folder.with_name("hub")
-    options: dict[str, Any] = {"repo_type": "dataset", "revision": revision, "local_dir": scratch}
     target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(hf_hub_download(dataset, name, **options), target)
+    got = hf_hub_download(dataset, name, repo_type="dataset", revision=revision, local_dir=scratch)
+    shutil.move(got, target)
 
 
 @contextmanager

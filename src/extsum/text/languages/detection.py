@@ -32,7 +32,7 @@ IN_PYTHON = 'Give language="{}"'
 FOR_A_RUN = "Use a run that was trained with the language {}"
 
 
-class Wording(NamedTuple):
+class Opening(NamedTuple):
     """The start of a text."""
 
     words: list[str]
@@ -40,16 +40,16 @@ class Wording(NamedTuple):
     plain: list[str]  # the others in lower case, but for names, which have a capital
 
     @staticmethod
-    def of(lines: Lines) -> "Wording":
+    def of(lines: Lines) -> "Opening":
         found = rough_words(" ".join(lines)[:CHARACTERS])
-        words = [one for one in found if _is_telling(one)]
+        words = [word for word in found if _is_telling(word)]
         others = [
             (place, word)
             for place, word in enumerate(words)
             if word.lower() not in stopwords_of(ENGLISH)
         ]
         plain = [word.lower() for place, word in others if not (place and word[0].isupper())]
-        return Wording(words, len(words) - len(others), plain)
+        return Opening(words, len(words) - len(others), plain)
 
     @property
     def has_accents(self) -> bool:
@@ -64,8 +64,8 @@ class Wording(NamedTuple):
 
     def signs_of(self, language: str) -> list[str]:
         """Return its stopwords of that language and its accented words, if they are many."""
-        accented = [one for one in self.words if pattern(ACCENTED).fullmatch(one)]
-        signs = [one for one in self.plain if one in stopwords_of(language) or one in accented]
+        accented = [word for word in self.words if pattern(ACCENTED).fullmatch(word)]
+        signs = [word for word in self.plain if word in stopwords_of(language) or word in accented]
         fewest = max(self.english + 1, LEAST_SIGNS * len(self.words), 1 if self.has_accents else 2)
         return signs if len(signs) >= fewest else []
 
@@ -96,7 +96,7 @@ def _problem(
     what: str, ids: Sequence[object], texts: Sequence[Lines], remedy: str, is_later: bool
 ) -> Problem | None:
     rows = range(0, len(texts), -(-len(texts) // TEXTS) or 1)
-    sample = {row: Wording.of(texts[row]) for row in rows}
+    sample = {row: Opening.of(texts[row]) for row in rows}
     if not (foreign := _foreign(sample)):
         return None
     share = len(foreign) / len(rows)
@@ -118,7 +118,7 @@ def _problem(
     return Problem(cause, f"{advice}. With the language {ENGLISH}, it goes on all the same")
 
 
-def _foreign(sample: Mapping[int, Wording]) -> list[int]:
+def _foreign(sample: Mapping[int, Opening]) -> list[int]:
     """One short text shows little, so the signs of all are counted together."""
     garbled = {row for row, text in sample.items() if text.is_garbled}
     doubtful = {

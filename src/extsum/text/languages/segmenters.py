@@ -33,4 +33,4 @@ def newmm() -> Segment:
 
 @cache
 def segmenter(name: str) -> Segment:
-    return {one.__name__: one for one in (jieba, mecab, newmm)}[name]()
+    return {tool.__name__: tool for tool in (jieba, mecab, newmm)}[name]()

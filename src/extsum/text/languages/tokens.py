@@ -48,7 +48,7 @@ def spaced_tokens(pieces: Sequence[str], language: str) -> list[list[str]]:
     lower = lowered(" ".join(pieces), language).split(" ") if pieces else []
     search = pattern(TOKEN).findall
     # Most are a single word of letters that come before Han in Unicode, and need no search.
-    return [[one] if one.isalpha() and max(one) < "\u2e80" else search(one) for one in lower]
+    return [[text] if text.isalpha() and max(text) < "\u2e80" else search(text) for text in lower]
 
 
 def segmented(text: str, language: str) -> Piece:
