@@ -14,13 +14,13 @@ from benchmarks import news
 from benchmarks.plain_transformer import Document, Plain
 from benchmarks.sizes import sized
 from benchmarks.training import trainer_of, whole_batches
-from extsum.engine.plan import Plan
 from extsum.families.bertsum.settings import FinetuneSection
 from extsum.families.pretrained.encoder import SentenceEncoder
 from extsum.io.nested import leaves
 from extsum.nn.network import Batch
 from extsum.nn.training.hardware import autocast, uses_bfloat16
 from extsum.nn.training.loop import Trainer
+from extsum.study.plan import StudyPlan
 
 DEFAULTS, CPU = FinetuneSection(), torch.device("cpu")
 BATCH, TIMED_STEPS, ENCODED = sized((8, 4, 60), (2, 2, 2))
@@ -48,7 +48,7 @@ def prepare(folder: Path, encoder: str | Path, train: int, valid: int) -> dict[s
     }
     values["experiments"] = {"tuned": {"systems": list(PRECISIONS)}}
     values["run"] |= {"experiments": ["tuned"], "split": "valid"}
-    job = Plan(values).job("train", {"corpus": "news", "system": "auto", "seed": "1"})
+    job = StudyPlan(values).job("train", {"corpus": "news", "system": "auto", "seed": "1"})
     news.snakemake(folder, values, *leaves(job.inputs, str))
     return values
 
@@ -97,7 +97,7 @@ def rates(ways: Sequence[Callable[[Any], object]], parts: Sequence[Any], size: i
     return Speeds(plain, ours, share_in_products(partial(ways[1], parts[-1])))
 
 
-def tuning_rates(plan: Plan, encoder: str | Path, precision: str) -> dict[str, Speeds]:
+def tuning_rates(plan: StudyPlan, encoder: str | Path, precision: str) -> dict[str, Speeds]:
     trainer = trainer_of(plan, precision)
     batches = [trainer.documents.batch(part) for part in whole_batches(trainer, BATCH)]
     batches.sort(key=lambda one: -len(one.tokens))  # the largest warms up
@@ -130,7 +130,7 @@ def frozen_rates(encoder: str | Path, precision: str) -> Speeds:
 
 def main(folder: Path) -> None:
     encoder = news.encoder(DEFAULTS.model, folder)
-    plan = Plan(prepare(folder, encoder, BATCH * (TIMED_STEPS + 1), 2))
+    plan = StudyPlan(prepare(folder, encoder, BATCH * (TIMED_STEPS + 1), 2))
     precisions = dict(zip(PRECISIONS, ("float32", "bfloat16"), strict=True))
     if not uses_bfloat16(CPU, "auto"):
         print("This processor has no bfloat16.")

@@ -11,9 +11,9 @@ from benchmarks.finetuning import BATCH, CPU, DEFAULTS, PRECISIONS, as_lists, pl
 from benchmarks.sizes import sized
 from benchmarks.training import trainer_of, whole_batches
 from extsum.analysis.significance import SeededScores, compare
-from extsum.engine.plan import Plan
 from extsum.io.storage import read_table
 from extsum.nn.training.hardware import uses_bfloat16
+from extsum.study.plan import StudyPlan
 from extsum.text.selection import Selector, by_score
 
 TRAIN, VALID, WORDS = sized(240, 5), sized(200, 4), 100
@@ -43,7 +43,7 @@ def rouge(rows: list[news.Row], orders: list[np.ndarray]) -> np.ndarray:
 
 def fine_tuned(values: dict, encoder: str | Path) -> tuple[np.ndarray, np.ndarray]:
     """Both take the same batches at the same rates, for one epoch."""
-    trainer, rows = trainer_of(Plan(values), "auto"), validation_rows(values)
+    trainer, rows = trainer_of(StudyPlan(values), "auto"), validation_rows(values)
     plain, step = plain_loop(trainer, encoder, "float32")
     trainer.network.train()
     for number, part in enumerate(whole_batches(trainer, BATCH)):

@@ -8,14 +8,14 @@ import psutil
 from benchmarks import news, scale
 from benchmarks.sizes import sized
 from benchmarks.watch import watch
-from extsum.engine.plan import Plan
+from extsum.study.plan import StudyPlan
 
 SIZES = {"train": sized(287_000, 20), "valid": sized(13_400, 4), "test": sized(11_490, 4)}
 TRAINED = "rnn-seq2seq+learned"  # the largest
 STEPS, BATCH, SHARDS = sized((12, 32, 8), (1, 2, 1))
 
 
-def _training_peak(plan: Plan) -> float:
+def _training_peak(plan: StudyPlan) -> float:
     """Some training steps, and the scores of as many validation documents."""
     from benchmarks.training import trainer_of
 
@@ -51,7 +51,7 @@ def main(folder: Path) -> None:
     values = news.config(folder, path=write_corpus(folder), shards=SHARDS, sentence_limit=50)
     values["training"] = {"batch_size": BATCH}
     values["run"]["experiments"] = ["baselines"]
-    plan = Plan(values)
+    plan = StudyPlan(values)
     files = plan.job("train", {"corpus": "news", "system": TRAINED, "seed": "1"}).inputs["files"]
     _, peaks = watch(news.command(folder, values, "all", files["ids"], cores=2), folder)
     news.rows.cache_clear()

@@ -11,14 +11,14 @@ import torch
 
 from benchmarks import news, padded
 from benchmarks.sizes import sized
-from extsum.engine.orders import Job
-from extsum.engine.plan import Plan
+from extsum.engine.job_file import Job
 from extsum.families.neusum.network import NeuSum
 from extsum.io.nested import leaves, map_leaves
 from extsum.nn.network import Batch
 from extsum.nn.training.loop import Trainer
 from extsum.nn.training.train import set_up
 from extsum.study.built_in import PAPER_ENCODERS, PAPER_EXTRACTORS
+from extsum.study.plan import StudyPlan
 
 DEVICE = torch.device(os.environ.get("DEVICE", "cpu"))
 THREADS = int(os.environ.get("THREADS", "1"))
@@ -103,7 +103,7 @@ def measure_padded(trainer: Trainer, encoder: str, extractor: str) -> float:
     return trainer.batch_size / float(np.mean(times[1:]))
 
 
-def prepare(folder: Path) -> Plan:
+def prepare(folder: Path) -> StudyPlan:
     rows = news.rows()[: DOCUMENTS + VALID]
     splits = {"train": rows[:DOCUMENTS], "valid": rows[DOCUMENTS:], "test": rows[:1]}
     values = news.config(
@@ -117,17 +117,17 @@ def prepare(folder: Path) -> Plan:
         training={"threads": THREADS, "batch_size": BATCH},
     )
     values["share_process"] = True  # no job is measured
-    plan = Plan(values)
+    plan = StudyPlan(values)
     inputs = (leaves(_job(plan, system).inputs, str) for system in ("avg-rnn", "neusum"))
     news.snakemake(folder, values, *{path for paths in inputs for path in paths})
     return plan
 
 
-def _job(plan: Plan, system: str) -> Job:
+def _job(plan: StudyPlan, system: str) -> Job:
     return plan.job("train", {"corpus": "news", "system": system, "seed": "1"})
 
 
-def trainer_of(plan: Plan, system: str) -> Trainer:
+def trainer_of(plan: StudyPlan, system: str) -> Trainer:
     job = _job(plan, system)
     settings = job.key["settings"]
     return set_up(

@@ -14,7 +14,7 @@ import polars as pl
 from numba.core.caching import UserProvidedCacheLocator
 
 from extsum.config.loading import merge
-from extsum.engine.plan import Plan
+from extsum.study.plan import StudyPlan
 from tests import forked
 
 ROOT = Path(__file__).parents[1]
@@ -137,7 +137,7 @@ class Study:
     def needed(self, target="all"):
         """Return every job that a target needs, whatever is done already."""
         with chdir(self.folder):
-            plan = Plan(self.config)
+            plan = StudyPlan(self.config)
             return plan.jobs(plan.target(target))
 
     def planned(self, *arguments, **options):

@@ -132,4 +132,6 @@ class LogHandler(LogHandlerBase):
             self.screen.say(text.rstrip())
 
     def _is_quiet(self, *about: str) -> bool:
-        return any(one.name.lower() in ("all", *about) for one in self.common_settings.quiet or ())
+        return any(
+            kind.name.lower() in ("all", *about) for kind in self.common_settings.quiet or ()
+        )

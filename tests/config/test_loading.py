@@ -3,8 +3,8 @@ import yaml
 
 from extsum.config.loading import merge
 from extsum.config.reference import page
-from extsum.engine.plan import Plan
 from extsum.errors import InputError
+from extsum.study.plan import StudyPlan
 from extsum.study.study import Study
 from tests.studies import ROOT
 
@@ -116,7 +116,7 @@ def test_a_rate_that_yaml_reads_as_text_is_a_number():
 )
 def test_a_mistake_is_one_message_that_names_the_key(text, message):
     with pytest.raises(InputError, match=message) as error:
-        Plan(mine(yaml.safe_load(text)))
+        StudyPlan(mine(yaml.safe_load(text)))
     assert "\n" not in str(error.value)
 
 
@@ -128,9 +128,9 @@ def test_a_version_that_yaml_reads_as_a_number_is_text():
 def test_models_need_a_training_split_and_baselines_do_not():
     only_test = {"corpora": {"mine": {"path": {"test": str(ROOT / "README.md")}}}}
     with pytest.raises(InputError, match="avg-rnn needs a train split"):
-        Plan(mine(only_test))
-    plan = Plan(mine(only_test, {"run": {"experiments": ["baselines"]}}))
-    assert "results/tables/baselines.parquet" in plan.target_paths("all")
+        StudyPlan(mine(only_test))
+    plan = StudyPlan(mine(only_test, {"run": {"experiments": ["baselines"]}}))
+    assert "results/tables/baselines.parquet" in map(plan.path, plan.target("all"))
 
 
 def test_a_name_follows_from_what_a_system_is():

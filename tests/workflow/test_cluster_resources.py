@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from extsum.engine import machine
-from extsum.engine.plan import Plan
 from extsum.engine.rules import DeclaredStage
+from extsum.study.plan import StudyPlan
 from tests.studies import Study
 
 TRAIN = {"corpus": "mine", "system": "avg-rnn", "seed": "1"}
@@ -19,7 +19,7 @@ SITE = [
 
 def test_needs_follow_the_input_and_double_with_each_attempt(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    plan = Plan(Study.small(tmp_path, training={"epochs": 50}).config)
+    plan = StudyPlan(Study.small(tmp_path, training={"epochs": 50}).config)
     run = SimpleNamespace(
         results="results", on_cluster=False, job=lambda *_: plan.job("train", TRAIN)
     )

@@ -115,8 +115,7 @@ def test_imports_point_one_way():
 def test_planning_imports_no_heavy_library():
     loaded = imported_by(
         *(f"{folder}.family" for folder in FAMILIES.values()),
-        "extsum.engine.plan",
-        "extsum.engine.supervision.main_run",
+        "extsum.study.running.study_run",
         "extsum.cli.main",
         "extsum.engine.job",
     )

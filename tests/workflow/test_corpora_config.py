@@ -2,8 +2,8 @@
 
 import pytest
 
-from extsum.engine.plan import Plan
 from extsum.errors import InputError
+from extsum.study.plan import StudyPlan
 from tests.corpora.archives import write_files
 
 LISTS = ["cnndm-test-list", "cnndm-train-list", "cnndm-valid-list"]
@@ -17,7 +17,7 @@ def data(tmp_path, monkeypatch):
 
 
 def plan(**corpus):
-    return Plan({"run": {"corpora": ["mine"]}, "corpora": {"mine": corpus}})
+    return StudyPlan({"run": {"corpora": ["mine"]}, "corpora": {"mine": corpus}})
 
 
 def key(**corpus):

@@ -7,7 +7,7 @@ import pytest
 
 import extsum
 from extsum.cli.main import main
-from extsum.engine.plan import Plan
+from extsum.study.plan import StudyPlan
 from tests.studies import TINY, Study, write_rows
 
 KEY = ["важное", "главное", "срочное", "редкое", "особое"]
@@ -116,11 +116,11 @@ def test_a_command_names_its_option(tmp_path, monkeypatch, capsys, command):
 def test_what_cannot_work_says_so_before_it_starts(tmp_path, monkeypatch, changes, message):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(extsum.InputError, match=message):
-        Plan(russian(tmp_path, **changes).config)
+        StudyPlan(russian(tmp_path, **changes).config)
 
 
 def test_a_language_chooses_its_tools_unless_the_user_does(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    corpus = Plan(russian(tmp_path, language="fr", vectors=None).config).study.corpora["ru"]
+    corpus = StudyPlan(russian(tmp_path, language="fr", vectors=None).config).study.corpora["ru"]
     assert (corpus.splitter, corpus.vectors) == ("fr_core_news_md", None)
     assert "multilingual" in json.dumps(corpus.pretrained)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import extsum
-from extsum.engine.plan import Plan
+from extsum.study.plan import StudyPlan
 from tests.studies import Study
 
 CODE = """
@@ -91,4 +91,4 @@ def test_an_edit_or_a_new_scale_reruns_only_what_it_shapes(study):
 def test_a_config_that_cannot_work_is_refused(tmp_path, monkeypatch, changes, message):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(extsum.InputError, match=message):
-        Plan(small(tmp_path, **changes).config)
+        StudyPlan(small(tmp_path, **changes).config)

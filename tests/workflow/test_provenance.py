@@ -6,8 +6,8 @@ from importlib.metadata import version
 import pytest
 
 from extsum.engine.machine import usable_cpus
-from extsum.engine.plan import Plan
-from extsum.engine.supervision.changes import causes
+from extsum.study.plan import StudyPlan
+from extsum.study.running.changes import causes
 from tests.studies import Study
 
 TARGET = "results/analyses/curves.parquet"
@@ -98,5 +98,5 @@ def test_changes_are_named_as_the_config_names_them(study, monkeypatch, change, 
     monkeypatch.chdir(study.folder)
     wildcards = {"corpus": "mine", "system": "avg-rnn", "seed": "1"}
     studies = (study, study.changed(**change))
-    keys = [Plan(one.config).job("train", wildcards).key for one in studies]
+    keys = [StudyPlan(one.config).job("train", wildcards).key for one in studies]
     assert causes(*keys) == {said}

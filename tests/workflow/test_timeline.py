@@ -44,7 +44,7 @@ def test_times_are_in_the_unit_that_suits_them():
 
 
 def test_a_pace_on_one_corpus_is_only_half_believed_of_another():
-    line = timeline([TRAIN] * 100 + [TRAIN._replace(corpus="papers")] * 100, cores=1)
+    line = timeline([TRAIN] * 100 + [TRAIN._replace(dataset="papers")] * 100, cores=1)
     for number in range(100):
         line.start(str(number), number * 5)
         line.finish(str(number), (number + 1) * 5)

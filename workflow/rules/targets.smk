@@ -4,7 +4,7 @@ rule exports:
 
 
 # Each experiment is a target: `snakemake --cores 8 ablation`.
-for experiment in this_run.outline.experiments:
+for experiment in this_run.header.targets:
 
     rule:
         name:

@@ -82,7 +82,8 @@ def add_config_arguments(parser: ArgumentParser) -> None:
 
 def study_config(files: Sequence[Path], settings: Sequence[str]) -> Layer:
     """Return the config that Snakemake would have in this folder."""
-    from extsum.engine.config_files import read_config
+    from extsum.config.files import combined
+    from extsum.engine.config_files import read_layers
 
     base = Path("config.yaml") if Path("config.yaml").exists() else HOME / "config.yaml"
-    return read_config([base, *files], settings)
+    return combined(*read_layers([base, *files], settings))

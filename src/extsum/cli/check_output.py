@@ -19,8 +19,7 @@ from extsum.corpora.tables.aligned import with_partner
 from extsum.corpora.tables.columns import TEXTS, Columns
 from extsum.corpora.tables.rows import ReadOptions, has_columns
 from extsum.corpora.transfer import check_transfer
-from extsum.engine.orders import Job
-from extsum.engine.plan import Plan
+from extsum.engine.job_file import Job
 from extsum.engine.source_keys import as_argument, map_sources
 from extsum.engine.typed import call_typed
 from extsum.errors import InputError
@@ -28,6 +27,7 @@ from extsum.io.storage import Output, read_blocks, read_language, read_table
 from extsum.metrics.corpus_check import OVERRULE, find_problems
 from extsum.metrics.protocols import Rouge
 from extsum.study.artifacts import transfer_checks
+from extsum.study.plan import StudyPlan
 from extsum.text.languages.detection import IN_COMMAND, IN_CONFIG
 from extsum.text.languages.table import ENGLISH, check_language
 from extsum.text.languages.words import total_words
@@ -64,7 +64,7 @@ def table_config(file: Path, columns: Mapping[str, str], saved: ReadOptions) -> 
 def check_study(config: Mapping[str, Any], is_table: bool = False) -> None:
     stops = []
     with tempfile.TemporaryDirectory() as folder:
-        plan = Plan({**config, "results": folder})
+        plan = StudyPlan({**config, "results": folder})
         plan.use_download_cache()
         for corpus in plan.study.needed_corpora:
             print(f"== {corpus} ==")
@@ -81,7 +81,7 @@ def check_study(config: Mapping[str, Any], is_table: bool = False) -> None:
         raise InputError("\n".join(stops))
 
 
-def _transfer_stops(plan: Plan) -> Iterator[str]:
+def _transfer_stops(plan: StudyPlan) -> Iterator[str]:
     """Both corpora are ingested by now."""
     for check in transfer_checks(*plan.study.evaluations, *plan.study.all_probed):
         job = plan.job("check_transfer", check.wildcards)
@@ -96,7 +96,7 @@ def _arguments(job: Job) -> dict[str, Any]:
     return job.key["settings"] | map_sources(job.key["sources"], as_argument)
 
 
-def _check_corpus(plan: Plan, corpus: str, is_table: bool) -> None:
+def _check_corpus(plan: StudyPlan, corpus: str, is_table: bool) -> None:
     job = plan.job("ingest", {"corpus": corpus})
     paths = {slot: Path(path) for slot, path in job.slots.items()}
     quiet = logging.getLogger(job.function.partition(":")[0])  # its counts are printed below
@@ -113,7 +113,7 @@ def _check_corpus(plan: Plan, corpus: str, is_table: bool) -> None:
         for reference in row["references"][:SHOWN_LINES]:
             _show("reference", reference, language)
     splits = read_table(paths["marks"], ["split"])[0].value_counts().to_pylist()
-    print("Kept:", ", ".join(f"{one['counts']:,} {one['values']}" for one in splits))
+    print("Kept:", ", ".join(f"{split['counts']:,} {split['values']}" for split in splits))
     if len(folds := training_sizes(paths["marks"])) > 1:
         print(f"Folds: {len(folds)}, which train on {min(folds):,} documents or more")
     _show_notices(paths["notices"])

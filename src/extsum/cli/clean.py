@@ -17,17 +17,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from extsum.engine.cache.unneeded import delete, find_unneeded, freed_bytes
-    from extsum.engine.plan import Plan
     from extsum.engine.supervision import slurm
     from extsum.engine.supervision.claims import only_run, run_claim
+    from extsum.study.needed import needed_targets
+    from extsum.study.plan import StudyPlan
 
     names = [file.name for file in arguments.configfile]
-    plan = Plan(study_config(arguments.configfile, arguments.config), names)
+    plan = StudyPlan(study_config(arguments.configfile, arguments.config), names)
     with ExitStack() as stack:
         if arguments.delete and Path(plan.root).is_dir():
             stack.enter_context(only_run(run_claim(plan.root), log.warning))
             slurm.wait_for_jobs(slurm.note_in(plan.root), log.warning)
-        if not (groups := find_unneeded(plan)):
+        if not (groups := find_unneeded(plan, needed_targets(plan))):
             print(f"The config needs all that extsum has made in {plan.root}.")
             return
         print(f"In {plan.root}, the config no longer needs:")

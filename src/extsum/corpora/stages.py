@@ -27,23 +27,13 @@ INGEST_SETTINGS = {
     "drop_overlap",
     "language",
 }
+TEXT_OPTIONS = ("tokenized", "line_breaks")  # a trained run needs them to read new text alike
 SEE_ET_AL_LISTS = ["cnndm-train-list", "cnndm-valid-list", "cnndm-test-list"]
 _MAY_BE_EXCEL = re.compile(r"\.(xls[xm]|zip|tar|tgz)\b", re.IGNORECASE)
 
 
 def sentences_of(study: Study, corpus: str) -> list[File]:
     return artifacts.SENTENCES.shards(study.corpora[corpus].shards, corpus=corpus)
-
-
-@stage(
-    "extsum.io.downloads.fetch:fetch",
-    memory=Estimate(500),
-    minutes=Estimate(60),
-    fetches=True,
-    receipt=artifacts.RECEIPT,
-)
-def fetch(study: Study, download: str) -> Work:
-    return Work(settings={"name": download})
 
 
 @stage(
@@ -76,6 +66,8 @@ def ingest(study: Study, corpus: str) -> Work:
             "paths": paths,
             "downloads": {name: Source(download=name) for name in _downloads(settings)},
         },
+        notes={"language": settings.language}
+        | {name: options[name] for name in TEXT_OPTIONS if name in options},
         code=(corpora.READERS[settings.format],),
         libraries=corpora.LIBRARIES.get(settings.format, ())
         + (("openpyxl",) if _may_be_excel(settings) else ()),
@@ -154,6 +146,7 @@ def segment(study: Study, corpus: str, shard: str) -> Work:
         settings={"tokenized": settings.tokenized, "shard": int(shard), "shards": settings.shards},
         sources=named_sources(splitter=settings.splitter),
         libraries=LANGUAGES[settings.language_code].splitter_libraries,
+        notes={"tokenized": settings.tokenized},
         # It gets the whole corpus, and splits its share.
         cost=Cost(time_factor=1 / settings.shards),
         waits_for=(artifacts.CHECKED.at(corpus=corpus),),

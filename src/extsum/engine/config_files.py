@@ -1,4 +1,4 @@
-"""The config as the user meant it, from the files that Snakemake has merged."""
+"""The config files that Snakemake merges, each by itself."""
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
@@ -9,29 +9,30 @@ from snakemake.common.configfile import load_configfile
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config
 
-from extsum.config.files import combined
 from extsum.errors import InputError
 
+Layer = Mapping[str, object]
 
-def layered_config(workflow: Any, merged: Mapping[str, Any]) -> dict[str, Any]:
+
+def layers_of(workflow: Any) -> list[Layer]:
     given = workflow.config_settings
     # Snakemake lists the command line's files first, though they win over the Snakefile's.
     files = [*workflow.configfiles[len(given.configfiles) :], *given.configfiles]
-    return combined(merged, [*map(load_configfile, files), given.config])
+    return [*map(load_configfile, files), given.config]
 
 
-def read_config(files: Sequence[Path], settings: Sequence[str]) -> dict[str, Any]:
-    """Merge files and `KEY=VALUE` settings as Snakemake does."""
+def read_layers(files: Sequence[Path], settings: Sequence[str]) -> tuple[Layer, list[Layer]]:
+    """Return files and `KEY=VALUE` settings as Snakemake merges them, and each by itself."""
     from snakemake.cli import parse_config
 
-    merged: dict[str, Any] = {}
+    merged: dict[str, object] = {}
     try:
         layers = [*map(load_configfile, files), parse_config(settings)]
     except (WorkflowError, ValueError) as error:
         raise InputError(f"the config cannot be read: {error}") from None
     for layer in layers:
         update_config(merged, deepcopy(layer))
-    return combined(merged, layers)
+    return merged, layers
 
 
 def given_files(workflow: Any) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from extsum.engine import code
 from extsum.engine.cache.entries import Stored
-from extsum.engine.orders import Job
+from extsum.engine.job_file import Job
 from extsum.engine.provenance import receipt_of
 from extsum.engine.source_keys import describe_files, each_source, matches_of
 from extsum.errors import InputError

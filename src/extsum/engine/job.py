@@ -1,4 +1,4 @@
-"""Runs one job of the workflow, as its order says. This is no public interface."""
+"""Runs one job of the workflow, as it was planned. This is no public interface."""
 
 import faulthandler
 import logging
@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from extsum.engine.job_file import JobFile
 from extsum.engine.making import Maker
-from extsum.engine.orders import Orders
 from extsum.engine.records import JobRecord, Records
 from extsum.engine.supervision.claims import part_of_run
 from extsum.errors import InputError, is_out_of_memory
@@ -52,7 +52,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("log", type=Path, help="the job's log, which names it")
     parser.add_argument("--results", required=True)
-    parser.add_argument("--run", required=True, help="the run whose orders it must find")
+    parser.add_argument("--run", required=True, help="the run that must have planned it")
     parser.add_argument("--claim", type=Path, help="that of the run, if the job is a local one")
     parser.add_argument("--output", choices=["terminal", "log"], default="terminal")
     arguments = parser.parse_args(argv)
@@ -66,20 +66,20 @@ def main(argv: Sequence[str]) -> int:
     faulthandler.enable()  # a crash in compiled code then says where it was
     arguments = parse(argv)
     path, name = arguments.log, arguments.name
-    orders, records = Orders(arguments.results), Records(arguments.results)
+    job_file, records = JobFile(arguments.results), Records(arguments.results)
     with ExitStack() as stack:
         stack.callback(sys.stdout.flush)  # its callers exit at once
         try:
-            orders.check_run(arguments.run)
+            job_file.check_run(arguments.run)
             if arguments.claim:
                 stack.enter_context(part_of_run(arguments.claim))
-            job = orders.job(name)
+            job = job_file.job(name)
         except (InputError, OSError) as error:
             print(f"{name}: not started: {error}", file=sys.stderr)
             return 1
         _start_log(path, job.title, arguments.output == "log")
         try:
-            records.finish(job, Maker(job, orders).make())
+            records.finish(job, Maker(job, job_file).make())
             log.debug("the job took %.3f s of processor time", time.process_time())
         except (Exception, SystemExit) as error:  # a plugin may call `sys.exit`
             log.debug("%s", traceback.format_exc())
@@ -87,7 +87,7 @@ def main(argv: Sequence[str]) -> int:
             log.error("failed: %s\nIts log is %s", cause, path)
             with suppress(OSError):  # the disk may be full
                 records.write(
-                    name, JobRecord(job.key, arguments.run, cause, orders.outline.config_files)
+                    name, JobRecord(job.key, arguments.run, cause, job_file.header.config_files)
                 )
             return 1
     return 0

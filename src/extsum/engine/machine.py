@@ -1,4 +1,8 @@
-"""The CPUs and memory that this process may really use."""
+"""The CPUs and memory that this process may really use.
+
+joblib's count reads only the root control group, and so misses the limit of a service or a SLURM
+job. It knows no memory, and imports numpy.
+"""
 
 import math
 import os

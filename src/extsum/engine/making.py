@@ -17,7 +17,7 @@ from extsum.engine.cache.addresses import address_of, seed_address
 from extsum.engine.cache.entries import CacheEntry, RunCache, Stored, place
 from extsum.engine.code import is_folder
 from extsum.engine.guard import Guard
-from extsum.engine.orders import Job, Orders
+from extsum.engine.job_file import Job, JobFile
 from extsum.engine.provenance import begin_record, fetched_sources, stamp, update_sources
 from extsum.engine.records import JobRecord, Records, checksums_of, stored_inputs
 from extsum.engine.source_keys import as_argument, each_source, map_sources
@@ -44,14 +44,14 @@ class _WarningList(logging.Handler):
 
 
 class Maker:
-    def __init__(self, job: Job, orders: Orders) -> None:
-        self.job, self.checksums = job, checksums_of(orders.results)
-        self.cache = RunCache(orders.results, self.checksums)
-        self.records = Records(orders.results)
+    def __init__(self, job: Job, job_file: JobFile) -> None:
+        self.job, self.checksums = job, checksums_of(job_file.results)
+        self.cache = RunCache(job_file.results, self.checksums)
+        self.records = Records(job_file.results)
         makers = self.records.makers_of(job)
         self.inputs = _described_inputs(job, makers, self.checksums)
-        self.guard = Guard(job, self.inputs, self.checksums, orders.outline.package)
-        self.record = begin_record(job, orders.outline, makers)
+        self.guard = Guard(job, self.inputs, self.checksums, job_file.header.package)
+        self.record = begin_record(job, job_file.header, makers)
 
     def make(self) -> JobRecord:
         job, record = self.job, self.record
@@ -163,7 +163,7 @@ class Maker:
 
         ((slot, output),) = self.job.slots.items()
         log.debug("the rows of the seeds %s come from the cache", list(earlier))
-        for message in dict.fromkeys(text for one in earlier.values() for text in one.warnings):
+        for message in dict.fromkeys(text for entry in earlier.values() for text in entry.warnings):
             log.warning("%s", message)
         if missing := [seed for seed in self.job.seeds if seed not in earlier]:
             self._call({"seeds": missing})

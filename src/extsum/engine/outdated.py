@@ -21,7 +21,7 @@ def _after_runs(results: Path, runs: tuple[int, ...]) -> frozenset[Path]:
     def is_outdated(name: str) -> bool:
         if not (record := records.get(name)) or not record.maker_names:
             return False
-        makers = {one: records.get(one) for one in record.maker_names}
+        makers = {maker: records.get(maker) for maker in record.maker_names}
         return record.makers != makers_digest(makers) or any(map(is_outdated, makers))
 
     stale = (record for name, record in records.items() if record and is_outdated(name))

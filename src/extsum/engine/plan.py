@@ -1,56 +1,55 @@
-"""The jobs that a study needs."""
+"""From the stages' declarations to jobs, each with its key and the jobs before it."""
 
 import os
-import re
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Protocol
 
-from extsum.analysis.stages import analyses_of
 from extsum.engine.artifact import Artifact, File
 from extsum.engine.code import CodeRecord
+from extsum.engine.job_file import Job, Origin, RunHeader
 from extsum.engine.keys import Keys
-from extsum.engine.orders import Job, Origin, Outline, slots_of
 from extsum.engine.records import checksums_of
 from extsum.engine.sources import Source
-from extsum.engine.stage import all_stages
+from extsum.engine.stage import Stage, all_stages
+from extsum.engine.stages import RECEIPT
+from extsum.engine.work import Work
 from extsum.errors import InputError
-from extsum.io.downloads.catalogue import DATASET, DOWNLOADS
 from extsum.io.nested import leaves, map_leaves
-from extsum.io.splits import TRAIN_AND_VALID
-from extsum.metrics import METRICS
-from extsum.study import artifacts
-from extsum.study.catalogue import refuse_collisions
-from extsum.study.checks import check
-from extsum.study.study import Study
-from extsum.study.view import FOLD
-from extsum.text.languages.table import LANGUAGES
-
-# An experiment is a rule and a table. These are taken by others, or are kept for further stages.
-OTHER_TARGETS = ("all", "exports", "corpora")
-KEPT_PREFIXES = ("analyse_", "gather_", "fetch_")
 
 
-class Plan:
-    def __init__(self, values: Mapping[str, Any], config_files: Sequence[str] = ()) -> None:
-        self.study = study = Study(values)
-        self.root, self.stages = study.results, all_stages()
-        _check_experiments(study, [*self.stages, *OTHER_TARGETS])
-        if set(self.root) & set("{}"):
+class RunSettings(Protocol):
+    @property
+    def cache(self) -> str | None: ...
+
+    @property
+    def freeze_code(self) -> bool: ...
+
+    @property
+    def share_process(self) -> bool: ...
+
+
+class Plan(ABC):
+    """A subclass says what there is to do, which is all that the engine knows of its subject."""
+
+    def __init__(
+        self, root: str, settings: RunSettings, targets: Sequence[str], config_files: Sequence[str]
+    ) -> None:
+        self.root, self.settings, self.stages = root, settings, all_stages()
+        if set(root) & set("{}"):
             raise InputError("results: Snakemake would read the braces in this path as a wildcard")
-        _check_folder("results", Path(self.root))
-        if study.config.cache:
-            _check_folder("cache", Path(study.config.cache).expanduser())
-        check(study)
-        self.code = CodeRecord(Path(self.root, "state", "code.json"), study.config.freeze_code)
-        self.checksums = checksums_of(self.root)
-        self.outline = Outline(
+        _check_folder("results", Path(root))
+        if downloads := str(Path(settings.cache).expanduser()) if settings.cache else "":
+            _check_folder("cache", Path(downloads))
+        self.code = CodeRecord(Path(root, "state", "code.json"), settings.freeze_code)
+        self.checksums = checksums_of(root)
+        self.header = RunHeader(
             uuid.uuid4().hex,
-            self._constraints(),
-            list(study.experiments),
-            str(Path(study.config.cache).expanduser()) if study.config.cache else "",
+            self.constraints(),
+            list(targets),
+            downloads,
             self.code.package,
             list(config_files),
         )
@@ -64,13 +63,33 @@ class Plan:
         self._needs: dict[str, list[File]] = {}
         self._checks: dict[str, tuple[File, ...]] = {}
 
+    @abstractmethod
+    def target(self, name: str) -> list[File]:
+        """Return what `snakemake NAME` makes."""
+
+    @abstractmethod
+    def constraints(self) -> dict[str, str]:
+        """Return the values that each wildcard may take, as regular expressions."""
+
+    @abstractmethod
+    def work(self, stage: Stage, wildcards: Mapping[str, str]) -> Work:
+        """Return what one job needs."""
+
+    @abstractmethod
+    def dataset(self, wildcards: Mapping[str, str]) -> str:
+        """Return the one that a job is about, if any. Such a job inherits its makers' sources."""
+
+    @abstractmethod
+    def full_config(self) -> Mapping[str, object]:
+        """Return the config as plain data, for the manifest."""
+
     def path(self, file: File) -> str:
         return f"{self.root}/{file.path}"
 
     def use_download_cache(self) -> None:
         """Make this process find downloads where the jobs do."""
-        if self.outline.downloads:
-            os.environ["EXTSUM_CACHE"] = self.outline.downloads
+        if self.header.downloads:
+            os.environ["EXTSUM_CACHE"] = self.header.downloads
 
     def job(self, stage_name: str, wildcards: Mapping[str, str]) -> Job:
         name = self.stages[stage_name].job_name.format_map(wildcards)
@@ -105,79 +124,14 @@ class Plan:
                 self._maker(file)
         return [self.planned[name] for name in job.makers]
 
-    def target(self, name: str) -> list[File]:
-        """Return what `snakemake NAME` makes, for `all`, `exports` or an experiment."""
-        study = self.study
-        if name == "exports":
-            return [
-                artifacts.EXPORT.of_evaluation(evaluation, ending=ending)
-                for evaluation in study.evaluations
-                for ending in ("jsonl", "csv")
-            ] + [
-                artifacts.EXPORTED_EDITS.at(corpus=corpus, experiment=experiment.name)
-                for corpus in study.corpora
-                for experiment in study.experiments_of(corpus)
-                if experiment.probing.probes
-            ]
-        experiments = [one.name for one in study.selected] if name == "all" else [name]
-        files = [artifacts.TABLE.at(experiment=one) for one in experiments]
-        checks = {one.path: one for name in experiments for one in self._checks_of(name)}
-        files += [artifacts.CORPORA_TABLE.at(), *checks.values()]
-        if name == "all":
-            others = (
-                *analyses_of(study).values(),
-                artifacts.REPORT,
-                artifacts.VIEWER,
-                artifacts.FINDINGS,
-            )
-            files += [artifact.at() for artifact in others]
-        return files
-
-    def target_paths(self, name: str) -> list[str]:
-        return [self.path(file) for file in self.target(name)]
-
-    def _checks_of(self, name: str) -> Iterator[File]:
-        """This resolves no system, as Snakemake asks for the targets of unused experiments too."""
-        experiment = self.study.experiments[name]
-        for corpus in self.study.corpora_of(experiment):
-            yield artifacts.CHECKED.at(corpus=corpus)
-            for source in (one for one in experiment.arms.corpora if one != corpus):
-                where = {"corpus": corpus, "source": source, "split": experiment.split}
-                yield artifacts.TRANSFER_CHECKED.at(**where)
-
     def _maker(self, file: File) -> Job:
         return self.job(self._makers[file.artifact][0].name, file.wildcards)
 
-    def _constraints(self) -> dict[str, str]:
-        """Return the values that each wildcard may take, as regular expressions."""
-
-        def any_of(names: Iterable[str]) -> str:
-            return "|".join(map(re.escape, names))
-
-        ablations = list(self.study.catalogue.ablations)
-        return {
-            **dict.fromkeys(["corpus", "source"], any_of(self.study.corpora)),
-            "download": f"{any_of(DOWNLOADS)}|{DATASET}[^/]+",
-            "experiment": any_of(self.study.experiments),
-            "metric": any_of([*METRICS, *self.study.config.metrics]),
-            "variant": any_of([*ablations, "shuffled"]),
-            "words": any_of([*ablations, artifacts.ALL_WORDS]),
-            "split": "valid|test",
-            "splits": rf"{TRAIN_AND_VALID}({FOLD}\d+)?|valid|test",
-            "against": f"({artifacts.AGAINST}[^/]+)?",
-            "ending": "jsonl|csv",
-            **dict.fromkeys(["shard", "seed", "limit", "fold"], r"\d+"),
-            **dict.fromkeys(["system", "labelling", "encoder"], "[^/]+"),
-        }
-
     def _plan(self, name: str, stage_name: str, wildcards: Mapping[str, str]) -> Job:
         stage, root = self.stages[stage_name], self.root
-        work = stage.plan(self.study, **wildcards)
-        if stage.reads_words:
-            language = LANGUAGES[self.study.corpora[wildcards["corpus"]].language_code]
-            work = replace(work, libraries=(*work.libraries, *language.rouge_libraries))
+        work = self.work(stage, wildcards)
         downloads = sorted({s.download for s in leaves(work.sources, Source) if s.download})
-        receipts = {download: artifacts.RECEIPT.at(download=download) for download in downloads}
+        receipts = {download: RECEIPT.at(download=download) for download in downloads}
         self._needs[name] = needs = [*leaves(work.inputs, File), *receipts.values()]
         self._checks[name] = work.waits_for
         reads: dict[str, dict[str, None]] = {}
@@ -193,6 +147,7 @@ class Plan:
         relative = map_leaves(work.inputs, File, lambda file: file.path)
         return Job(
             name=name,
+            dataset=self.dataset(wildcards),
             function=work.function or stage.function,
             key=self._keys.key(stage, wildcards, work, relative),
             installed=self._keys.installed(stage, work),
@@ -216,16 +171,7 @@ class Plan:
 
 def _first_slot(argument: str, artifact: Artifact) -> str:
     """Of an artifact in several formats, other stages read the first."""
-    return next(slots_of({argument: artifact.patterns if artifact.endings else artifact.pattern}))[
-        0
-    ]
-
-
-def _check_experiments(study: Study, taken: list[str]) -> None:
-    for name in study.config.experiments:
-        if name in taken or name.startswith(KEPT_PREFIXES):
-            raise InputError(f"experiments.{name}: that name is taken; choose another")
-    refuse_collisions("experiments", study.config.experiments, ["corpora"])
+    return f"{argument}.{artifact.endings[0]}" if artifact.endings else argument
 
 
 def _check_folder(key: str, folder: Path) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from extsum import __version__
 from extsum.engine.cache.entries import CacheEntry
 from extsum.engine.code import library_version
-from extsum.engine.orders import Job, Outline
+from extsum.engine.job_file import Job, RunHeader
 from extsum.engine.records import JobRecord, makers_digest
 from extsum.engine.source_keys import map_sources, matches_of
 from extsum.io.checksums import checksum, sha256_of
@@ -19,20 +19,16 @@ from extsum.io.files import write_text
 from extsum.io.sealed import digest
 
 PROVENANCE = ("key", "sources", "text", "versions")  # the rest of the metadata is content
-# A trained run needs them to read new text alike.
-TEXT_SETTINGS = ("tokenized", "line_breaks", "language")
 
 
-def begin_record(job: Job, outline: Outline, makers: Mapping[str, JobRecord | None]) -> JobRecord:
-    """A job about one corpus inherits the sources of the jobs before it."""
-    record = JobRecord(job.key, outline.run, config_files=outline.config_files)
+def begin_record(job: Job, header: RunHeader, makers: Mapping[str, JobRecord | None]) -> JobRecord:
+    """A job about one data set inherits the sources and the notes of the jobs before it."""
+    record = JobRecord(job.key, header.run, config_files=header.config_files)
     record.makers, record.maker_names = makers_digest(makers), list(makers)
-    for maker in filter(None, makers.values()) if "corpus" in job.key["about"] else ():
+    for maker in filter(None, makers.values()) if job.dataset else ():
         record.sources |= maker.sources
         record.text |= maker.text
     record.sources |= map_sources(job.key["sources"], lambda source: _shown(source, job))
-    settings = job.key["settings"] | job.key["settings"].get("options", {})
-    record.text |= {name: settings[name] for name in TEXT_SETTINGS if name in settings}
     record.text |= job.key["notes"]
     return record
 
@@ -84,7 +80,7 @@ def stamp(job: Job, record: JobRecord) -> dict[str, Any]:
 
 
 def update_sources(job: Job, record: JobRecord, entry: CacheEntry) -> CacheEntry:
-    """A restored run must name today's files and settings, as `extsum summarize` reads those."""
+    """A restored output must name today's files and notes, as its later readers go by those."""
     files, current = dict(entry.files), {"sources": record.sources, "text": record.text}
     for slot, output in job.slots.items():
         if (path := Path(output)).suffix == ".json" and not is_plain_json(path):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from extsum.engine.cache.entries import CacheEntry, Stored, place
-from extsum.engine.orders import Job
+from extsum.engine.job_file import Job
 from extsum.io.checksums import Checksums
 from extsum.io.sealed import digest, read_sealed, write_sealed
 
@@ -29,7 +29,7 @@ class JobRecord:
     maker_names: list[str] = field(default_factory=list)  # those jobs, for a reader without a plan
     # Its own sources with their checksums, and those of the jobs before it.
     sources: dict[str, Any] = field(default_factory=dict)
-    text: dict[str, Any] = field(default_factory=dict)  # how the corpus's text was read
+    text: dict[str, Any] = field(default_factory=dict)  # its notes, and those before it
     finished: int = 0  # in nanoseconds, by the file system's clock, which all hosts share
 
     @cached_property

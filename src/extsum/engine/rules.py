@@ -14,7 +14,7 @@ from types import SimpleNamespace
 from typing import Any, Protocol, TypeVar
 
 from extsum.engine.artifact import Artifact
-from extsum.engine.orders import Job
+from extsum.engine.job_file import Job
 from extsum.engine.source_keys import each_source
 from extsum.engine.sources import expand
 from extsum.engine.stage import Stage, all_stages

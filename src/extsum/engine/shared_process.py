@@ -24,8 +24,8 @@ from typing import NoReturn
 
 from extsum.engine import code, job
 from extsum.engine.handover import ACCEPTED, SOCKET_VARIABLE, SUCCEEDED
+from extsum.engine.job_file import Job, JobFile
 from extsum.engine.making import Maker
-from extsum.engine.orders import Job, Orders
 
 LATE_IMPORTS = ("nltk", "spacy")  # jobs import these only when they come to need them
 
@@ -66,11 +66,11 @@ def serve(listener: socket.socket) -> None:
                 with connection.makefile("rb") as request:
                     argv, environment = json.loads(request.readline())
                 arguments = job.parse(argv)
-                orders = Orders(arguments.results)
-                ordered = orders.job(arguments.name)
-                if ordered.runs_alone:
+                job_file = JobFile(arguments.results)
+                planned = job_file.job(arguments.name)
+                if planned.runs_alone:
                     continue
-                is_sound = _load_for(ordered, orders)
+                is_sound = _load_for(planned, job_file)
             except Exception:  # the job meets the same fault by itself, and reports it
                 continue
             if not is_sound:
@@ -88,23 +88,23 @@ def _collect_forks(options: int = 0) -> None:
             pass
 
 
-def _load_for(ordered: Job, orders: Orders) -> bool:
+def _load_for(planned: Job, job_file: JobFile) -> bool:
     """Load what a job will need, and tell whether all that is loaded is still the run's code.
 
     Imports that a job would skip are made too, as another job may need the whole library.
     """
-    targets = (target for target in ordered.installed["code"] if not code.is_folder(target))
+    targets = (target for target in planned.installed["code"] if not code.is_folder(target))
     modules = [target.partition(":")[0] for target in targets]
-    modules += [name for name in LATE_IMPORTS if name in ordered.installed["versions"]]
+    modules += [name for name in LATE_IMPORTS if name in planned.installed["versions"]]
     missing = [name for name in modules if name not in sys.modules]
-    if not missing or Maker(ordered, orders).is_cached():
+    if not missing or Maker(planned, job_file).is_cached():
         return True
     for name in ("extsum.engine.cache.contents", *missing):
         import_module(name)
     if numba := sys.modules.get("numba"):
         numba.njit(lambda: 0)()  # its first kernel also sets up the compiler
     gc.freeze()
-    return code.package_signature() == orders.outline.package
+    return code.package_signature() == job_file.header.package
 
 
 def _work(connection: socket.socket, argv: Sequence[str], variables: Mapping[str, str]) -> NoReturn:

@@ -56,7 +56,7 @@ class Work:
     cost: Cost = field(default_factory=Cost)
     threads: int = 1
     calls_service: bool = False  # it calls a model from outside, which may cost money
-    notes: Mapping[str, Any] = field(default_factory=dict)  # for its outputs' metadata alone
+    notes: Mapping[str, Any] = field(default_factory=dict)  # for metadata, which later jobs inherit
     waits_for: tuple[Any, ...] = ()  # Files of checks that must pass first, and never make it stale
 
 

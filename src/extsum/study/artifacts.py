@@ -67,7 +67,6 @@ AGAINST = "-against-"
 ALL_WORDS = "all"  # in a path, where the label of an ablation could stand
 TABLE_ENDINGS = ("parquet", "csv", "md", "tex")
 
-RECEIPT = Artifact("downloads/{download}.json")
 DOCUMENTS = Artifact("corpora/{corpus}/documents.parquet")
 NOTICES = Artifact("corpora/{corpus}/notices.parquet")
 MARKS = Artifact("corpora/{corpus}/marks.parquet")

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from extsum.engine.cache.entries import Stored
-from extsum.engine.orders import Job
+from extsum.engine.job_file import Job
 from extsum.engine.source_keys import map_sources
 from extsum.io.nested import map_leaves
 from extsum.io.sealed import digest

@@ -11,7 +11,7 @@ from extsum.io.storage import Output, block_writer, open_parquet, read_blocks, r
 
 
 def join_seeds(files: Mapping[int, Path], output: Output) -> None:
-    """Each of the files has one row group for each block of the corpus, as the result does."""
+    """Each of the files has one row group for each block of the data, as the result does."""
     paths = list(dict.fromkeys(files.values()))
     output = replace(output, metadata=read_metadata(paths[0]) | dict(output.metadata))
     with block_writer(output, open_parquet(paths[0]).schema_arrow) as writer:

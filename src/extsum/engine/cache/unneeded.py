@@ -1,6 +1,5 @@
 """What `extsum clean` removes: files that extsum made, and that a config no longer needs."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,11 +10,10 @@ from typing import NamedTuple
 
 from extsum.engine.cache.addresses import HALF, prefix_in, prefix_of
 from extsum.engine.cache.entries import RunCache
-from extsum.engine.cache.outlook import look_ahead
+from extsum.engine.cache.expected import look_ahead
 from extsum.engine.plan import Plan
 from extsum.engine.records import Records
 from extsum.engine.supervision.staleness import Staleness
-from extsum.errors import InputError
 from extsum.io.files import remove
 
 # A file with any other name is the user's, even in these folders.
@@ -29,22 +27,18 @@ class Unneeded(NamedTuple):
     paths: list[Path]
 
 
-def find_unneeded(plan: Plan) -> list[Unneeded]:
-    """The config needs what `all` and `exports` do, and experiments that were run by name."""
-    _refuse_another_study(plan)
+def find_unneeded(plan: Plan, targets: Iterable[str]) -> list[Unneeded]:
     staleness = Staleness(plan)
-    targets = ["all", "exports", *_run_by_name(plan, staleness)]
     jobs = plan.jobs(file for target in targets for file in plan.target(target))
     cache = RunCache(plan.root, plan.checksums)
-    entries = {
-        job.name: one.entry for job in jobs if (one := staleness.record(job.name)) and one.entry
-    }
+    records = {job.name: staleness.record(job.name) for job in jobs}
+    entries = {name: record.entry for name, record in records.items() if record and record.entry}
     standing = {job.name: entries[job.name] for job in jobs if staleness.is_fresh(job)}
-    outlooks = look_ahead(jobs, standing, cache)
+    expected = look_ahead(jobs, standing, cache)
     addresses = {entry.address for entry in entries.values()}
-    addresses |= {one.entry.address if one.entry else one.address for one in outlooks.values()}
+    addresses |= {entry.address if entry else address for address, entry in expected.values()}
     # A job whose inputs are still to be made may turn out to need any entry with its prefix.
-    unsure = [job for job in jobs if not outlooks[job.name].address]
+    unsure = [job for job in jobs if not expected[job.name].address]
     prefixes = {prefix_of(job, frozen) for job in unsure for frozen in (False, True)}
     for alias in cache.folder.glob("*/*.json"):
         if prefix_in(name := _address(alias)) in prefixes:
@@ -65,22 +59,12 @@ def find_unneeded(plan: Plan) -> list[Unneeded]:
         if not is_needed(_address(path)):
             found["checkpoints"].append([path])
     for path in _named(Path(plan.root, "replaced"), "*", _OF_MOMENT):
-        found["folders in replaced/, which may hold an earlier release's models"].append([path])
+        found["folders in replaced/, which may hold an earlier release's results"].append([path])
     return [Unneeded(title, len(items), list(chain(*items))) for title, items in found.items()]
 
 
 def _named(folder: Path, pattern: str, name: re.Pattern[str]) -> list[Path]:
     return sorted(path for path in folder.glob(pattern) if name.fullmatch(path.name))
-
-
-def _run_by_name(plan: Plan, staleness: Staleness) -> Iterator[str]:
-    """Their tables are up to date, though the config does not select them."""
-    for name in plan.study.experiments:
-        with suppress(InputError):
-            if staleness.record(f"table/{name}") and staleness.is_fresh(
-                plan.job("table", {"experiment": name})
-            ):
-                yield name
 
 
 def _address(path: Path) -> str:
@@ -93,36 +77,15 @@ def _outputs(plan: Plan, needed: set[str]) -> Iterator[tuple[str, list[Path]]]:
     for name in records.names():
         if name not in needed and (record := records.read(name)):
             files = record.files(plan.root)
-            paths = [path for _, path, one in files if plan.checksums.matches(path, one.sha256)]
+            paths = [path for _, path, file in files if plan.checksums.matches(path, file.sha256)]
             yield name, [*paths, Path(plan.root, "logs", f"{name}.log"), records.path(name)]
-
-
-def _refuse_another_study(plan: Plan) -> None:
-    """A forgotten config file would make its models look unneeded."""
-    records = Records(plan.root)
-    found = filter(None, map(records.read, records.names()))
-    last = max(found, key=lambda record: record.finished, default=None)
-    given, files = set(plan.outline.config_files), set(last.config_files if last else ())
-    forgotten = files - given if given < files else set()
-    if had := sorted(_last_corpora(plan.root) - plan.study.corpora.keys() or forgotten):
-        raise InputError(
-            f"the last run in {plan.root} had {', '.join(had)}, and this config does not. Give "
-            "the same --configfile as to snakemake, or run this config first."
-        )
-
-
-def _last_corpora(results: str) -> set[str]:
-    for path in sorted(Path(results, "manifests").glob("*.json"), reverse=True):
-        with suppress(ValueError, KeyError, TypeError):
-            return set(json.loads(path.read_bytes())["config"]["corpora"])
-    return set()
 
 
 def freed_bytes(groups: Iterable[Unneeded]) -> int:
     """A file with two names frees its space only if both go."""
     paths = (path for group in groups for path in group.paths)
     files = (file for path in paths for file in (path, *path.rglob("*")) if file.is_file())
-    names = Counter((one.st_ino, one.st_nlink, one.st_size) for one in map(Path.lstat, files))
+    names = Counter((stat.st_ino, stat.st_nlink, stat.st_size) for stat in map(Path.lstat, files))
     return sum(size for (_, links, size), count in names.items() if count >= links)
 
 

@@ -108,7 +108,7 @@ def only_run(claim: Claim, say: Callable[[str], None]) -> Iterator[None]:
             if not others:
                 stack.enter_context(claim.held())
                 # The gate may not reach other hosts.
-                others = [one for one in living(folder, "run", say) if one != claim]
+                others = [other for other in living(folder, "run", say) if other != claim]
         if others:
             raise InputError(
                 f"Another run ({others[0]}) is writing to these results. Wait for it, or stop it "

@@ -30,7 +30,7 @@ def gives_gpu(workflow: Any) -> bool:
     """Tell whether the profile or the command line gives a GPU to a job that may use one."""
     defaults = dict((workflow.resource_settings.default_resources or {}).items())
     given = (defaults, *(_given(workflow, rule) for rule in _gpu_rules()))
-    return any(one.keys() & GPU_RESOURCES for one in given)
+    return any(resources.keys() & GPU_RESOURCES for resources in given)
 
 
 def _either(uses_gpu: Callable[[Any], bool], with_gpu: Any, without: Any) -> Callable[..., Any]:
@@ -69,10 +69,10 @@ class Snakemake:
         return "local" if workflow.local_exec else "cluster"
 
     @property
-    def is_calm(self) -> bool:
+    def has_own_logger(self) -> bool:
         """Tell whether extsum's logger has the terminal."""
         handlers = self._workflow.logger_manager.get_log_handlers()
-        return any(isinstance(one, LogHandler) and one.writes_to_stream for one in handlers)
+        return any(isinstance(each, LogHandler) and each.writes_to_stream for each in handlers)
 
     @property
     def cores(self) -> int:
@@ -98,7 +98,7 @@ class Snakemake:
 
     def failed_jobs(self) -> list[str]:
         failed = self._workflow.scheduler.failed
-        jobs = (job for one in failed for job in (one.jobs if one.is_group() else [one]))
+        jobs = (job for item in failed for job in (item.jobs if item.is_group() else [item]))
         return sorted(name for name, _ in self._named(jobs))
 
     def slurm_name(self) -> str:

@@ -4,6 +4,7 @@ import atexit
 import json
 import os
 import sys
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, chdir, suppress
 from dataclasses import replace
@@ -12,49 +13,56 @@ from typing import Any
 
 from snakemake.logging import logger
 
-from extsum.engine.config_files import given_files, layered_config
-from extsum.engine.orders import Job, Orders
+from extsum.engine.job_file import Job, JobFile
 from extsum.engine.plan import Plan
 from extsum.engine.records import JobRecord, Records
 from extsum.engine.shared_process import shared_process
 from extsum.engine.source_keys import each_source, matches_of
 from extsum.engine.stage import Stage
+from extsum.engine.stages import fetch
 from extsum.engine.supervision import outputs, slurm
 from extsum.engine.supervision.claims import only_run, run_claim
 from extsum.engine.supervision.forecast import Forecast
-from extsum.engine.supervision.internals import gives_gpu
 from extsum.engine.supervision.manifest import Manifest
 from extsum.engine.supervision.preemption import requeueing
 from extsum.engine.supervision.runs import RUN_VARIABLE, Run
 from extsum.engine.supervision.staleness import Staleness
 from extsum.engine.supervision.trigger import Trigger, detached
-from extsum.engine.terminal.closing import closing_words, failure_words
-from extsum.engine.terminal.opening import opening_words, timeline_of
+from extsum.engine.terminal.failures import failure_words
+from extsum.engine.terminal.timeline import Timeline
 from extsum.errors import InputError
 from extsum.io.downloads.cache import locate
 from extsum.io.files import remove
 from extsum.io.input_places import note_places
-from extsum.study.checks import unused_corpora
 from snakemake_logger_plugin_extsum import BEGIN, CUE, END, FOLLOW
 
 
 class MainRun(Run):
-    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
-        values = layered_config(workflow, config)
-        if gives_gpu(workflow) and values.get("device") is None:
-            values["device"] = "auto"
-        self.plan = plan = Plan(values, given_files(workflow))
-        super().__init__(workflow, plan.root, plan.outline)
+    """A subclass gives the plan, and the words that speak of its subject."""
+
+    def __init__(self, workflow: Any, plan: Plan) -> None:
+        self.plan = plan
+        super().__init__(workflow, plan.root, plan.header)
         self._staleness, self._trigger = Staleness(plan), Trigger()
         self._records, self._manifest = Records(plan.root), Manifest(plan)
         self._has_config_file = bool(workflow.config_settings.configfiles)
         self._claim, self._held = run_claim(plan.root), ExitStack()
-        os.environ[RUN_VARIABLE] = json.dumps([plan.root, plan.outline.run])
-        for warning in unused_corpora(plan.study):
-            logger.warning(warning)
+        os.environ[RUN_VARIABLE] = json.dumps([plan.root, plan.header.run])
+
+    @abstractmethod
+    def forecast_lines(self, forecast: Forecast) -> Iterable[str]:
+        """Say what the run will cost."""
+
+    @abstractmethod
+    def opening(self, jobs: list[Job], restored: set[str]) -> tuple[str, Timeline]:
+        """Return the words before the first job, and the timeline to follow."""
+
+    @abstractmethod
+    def closing_words(self, records: Mapping[str, JobRecord | None]) -> str:
+        """`records` are those of all jobs that the targets need, by name."""
 
     def target(self, name: str) -> list[str]:
-        return self.plan.target_paths(name)
+        return list(map(self.plan.path, self.plan.target(name)))
 
     def trigger(self, job: Job) -> list[str]:
         if self.snakemake.mode == "dry run" and _has_no_outputs(job):
@@ -86,12 +94,8 @@ class MainRun(Run):
 
     def succeed(self) -> None:
         slurm.note_in(self.results).unlink(missing_ok=True)
-        records = self._close("finished")
-        words = closing_words(self.plan, records)
-        if "check_gpu" in records:  # only its log has the answer
-            words = self._log("check_gpu").read_text("utf-8").rpartition(" INFO ")[2]
-            words = words.partition("\n")[0]
-        if self.snakemake.is_calm:
+        words = self.closing_words(self._close("finished"))
+        if self.snakemake.has_own_logger:
             logger.info(words, extra={CUE: END})
         else:
             print(words)
@@ -100,7 +104,7 @@ class MainRun(Run):
         failed = []
         for name in self.snakemake.failed_jobs():
             record = self._records.read(name)
-            cause = record.error if record and record.run == self.outline.run else ""
+            cause = record.error if record and record.run == self.header.run else ""
             failed.append((self.plan.planned[name], cause))
         logger.error(failure_words(failed, Path(self.results, "logs")), extra={CUE: END})
         with suppress(OSError):  # a full disk is among the causes above
@@ -108,7 +112,7 @@ class MainRun(Run):
 
     def _begin(self) -> None:
         mode = self.snakemake.mode
-        if mode and self.snakemake.is_calm:
+        if mode and self.snakemake.has_own_logger:
             logger.info("Planning the jobs.", extra={CUE: BEGIN})
         if mode == "local":
             self.snakemake.fit_to_machine(logger.info)
@@ -119,11 +123,8 @@ class MainRun(Run):
         return self.plan.job(stage.name, wildcards)
 
     def _job_options(self) -> list[str]:
-        quiet = ["--output=log"] if self.snakemake.is_calm else []
+        quiet = ["--output=log"] if self.snakemake.has_own_logger else []
         return [*super()._job_options(), f"--claim={self._claim.path}", *quiet]
-
-    def _log(self, name: str) -> Path:
-        return Path(self.results, "logs", f"{name}.log")
 
     def _jobs_to_run(self) -> list[Job]:
         """Each comes after its makers."""
@@ -163,11 +164,11 @@ class MainRun(Run):
                 f"those of an earlier release. They are kept in {Path(self.results, 'replaced')}."
             )
         forecast = Forecast(plan, self._staleness, jobs)
-        for line in forecast.lines():
+        for line in self.forecast_lines(forecast):
             logger.warning(line)
         plan.checksums.save()
         note_places(self.results, _places(plan.planned.values()))
-        Orders(self.results).write(self.outline, jobs)
+        JobFile(self.results).write(self.header, jobs)
         running = {job.name for job in jobs}
         standing = (name for name in self.snakemake.jobs() if name not in running)
         self._manifest.write("started", {name: self._staleness.record(name) for name in standing})
@@ -176,27 +177,26 @@ class MainRun(Run):
             slurm.note_in(self.results).write_text(name := self.snakemake.slurm_name())
             if name:
                 self._held.enter_context(requeueing(name, logger.warning))
-        elif plan.study.config.share_process:
+        elif plan.settings.share_process:
             self._held.enter_context(shared_process())
-        if self.snakemake.is_calm:
-            timeline = timeline_of(plan, jobs, forecast.restored(), self.snakemake.cores)
-            words = opening_words(plan, jobs, timeline, self.snakemake.mode == "cluster")
+        if self.snakemake.has_own_logger:
+            words, timeline = self.opening(jobs, forecast.restored())
             logger.info(words, extra={CUE: FOLLOW, "timeline": timeline})
 
     def _refill_downloads(self, jobs: list[Job]) -> None:
         """A receipt can outlive its download, which a compute node could not fetch again."""
         self.plan.use_download_cache()
         for name in sorted({name for job in jobs for name in job.receipts}):
-            if self._staleness.is_fresh(self.plan.job("fetch", {"download": name})):
+            if self._staleness.is_fresh(self.plan.job(fetch.name, {"download": name})):
                 locate(name)
 
     def _close(self, status: str) -> dict[str, JobRecord | None]:
         """Checking the new outputs now spares the next run from reading them."""
         staleness = Staleness(self.plan)
         records = self._records_by(staleness)
-        fresh = {n: one for n, one in records.items() if staleness.is_fresh(self.plan.planned[n])}
+        fresh = [name for name in records if staleness.is_fresh(self.plan.planned[name])]
         with self._held:
-            self._manifest.write(status, fresh)
+            self._manifest.write(status, {name: records[name] for name in fresh})
         return records
 
     def _records_by(self, staleness: Staleness) -> dict[str, JobRecord | None]:
@@ -209,13 +209,14 @@ class MainRun(Run):
         with chdir(folder), self._held:  # Snakemake has left the folder of --directory by now
             self.plan.code.remember_hashes()
             if mode == "dry run":
-                for line in Forecast(self.plan, self._staleness, self._jobs_to_run()).lines():
+                forecast = Forecast(self.plan, self._staleness, self._jobs_to_run())
+                for line in self.forecast_lines(forecast):
                     print(line, file=sys.stderr)
             elif Path(self.results, "state").is_dir():
                 self.plan.checksums.save()
                 if self.snakemake.had_nothing_to_do():
                     print("Nothing to be done: every result is up to date.", file=sys.stderr)
-                    print(closing_words(self.plan, self._records_by(self._staleness)))
+                    print(self.closing_words(self._records_by(self._staleness)))
 
 
 def _has_no_outputs(job: Job) -> bool:

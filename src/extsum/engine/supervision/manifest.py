@@ -42,13 +42,7 @@ class Manifest:
             by_rule[record.key["stage"]].append(record)
         sources = (source for record in done for source in each_source(record.sources))
         inputs = {json.dumps(source, sort_keys=True): source for source in sources}
-        study, used = self.plan.study, self.plan.code.used
-        corpora = {name: corpus.model_dump(mode="json") for name, corpus in study.corpora.items()}
-        # A system's other keys come from its family and its corpus, not from the schema's defaults.
-        systems = {
-            name: system.model_dump(mode="json", exclude_unset=True)
-            for name, system in study.config.systems.items()
-        }
+        used = self.plan.code.used
         manifest = {
             "format_version": FORMAT_VERSION,
             "status": status,
@@ -57,8 +51,7 @@ class Manifest:
             "command": sys.argv,
             "host": platform.node(),
             "platform": platform.platform(),
-            "config": study.config.model_dump(mode="json")
-            | {"corpora": corpora, "systems": systems},
+            "config": self.plan.full_config(),
             "versions": _versions(),
             "code": {part: used[part] for part in sorted(used) if not part.startswith("library ")},
             "inputs": [inputs[name] for name in sorted(inputs)],
@@ -68,7 +61,7 @@ class Manifest:
 
     def _costs(self, records: list[JobRecord]) -> dict[str, float]:
         entries = [record.entry for record in records if record.entry]
-        ours = [record for record in records if record.run == self.plan.outline.run]
+        ours = [record for record in records if record.run == self.plan.header.run]
         return {
             "jobs": len(records),
             "jobs_of_this_run": len(ours),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from extsum.engine.cache.entries import CacheEntry, RunCache, Stored, replaced_folder
-from extsum.engine.orders import Job
+from extsum.engine.job_file import Job
 from extsum.engine.plan import Plan
 from extsum.engine.provenance import begin_record, fetched_sources
 from extsum.engine.records import Records
@@ -53,7 +53,7 @@ def accept(plan: Plan, jobs: Iterable[Job]) -> None:
         if not job.slots or not all(Path(path).exists() for path in job.slots.values()):
             continue
         earlier = records.read(job.name)
-        record = begin_record(job, plan.outline, records.makers_of(job))
+        record = begin_record(job, plan.header, records.makers_of(job))
         if earlier and earlier.entry and earlier.is_intact(plan.root, plan.checksums):
             record.entry = replace(earlier.entry, installed=digest(job.installed))
         else:

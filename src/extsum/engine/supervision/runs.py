@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from extsum.engine.orders import Job, Orders, Outline
+from extsum.engine.job_file import Job, JobFile, RunHeader
 from extsum.engine.rules import DeclaredStage
 from extsum.engine.stage import Stage, all_stages
 from extsum.engine.supervision.internals import Snakemake
@@ -18,8 +18,8 @@ RUN_VARIABLE = "EXTSUM_RUN"  # tells a cluster job the results folder and the ru
 
 
 class Run(ABC):
-    def __init__(self, workflow: Any, results: str, outline: Outline) -> None:
-        self.results, self.outline = results, outline
+    def __init__(self, workflow: Any, results: str, header: RunHeader) -> None:
+        self.results, self.header = results, header
         self.snakemake = Snakemake(workflow, results)
         self.on_cluster = self.snakemake.on_cluster
         self._began = False
@@ -37,18 +37,18 @@ class Run(ABC):
     def shell_prefix(self) -> str:
         """Define the command `job`. What it adds to a rule's text triggers no rerun."""
         words = [sys.executable, "-P", "-m", "extsum.engine.handover", *self._job_options()]
-        if self.outline.downloads:
-            words = ["env", f"EXTSUM_CACHE={self.outline.downloads}", *words]
+        if self.header.downloads:
+            words = ["env", f"EXTSUM_CACHE={self.header.downloads}", *words]
         prefix = f'set -euo pipefail; job() {{ {shlex.join(words)} -- "$@"; }}; '
         return prefix.replace("{", "{{").replace("}", "}}")
 
     def checks(self, job: Job) -> list[str]:
-        """Return the inputs that make the job wait for its corpus's checks."""
+        """Return the inputs that make the job wait for its checks."""
         return job.waits_for
 
     @abstractmethod
     def target(self, name: str) -> list[str]:
-        """Return the files of `all`, `exports` or an experiment."""
+        """Return the files of a target that has a name."""
 
     @abstractmethod
     def trigger(self, job: Job) -> list[str]:
@@ -64,20 +64,20 @@ class Run(ABC):
     def _job(self, stage: Stage, wildcards: Mapping[str, str]) -> Job: ...
 
     def _job_options(self) -> list[str]:
-        return [f"--results={self.results}", f"--run={self.outline.run}"]
+        return [f"--results={self.results}", f"--run={self.header.run}"]
 
 
 class SubmittedRun(Run):
-    """It answers from the orders, as the config may have been edited while the job was queued."""
+    """It answers from the file of jobs, as the config may be edited while a job is queued."""
 
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
         if announced := os.environ.get(RUN_VARIABLE):
             results, run = json.loads(announced)
-            self._orders = Orders(results)
-            self._orders.check_run(run)
+            self._job_file = JobFile(results)
+            self._job_file.check_run(run)
         else:  # the executor does not pass the environment on
-            self._orders = Orders(str(Path(config.get("results", "results")).expanduser()))
-        super().__init__(workflow, self._orders.results, self._orders.outline)
+            self._job_file = JobFile(str(Path(config.get("results", "results")).expanduser()))
+        super().__init__(workflow, self._job_file.results, self._job_file.header)
 
     def target(self, name: str) -> list[str]:
         return []
@@ -86,4 +86,4 @@ class SubmittedRun(Run):
         return []
 
     def _job(self, stage: Stage, wildcards: Mapping[str, str]) -> Job:
-        return self._orders.job(stage.job_name.format_map(wildcards))
+        return self._job_file.job(stage.job_name.format_map(wildcards))

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from extsum.engine.orders import Job
+from extsum.engine.job_file import Job
 from extsum.engine.plan import Plan
 from extsum.engine.records import JobRecord, Records, makers_digest
 from extsum.io.checksums import SECOND

@@ -11,7 +11,7 @@ from pathlib import Path
 from snakemake.io import ancient
 from snakemake.ioflags import before_update
 
-from extsum.engine.orders import Job
+from extsum.engine.job_file import Job
 
 # A folder, because Snakemake would overlook a newer file whose content is unchanged.
 OUT_OF_DATE = Path(".snakemake", "extsum", "out-of-date")

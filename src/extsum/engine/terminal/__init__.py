@@ -1,1 +1,1 @@
-"""What a run shows: its plan, its progress with the time left, and its findings."""
+"""What a run shows: its progress with the time left, and its failures."""

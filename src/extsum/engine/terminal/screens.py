@@ -71,9 +71,9 @@ class Screen:
         with self.lock:
             done, active = timeline.done, timeline.active_stages()
             open_stages = [stage for stage, total in timeline.totals.items() if done[stage] < total]
-            shown = sorted(open_stages, key=lambda one: (one not in active, not done[one]))
+            shown = sorted(open_stages, key=lambda stage: (stage not in active, not done[stage]))
             bars = Table.grid(padding=(0, 2))
-            for stage in (one for one in open_stages if one in shown[:MOST_BARS]):
+            for stage in (name for name in open_stages if name in shown[:MOST_BARS]):
                 total = timeline.totals[stage]
                 bar = ProgressBar(total, done[stage], width=30)
                 style = "bold" if stage in active else "dim"

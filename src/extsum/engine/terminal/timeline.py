@@ -1,17 +1,22 @@
 """Which of a run's jobs are done, and how long the others will take."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 # How many seconds of measured work weigh as much as the first guesses.
 TRUST_SECONDS = 60
 TELLING = 0.02  # the share of a job from which its own pace counts
+PERCENT = re.compile(rb", (\d+)%, \S+ left")  # as `io.progress` writes it
+LOG_END = 300  # bytes
 
 
 class Guess(NamedTuple):
     stage: str
-    corpus: str
+    dataset: str
     fixed: float  # seconds
     per_mb: float
     threads: int = 1
@@ -19,7 +24,7 @@ class Guess(NamedTuple):
 
 
 class Timeline:
-    """Jobs with equal guesses, such as a model's seeds, are taken to be equally long."""
+    """Jobs with equal guesses, such as those of several seeds, are taken to be equally long."""
 
     def __init__(
         self,
@@ -28,7 +33,7 @@ class Timeline:
         size_mb: Callable[[str], float],
         share_done: Callable[[str], float],
     ) -> None:
-        """`guesses` are by job. `size_mb` takes a corpus, and `share_done` a running job."""
+        """`guesses` are by job. `size_mb` takes a data set, and `share_done` a running job."""
         self._guesses, self.cores = guesses, cores
         self._size_mb, self._share_done = size_mb, share_done
         self._waiting = Counter(guesses.values())
@@ -77,9 +82,9 @@ class Timeline:
         return max(total / self.cores, sum(longest.values()))
 
     def _expected(self, now: float, shares: Mapping[str, float]) -> dict[Guess, float]:
-        """Return the seconds of each kind of job: by its kind, its corpus, its stage and all."""
-        sizes = {corpus: self._size_mb(corpus) for corpus in {g.corpus for g in self._waiting}}
-        guessed = {one: one.fixed + one.per_mb * sizes[one.corpus] for one in self._waiting}
+        """Return the seconds of each kind of job: by its kind, its data set, its stage and all."""
+        sizes = {dataset: self._size_mb(dataset) for dataset in {g.dataset for g in self._waiting}}
+        guessed = {kind: kind.fixed + kind.per_mb * sizes[kind.dataset] for kind in self._waiting}
         jobs, spent = self._finished.copy(), self._spent.copy()
         for name, share in shares.items():
             if share > TELLING:
@@ -87,26 +92,34 @@ class Timeline:
                 spent[self._guesses[name]] += now - self.running[name]
 
         def slowness(kinds: list[Guess], believed: float) -> float:
-            measured = sum(spent[one] for one in kinds) + TRUST_SECONDS * believed
-            return measured / (sum(jobs[one] * guessed[one] for one in kinds) + TRUST_SECONDS)
+            measured = sum(spent[kind] for kind in kinds) + TRUST_SECONDS * believed
+            return measured / (sum(jobs[kind] * guessed[kind] for kind in kinds) + TRUST_SECONDS)
 
-        overall = slowness([one for one in guessed if not one.is_download], 1)
+        overall = slowness([kind for kind in guessed if not kind.is_download], 1)
         by_stage = {
-            stage: slowness([one for one in guessed if one.stage == stage], overall)
+            stage: slowness([kind for kind in guessed if kind.stage == stage], overall)
             for stage in self.totals
         }
-        # Time also depends on the documents' lengths, so other corpora count only by half.
-        by_corpus = {
-            (stage, corpus): slowness(
-                [one for one in guessed if (one.stage, one.corpus) == (stage, corpus)],
+        # Time depends on more than size, so other data sets count only by half.
+        by_dataset = {
+            (stage, dataset): slowness(
+                [kind for kind in guessed if (kind.stage, kind.dataset) == (stage, dataset)],
                 by_stage[stage] ** 0.5,
             )
-            for stage, corpus in {(one.stage, one.corpus) for one in guessed}
+            for stage, dataset in {(kind.stage, kind.dataset) for kind in guessed}
         }
         return {
-            one: (spent[one] + 0.5 * by_corpus[one.stage, one.corpus] * seconds) / (jobs[one] + 0.5)
-            for one, seconds in guessed.items()
+            kind: (spent[kind] + 0.5 * by_dataset[kind.stage, kind.dataset] * seconds)
+            / (jobs[kind] + 0.5)
+            for kind, seconds in guessed.items()
         }
+
+
+def share_done(logs: Path, job: str) -> float:
+    with suppress(OSError):
+        found = PERCENT.findall((logs / f"{job}.log").read_bytes()[-LOG_END:])
+        return int(found[-1]) / 100 if found else 0
+    return 0
 
 
 def spoken(seconds: float) -> str:

@@ -1,14 +1,11 @@
-"""First guesses at how long jobs take. A run corrects them as its own jobs finish."""
+"""The size of a corpus's documents as `ingest` stores them, guessed before they are read."""
 
 from pathlib import Path
 
 from extsum.config.corpus import Corpus
-from extsum.engine.orders import Job
 from extsum.engine.sources import expand
-from extsum.engine.stage import Pace, all_stages
 from extsum.io.folders import files_in
 
-RESTORED = Pace(0.15)
 # The large ones are scaled up from samples.
 DOWNLOAD_MB = {"aclsum": 0.6, "plos": 1.6, "ami": 1.7, "nnsum-ami": 1.7, "reddit": 0.3}
 DOWNLOAD_MB |= {"cnn": 185, "cnn-tokenized": 185, "dailymail": 440, "dailymail-tokenized": 440}
@@ -18,16 +15,7 @@ COMPRESSED = {".gz", ".tgz", ".bz2", ".xz", ".zst", ".zip", ".parquet", ".xlsx"}
 PLAIN_TO_STORED = 0.35
 
 
-def seconds_of(job: Job, shards: int, is_restored: bool) -> tuple[float, float]:
-    """Return a job's fixed seconds, and those for each MB of its corpus."""
-    pace = RESTORED if is_restored else all_stages()[job.stage].pace
-    per_mb = pace.per_mb + pace.per_mb_and_factor * job.cost.time_factor
-    seeds = job.seeds or job.key["settings"].get("settings", {}).get("seeds") or [None]
-    return pace.fixed, per_mb * len(seeds) / (shards if "shard" in job.key["about"] else 1)
-
-
 def guessed_mb(corpus: Corpus) -> float:
-    """Return its size while it is still to be read."""
     if not corpus.path:
         return sum(DOWNLOAD_MB.get(name, UNKNOWN_MB) for name in corpus.downloads)
     patterns = (pattern for patterns in corpus.path.values() for pattern in patterns)

@@ -21,7 +21,8 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    name: str  # such as `train/mine/avg-rnn/1`
+    name: str  # its stage and its wildcards, with slashes between them
+    dataset: str  # the one that it is about, if any
     function: str
     key: dict[str, Any]
     installed: dict[str, Any]  # the code and versions that would run, even if the key's are frozen
@@ -52,7 +53,7 @@ class Job:
 
     @property
     def runs_alone(self) -> bool:
-        """A GPU does not survive a fork, and a live system may bring any library."""
+        """A GPU does not survive a fork, and a service's client may bring any library."""
         return self.calls_service or self.cost.uses_gpu
 
     @property
@@ -75,36 +76,36 @@ def slots_of(outputs: Mapping[str, str | list[str]]) -> Iterator[tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Outline:
+class RunHeader:
     """What the Snakefile and every job need to know of a run."""
 
     run: str  # tells it from all others
     constraints: dict[str, str]  # the values that each wildcard may take
-    experiments: list[str]
+    targets: list[str]  # the names of those that the config defines
     downloads: str  # the folder of the download cache, if the config names one
     package: str  # the signature of extsum's files, as the run began
     config_files: list[str]  # the names of those on the command line
 
 
-class Orders:
-    """The first line holds the outline, and each further line a job."""
+class JobFile:
+    """The first line holds the header, and each further line a job."""
 
     def __init__(self, results: str) -> None:
         self.results, self.path = results, Path(results, "state", "orders.jsonl")
         self._jobs: dict[str, Job] = {}
 
-    def write(self, outline: Outline, jobs: Iterable[Job]) -> None:
+    def write(self, header: RunHeader, jobs: Iterable[Job]) -> None:
         with atomic(self.path) as scratch, scratch.open("w", encoding="utf-8") as file:
-            file.write(json.dumps(asdict(outline)) + "\n")
+            file.write(json.dumps(asdict(header)) + "\n")
             file.writelines(json.dumps(vars(job)) + "\n" for job in jobs)
 
     @cached_property
-    def outline(self) -> Outline:
+    def header(self) -> RunHeader:
         with self.path.open(encoding="utf-8") as file:
-            return Outline(**json.loads(file.readline()))
+            return RunHeader(**json.loads(file.readline()))
 
     def check_run(self, run: str) -> None:
-        if not self.path.exists() or self.outline.run != run:
+        if not self.path.exists() or self.header.run != run:
             raise InputError(
                 f"{self.path} is not that of this job's run. Either another run has taken over, or "
                 "extsum's `onstart` was left out by --no-hooks or replaced in your Snakefile."

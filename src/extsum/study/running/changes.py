@@ -1,8 +1,12 @@
-"""Telling in the config's words how two keys of a job differ."""
+"""Saying how many trainings are new, and in the config's words which change asks for them."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
+
+from extsum.engine.supervision.forecast import Fate, Forecast
 
 # Levels of a key that the config does not have.
 INNER = {"task", "options", "encoder", "extractor", "embeddings"}
@@ -18,6 +22,22 @@ DERIVED = {
     "model.learned": "the embeddings",
     "model.random_size": "the embeddings",
 }
+UNEXPLAINED = "A job is forced, or a file is missing or was changed"
+
+
+def training_lines(forecast: Forecast) -> Iterator[str]:
+    fates = forecast.fates("train")
+    replaced = Counter(
+        (reason, "replaces" if fate == Fate.NEW else "may replace")
+        for name, fate in fates.items()
+        if fate != Fate.CACHED and Path((job := forecast.running[name]).slots["weights"]).exists()
+        for reason in forecast.reasons(job, causes) or [UNEXPLAINED]
+    )
+    for (reason, verb), count in sorted(replaced.items()):
+        yield f"{reason}, which {verb} {count} trained model{'s' * (count != 1)}."
+    if counts := Counter(fates.values()):
+        shown = [fate for fate in Fate if counts[fate] or fate == Fate.NEW]
+        yield f"Trainings: {', '.join(f'{counts[fate]:,} {fate}' for fate in shown)}."
 
 
 def _differences(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[Any, ...]]:

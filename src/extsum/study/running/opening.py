@@ -1,45 +1,46 @@
 """What a run says before its first job, and the timeline that it then follows."""
 
-import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from extsum.engine.orders import Job
-from extsum.engine.plan import Plan
-from extsum.engine.terminal.paces import guessed_mb, seconds_of
-from extsum.engine.terminal.timeline import Guess, Timeline, spoken
+from extsum.engine.job_file import Job
+from extsum.engine.stage import Pace
+from extsum.engine.terminal.timeline import Guess, Timeline, share_done, spoken
 from extsum.study import artifacts
+from extsum.study.plan import StudyPlan
+from extsum.study.running.sizes import guessed_mb
 
-PERCENT = re.compile(rb", (\d+)%, \S+ left")  # as `common.progress` writes it
-LOG_END = 300  # bytes
+RESTORED = Pace(0.15)
 
 
-def timeline_of(plan: Plan, jobs: Sequence[Job], restored: Collection[str], cores: int) -> Timeline:
+def timeline_of(
+    plan: StudyPlan, jobs: Sequence[Job], restored: Collection[str], cores: int
+) -> Timeline:
     corpora, root = plan.study.corpora, Path(plan.root).resolve()
     guess_mb = cache(lambda corpus: guessed_mb(corpora[corpus]))
 
     def guess(job: Job) -> Guess:
-        corpus = job.key["about"].get("corpus", "")
-        seconds = seconds_of(job, corpora[corpus].shards if corpus else 1, job.name in restored)
-        return Guess(job.stage, corpus, *seconds, job.threads, not job.cached)
+        pace = RESTORED if job.name in restored else plan.stages[job.stage].pace
+        per_mb = pace.per_mb + pace.per_mb_and_factor * job.cost.time_factor
+        seeds = job.seeds or job.key["settings"].get("settings", {}).get("seeds") or [None]
+        per_mb *= len(seeds) / (corpora[job.dataset].shards if "shard" in job.key["about"] else 1)
+        return Guess(job.stage, job.dataset, pace.fixed, per_mb, job.threads, not job.cached)
 
     def size_mb(corpus: str) -> float:
         with suppress(OSError):
             return (root / artifacts.DOCUMENTS.at(corpus=corpus).path).stat().st_size / 1e6
         return guess_mb(corpus) if corpus else 0
 
-    def share_done(name: str) -> float:
-        with suppress(OSError):
-            found = PERCENT.findall((root / "logs" / f"{name}.log").read_bytes()[-LOG_END:])
-            return int(found[-1]) / 100 if found else 0
-        return 0
-
-    return Timeline({job.name: guess(job) for job in jobs}, cores, size_mb, share_done)
+    return Timeline(
+        {job.name: guess(job) for job in jobs}, cores, size_mb, partial(share_done, root / "logs")
+    )
 
 
-def opening_words(plan: Plan, jobs: Sequence[Job], timeline: Timeline, on_cluster: bool) -> str:
+def opening_words(
+    plan: StudyPlan, jobs: Sequence[Job], timeline: Timeline, on_cluster: bool
+) -> str:
     def named(wildcard: str) -> str:
         return ", ".join(sorted({job.key["about"].get(wildcard, "") for job in jobs} - {""}))
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from extsum.engine.orders import Job
-from extsum.engine.plan import Plan
+from extsum.engine.job_file import Job
 from extsum.probes import CALLS
+from extsum.study.plan import StudyPlan
 
 
-def call_lines(plan: Plan, running: Sequence[Job]) -> Iterator[str]:
+def call_lines(plan: StudyPlan, running: Sequence[Job]) -> Iterator[str]:
     calls, unknown = Counter[str](), Counter[str]()
     for job in (job for job in running if job.calls_service):
         about, each, sample = job.key["about"], 1, None
@@ -28,7 +28,7 @@ def call_lines(plan: Plan, running: Sequence[Job]) -> Iterator[str]:
         yield f"{system} gets at most {' and '.join(parts)}, less those with a stored answer."
 
 
-def _edits(probe: str, draws: int, plan: Plan) -> int:
+def _edits(probe: str, draws: int, plan: StudyPlan) -> int:
     if probe in plan.study.catalogue.ablations:
         return 1
     fixed, fewest = CALLS.get(probe, (0, 1))
@@ -38,7 +38,7 @@ def _edits(probe: str, draws: int, plan: Plan) -> int:
 def _documents(job: Job, running: Sequence[Job]) -> int:
     """Return the size of the job's split, or 0 if that is still to be made."""
     path = job.inputs["sentences"]
-    if not Path(path).exists() or any(one.name == job.origins[path].job for one in running):
+    if not Path(path).exists() or job.origins[path].job in [other.name for other in running]:
         return 0
     from extsum.io.storage import count_rows
 

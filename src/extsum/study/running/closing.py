@@ -1,25 +1,27 @@
-"""What a run says when it has finished or failed."""
+"""What a run says when it has finished."""
 
 import json
 import shutil
 import sys
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from extsum.engine.orders import Job
-from extsum.engine.plan import Plan
+from extsum.engine.job_file import Job
 from extsum.engine.records import JobRecord
 from extsum.study import artifacts
+from extsum.study.plan import StudyPlan
 
 # So that two corpora fit a screen. With more of them, each gets fewer claims.
-MOST_CLAIMS, MOST_WARNINGS, MOST_CAUSES = 8, 5, 8
-KILLED = "it could not say why. It may have run out of memory, time or disk, or never started."
+MOST_CLAIMS, MOST_WARNINGS = 8, 5
 
 
-def closing_words(plan: Plan, records: Mapping[str, JobRecord | None]) -> str:
+def closing_words(plan: StudyPlan, records: Mapping[str, JobRecord | None]) -> str:
     """`records` are those of all jobs that the targets need, by name."""
+    if "check_gpu" in records:  # only its log has the answer
+        log = Path(plan.root, "logs", "check_gpu.log").read_text("utf-8")
+        return log.rpartition(" INFO ")[2].partition("\n")[0]
     made = {path for name in records for path in plan.planned[name].slots.values()}
     paths = (plan.path(artifacts.TABLE.at(experiment=name)) for name in plan.study.experiments)
     tables = [Path(path).with_suffix(".md") for path in paths if path in made]
@@ -31,23 +33,6 @@ def closing_words(plan: Plan, records: Mapping[str, JobRecord | None]) -> str:
         last = f"The results are in {Path(plan.root).resolve()}"
     parts += ["\n".join(_warnings(plan, records)), last]
     return "\n" + "\n\n".join(filter(None, parts))
-
-
-def failure_words(failed: Sequence[tuple[Job, str]], logs: Path) -> str:
-    """`failed` has each job with its cause, if it gave one. Jobs with one cause share an entry."""
-    by_cause: dict[str, list[Job]] = defaultdict(list)
-    for job, cause in failed:
-        advice = job.cost.less_memory and f" If it was memory: {job.cost.less_memory}"
-        by_cause[cause or KILLED + advice].append(job)
-    lines = []
-    for cause, (job, *others) in list(by_cause.items())[:MOST_CAUSES]:
-        lines += [f"{job.title} failed: {cause}", f"Its log is {logs / job.name}.log"]
-        lines += [f"{len(others):,} more job(s) failed in the same way."] if others else []
-    if more := sum(map(len, list(by_cause.values())[MOST_CAUSES:])):
-        lines.append(f"{more:,} more job(s) failed. Their logs are in {logs}.")
-    return "\n".join(
-        [*lines, "The same command goes on from here, and keeps all that was finished."]
-    )
 
 
 def _findings(overview: Path) -> Iterator[str]:
@@ -64,13 +49,13 @@ def _findings(overview: Path) -> Iterator[str]:
             yield f"  The report has {' and '.join(rest)}."
 
 
-def _warnings(plan: Plan, records: Mapping[str, JobRecord | None]) -> Iterator[str]:
+def _warnings(plan: StudyPlan, records: Mapping[str, JobRecord | None]) -> Iterator[str]:
     """A warning stands once for each corpus, however many seeds, shards and systems gave it."""
     jobs: dict[tuple[str, str], list[Job]] = defaultdict(list)
     for name, record in records.items():
         for message in record.entry.warnings if record and record.entry else ():
             job = plan.planned[name]
-            jobs[job.key["about"].get("corpus", ""), message].append(job)
+            jobs[job.dataset, message].append(job)
     for (corpus, message), found in list(jobs.items())[:MOST_WARNINGS]:
         systems = list(dict.fromkeys(filter(None, (j.key["about"].get("system") for j in found))))
         named = systems if len(systems) < 4 else [f"{len(systems)} systems"]

@@ -1,0 +1,47 @@
+"""The targets whose results `extsum clean` keeps."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from extsum.engine.records import Records
+from extsum.engine.supervision.staleness import Staleness
+from extsum.errors import InputError
+from extsum.study.plan import StudyPlan
+
+
+def needed_targets(plan: StudyPlan) -> list[str]:
+    _refuse_another_study(plan)
+    return ["all", "exports", *_run_by_name(plan, Staleness(plan))]
+
+
+def _run_by_name(plan: StudyPlan, staleness: Staleness) -> Iterator[str]:
+    """Their tables are up to date, though the config does not select them."""
+    for name in plan.study.experiments:
+        with suppress(InputError):
+            if staleness.record(f"table/{name}") and staleness.is_fresh(
+                plan.job("table", {"experiment": name})
+            ):
+                yield name
+
+
+def _refuse_another_study(plan: StudyPlan) -> None:
+    """A forgotten config file would make its models look unneeded."""
+    records = Records(plan.root)
+    found = filter(None, map(records.read, records.names()))
+    last = max(found, key=lambda record: record.finished, default=None)
+    given, files = set(plan.header.config_files), set(last.config_files if last else ())
+    forgotten = files - given if given < files else set()
+    if had := sorted(_last_corpora(plan.root) - plan.study.corpora.keys() or forgotten):
+        raise InputError(
+            f"the last run in {plan.root} had {', '.join(had)}, and this config does not. Give "
+            "the same --configfile as to snakemake, or run this config first."
+        )
+
+
+def _last_corpora(results: str) -> set[str]:
+    for path in sorted(Path(results, "manifests").glob("*.json"), reverse=True):
+        with suppress(ValueError, KeyError, TypeError):
+            return set(json.loads(path.read_bytes())["config"]["corpora"])
+    return set()

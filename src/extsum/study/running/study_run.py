@@ -1,0 +1,44 @@
+"""Snakemake's main process for a study."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from snakemake.logging import logger
+
+from extsum.config.files import combined
+from extsum.engine.config_files import given_files, layers_of
+from extsum.engine.job_file import Job
+from extsum.engine.records import JobRecord
+from extsum.engine.supervision.forecast import Forecast
+from extsum.engine.supervision.internals import gives_gpu
+from extsum.engine.supervision.main_run import MainRun
+from extsum.engine.terminal.timeline import Timeline
+from extsum.study.checks import unused_corpora
+from extsum.study.plan import StudyPlan
+from extsum.study.running.calls import call_lines
+from extsum.study.running.changes import training_lines
+from extsum.study.running.closing import closing_words
+from extsum.study.running.opening import opening_words, timeline_of
+
+
+class StudyRun(MainRun):
+    plan: StudyPlan
+
+    def __init__(self, workflow: Any, merged: Mapping[str, object]) -> None:
+        config = combined(merged, layers_of(workflow))
+        if gives_gpu(workflow) and config.get("device") is None:
+            config["device"] = "auto"
+        super().__init__(workflow, StudyPlan(config, given_files(workflow)))
+        for warning in unused_corpora(self.plan.study):
+            logger.warning(warning)
+
+    def forecast_lines(self, forecast: Forecast) -> Iterator[str]:
+        yield from training_lines(forecast)
+        yield from call_lines(self.plan, list(forecast.running.values()))
+
+    def opening(self, jobs: list[Job], restored: set[str]) -> tuple[str, Timeline]:
+        timeline = timeline_of(self.plan, jobs, restored, self.snakemake.cores)
+        return opening_words(self.plan, jobs, timeline, self.snakemake.mode == "cluster"), timeline
+
+    def closing_words(self, records: Mapping[str, JobRecord | None]) -> str:
+        return closing_words(self.plan, records)
