@@ -3,11 +3,13 @@
 import ast
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
+from extsum.engine.tables import Entries, entries_of
 from extsum.errors import InputError
 from extsum.io.checksums import signature
 from extsum.io.files import write_text
@@ -16,8 +18,10 @@ from extsum.io.plugins import with_helpers
 from extsum.io.sealed import digest, read_sealed, write_sealed
 from extsum.io.syntax import imported_names, parse, statements, without_docstrings
 
+T = TypeVar("T")
+
 SOURCE = Path(__file__).parents[2]
-# They shape no result. Nor do packages' __init__ files, which hold only tables of names.
+# They shape no result. Packages' __init__ files hold only tables, which count entry by entry.
 UNHASHED = ("extsum.errors", "extsum.io.progress")
 HASH_LENGTH = 16
 REMEMBERED = Path(".snakemake", "extsum", "hashes.json")  # a dry run may write here
@@ -37,25 +41,54 @@ def _drop_messages(tree: ast.Module) -> None:
                 call.args = []
 
 
-def _our_imports(tree: ast.Module) -> list[str]:
+def _our_names(tree: ast.Module) -> list[str]:
     names = (name for node in statements(tree) for name in imported_names(node))
-    ours = (name for name in names if name.startswith("extsum.") and name not in UNHASHED)
-    return [name for name in dict.fromkeys(ours) if _file(name).is_file()]
+    return list(dict.fromkeys(name for name in names if name.startswith("extsum.")))
+
+
+def _our_imports(tree: ast.Module) -> list[str]:
+    return [name for name in _our_names(tree) if name not in UNHASHED and _file(name).is_file()]
+
+
+def _imported_tables(tree: ast.Module) -> Iterator[str]:
+    for name in _our_names(tree):
+        package, _, constant = name.rpartition(".")
+        if constant.isupper() and is_folder(package):
+            yield f"{package}:{constant}"
+
+
+def _take_out_tables(tree: ast.Module, module: str) -> Iterator[str]:
+    for node in list(tree.body):
+        match node:
+            case ast.AnnAssign(ast.Name(name), ast.Subscript(ast.Name("NamedEntries"))):
+                tree.body.remove(node)
+                yield f"{module}:{name}"
+
+
+class _Module(NamedTuple):
+    hash: str
+    imports: list[str]  # of the package's modules
+    tables: list[str]  # those that it holds or imports
 
 
 @cache
-def _module(module: str) -> tuple[str, list[str]]:
-    """Return a module's hash, and the package's modules that it imports."""
+def _module(module: str) -> _Module:
     _drop_messages(tree := without_docstrings(_file(module)))
-    return digest(ast.unparse(tree)), _our_imports(tree)
+    tables = [*_take_out_tables(tree, module), *_imported_tables(tree)]
+    return _Module(digest(ast.unparse(tree)), _our_imports(tree), tables)
 
 
 def modules_of(target: str) -> list[str]:
     """Return the module of `module:function`, and all that it imports directly or not."""
     found = [target.partition(":")[0]]
     for module in found:
-        found += [name for name in _module(module)[1] if name not in found]
+        found += [name for name in _module(module).imports if name not in found]
     return sorted(found)
+
+
+def tables_of(target: str) -> list[str]:
+    modules = () if is_folder(target) else modules_of(target)
+    return sorted({table for module in modules for table in _module(module).tables})
 
 
 def is_folder(target: str) -> bool:
@@ -69,7 +102,7 @@ def code_hash(target: str) -> str:
     if is_folder(target):
         files = files_in(SOURCE.joinpath(*target.split(".")))
         return digest([(path.name, path.read_text("utf-8")) for path in files], HASH_LENGTH)
-    return digest([target, *(_module(module)[0] for module in modules_of(target))], HASH_LENGTH)
+    return digest([target, *(_module(module).hash for module in modules_of(target))], HASH_LENGTH)
 
 
 def current_hashes(targets: Iterable[str]) -> dict[str, str]:
@@ -103,36 +136,57 @@ def library_version(name: str) -> str:
         raise InputError(f"this study needs the package {name}, which is not installed") from None
 
 
-class CodeRecord:
-    """Gives the hashes and versions of today, or the recorded ones if the code is frozen."""
+class Installed:
+    """What would run today."""
 
-    def __init__(self, path: Path, frozen: bool) -> None:
-        self.path, self.frozen = path, frozen
-        self.recorded = self._read()
-        self.used: dict[str, str] = {}
+    def __init__(self) -> None:
         self.package = package_signature()
-        self._hashes: dict[str, str] = (read_sealed(REMEMBERED) or {}).get(self.package, {})
-
-    def installed(self, target: str) -> str:
-        """Hashing takes half a second, and is spared while no file of the package has changed."""
-        if target not in self._hashes:
-            self._hashes[target] = code_hash(target)
-        return self._hashes[target]
+        # Hashing takes half a second, and is spared while no file of the package has changed.
+        self._known: dict[str, Any] = (read_sealed(REMEMBERED) or {}).get(self.package, {})
+        self.entries = cache(entries_of)
 
     def code(self, target: str) -> str:
-        if target not in self.used:
-            self.used[target] = self._frozen(target) or self.installed(target)
-        return self.used[target]
+        return self._remembered(target, lambda: code_hash(target))
+
+    def tables(self, target: str) -> list[str]:
+        return self._remembered(f"tables {target}", lambda: tables_of(target))
 
     def version(self, library: str) -> str:
-        part = f"library {library}"
-        if part not in self.used:
-            self.used[part] = self._frozen(part) or library_version(library)
-        return self.used[part]
+        return library_version(library)
 
-    def remember_hashes(self) -> None:
+    def remember(self) -> None:
         with suppress(OSError):  # it only saves time
-            write_sealed(REMEMBERED, {self.package: self._hashes})
+            write_sealed(REMEMBERED, {self.package: self._known})
+
+    def _remembered(self, part: str, compute: Callable[[], T]) -> T:
+        if part not in self._known:
+            self._known[part] = compute()
+        return self._known[part]
+
+
+class CodeRecord:
+    """Gives the same as `Installed`, or what is recorded if the code is frozen."""
+
+    def __init__(self, path: Path, frozen: bool) -> None:
+        self.path, self.frozen, self.installed = path, frozen, Installed()
+        self.recorded = self._read()
+        self.used: dict[str, Any] = {}
+
+    def code(self, target: str) -> str:
+        return self._part("", target, self.installed.code)
+
+    def tables(self, target: str) -> list[str]:
+        return self._part("tables ", target, self.installed.tables)
+
+    def entries(self, table: str) -> Entries:
+        return self._part("entries ", table, self.installed.entries)
+
+    def version(self, library: str) -> str:
+        return self._part("library ", library, self.installed.version)
+
+    def hashes(self) -> dict[str, str]:
+        """Return those of the code that is used."""
+        return {part: self.used[part] for part in sorted(self.used) if " " not in part}
 
     def save(self) -> None:
         """Parts that this run does not use keep their entries, as their results do."""
@@ -140,10 +194,13 @@ class CodeRecord:
             self.path, json.dumps(self.recorded | self.used, indent=2, sort_keys=True) + "\n"
         )
 
-    def _frozen(self, part: str) -> str | None:
-        return self.recorded.get(part) if self.frozen else None
+    def _part(self, kind: str, name: str, installed: Callable[[str], T]) -> T:
+        if (part := kind + name) not in self.used:
+            is_kept = self.frozen and part in self.recorded
+            self.used[part] = self.recorded[part] if is_kept else installed(name)
+        return self.used[part]
 
-    def _read(self) -> dict[str, str]:
+    def _read(self) -> dict[str, Any]:
         try:
             recorded = json.loads(self.path.read_bytes())
         except FileNotFoundError:

@@ -13,6 +13,7 @@ from extsum.engine.cache.entries import Stored
 from extsum.engine.job_file import Job
 from extsum.engine.provenance import receipt_of
 from extsum.engine.source_keys import describe_files, each_source, matches_of
+from extsum.engine.tables import entries_of, named, names_in
 from extsum.errors import InputError
 from extsum.io.checksums import Checksums, signature
 from extsum.io.downloads.cache import checksum_of
@@ -62,6 +63,9 @@ class Guard:
         hashes, versions = self._job.installed["code"], self._job.installed["versions"]
         if code.package_signature() != self._package and code.current_hashes(hashes) != hashes:
             _refuse("extsum's code")
+        for table, entries in self._job.installed["entries"].items():
+            if named(entries_of(table), names_in(entries)) != entries:
+                _refuse("extsum's code")
         for name, version in versions.items():
             if code.library_version(name) != version:
                 _refuse(f"the version of {name}")

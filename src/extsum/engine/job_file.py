@@ -25,7 +25,7 @@ class Job:
     dataset: str  # the one that it is about, if any
     function: str
     key: dict[str, Any]
-    installed: dict[str, Any]  # the code and versions that would run, even if the key's are frozen
+    installed: dict[str, Any]  # the code, entries and versions that would run, frozen or not
     inputs: dict[str, Any]  # paths, as the function takes them
     outputs: dict[str, str | list[str]]
     options: dict[str, Any]

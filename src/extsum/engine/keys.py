@@ -1,14 +1,17 @@
 """A job's key: all that shapes its result, apart from the content of other jobs' outputs."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from extsum.engine.code import CodeRecord, imports_of_plugin, library_version
+from extsum.engine.code import CodeRecord, Installed, imports_of_plugin
 from extsum.engine.source_keys import describe_files
 from extsum.engine.sources import Source
 from extsum.engine.stage import Stage
+from extsum.engine.tables import Entries, named, names_in, words_in
 from extsum.engine.typed import as_plain
 from extsum.engine.work import Work
 from extsum.errors import InputError
@@ -18,6 +21,15 @@ from extsum.io.nested import leaves
 from extsum.io.plugins import plugin_hash
 from extsum.io.sealed import digest
 
+CATALOGUE = "extsum.io.downloads.catalogue:DOWNLOADS"
+Names = Mapping[str, Collection[str]]  # of tables' entries, by the tables' module
+
+
+class Keyed(NamedTuple):
+    key: dict[str, Any]
+    installed: dict[str, Any]  # what the key says of code, entries and versions unless it is frozen
+    names: Names  # those that the jobs after it inherit
+
 
 class Keys:
     def __init__(self, record: CodeRecord, checksums: Checksums) -> None:
@@ -25,30 +37,60 @@ class Keys:
         self._sources: dict[Source, dict[str, Any]] = {}
         self._plugins: dict[Source, tuple[str, list[str]]] = {}
 
-    def key(
-        self, stage: Stage, wildcards: Mapping[str, str], work: Work, inputs: Any
-    ) -> dict[str, Any]:
+    def of(
+        self,
+        stage: Stage,
+        wildcards: Mapping[str, str],
+        work: Work,
+        inputs: object,
+        inherited: Iterable[Names],
+    ) -> Keyed:
         """`inputs` are the paths below the results, so that a copy has the same keys."""
-        key = {
+        key: dict[str, Any] = {
             "stage": stage.name,
             "about": wildcards,
             "inputs": digest(inputs),
             "settings": work.settings,
             "notes": work.notes,
             "sources": work.sources,
-            "code": {target: self._record.code(target) for target in self._targets(stage, work)},
-            "versions": {name: self._record.version(name) for name in _libraries(stage, work)},
         }
         # The job gets its settings as they come back from here, so the key covers all that it sees.
-        return json.loads(json.dumps(key, sort_keys=True, default=self._plain))
+        key = json.loads(json.dumps(key, sort_keys=True, default=self._plain))
+        downloads = (source.download for source in leaves(work.sources, Source))
+        words = {*words_in(key["settings"]), *downloads}
+        names: dict[str, set[str]] = defaultdict(set)
+        for module, given in chain(*(each.items() for each in (*inherited, work.entries))):
+            names[module].update(given)
 
-    def installed(self, stage: Stage, work: Work) -> dict[str, dict[str, str]]:
-        """Return what the key says of code and versions unless they are frozen."""
+        def used(table: str, entries: Entries) -> Entries:
+            module = table.partition(":")[0]
+            return named(entries, names[module] | (set() if module in work.entries else words))
+
+        installed = self._parts(self._record.installed, stage, work, used)
+        key |= self._parts(self._record, stage, work, used)
+        for table, entries in chain(installed["entries"].items(), key["entries"].items()):
+            names[table.partition(":")[0]].update(names_in(entries))
+        # What a download is, its receipt tells the jobs after it.
+        return Keyed(key, installed, {} if stage.fetches else names)
+
+    def _parts(
+        self,
+        code: Installed | CodeRecord,
+        stage: Stage,
+        work: Work,
+        used: Callable[[str, Entries], Entries],
+    ) -> dict[str, Any]:
+        targets = self._targets(stage, work)
+        tables = {table for target in targets for table in code.tables(target)}
+        entries = {
+            table: used(table, code.entries(table))
+            for table in ([CATALOGUE] if stage.fetches else sorted(tables))
+        }
+        libraries = sorted({*stage.libraries, *work.libraries})
         return {
-            "code": {
-                target: self._record.installed(target) for target in self._targets(stage, work)
-            },
-            "versions": {name: library_version(name) for name in _libraries(stage, work)},
+            "code": {target: code.code(target) for target in targets},
+            "entries": {table: found for table, found in entries.items() if found},
+            "versions": {name: code.version(name) for name in libraries},
         }
 
     def _targets(self, stage: Stage, work: Work) -> Sequence[str]:
@@ -82,7 +124,3 @@ class Keys:
             return describe_files(matches, source.several, self._checksums) | place
         except OSError as error:
             raise InputError(f"{Path(error.filename)} cannot be read: {error.strerror}") from None
-
-
-def _libraries(stage: Stage, work: Work) -> list[str]:
-    return sorted({*stage.libraries, *work.libraries})

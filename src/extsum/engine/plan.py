@@ -10,7 +10,7 @@ from typing import Protocol
 from extsum.engine.artifact import Artifact, File
 from extsum.engine.code import CodeRecord
 from extsum.engine.job_file import Job, Origin, RunHeader
-from extsum.engine.keys import Keys
+from extsum.engine.keys import Keys, Names
 from extsum.engine.records import checksums_of
 from extsum.engine.sources import Source
 from extsum.engine.stage import Stage, all_stages
@@ -50,7 +50,7 @@ class Plan(ABC):
             self.constraints(),
             list(targets),
             downloads,
-            self.code.package,
+            self.code.installed.package,
             list(config_files),
         )
         self._keys = Keys(self.code, self.checksums)
@@ -60,7 +60,7 @@ class Plan(ABC):
             for stage in self.stages.values()
             for argument, artifact in stage.outputs.items()
         }
-        self._needs: dict[str, list[File]] = {}
+        self._names: dict[str, Names] = {}
         self._checks: dict[str, tuple[File, ...]] = {}
 
     @abstractmethod
@@ -119,9 +119,6 @@ class Plan(ABC):
 
     def makers(self, job: Job) -> list[Job]:
         """Return the jobs whose outputs this one reads."""
-        if any(name not in self.planned for name in job.makers):
-            for file in self._needs[job.name]:
-                self._maker(file)
         return [self.planned[name] for name in job.makers]
 
     def _maker(self, file: File) -> Job:
@@ -132,25 +129,29 @@ class Plan(ABC):
         work = self.work(stage, wildcards)
         downloads = sorted({s.download for s in leaves(work.sources, Source) if s.download})
         receipts = {download: RECEIPT.at(download=download) for download in downloads}
-        self._needs[name] = needs = [*leaves(work.inputs, File), *receipts.values()]
+        needs = [*leaves(work.inputs, File), *receipts.values()]
         self._checks[name] = work.waits_for
         reads: dict[str, dict[str, None]] = {}
         origins = {}
         for file in needs:
-            path, (maker, slot) = self.path(file), self._makers[file.artifact]
+            path, slot = self.path(file), self._makers[file.artifact][1]
             reads.setdefault(f"{root}/{file.artifact.patterns[0]}", {})[path] = None
-            origins[path] = Origin(maker.job_name.format_map(file.wildcards), slot)
+            origins[path] = Origin(self._maker(file).name, slot)
         outputs: dict[str, str | list[str]] = {}
         for argument, artifact in stage.outputs.items():
             paths = [f"{root}/{pattern.format_map(wildcards)}" for pattern in artifact.patterns]
             outputs[argument] = paths if artifact.endings else paths[0]
         relative = map_leaves(work.inputs, File, lambda file: file.path)
+        inherited = [self._names[origin.job] for origin in origins.values()]
+        key, installed, self._names[name] = self._keys.of(
+            stage, wildcards, work, relative, inherited
+        )
         return Job(
             name=name,
             dataset=self.dataset(wildcards),
             function=work.function or stage.function,
-            key=self._keys.key(stage, wildcards, work, relative),
-            installed=self._keys.installed(stage, work),
+            key=key,
+            installed=installed,
             inputs=map_leaves(relative, str, lambda path: f"{root}/{path}"),
             outputs=outputs,
             options=dict(work.options),

@@ -53,6 +53,8 @@ class Work:
     function: str = ""  # as `module:name`, in place of the stage's
     code: tuple[str, ...] = ()  # further modules that it loads by name
     libraries: tuple[str, ...] = ()  # further ones whose version shapes the result
+    # By a module with tables, the entries that it uses, in place of those that its settings name.
+    entries: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     cost: Cost = field(default_factory=Cost)
     threads: int = 1
     calls_service: bool = False  # it calls a model from outside, which may cost money

@@ -17,7 +17,7 @@ from extsum.study.catalogue import refuse_collisions
 from extsum.study.checks import check
 from extsum.study.study import Study
 from extsum.study.view import FOLD
-from extsum.text.languages.table import LANGUAGES
+from extsum.text.languages.table import ENGLISH, LANGUAGES, Language
 
 # An experiment is a rule and a table. These are taken by others, or are kept for further stages.
 OTHER_TARGETS = ("all", "exports", "corpora")
@@ -75,10 +75,12 @@ class StudyPlan(Plan):
 
     def work(self, stage: Stage, wildcards: Mapping[str, str]) -> Work:
         work = stage.plan(self.study, **wildcards)
-        if not stage.reads_words:
-            return work
-        language = LANGUAGES[self.study.corpora[wildcards["corpus"]].language_code]
-        return replace(work, libraries=(*work.libraries, *language.rouge_libraries))
+        corpus = self.study.corpora.get(self.dataset(wildcards))
+        code = corpus.language_code if corpus else ENGLISH
+        libraries = LANGUAGES[code].rouge_libraries if stage.reads_words else ()
+        # A setting such as `id` must not count as a language. English is every function's default.
+        entries = {**work.entries, Language.__module__: (code, ENGLISH)}
+        return replace(work, libraries=(*work.libraries, *libraries), entries=entries)
 
     def dataset(self, wildcards: Mapping[str, str]) -> str:
         return wildcards.get("corpus", "")

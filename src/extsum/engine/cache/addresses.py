@@ -20,7 +20,8 @@ def prefix_of(job: Job, frozen: bool = False, **changes: Any) -> str:
     """With `frozen`, the code counts as the key has it. `changes` replace settings."""
     code = job.key if frozen else job.installed
     sources = map_sources(job.key["sources"], lambda source: source | {"paths": None})
-    parts = [job.function, job.key["settings"] | changes, sources, code["code"], code["versions"]]
+    parts = [job.function, job.key["settings"] | changes, sources]
+    parts += [code["code"], code["entries"], code["versions"]]
     return f"{job.stage}/{digest(parts, HALF)}"
 
 

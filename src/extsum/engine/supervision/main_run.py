@@ -207,7 +207,7 @@ class MainRun(Run):
 
     def _end(self, mode: str, folder: Path) -> None:
         with chdir(folder), self._held:  # Snakemake has left the folder of --directory by now
-            self.plan.code.remember_hashes()
+            self.plan.code.installed.remember()
             if mode == "dry run":
                 forecast = Forecast(self.plan, self._staleness, self._jobs_to_run())
                 for line in self.forecast_lines(forecast):

@@ -42,7 +42,6 @@ class Manifest:
             by_rule[record.key["stage"]].append(record)
         sources = (source for record in done for source in each_source(record.sources))
         inputs = {json.dumps(source, sort_keys=True): source for source in sources}
-        used = self.plan.code.used
         manifest = {
             "format_version": FORMAT_VERSION,
             "status": status,
@@ -53,7 +52,7 @@ class Manifest:
             "platform": platform.platform(),
             "config": self.plan.full_config(),
             "versions": _versions(),
-            "code": {part: used[part] for part in sorted(used) if not part.startswith("library ")},
+            "code": self.plan.code.hashes(),
             "inputs": [inputs[name] for name in sorted(inputs)],
             "rules": {rule: self._costs(jobs) for rule, jobs in sorted(by_rule.items())},
         }
