@@ -20,7 +20,8 @@ import torch
 from benchmarks import gpu_cases
 from benchmarks.gpu_cases import LEARNERS, TASK, TRAINING, Case
 from extsum.errors import InputError, is_out_of_memory
-from extsum.families.predict_model import predict_model
+from extsum.families.networks.family import PREPARED_RANKER
+from extsum.families.predictions import predict
 from extsum.families.pretrained.encoder import SentenceEncoder
 from extsum.io.storage import Output, read_table
 from extsum.nn.training.checkpoint import Checkpoint
@@ -28,6 +29,7 @@ from extsum.nn.training.hardware import autocast, claim_device, finds_gpu
 from extsum.nn.training.loop import Trainer
 from extsum.nn.training.runs import read_weights
 from extsum.nn.training.train import set_up, train
+from extsum.text.selection import Selector
 
 DEVICE = os.environ.get("DEVICE", "cuda")  # `cpu` tries the check itself
 JOBS = [int(count) for count in os.environ.get("JOBS", "1 2 4 8").split()]
@@ -78,10 +80,11 @@ def resuming_error(case: Case, folder: Path, device: str) -> float:
 
 
 def scores(case: Case, folder: Path, device: str) -> np.ndarray:
-    predict_model(
-        **{"sentences": case.files["sentences"], "files": case.files, "plugins": {}},
-        **{"learner": LEARNERS[case.family], "model": case.model, "selector": TASK["budget"]},
-        **{"split": "valid", "seeds": [1], "device": device, "jobs_per_gpu": 1},
+    predict(
+        **{"sentences": case.files["sentences"], "files": case.files, "model": case.model},
+        **{"split": "valid", "seeds": [1], "device": device},
+        classes=[PREPARED_RANKER, LEARNERS[case.family]],
+        selector=Selector(sentences=TASK.budget.sentences),
         weights={"1": folder / "model.safetensors"},
         predictions=Output(path := folder / "predictions.parquet"),
     )

@@ -13,9 +13,11 @@ import torch
 from extsum.io.arrays import array_writer
 from extsum.io.storage import Output, write_json, write_table
 from extsum.metrics.encoding import encode
+from extsum.metrics.protocols import Budget, Objective
 from extsum.nn.training.embed import IDS, VOCABULARY
 from extsum.nn.training.rouge_ids import write_rouge_ids
 from extsum.nn.training.runs import save_weights
+from extsum.nn.training.task import Task
 
 WORDS, VALID = 2000, 8
 LEARNERS = {
@@ -37,12 +39,7 @@ TRAINING = {
     "neusum": {"history": "model", "order": 1, "temperature": 20},
     "finetune": {"learning_rate": 0.00005, "warm_up": 0.1, "decay": "linear"},
 }
-TASK = {
-    "sentence_limit": 0,
-    "train_size": 0,
-    "budget": {"sentences": 3},
-    "validation": {"lowest": 2, "highest": 2, "f1": True},
-}
+TASK = Task(Budget(sentences=3), Objective(2, 2, f1=True))
 
 
 @dataclass(frozen=True)

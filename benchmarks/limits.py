@@ -29,8 +29,9 @@ sys.exit(status)
 """
 RANKED = """
 import json, sys
-from extsum.families.baselines.textrank import textrank
-textrank(json.load(open(sys.argv[1])), "", None, "en")
+from extsum.families.baselines.textrank import TextRank
+from extsum.text.document import Document
+TextRank().scores(Document("", json.load(open(sys.argv[1]))))
 print(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1])
 """
 

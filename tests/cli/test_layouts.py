@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from extsum.cli.probe_input import read_stories
+from extsum.cli.probe_input import read_probed_documents
 from extsum.corpora.tables.rows import DEFAULT_OPTIONS
 from tests.corpora.archives import write_files
 
@@ -92,7 +92,7 @@ def test_files_of_lines_may_be_compressed_and_may_not_be_tables(command):
 def test_label_and_probe_read_references_as_the_workflow_does(command):
     row = {"dialogue": PAPER["article_text"], "summary1": "A dog.", "summary2": "A red cat."}
     assert sorted(command("label in.jsonl --out out.jsonl", [row]).rows[0]["picks"]) == [0, 1]
-    (story,) = read_stories(Path("in.jsonl"), None, None, DEFAULT_OPTIONS, [], None)
+    (story,) = read_probed_documents(Path("in.jsonl"), None, None, DEFAULT_OPTIONS, [], None)
     assert story.references == [["A dog."], ["A red cat."]]
     named = command("label in.jsonl --out out.jsonl --references highlights", [PAPER])
     assert "has no column 'highlights'" in str(named)

@@ -14,12 +14,14 @@ from extsum.families.bertsum.learner import BertSumLearner, SummedCrossEntropy
 from extsum.families.bertsum.optimiser import share_of_peak
 from extsum.families.bertsum.pieces import PieceSplitter, split_pieces
 from extsum.families.bertsum.windows import Windowing
-from extsum.families.predict_model import predict_model
+from extsum.families.networks.family import PREPARED_RANKER
+from extsum.families.predictions import predict
 from extsum.io.storage import Output, read_metadata, read_table
 from extsum.nn.ragged import Ragged
-from extsum.nn.training.data import Documents
+from extsum.nn.training.data import DocumentArrays
 from extsum.nn.training.loop import Trainer
 from extsum.study.study import Study as Resolved
+from extsum.text.selection import Selector
 from tests.nn.small import Prepared
 from tests.studies import WORDS, Study, random_rows, write_rows
 
@@ -62,19 +64,16 @@ class Tuned(Prepared):
         self.fit(out, "bertsum", BertSumFamily.learner, files, recipe.model, recipe.training)
 
     def predict(self, out, recipe):
-        predict_model(
+        predict(
             sentences=self.valid,
             files=self.split("valid"),
             weights={"1": out / "model.safetensors"},
             predictions=Output(path := out / "predictions.parquet"),
             split="valid",
             seeds=[1],
-            selector={"sentences": 1},
-            learner=BertSumFamily.learner,
+            selector=Selector(sentences=1),
+            classes=[PREPARED_RANKER, BertSumFamily.learner],
             model=recipe.model,
-            plugins={},
-            device="cpu",
-            jobs_per_gpu=1,
         )
         return [picks[0] for picks in read_table(path)["picks"].to_pylist()], read_metadata(path)
 
@@ -128,7 +127,7 @@ def documents_of(lengths):
     pieces = rng.integers(3, 30, sum(lengths))
     arrays = {"sentence_tokens": pieces, "sentence_words": pieces}
     arrays |= {"tokens": rng.integers(5, 60, pieces.sum()), "document_sentences": np.array(lengths)}
-    return Documents(arrays, None)
+    return DocumentArrays(arrays, None)
 
 
 def network_of(files, precision="float32", system="bertsum", **finetune):

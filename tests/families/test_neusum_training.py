@@ -12,6 +12,8 @@ from extsum.families.neusum.learner import NeuSumLearner
 from extsum.families.neusum.reward import reward
 from extsum.io.storage import Output, read_table
 from extsum.metrics.gains import NONE, encode_reward, rouge_gains
+from extsum.metrics.protocols import Budget, Objective
+from extsum.nn.training.task import Task
 from extsum.nn.training.train import set_up
 from extsum.nn.training.variant import shuffle
 from extsum.oracles.labelling_job import label
@@ -83,12 +85,7 @@ def trained(
     }
     training |= {"precision": "float32", "class_weights": True, "neusum": settings}
     training["average_weights"] = False
-    task = {
-        "sentence_limit": 0,
-        "train_size": 0,
-        "budget": {"sentences": steps},
-        "validation": {"lowest": 2, "highest": 2, "f1": True},
-    }
+    task = Task(Budget(sentences=steps), Objective(2, 2, f1=True))
     files = corpus.files | {"variants": [variant.path] * shuffled, "rewards": rewards.path}
     learner = (NeuSumLearner if extractor == "neusum" else TaggerLearner)(model, {})
     validation = folder / "fitting" / "all.arrow"

@@ -5,12 +5,19 @@ import pytest
 
 from extsum.corpora.gather import gather_split
 from extsum.errors import InputError
-from extsum.families.baselines.chance import chance
-from extsum.families.baselines.predict import predict_baseline
-from extsum.families.baselines.textrank import textrank
+from extsum.families.baselines import BASELINES
+from extsum.families.baselines.chance import Chance
+from extsum.families.baselines.textrank import TextRank
 from extsum.families.oracles.predict import predict_oracle
+from extsum.families.predictions import predict
 from extsum.io.storage import Output, read_metadata, read_table
+from extsum.text.document import Document
+from extsum.text.selection import Selector
 from tests.nn.small import Prepared
+
+
+def textrank(sentences):
+    return TextRank().scores(Document("id", sentences))
 
 
 def test_textrank_solves_its_equation():
@@ -20,7 +27,7 @@ def test_textrank_solves_its_equation():
     for i, j in np.ndindex(5, 5):
         if i != j and sets[i] & sets[j]:
             w[i, j] = len(sets[i] & sets[j]) / (math.log(len(sets[i])) + math.log(len(sets[j])))
-    scores = textrank(sentences, "id", None, "en")
+    scores = textrank(sentences)
     votes = w / np.maximum(w.sum(0), 1e-9) @ scores
     np.testing.assert_allclose(scores, 0.15 + 0.85 * votes, atol=1e-5)
     assert scores.argmax() == 1
@@ -28,18 +35,19 @@ def test_textrank_solves_its_equation():
 
 def test_textrank_stores_no_pairs_of_sentences():
     """All 900 million pairs share a word, and a matrix of them would take 7 GB."""
-    assert set(textrank(["red cat", "red dog"] * 15_000, "id", None, "en")) == {1}
+    assert set(textrank(["red cat", "red dog"] * 15_000)) == {1}
 
 
 @pytest.mark.parametrize("sentences", [["..."], ["cat"], ["cat", "cat"]])
 def test_textrank_gives_equal_sentences_equal_finite_scores(sentences):
-    scores = textrank(sentences, "id", None, "en")
+    scores = textrank(sentences)
     assert np.isfinite(scores).all() and len(set(scores)) == 1
 
 
 def test_chance_follows_the_seed_and_the_id():
     draws = [
-        tuple(chance(["a"] * 5, *key, "en")) for key in [("x", 1), ("x", 1), ("x", 2), ("y", 1)]
+        tuple(Chance(seed).scores(Document(name, ["a"] * 5)))
+        for name, seed in [("x", 1), ("x", 1), ("x", 2), ("y", 1)]
     ]
     assert draws[0] == draws[1] and len(set(draws)) == 3
 
@@ -61,11 +69,16 @@ def test_an_oracles_summary_is_its_picks_in_document_order(corpus):
 
 def test_lead_fills_the_budget_and_a_missing_split_is_an_error(corpus):
     out = Output(corpus.folder / "out.parquet")
-    options = {"predictions": out, "seeds": [], "method": "lead", "selector": {"words": 7}}
+    options = {
+        "predictions": out,
+        "seeds": [],
+        "classes": [BASELINES["lead"]],
+        "selector": Selector(words=7),
+    }
     empty = Output(corpus.folder / "test.parquet")
     gather_split(shards=[corpus.sentences], sentences=empty, split="test")
     with pytest.raises(InputError, match="no test split"):
-        predict_baseline(**options, sentences=empty.path, split="test")
+        predict(**options, sentences=empty.path, split="test")
     assert not out.path.exists()
-    predict_baseline(**options, sentences=corpus.valid, split="valid")
+    predict(**options, sentences=corpus.valid, split="valid")
     assert read_table(out.path)["picks"].to_pylist() == [[0, 1, 2]]

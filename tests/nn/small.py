@@ -2,7 +2,9 @@
 
 from extsum.corpora.gather import gather_labels, gather_split
 from extsum.io.storage import Output, read_table, write_table
+from extsum.metrics.protocols import Budget, Objective
 from extsum.nn.training.embed import embed
+from extsum.nn.training.task import Task
 from extsum.nn.training.train import train
 from extsum.oracles.labelling_job import label
 from extsum.text.segment import SENTENCES
@@ -105,12 +107,7 @@ class Prepared:
             seed=seed,
             model=model,
             training=training,
-            task={
-                "sentence_limit": 0,
-                "train_size": self.train_size,
-                "budget": {"words": 12},
-                "validation": {"lowest": 2, "highest": 2, "f1": False, "words": 12},
-            },
+            task=Task(Budget(words=12), Objective(2, 2, False, 12), train_size=self.train_size),
             plugins={},
         )
         return read_table(out / "curve.parquet").to_pydict()

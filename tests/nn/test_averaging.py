@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 import torch
 
+from extsum.families.saved_run import WEIGHTS
 from extsum.nn.training.averaging import MovingAverage
 from extsum.nn.training.loop import Trainer
-from extsum.nn.training.runs import TrainedRun
+from extsum.nn.training.runs import read_weights
 
 
 def test_the_kept_weights_are_the_weighted_mean_of_every_step(prepared, tmp_path, monkeypatch):
@@ -19,7 +20,7 @@ def test_the_kept_weights_are_the_weighted_mean_of_every_step(prepared, tmp_path
     curve = prepared.train(tmp_path, learned=True, epochs=4, average_weights=True)
     assert curve["kept"] == [False, False, False, True]
     shares = 0.75 ** np.arange(16)[::-1]  # a quarter of the 16 steps is the horizon
-    for name, kept in TrainedRun.open(tmp_path).weights.items():
+    for name, kept in read_weights(tmp_path / WEIGHTS).weights.items():
         expected = np.average([one[name].numpy() for one in steps], 0, shares)
         np.testing.assert_allclose(kept, expected, atol=1e-5, err_msg=name)
 

@@ -7,7 +7,7 @@ from extsum.metrics.encoding import encode
 from extsum.metrics.kernel import rouge_12l
 from extsum.nn.embedding import UNKNOWN, ZERO
 from extsum.nn.training import rouge_ids
-from extsum.nn.training.data import Documents
+from extsum.nn.training.data import DocumentArrays
 from extsum.nn.training.vocabulary import fixed_lookup, learned_lookup, learned_rows
 from tests.nn.small import Prepared
 
@@ -21,7 +21,7 @@ ROWS = np.arange(100, 112, dtype=np.int32)
 
 
 def test_a_batch_is_flat_and_respects_the_limit():
-    batch = Documents(ARRAYS, ROWS).batch(np.array([1, 0]), limit=3)
+    batch = DocumentArrays(ARRAYS, ROWS).batch(np.array([1, 0]), limit=3)
     assert batch.tokens.tolist() == [102, 103, 104, 105, 106, 100, 101]
     assert batch.sentences.lengths.tolist() == [1, 1, 3, 2]
     assert (batch.documents.lengths.tolist(), batch.rows.tolist()) == ([3, 1], [1, 2, 3, 0])
@@ -29,12 +29,12 @@ def test_a_batch_is_flat_and_respects_the_limit():
 
 def test_an_ablated_word_becomes_zero_in_its_place():
     ablated = (np.arange(12) == 1).astype(np.uint8)
-    batch = Documents(ARRAYS | {"ablated": ablated}, ROWS).batch(np.array([0]))
+    batch = DocumentArrays(ARRAYS | {"ablated": ablated}, ROWS).batch(np.array([0]))
     assert batch.tokens.tolist() == [100, ZERO]
 
 
 def test_a_shuffle_gives_each_order_after_the_limit_equally_often():
-    documents = Documents(ARRAYS | {"shuffle_keys": np.array([5, 6])}, ROWS)
+    documents = DocumentArrays(ARRAYS | {"shuffle_keys": np.array([5, 6])}, ROWS)
     orders = [tuple(documents.batch(np.array([0, 1]), 3, epoch).rows) for epoch in range(600)]
     assert {(order[0], *sorted(order[1:])) for order in orders} == {(0, 1, 2, 3)}
     assert all(70 < orders.count(order) < 130 for order in set(orders))
@@ -79,5 +79,5 @@ def test_a_long_document_is_not_padded_beside_many_short_ones():
     lengths = np.array([5000] + [30] * 70)
     ones = np.ones(lengths.sum(), np.int32)
     arrays = dict.fromkeys(["tokens", "sentence_tokens", "sentence_words"], ones)
-    batches = Documents(arrays | {"document_sentences": lengths}, ROWS).in_order(np.arange(71))
+    batches = DocumentArrays(arrays | {"document_sentences": lengths}, ROWS).in_order(np.arange(71))
     assert [len(batch.indices) for batch in batches] == [2, 69]

@@ -12,11 +12,13 @@ from benchmarks import gpu_cases
 from benchmarks.gpu import LIMITS, check_case, frozen_encoder_errors, resuming_error
 from extsum import InputError
 from extsum.engine.gpus import default_device
+from extsum.families.saved_run import SETTINGS, WEIGHTS
+from extsum.io.storage import read_metadata
 from extsum.nn.embedding import HostEmbedding
 from extsum.nn.ragged import Ragged
 from extsum.nn.training.adam import Adam
 from extsum.nn.training.hardware import claim_slot, finds_gpu
-from extsum.nn.training.runs import TrainedRun
+from extsum.nn.training.runs import read_weights
 from extsum.study.family import TrainedFamily, families
 from tests.nn.small import Prepared
 from tests.studies import random_rows
@@ -47,8 +49,8 @@ def test_every_precision_learns_and_stores_float32(tmp_path, device, precision):
     prepared = Prepared(tmp_path, [row | {"summary": row["text"][:2]} for row in random_rows(40)])
     curve = prepared.train(tmp_path, "seq2seq", device=device, precision=precision, epochs=12)
     assert curve["loss"][-1] < curve["loss"][0] / 2
-    run = TrainedRun.open(tmp_path)
-    assert run.settings["device"] == device
+    run = read_weights(tmp_path / WEIGHTS)
+    assert read_metadata(tmp_path / SETTINGS)["device"] == device
     assert {tensor.dtype for tensor in run.weights.values()} == {torch.float32}
 
 

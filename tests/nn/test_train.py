@@ -6,13 +6,16 @@ import extsum
 from extsum.errors import InputError
 from extsum.families.kedzie.extractors.cheng_lapata import ChengLapata
 from extsum.families.kedzie.loss import TaggingLoss, WeightedLikelihood, read_labels
-from extsum.families.predict_model import predict_model
-from extsum.io.storage import Output, read_table
+from extsum.families.networks.family import PREPARED_RANKER
+from extsum.families.predictions import predict
+from extsum.families.saved_run import SETTINGS, WEIGHTS
+from extsum.io.storage import Output, read_metadata, read_table
 from extsum.nn.training.adam import Adam
-from extsum.nn.training.data import Documents, map_corpus
-from extsum.nn.training.runs import TrainedRun
+from extsum.nn.training.data import DocumentArrays, map_corpus
+from extsum.nn.training.runs import read_weights
 from extsum.nn.training.validation import Validation
 from extsum.nn.training.vocabulary import fixed_lookup
+from extsum.text.selection import Selector
 from tests.nn.small import LEARNER
 
 
@@ -26,7 +29,7 @@ def test_the_same_seed_gives_the_same_weights(prepared, tmp_path, learned):
         prepared.train(tmp_path / name, learned=learned, seed=seed)
     assert weights(tmp_path / "a") == weights(tmp_path / "b") != weights(tmp_path / "c")
     assert len({path.stat().st_mode for path in (tmp_path / "a").iterdir()}) == 1
-    assert ("embedding.table" in TrainedRun.open(tmp_path / "a").weights) == learned
+    assert ("embedding.table" in read_weights(tmp_path / "a" / WEIGHTS).weights) == learned
 
 
 @pytest.mark.parametrize("learned", [False, True])
@@ -34,19 +37,16 @@ def test_the_stored_run_is_the_epoch_with_the_best_validation_rouge(prepared, tm
     curve = prepared.train(tmp_path, learned=learned, epochs=8, learning_rate=0.02)
     best = max(curve["validation"])
     assert curve["kept"].index(True) == curve["validation"].index(best)
-    predict_model(
+    predict(
         sentences=prepared.valid,
         files=prepared.embed("valid"),
         weights={"1": tmp_path / "model.safetensors"},
-        learner=LEARNER,
-        model=TrainedRun.open(tmp_path).settings["model"],
+        classes=[PREPARED_RANKER, LEARNER],
+        model=read_metadata(tmp_path / SETTINGS)["model"],
         predictions=Output(out := tmp_path / "predictions.parquet"),
         split="valid",
         seeds=[1],
-        selector={"words": 12},
-        device="cpu",
-        jobs_per_gpu=1,
-        plugins={},
+        selector=Selector(words=12),
     )
     rows, picks = prepared.rows[-8:], read_table(out)["picks"].to_pylist()
     summaries = [[row["text"][i] for i in own] for row, own in zip(rows, picks, strict=True)]
@@ -77,7 +77,7 @@ def test_teacher_forcing_ends_halfway(prepared, tmp_path, monkeypatch):
 
 def test_the_loss_weighs_positives_and_divides_by_sentences(prepared):
     rows = fixed_lookup(prepared.files["vocabulary"], prepared.files["vectors"])[1]
-    documents = Documents(map_corpus(prepared.files["ids"], []), rows)
+    documents = DocumentArrays(map_corpus(prepared.files["ids"], []), rows)
     picks = read_table(prepared.labels)["picks"].to_pylist()[:32]
     omega = 32 * 6 / sum(map(len, picks)) - 1
     logits = torch.linspace(-2, 2, 12)
@@ -114,7 +114,7 @@ def test_cuda_fails_at_once_without_a_gpu_and_auto_does_not(prepared, tmp_path):
     with pytest.raises(InputError, match="finds no GPU"):
         prepared.train(tmp_path, device="cuda")
     prepared.train(tmp_path, device="auto")
-    assert TrainedRun.open(tmp_path).settings["device"] == "cpu"
+    assert read_metadata(tmp_path / SETTINGS)["device"] == "cpu"
 
 
 @pytest.mark.parametrize("rate", [10, 100])

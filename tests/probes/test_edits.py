@@ -1,7 +1,7 @@
 import pytest
 
 import extsum
-from extsum.api.probe_documents import edits_for, make_stories
+from extsum.api.probe_documents import edits_for, make_documents
 from extsum.probes import CALLS, DRAWS, PROBES
 from extsum.probes.edits import FOREIGN
 from tests.probes.made_up import documents
@@ -10,7 +10,7 @@ DOCUMENTS = documents(6)
 
 
 def edits(probe, texts=DOCUMENTS, references=None, seed=0, **options):
-    stories = make_stories(range(len(texts)), texts, references)
+    stories = make_documents(range(len(texts)), texts, references)
     return [edit for edit in edits_for(stories, [probe], DRAWS, seed, **options)[0] if edit.probe]
 
 
@@ -19,7 +19,7 @@ def test_each_sentence_is_where_its_origin_says_and_the_calls_are_as_forecast(pr
     made = edits(probe)
     assert len(made) == len(DOCUMENTS) * (CALLS.get(probe, (0, 1))[0] or DRAWS)
     for edit in made:
-        origins, original = edit.change.origins, edit.story.sentences
+        origins, original = edit.change.origins, edit.original.sentences
         assert sorted(set(origins) - {FOREIGN}) == list(range(12))
         for origin, text in zip(origins, edit.sentences, strict=True):
             if origin == FOREIGN:
@@ -45,7 +45,7 @@ def test_an_edit_follows_from_the_seed_and_the_text_alone():
         return [edit.change.origins for edit in edits("shuffle", texts, **options)]
 
     assert orders(DOCUMENTS)[2:4] == orders(DOCUMENTS[1:2]) != orders(DOCUMENTS[1:2], seed=1)
-    assert all(one in orders(DOCUMENTS, documents=4) for one in orders(DOCUMENTS, documents=2))
+    assert all(one in orders(DOCUMENTS, sample=4) for one in orders(DOCUMENTS, sample=2))
 
 
 def test_an_ablation_masks_its_words(spacy_model):

@@ -8,22 +8,23 @@ import time
 import pytest
 
 import extsum
-from extsum.api.probe_documents import make_stories
+from extsum.api.probe_documents import make_documents
 from extsum.families.live.endpoint import Endpoint
+from extsum.probes import systems
 from extsum.probes.edits import make_edits
 from tests.probes.made_up import documents, following
 from tests.probes.server import chat_server
 from tests.studies import write_rows
 
 DOCUMENTS = documents(12)
-EDITS = make_edits(make_stories(range(12), DOCUMENTS, None), [], 0, 0)
+EDITS = make_edits(make_documents(range(12), DOCUMENTS, None), [], 0, 0)
 TEXTS = [" ".join(text) for text in DOCUMENTS]
 GREEDY = {"temperature": 0}
 
 
 def ask(server, store=None, **options):
     options = {"model": "m", "decoding": GREEDY, "retries": 2, **options}
-    return Endpoint(url=server.url, store=store, **options).replies(EDITS)[0]
+    return systems.ask(Endpoint(url=server.url, store=store, **options), EDITS)[None]
 
 
 def test_it_is_probed_with_the_users_settings_and_its_tokens_are_counted(caplog):

@@ -8,7 +8,9 @@ import pytest
 
 import extsum
 from extsum.cli.check_output import check_study
-from extsum.nn.training.runs import TrainedRun
+from extsum.families.saved_run import SETTINGS, WEIGHTS
+from extsum.io.storage import read_metadata
+from extsum.nn.training.runs import read_weights
 from extsum.nn.training.subset import training_indices
 from extsum.study.comparison import read_comparisons
 from extsum.study.study import Study as Resolved
@@ -111,7 +113,7 @@ def test_a_sweep_chooses_with_other_seeds_and_without_the_test_split(study):
 
 def test_a_sweeps_winner_is_a_trained_run_like_any_other(study):
     folder = study.results / "models" / "nouns" / "idle@sweep-tune" / "1"
-    assert TrainedRun.open(folder).settings["model"]["extractor"]["options"]["mlp_size"] == 20
+    assert read_metadata(folder / SETTINGS)["model"]["extractor"]["options"]["mlp_size"] == 20
     row = next(rows("nouns", seed=9))
     assert extsum.Summarizer(folder).summarize(row["text"]).text == row["summary"]
 
@@ -133,7 +135,7 @@ def test_no_word_or_label_of_the_other_documents_reaches_a_fit(tmp_path, monkeyp
         (folder := tmp_path / name).mkdir()
         curves.append(Prepared(folder, documents).train(folder / "frozen"))
         Prepared(folder, documents).train(folder / "learned", learned=True)
-        words.append(TrainedRun.open(folder / "learned").words)
+        words.append(read_weights(folder / "learned" / WEIGHTS).words)
     assert curves[0] == curves[1]
     counts = np.unique(
         " ".join(" ".join(first[n]["text"]) for n in kept[:12]).split(), return_counts=True

@@ -86,11 +86,7 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
 
 
 def test_a_new_model_or_oracle_is_in_no_other_hash():
-    hashed = {
-        module
-        for stage in STAGES.values()
-        for module in modules_of(stage.function or "extsum.families.predict_model")
-    }
+    hashed = {module for stage in STAGES.values() for module in modules_of(stage.function)}
     assert not [m for m in hashed if ".extractors." in m or m == "extsum.oracles.greedy"]
 
 
@@ -125,7 +121,8 @@ def test_planning_imports_no_heavy_library():
 def test_training_and_predicting_run_on_a_bare_gpu_image():
     loaded = imported_by(
         "extsum.nn.training.train",
-        "extsum.families.predict_model",
+        "extsum.families.predictions",
+        "extsum.families.networks.prepared_ranker",
         "extsum.engine.cache.contents",
         "extsum.engine.cache.seeds",
         "extsum.engine.job",

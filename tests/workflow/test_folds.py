@@ -9,7 +9,9 @@ import pytest
 from extsum import InputError
 from extsum.analysis.advice import more_documents
 from extsum.cli.check_output import check_study
-from extsum.nn.training.runs import TrainedRun
+from extsum.families.saved_run import SETTINGS, WEIGHTS
+from extsum.io.storage import read_metadata
+from extsum.nn.training.runs import read_weights
 from extsum.study.study import Study as Resolved
 from tests.studies import Study, random_rows, write_rows
 
@@ -68,7 +70,7 @@ def test_each_document_is_tested_once_by_its_own_fold(study):
 
 def test_a_fold_learns_the_words_of_its_training_documents_and_of_no_others(study):
     for fold in FOLDS:
-        words = TrainedRun.open(run_of(study, "avg-rnn+learned", fold)).words
+        words = read_weights(run_of(study, "avg-rnn+learned", fold) / WEIGHTS).words
         trained = marks(study).filter(
             pl.col("fold") != fold, ~pl.col("validates").list.contains(fold)
         )
@@ -93,7 +95,7 @@ def test_each_fold_of_a_sweep_chooses_on_its_own_validation_documents(study):
         name = f"avg-rnn+learned@sweep-tune@fold-{fold}"
         choice = pl.read_parquet(models / name / "choice.parquet").filter("chosen")
         winners.add(size := json.loads(choice["settings"][0])["model.mlp_size"])
-        settings = TrainedRun.open(models / name / "1").settings
+        settings = read_metadata(models / name / "1" / SETTINGS)
         assert settings["model"]["extractor"]["options"]["mlp_size"] == size
     chosen = json.loads(study.table("tune")["chosen"].drop_nulls()[0])
     listed = chosen if len(winners) > 1 else [chosen]

@@ -34,7 +34,8 @@ def test_each_rule_names_all_that_its_jobs_read_and_write(tmp_path):
     ours = {job.name: job for job in study.needed() + study.needed("exports")}
     theirs = study.planned("all", "exports")
     assert theirs.keys() == ours.keys()
-    rules = "".join(path.read_text() for path in (ROOT / "workflow" / "rules").glob("*.smk"))
+    files = [*ROOT.glob("workflow/rules/*.smk"), *ROOT.glob("src/extsum/families/*/rules.smk")]
+    rules = "".join(path.read_text() for path in files)
     assert rules.count("stale=stage.if_stale") == len(all_stages()) - 1
     assert {job.stage for job in ours.values()} == all_stages().keys() - {"check_gpu"}
     for name, job in ours.items():

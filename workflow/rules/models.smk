@@ -1,26 +1,24 @@
+from importlib.resources import files
+
+from extsum.engine.stage import all_stages
+from extsum.families import FAMILIES
+
+for package in FAMILIES.values():
+    if (own_rules := files(package) / "rules.smk").is_file():
+
+        include: str(own_rules)
+
+
+# A family says which files its jobs read. They may be any rule's, its own among them.
+any_output = [vars(declared(name).output) for name in all_stages()]
+
 stage = declared("train")
 
 
 rule train:
     input:
         checked=stage.waits_for(rules.check_corpus.output.verdict),
-        words=stage.needs(
-            rules.embed.output.ids,
-            rules.embed.output.vocabulary,
-            rules.embed.output.table,
-            rules.variant.output.variant,
-        ),
-        encodings=stage.needs(rules.gather_encodings.output.vectors),
-        pieces=stage.needs(rules.split_pieces.output.pieces, rules.copy_transformer.output),
-        targets=stage.needs(
-            rules.gather_labels.output.training,
-            rules.gather_fold.output.training,
-            rules.reward.output.rewards,
-        ),
-        choice=stage.needs(declared("choose").output.choice),
-        validation=stage.needs(
-            rules.embed.output.rouge_ids, rules.embed.output.rouge_ids_without_stopwords
-        ),
+        files=stage.needs(any_output),
         stale=stage.if_stale,
     output:
         weights=stage.output.weights,
@@ -68,20 +66,7 @@ stage = declared("predict")
 rule predict:
     input:
         checked=stage.waits_for(rules.check_transfer.output.verdict),
-        sentences=rules.gather_split.output.sentences,
-        weights=stage.needs(rules.train.output.weights),
-        choice=stage.needs(rules.choose.output.choice),
-        words=stage.needs(
-            rules.embed.output.ids,
-            rules.embed.output.vocabulary,
-            rules.embed.output.table,
-            rules.variant.output.variant,
-        ),
-        encodings=stage.needs(rules.gather_encodings.output.vectors),
-        pieces=stage.needs(rules.split_pieces.output.pieces, rules.copy_transformer.output),
-        labels=stage.needs(rules.gather_labels.output.labels),
-        marks=stage.needs(rules.ingest.output.marks),
-        folds=stage.needs(stage.output.predictions),
+        files=stage.needs(any_output),
         stale=stage.if_stale,
     output:
         predictions=stage.output.predictions,

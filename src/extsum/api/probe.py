@@ -13,8 +13,11 @@ import pyarrow as pa
 
 from extsum.analysis.findings_file import probed_findings
 from extsum.analysis.rows import ROWS
-from extsum.api.probe_documents import check_references, edits_for, language_for, make_stories
+from extsum.api.probe_documents import check_references, edits_for, language_for, make_documents
+from extsum.api.summarizer import Summarizer
+from extsum.engine.typed import call_typed
 from extsum.errors import InputError, suggest
+from extsum.families.systems import Picker, Writer
 from extsum.io.files import write_text
 from extsum.io.frames import save_frame
 from extsum.io.storage import Output, write_table
@@ -34,7 +37,6 @@ from extsum.probes import DRAWS
 from extsum.probes.cases import CASES, Case, run_cases
 from extsum.probes.edits import Edit
 from extsum.probes.optional_metrics import add_values, values_of
-from extsum.probes.systems import ProbedSystem
 from extsum.probes.tally import Testing
 from extsum.report.pages.probe_cases import shown_cases
 from extsum.report.pages.rendering import render, write_page
@@ -165,9 +167,9 @@ def probe(
         check_pairs(documents, references)
     language = language_for(system, language)
     scoring = choose_scoring(protocol, words, language, metrics, findings_use, better)
-    stories = make_stories(range(len(documents)), documents, references, language, IN_PYTHON)
-    check_references(stories, accept, 'give accept=["{}"]')
-    edits, names = edits_for(stories, probes, draws, seed)
+    originals = make_documents(range(len(documents)), documents, references, language, IN_PYTHON)
+    check_references(originals, accept, 'give accept=["{}"]')
+    edits, names = edits_for(originals, probes, draws, seed)
     name, opened = open_system(system, words, sentences, seed, options)
     return measure(name, opened, edits, names, scoring)
 
@@ -203,7 +205,7 @@ def open_system(
     seed: int,
     options: Mapping[str, Any],
     store: Path | None = None,
-) -> tuple[str, ProbedSystem]:
+) -> tuple[str, Picker | Writer]:
     """Return a name for tables, which holds no folder or host, and the system.
 
     `store` is for the answers of a system that keeps them.
@@ -221,9 +223,9 @@ def open_system(
         "words": count_or_zero("words", words),
         "sentences": count_or_zero("sentences", sentences),
     }
-    if hasattr(system, "probed"):
+    if isinstance(system, Summarizer):
         refuse_unused([*given, *(name for name in budget if budget[name])])
-        return "summarizer", system.probed()
+        return "summarizer", system.picker
     left = {"seed": seed} | ({"store": store} if store else {}) | given
     if any(budget.values()):
         left["selector"] = budget
@@ -232,7 +234,7 @@ def open_system(
             refuse_unused([name for name in given if name in left])
             # A word budget still cuts a summary for ROUGE.
             refuse_unused(["sentences"] if sentences and "selector" in left else [])
-            return _short_name(system), _opener(found[0])(**found[1])
+            return _short_name(system), call_typed(_opener(found[0]), found[1])
     raise InputError(
         f"unknown system {str(system)!r}. Give lead, random, textrank, a trained run's folder, "
         "FILE.py:NAME, hf:MODEL or URL#MODEL."
@@ -244,7 +246,7 @@ def refuse_unused(options: Sequence[str]) -> None:
         raise InputError(f"this kind of system has no use for the option {options[0]}")
 
 
-def _opener(name: str) -> Callable[..., ProbedSystem]:
+def _opener(name: str) -> Callable[..., Picker | Writer]:
     try:
         return resolve_name(name)
     except ModuleNotFoundError as error:
@@ -261,7 +263,7 @@ def _short_name(system: Any) -> str:
 
 def measure(
     name: str,
-    system: ProbedSystem,
+    system: Picker | Writer,
     edits: Sequence[Edit],
     probes: Sequence[str],
     scoring: Scoring,
@@ -269,9 +271,11 @@ def measure(
     for metric in scoring.metrics:  # before any call is paid for
         metric.load()
     cases = run_cases(system, edits, scoring.rouge)
-    stories = {one.story.id: one.story for one in edits}
+    originals = {edit.original.id: edit.original for edit in edits}
     for metric in scoring.metrics:
-        for column, values in zip(metric.columns, values_of(metric, cases, stories).T, strict=True):
+        for column, values in zip(
+            metric.columns, values_of(metric, cases, originals).T, strict=True
+        ):
             add_values(cases, column.name, values)
     count = max(len(probes), 1)
     testing = Testing(scoring.rouge, LEVEL, MARGIN, TRIALS, count, further=scoring.further)

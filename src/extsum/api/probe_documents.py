@@ -1,4 +1,4 @@
-"""A caller's documents as stories in their language, and the edits of those."""
+"""A caller's texts as documents in their language, and the edits of those."""
 
 import logging
 from collections.abc import Collection, Sequence
@@ -9,12 +9,12 @@ from extsum.api.summarizer import Summarizer
 from extsum.config.defaults import ABLATIONS
 from extsum.corpora.records import squeeze
 from extsum.errors import InputError
+from extsum.families.saved_run import SavedRun
 from extsum.io.downloads.cache import locate
 from extsum.io.hashing import stable_hash
 from extsum.metrics.corpus_check import SampledDocument, pairing_problems
 from extsum.metrics.inputs import some_of
 from extsum.metrics.protocols import count_or_zero
-from extsum.nn.run_inputs import language_of_run
 from extsum.probes.choosing import choose_probes
 from extsum.probes.edits import Edit, make_edits
 from extsum.text.document import Document
@@ -32,15 +32,15 @@ log = logging.getLogger(__name__)
 def language_for(system: Any, given: str | None) -> str | None:
     """Return None if neither the caller nor the system names one."""
     if isinstance(system, str | Path) and (Path(system) / "settings.json").is_file():
-        given = language_of_run(Path(system), given)
+        given = SavedRun(Path(system)).named_language(given)
     elif isinstance(system, Summarizer):
         given = given or system.language
     return given and check_language(given)
 
 
-def make_stories(
+def make_documents(
     ids: Sequence[object],
-    documents: Sequence[Text],
+    texts: Sequence[Text],
     references: Sequence[Any] | None,
     given: str | None = ENGLISH,
     remedy: str = "",
@@ -49,39 +49,46 @@ def make_stories(
 
     If no language is `given`, text that is not English stops it, with that `remedy`.
     """
-    if isinstance(documents, str):
+    if isinstance(texts, str):
         raise InputError("expected a list with one entry for each document, not a single string")
-    stories, oversized, language = [], [], given or ENGLISH
-    for number, (name, document) in enumerate(zip(ids, documents, strict=True)):
-        sentences = document_sentences(document, language)
-        if text := squeeze(composed(one, language) for one in sentences):
+    documents, oversized, language = [], [], given or ENGLISH
+    for number, (name, whole) in enumerate(zip(ids, texts, strict=True)):
+        sentences = document_sentences(whole, language)
+        if text := squeeze(composed(sentence, language) for sentence in sentences):
             targets = [] if references is None else all_references(references[number], language)
             if any(map(is_oversized, [text, *targets])):
                 oversized.append(name)
             else:
-                stories.append(
+                documents.append(
                     Document(str(name), text, targets, unit=stable_hash(*text), language=language)
                 )
     if oversized:
         log.warning(
             "left out, as a text or a sentence is past its limit: id %s", some_of(oversized)
         )
-    if not stories:
+    if not documents:
         raise InputError("no document has any text" + " within the limits" * bool(oversized))
-    if empty := len(documents) - len(stories) - len(oversized):
+    if empty := len(texts) - len(documents) - len(oversized):
         log.warning("left out %s document(s) without text", f"{empty:,}")
     if not given:
-        texts = [one.sentences for one in stories]
-        first = [(one.references or [[]])[0] for one in stories]
-        stop_unless_english([one.id for one in stories], remedy, documents=texts, references=first)
-    return stories
+        stop_unless_english(
+            [document.id for document in documents],
+            remedy,
+            documents=[document.sentences for document in documents],
+            references=[(document.references or [[]])[0] for document in documents],
+        )
+    return documents
 
 
-def check_references(stories: Sequence[Document], accepted: Collection[str], overrule: str) -> None:
+def check_references(
+    documents: Sequence[Document], accepted: Collection[str], overrule: str
+) -> None:
     """Stop if they seem to belong to other documents, or to have changed places with theirs."""
     sample = [
-        SampledDocument(one.id, "", " ".join(one.sentences), list(map(" ".join, one.references)))
-        for one in map(stories.__getitem__, rows_to_check(len(stories), 20))
+        SampledDocument(
+            document.id, "", " ".join(document.sentences), list(map(" ".join, document.references))
+        )
+        for document in map(documents.__getitem__, rows_to_check(len(documents), 20))
     ]
     stop_for(pairing_problems(sample), accepted, overrule)
 
@@ -96,19 +103,21 @@ def _tagging_pipeline(language: str) -> Path:
 
 
 def edits_for(
-    stories: Sequence[Document],
+    documents: Sequence[Document],
     probes: Sequence[Any],
     draws: int,
     seed: int,
-    documents: int | None = None,
+    sample: int | None = None,
 ) -> tuple[list[Edit], list[str]]:
     """Return the edits, and the names of their probes."""
     probes = [probes] if isinstance(probes, str) else probes
-    own = {getattr(one, "__name__", "own"): one for one in probes if callable(one)}
+    own = {getattr(probe, "__name__", "own"): probe for probe in probes if callable(probe)}
     if len(own) < sum(map(callable, probes)):
         raise InputError("two of your probes have one name")
-    names = [one if isinstance(one, str) else getattr(one, "__name__", "own") for one in probes]
+    names = [
+        probe if isinstance(probe, str) else getattr(probe, "__name__", "own") for probe in probes
+    ]
     ablations = {f"no-{name}": tags for name, tags in ABLATIONS.items()}
-    chosen = choose_probes(names, ablations, own, lambda: _tagging_pipeline(stories[0].language))
-    draws, documents = count_or_zero("draws", draws), count_or_zero("documents", documents)
-    return make_edits(stories, chosen, draws, seed, documents), [one.name for one in chosen]
+    chosen = choose_probes(names, ablations, own, lambda: _tagging_pipeline(documents[0].language))
+    draws, sample = count_or_zero("draws", draws), count_or_zero("documents", sample)
+    return make_edits(documents, chosen, draws, seed, sample), [probe.name for probe in chosen]

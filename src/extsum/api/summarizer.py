@@ -1,20 +1,22 @@
 """Summarising plain text, by the same steps as the workflow."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import get_args
 
 from extsum.corpora.records import squeeze
 from extsum.errors import InputError
+from extsum.families.ranker_family import family_named
+from extsum.families.saved import open_run
+from extsum.families.saved_run import SavedRun
+from extsum.families.systems import NO_FOLDS, open_untrained
 from extsum.io.downloads.cache import locate
 from extsum.io.downloads.catalogue import DOWNLOADS
 from extsum.metrics.protocols import DEFAULT_WORDS, count_or_zero
-from extsum.nn.run_inputs import language_of_run
-from extsum.probes.systems import ProbedSystem
 from extsum.study.family import families
+from extsum.text.document import Document
 from extsum.text.languages.detection import FOR_A_RUN, IN_PYTHON, stop_unless_english
 from extsum.text.languages.table import ENGLISH, LANGUAGES, check_language
 from extsum.text.languages.words import composed
@@ -23,7 +25,7 @@ from extsum.text.lines import LineBreaks, paragraphs_of
 from extsum.text.markers import unmarked
 from extsum.text.picking import pick
 from extsum.text.prepare import is_tokens, joined_tokens
-from extsum.text.selection import Ranking, Selector, by_score
+from extsum.text.selection import Selector
 from extsum.text.spacing import is_tokenized
 from extsum.text.splitter import Sentence, Splitter
 from extsum.text.stops import split_at_stops
@@ -77,59 +79,49 @@ class Summarizer:
             raise InputError("give either words or sentences")
         if line_breaks not in (None, *get_args(LineBreaks)):
             raise InputError(f"line_breaks must be one of {', '.join(get_args(LineBreaks))}")
-        budget = {
-            "words": count_or_zero("words", words),
-            "sentences": count_or_zero("sentences", sentences),
-        }
-        self._run, self._baseline, self._name = None, None, model
+        budget = count_or_zero("words", words), count_or_zero("sentences", sentences)
         rankers = {n: f for family in families().values() for n, f in family.rankers.items()}
         if isinstance(model, str) and model in rankers:
-            self._baseline = resolve_name(rankers[model])
             self.language = check_language(language) if language else None
-            folder = _splitter_for(language or ENGLISH, splitter)
-            default = {"words": DEFAULT_WORDS}
-        else:
-            from extsum.families.saved import open_trained  # imports torch
-
-            places = {"splitter": splitter, "vectors": vectors, "pretrained": pretrained}
-            self._run = open_trained(
-                Path(model), {k: Path(v) for k, v in places.items() if v}, [*map(Path, code)]
+            self._run, folder = None, _splitter_for(language or ENGLISH, splitter)
+            picker = open_untrained(
+                classes=[rankers[model]], seeds=[], selector=Selector(words=DEFAULT_WORDS)
             )
-            folder, default = self._run.splitter, self._run.budget
-            self.language = language_of_run(Path(model), language)
+        else:
+            given = {"splitter": splitter, "vectors": vectors, "pretrained": pretrained}
+            places = {role: Path(place) for role, place in given.items() if place}
+            self._run = run = SavedRun(Path(model), places)
+            self.language, folder = run.named_language(language), run.splitter
+            picker = open_run(
+                classes=family_named(run.family).on_text(),
+                run=run.folder,
+                code={str(file): Path(file) for file in code},
+                selector=None,
+                tokenized=tokenized,
+                device="cpu",
+                jobs_per_gpu=None,
+                **places,
+            )
         corpus = self._run.text if self._run else {}
         self._line_breaks = line_breaks or corpus.get("line_breaks", "paragraph")
         # A run that learned from tokenised text keeps the tokens of a text that has them.
         self._tokenized = tokenized if tokenized is not None or corpus.get("tokenized") else False
         self._language = self.language or ENGLISH  # `language` is None while English is a guess
         self._splitters = {kept: Splitter(folder, kept, self._language) for kept in (False, True)}
-        if trigram_blocking is None:
-            trigram_blocking = corpus.get("trigram_blocking", False)
-        self._selector = Selector(
-            **(budget if any(budget.values()) else default), blocking=trigram_blocking
-        )
+        selector = Selector(*budget) if any(budget) else picker.selector
+        blocking = picker.selector.blocking if trigram_blocking is None else trigram_blocking
+        self.picker = replace(picker, selector=replace(selector, blocking=blocking))
 
     def summarize(self, text: str | Sequence[str]) -> Summary:
         """`text` is a string, or a list of sentences. An empty one gives an empty summary."""
         found = self._split(text)
         if not found:
             return Summary([], [], [])
-        texts = [sentence.text for sentence in found]
-        ranking = self._rank(found)
-        picks = pick(self._selector, ranking, texts, self._language)
+        texts, tokens = map(list, zip(*found, strict=True))
+        document = Document("", texts, tokens=tokens, language=self._language)
+        (ranking,) = self.picker.rankers[NO_FOLDS][None].rank([document])
+        picks = pick(self.picker.selector, ranking, texts, self._language)
         return Summary(texts, ranking.scores.tolist(), picks)
-
-    def probed(self) -> ProbedSystem:
-        """Return it in the form that `extsum.probe` asks."""
-        if self._run:
-            from extsum.probes.trained import ProbedRun
-
-            return ProbedRun(self._run, self._selector, self._tokenized)
-        options = {"selector": asdict(self._selector), "seed": 0}
-        opener, arguments = next(
-            filter(None, (one.named(self._name, options) for one in families().values()))
-        )
-        return resolve_name(opener)(**arguments)
 
     def _split(self, text: str | Sequence[str]) -> list[Sentence]:
         if (len(text) if isinstance(text, str) else sum(map(len, text))) > MAX_DOCUMENT_CHARACTERS:
@@ -153,15 +145,7 @@ class Summarizer:
             _check_count(len(found))
             return found
         _check_count(len(parts))
-        return [Sentence(one, splitter.tokens(one)) for one in parts]
-
-    def _rank(self, sentences: list[Sentence]) -> Ranking:
-        if self._run:
-            return self._run.rank([sentence.tokens for sentence in sentences])
-        assert self._baseline
-        return by_score(
-            self._baseline([sentence.text for sentence in sentences], "", None, self._language)
-        )
+        return [Sentence(part, splitter.tokens(part)) for part in parts]
 
 
 def _splitter_for(language: str, given: Place | None) -> Path | None:

@@ -63,10 +63,11 @@ def run(arguments: Namespace) -> None:
         refuse_unused,
     )
     from extsum.api.probe_documents import edits_for, language_for
-    from extsum.cli.probe_input import own_or_named, read_stories
+    from extsum.cli.probe_input import own_or_named, read_probed_documents
     from extsum.corpora.tables.rows import ReadOptions
+    from extsum.families.outside.written import Written
     from extsum.metrics.protocols import count_or_zero
-    from extsum.probes.written import Written, export_edits
+    from extsum.probes.edits import export_edits
 
     if (out := arguments.out) and out.exists() and not out.is_dir():
         raise InputError(f"--out {out} is a file, and a folder is needed")
@@ -80,11 +81,13 @@ def run(arguments: Namespace) -> None:
     scoring = choose_scoring(
         arguments.protocol, arguments.words, language, arguments.metric, *leading
     )
-    stories = read_stories(
+    documents = read_probed_documents(
         arguments.file, arguments.text, arguments.summary, saved, arguments.accept, language
     )
     probes = [own_or_named(name) for names in arguments.probes for name in names.split(",")]
-    edits, names = edits_for(stories, probes, arguments.draws, arguments.seed, arguments.documents)
+    edits, names = edits_for(
+        documents, probes, arguments.draws, arguments.seed, arguments.documents
+    )
     if arguments.export:
         export_edits(arguments.export, edits)
         print(

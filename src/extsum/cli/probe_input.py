@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from extsum.api.probe_documents import check_references, make_stories
+from extsum.api.probe_documents import check_references, make_documents
 from extsum.corpora.tables.columns import SUMMARIES, TEXTS, Columns
 from extsum.corpora.tables.references import NUMBERED, references_in
 from extsum.corpora.tables.rows import ReadOptions, has_columns, read_rows
@@ -14,7 +14,7 @@ from extsum.text.document import Document
 from extsum.text.languages.detection import IN_COMMAND
 
 
-def read_stories(
+def read_probed_documents(
     file: Path,
     text: str | None,
     summary: str | None,
@@ -47,9 +47,11 @@ def read_stories(
             row.references(summary) if summary == "references" else references_in(row, summary)
             for row in rows
         ]
-    stories = make_stories(ids, [row.text(text) for row in rows], references, language, IN_COMMAND)
-    check_references(stories, accepted, "add --accept {}")
-    return stories
+    documents = make_documents(
+        ids, [row.text(text) for row in rows], references, language, IN_COMMAND
+    )
+    check_references(documents, accepted, "add --accept {}")
+    return documents
 
 
 def own_or_named(text: str) -> Any:

@@ -1,4 +1,7 @@
-"""Kinds of summariser. Each folder has `family.py`, and `settings.py` if it adds config keys."""
+"""Kinds of summariser. Each folder has a `family.py`.
+
+It has `settings.py` if it adds config keys, and `stages.py` with `rules.smk` if it adds stages.
+"""
 
 FAMILIES = {
     "baselines": "extsum.families.baselines",

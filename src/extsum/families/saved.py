@@ -1,49 +1,67 @@
-"""Opening a trained run from anywhere, whatever its family."""
+"""Opening trained runs from their folders, to rank new text."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
-
-import torch
 
 from extsum.engine.gpus import default_device
-from extsum.errors import InputError
-from extsum.nn.trained import Trained
-from extsum.nn.training.hardware import keep_device
-from extsum.nn.training.runs import TrainedRun
-from extsum.probes.trained import ProbedRun
-from extsum.study.family import TrainedFamily, families
+from extsum.families.ranker import Opening, Ranker
+from extsum.families.saved_run import WEIGHTS, SavedRun
+from extsum.families.systems import NO_FOLDS, Picker
 from extsum.text.selection import Selector
-
-
-def family_of(settings: Mapping[str, Any]) -> TrainedFamily:
-    family = families().get(name := settings["family"])
-    if isinstance(family, TrainedFamily):
-        return family
-    raise InputError(f"this extsum has no family {name!r}, which trained the run. Upgrade extsum.")
-
-
-def open_trained(
-    folder: Path,
-    given: Mapping[str, Path],
-    code: Sequence[Path],
-    device: torch.device | str = "cpu",
-) -> Trained:
-    family = family_of((run := TrainedRun.open(folder)).settings)
-    return Trained(run, folder, given, code, family.learner, family.text_reader, device)
 
 
 def open_run(
     *,
+    classes: Sequence[str],
     run: Path,
-    selector: Mapping[str, Any] | None = None,
     code: Mapping[str, Path],
+    selector: Mapping[str, int] | None = None,
+    tokenized: bool | None = None,
     device: str = "",
     jobs_per_gpu: int | None = None,
-    **given: Path,
-) -> ProbedRun:
-    """For the probes. Without a `selector` it has its own budget."""
-    where = keep_device(device or default_device(is_large=True), jobs_per_gpu)
-    trained = open_trained(run, given, list(code.values()), where)
-    blocking = trained.text["trigram_blocking"]
-    return ProbedRun(trained, Selector(**{"blocking": blocking, **(selector or trained.budget)}))
+    **places: Path,
+) -> Picker:
+    """A run outside its study. Without a `selector` it has its own budget."""
+    saved, device = SavedRun(run, places), device or default_device(is_large=True)
+    opening = Opening(classes, [], device=device, jobs_per_gpu=jobs_per_gpu)
+    (ranker,) = _rankers(opening, {saved.seed: saved}, code).values()
+    limits = {"blocking": saved.text["trigram_blocking"], **(selector or saved.budget)}
+    tokeniser = partial(saved.tokeniser, tokenized=tokenized)
+    return Picker({NO_FOLDS: {None: ranker}}, Selector(**limits), tokeniser, saved.language)
+
+
+def open_fits(
+    *,
+    classes: Sequence[str],
+    runs: Mapping[str, Mapping[str, Sequence[Path]]],
+    seeds: Sequence[int | None],
+    selector: Selector,
+    plugins: Mapping[str, Path],
+    device: str = "cpu",
+    jobs_per_gpu: int | None = None,
+    **places: Path,
+) -> Picker:
+    """A study's runs, by fold and seed. `train_on` may take them to another language."""
+    opening, rankers = Opening(classes, [], device=device, jobs_per_gpu=jobs_per_gpu), {}
+    for fold, files in runs.items():
+        saved = {seed: SavedRun(files[str(seed)][0].parent, places) for seed in seeds}
+        rankers[int(fold)] = _rankers(opening, saved, plugins)
+    return Picker(rankers, selector, saved[seeds[0]].tokeniser)
+
+
+def _rankers(
+    opening: Opening, runs: Mapping[int | None, SavedRun], code: Mapping[str, Path]
+) -> dict[int | None, Ranker]:
+    """The runs differ only in their seed."""
+    for run in runs.values():
+        run.check_weights()
+    return replace(
+        opening,
+        seeds=list(runs),
+        model=run.settings["model"],
+        plugins=run.plugins(list(code.values())),
+        weights={str(seed): run.folder / WEIGHTS for seed, run in runs.items()},
+        places=run.places,
+    ).rankers()

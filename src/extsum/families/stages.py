@@ -5,20 +5,17 @@ from dataclasses import replace
 from extsum.engine.stage import Estimate, Pace, stage
 from extsum.engine.work import Work, on_device
 from extsum.errors import InputError
-from extsum.families.bertsum.stages import PIECES
-from extsum.families.neusum.stages import REWARDS
-from extsum.families.pretrained.stages import SENTENCE_VECTORS
-from extsum.nn.stages import embed
+from extsum.families.ranker_family import RankerFamily
 from extsum.study import artifacts
 from extsum.study.family import families, trained_family
 from extsum.study.fit import Fit, Recipe
 from extsum.study.study import Study
 from extsum.study.winner import work_of
 
-TRAIN = "extsum.nn.training.train:train"
-# A model holds these in memory. Sentence vectors and word pieces are read a batch at a time.
-LOADED = (*embed.outputs.values(), artifacts.VARIANT, REWARDS)
-DOCUMENTS = (artifacts.IDS, SENTENCE_VECTORS, PIECES)
+TRAIN = "extsum.families.train:train"
+RANKING = [family for family in families().values() if isinstance(family, RankerFamily)]
+LOADED = tuple({kind: None for family in RANKING for kind in family.loaded_files})
+DOCUMENTS = tuple({kind: None for family in RANKING for kind in family.document_files})
 
 
 @stage(
@@ -28,24 +25,21 @@ DOCUMENTS = (artifacts.IDS, SENTENCE_VECTORS, PIECES)
     pace=Pace(0.3, 0, 25),
     may_use_gpu=True,
     lends_gpu=True,
-    libraries=("numba", "numpy", "torch"),
+    libraries=("numba", "numpy"),
     resumes=True,
     weights=artifacts.WEIGHTS,
     settings=artifacts.RUN_SETTINGS,
     curve=artifacts.CURVE,
 )
 def train(study: Study, corpus: str, system: str, seed: str) -> Work:
-    recipe, config = study.find_recipe(corpus, system), study.config
+    recipe = study.find_recipe(corpus, system)
 
-    def fitting(one: Recipe) -> Work:
-        work = trained_family(one.family).fitting(Fit(one, int(seed)), config)
-        minutes = work.cost.time_factor * one.training["epochs"]
-        return replace(work, cost=work.cost._replace(time_factor=minutes))
+    def training(point: Recipe) -> Work:
+        work = trained_family(point.family).training_job(Fit(point, int(seed)), study.config)
+        shared = {"family": point.family, "seed": int(seed), "task": point.task}
+        return replace(work, settings={**work.settings, **shared})
 
-    work = replace(
-        work_of(recipe, fitting, TRAIN), options={"checkpoint_seconds": config.checkpoint_seconds}
-    )
-    work = on_device(work, config, trained_family(recipe.family).is_large)
+    work = work_of(recipe, training, TRAIN)
     notes = {"trigram_blocking": study.resolver.recipe_settings[corpus, system].trigram_blocking}
     checked = (artifacts.CHECKED.at(corpus=corpus),)
     return replace(work, notes=notes, waits_for=checked)
@@ -78,9 +72,8 @@ def check_gpu(study: Study) -> Work:
     return on_device(Work(), study.config, is_large=True)
 
 
-# Each family names its own function.
 @stage(
-    "",
+    "extsum.families.predictions:predict",
     memory=Estimate(700, 0.5, of=LOADED),
     minutes=Estimate(15, 1, of=(artifacts.SPLIT,)),
     pace=Pace(0.4, 0.1, 0.8),

@@ -9,21 +9,21 @@ from typing import Any
 import pyarrow as pa
 
 from extsum.errors import InputError
+from extsum.families.systems import Picker, Reply, Writer
 from extsum.metrics.encoding import Lines
 from extsum.metrics.inputs import BATCH, Warnings, some_of
 from extsum.metrics.protocols import ROUGE_METRICS, Rouge
 from extsum.metrics.scoring import rouge_table
 from extsum.probes.alignment import align, all_sources, quotes
-from extsum.probes.edits import REPEAT, UNEDITED, Edit
+from extsum.probes.edits import UNEDITED, Edit
 from extsum.probes.refusals import is_refusal, stock_sentences, without_stock
-from extsum.probes.systems import ProbedSystem, Reply
+from extsum.probes.systems import ask, edits_to_ask
 from extsum.text.languages.words import count_words
 from extsum.text.prepare import summary_sentences
 from extsum.text.spacing import spaced_like
 
 log = logging.getLogger(__name__)
 
-TRIAL_REPEATS = 20  # documents that are asked twice, to find out whether a system samples
 CASES = pa.schema(
     {
         "seed": pa.int64(),
@@ -60,19 +60,17 @@ def best_sources(case: Case) -> list[int]:
     return case["used"][: len(case["used"]) - case["further"]]
 
 
-def run_cases(system: ProbedSystem, edits: Sequence[Edit], rouge: Rouge) -> list[Case]:
-    system.check_reads(rouge.language)
-    edits = system.answerable(edits)
-    edits = [*edits, *_repeats(system, [edit for edit in edits if edit.probe == UNEDITED])]
+def run_cases(system: Picker | Writer, edits: Sequence[Edit], rouge: Rouge) -> list[Case]:
+    by_seed = ask(system, edits := edits_to_ask(system, edits))
     cases, summaries = [], []
-    for seed, replies in zip(system.seeds, system.replies(edits), strict=True):
+    for number, (seed, replies) in enumerate(by_seed.items()):
         for edit, (summary, facts) in zip(edits, read_replies(edits, replies, rouge), strict=True):
-            cases.append({"seed": seed, **_described(edit, seed == system.seeds[0]), **facts})
+            cases.append({"seed": seed, **_described(edit, is_first_seed=number == 0), **facts})
             summaries.append(summary)
     if all(case["used"] is None for case in cases):
         raise InputError(f"the system gave no summary at all: {cases[0]['trouble']}")
     _add_scores(
-        cases, summaries, [edit.story.references for edit in edits] * len(system.seeds), rouge
+        cases, summaries, [edit.original.references for edit in edits] * len(by_seed), rouge
     )
     report_trouble([(case["id"], case["trouble"]) for case in cases])
     return cases
@@ -91,22 +89,12 @@ def _add_scores(
             cases[row].update(zip(ROUGE_METRICS, scores, strict=True))
 
 
-def _repeats(system: ProbedSystem, unedited: Sequence[Edit]) -> list[Edit]:
-    repeats = [edit._replace(probe=REPEAT) for edit in unedited]
-    if system.samples is None:
-        count = min(TRIAL_REPEATS, len(unedited))
-        (replies,) = system.replies([*unedited[:count], *repeats[:count]])
-        pairs = zip(replies[:count], replies[count:], strict=True)
-        system.samples = any(a.answer != b.answer for a, b in pairs if a.answer and b.answer)
-    return repeats if system.samples else []
-
-
 def read_replies(
     edits: Sequence[Edit], replies: Sequence[Reply], rouge: Rouge
 ) -> Iterator[tuple[list[str], Case]]:
     """Yield each summary's sentences, and where in the edited text they came from."""
     written = list(map(_written_sentences, edits, replies))
-    stock = stock_sentences(zip(edits, (one or [] for one in written), strict=True))
+    stock = stock_sentences(zip(edits, (text or [] for text in written), strict=True))
     for edit, reply, summary in zip(edits, replies, written, strict=True):
         yield _read_reply(edit, reply, summary, stock, rouge)
 
@@ -115,7 +103,7 @@ def _written_sentences(edit: Edit, reply: Reply) -> list[str] | None:
     """Return None unless the answer is text."""
     answer: Any = reply.answer
     if isinstance(answer, str) or not all(isinstance(item, int) for item in answer or ()):
-        return [line for line in summary_sentences(answer, edit.story.language) if line.strip()]
+        return [line for line in summary_sentences(answer, edit.original.language) if line.strip()]
     return None
 
 
@@ -141,8 +129,8 @@ def _read_reply(
             return [], facts | {"trouble": "the same words as for other documents"}
         facts |= _traced(edit.sentences[:seen], traced)
         if rouge.words:
-            summary = spaced_like(summary, edit.story.sentences)
-    words = sum(count_words(sentence, edit.story.language) for sentence in summary)
+            summary = spaced_like(summary, edit.original.sentences)
+    words = sum(count_words(sentence, edit.original.language) for sentence in summary)
     return summary, facts | {"words": words, "sentences": len(summary)}
 
 
@@ -161,12 +149,14 @@ def _traced(sentences: Sequence[str], summary: Sequence[str]) -> Case:
 
 
 def _described(edit: Edit, is_first_seed: bool) -> Case:
-    story, (origins, texts, _, focus) = edit.story, edit.change
-    case = {"id": story.id, "probe": edit.probe, "draw": edit.draw}
+    document, (origins, texts, _, focus) = edit.original, edit.change
+    case = {"id": document.id, "probe": edit.probe, "draw": edit.draw}
     case |= {"origins": origins, "texts": texts, "focus": focus}
     if edit.probe == UNEDITED and is_first_seed:
-        sources = [place for text in story.references for place in {*align(story.sentences, text)}]
-        case |= {"document": story.sentences, "unit": story.unit, "suspect": story.suspect}
+        sources = [
+            place for text in document.references for place in {*align(document.sentences, text)}
+        ]
+        case |= {"document": document.sentences, "unit": document.unit, "suspect": document.suspect}
         case["reference_sources"] = sorted(place for place in sources if place is not None)
     return case
 

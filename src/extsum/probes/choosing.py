@@ -10,7 +10,7 @@ from typing import Any
 
 from extsum.errors import InputError, suggest
 from extsum.probes import PROBES
-from extsum.probes.edits import FOREIGN, REPEAT, Change, Drawing, Probe
+from extsum.probes.edits import FOREIGN, REPEAT, Change, Probe, ProbeContext
 from extsum.text.document import Document
 
 
@@ -45,26 +45,28 @@ def choose_probes(
 
 
 def _users_probe(
-    name: str, function: Callable[..., Any], story: Document, drawing: Drawing
+    name: str, function: Callable[..., Any], document: Document, context: ProbeContext
 ) -> Iterator[Change]:
     """It takes the sentences and, if it is random, a `random.Random`."""
     parameters = inspect.signature(function).parameters.values()
-    required = [one for one in parameters if one.default is one.empty]
-    is_random = sum(one.kind == one.POSITIONAL_OR_KEYWORD for one in required) > 1
-    for _ in range(drawing.draws if is_random else 1):
-        items = function(list(story.sentences), *[drawing.rng] * is_random)
+    required = [given for given in parameters if given.default is given.empty]
+    is_random = sum(given.kind == given.POSITIONAL_OR_KEYWORD for given in required) > 1
+    for _ in range(context.draws if is_random else 1):
+        items = function(list(document.sentences), *[context.rng] * is_random)
         if items is not None and len(items):
-            yield _change_of(name, items, story)
+            yield _change_of(name, items, document)
 
 
-def _change_of(name: str, items: Sequence[Any], story: Document) -> Change:
-    numbers = {sentence: number for number, sentence in reversed(list(enumerate(story.sentences)))}
+def _change_of(name: str, items: Sequence[Any], document: Document) -> Change:
+    numbers = {
+        sentence: number for number, sentence in reversed(list(enumerate(document.sentences)))
+    }
     origins: list[int] = []
     texts: list[str | None] = []
     for item in [None] if isinstance(items, str) else items:
         pair: Any = item if isinstance(item, tuple) and len(item) == 2 else (item, None)
         number, new = pair
-        is_number = isinstance(number, Integral) and 0 <= int(number) < len(story.sentences)
+        is_number = isinstance(number, Integral) and 0 <= int(number) < len(document.sentences)
         if is_number and (new is None or (isinstance(new, str) and new.strip())):
             origin, text = int(number), new and " ".join(new.split())
         elif isinstance(item, str) and item.strip():
@@ -73,7 +75,7 @@ def _change_of(name: str, items: Sequence[Any], story: Document) -> Change:
         else:
             raise InputError(
                 f"the probe {name} must return a list of sentences, of their numbers from 0, or of "
-                f"pairs of both; for the document {story.id!r} it gave {str(items)[:60]!r}"
+                f"pairs of both; for the document {document.id!r} it gave {str(items)[:60]!r}"
             )
         origins.append(origin)
         texts.append(text)

@@ -1,10 +1,13 @@
 """Documents, and edits of them that record where each sentence came from."""
 
+import json
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
+from extsum.io.files import atomic
 from extsum.io.hashing import stable_hash
 from extsum.text.document import Document
 
@@ -14,23 +17,23 @@ FOREIGN = -1  # the origin of a sentence that is not the document's own
 
 
 class Change(NamedTuple):
-    """What a probe makes of a story."""
+    """What a probe makes of a document."""
 
-    origins: list[int]  # for each sentence, its number in the story
+    origins: list[int]  # for each sentence, its number in the document
     texts: list[str | None] | None = None  # for each sentence, its text if that is new
     tokens: list[list[str] | None] | None = None  # the same, if the probe knows them
     focus: int | None = None  # the place of the one sentence that the probe is about
 
 
 class Edit(NamedTuple):
-    story: Document
+    original: Document
     probe: str
     draw: int
     change: Change
 
     @property
     def sentences(self) -> list[str]:
-        own, (origins, texts, _, _) = self.story.sentences, self.change
+        own, (origins, texts, _, _) = self.original.sentences, self.change
         if texts is None:
             return [own[origin] for origin in origins]
         return [own[o] if text is None else text for o, text in zip(origins, texts, strict=True)]
@@ -42,7 +45,7 @@ class Edit(NamedTuple):
             return self.sentences
         pairs = zip(self.change.origins, self.sentences, strict=True)
         return [
-            text if origin == FOREIGN else self.story.sentences[origin] for origin, text in pairs
+            text if origin == FOREIGN else self.original.sentences[origin] for origin, text in pairs
         ]
 
     def tokens(self, tokenise: Callable[[str], list[str]]) -> list[list[str]]:
@@ -53,59 +56,75 @@ class Edit(NamedTuple):
             if texts and texts[place] is not None:
                 known = tokens[place] if tokens else None
             else:
-                known = self.story.tokens[origin] if self.story.tokens else None
+                known = self.original.tokens[origin] if self.original.tokens else None
             found.append(known or tokenise(text))
         return found
+
+    def document(self, id: str, tokenise: Callable[[str], list[str]] | None = None) -> Document:
+        """Return the text as a system is given it: without its references."""
+        tokens = self.tokens(tokenise) if tokenise else None
+        return Document(id, self.sentences, tokens=tokens, language=self.original.language)
 
     @property
     def id(self) -> str:
         """It ends in a hash of the text, so that no other edit's summary can pass for its own."""
         if self.probe == UNEDITED:
-            return self.story.id
+            return self.original.id
         of_text = stable_hash(*self.sentences) % 16**6
-        return f"{self.story.id}#{self.probe}#{self.draw}#{of_text:06x}"
+        return f"{self.original.id}#{self.probe}#{self.draw}#{of_text:06x}"
 
 
 @dataclass(frozen=True)
-class Drawing:
-    """What a probe may use beside its story."""
+class ProbeContext:
+    """What a probe may use beside its document."""
 
-    rng: random.Random  # it follows from the seed, the probe and the story's text alone
+    rng: random.Random  # it follows from the seed, the probe and the document's text alone
     draws: int
     pool: Sequence[Document]  # the whole split, so that a larger sample keeps a smaller one's edits
-    place: int  # the story's, in the pool
+    place: int  # the document's, in the pool
 
 
 class Probe(NamedTuple):
     name: str
-    function: Callable[[Document, Drawing], Iterable[Change]]  # it may decline, and yield nothing
+    function: Callable[
+        [Document, ProbeContext], Iterable[Change]
+    ]  # it may decline, and yield nothing
     fewest_sentences: int = 1
 
 
 def make_edits(
-    stories: Sequence[Document],
+    documents: Sequence[Document],
     probes: Sequence[Probe],
     draws: int,
     seed: int,
-    documents: int | None = None,
+    sample: int | None = None,
 ) -> list[Edit]:
-    """Return each story of a sample of `documents` as it is, followed by its edits."""
+    """Return each document of a `sample` of that size as it is, followed by its edits."""
     edits = []
-    for place in _sample(stories, documents, seed):
-        story = stories[place]
-        edits.append(Edit(story, UNEDITED, 0, Change(list(range(len(story.sentences))))))
-        of_text = stable_hash(seed, *story.sentences)
+    for place in _sample(documents, sample, seed):
+        document = documents[place]
+        edits.append(Edit(document, UNEDITED, 0, Change(list(range(len(document.sentences))))))
+        of_text = stable_hash(seed, *document.sentences)
         for probe in probes:
-            if len(story.sentences) >= probe.fewest_sentences:
+            if len(document.sentences) >= probe.fewest_sentences:
                 rng = random.Random(stable_hash(of_text, probe.name))
-                changes = enumerate(probe.function(story, Drawing(rng, draws, stories, place)))
-                edits += (Edit(story, probe.name, draw, change) for draw, change in changes)
+                changes = enumerate(
+                    probe.function(document, ProbeContext(rng, draws, documents, place))
+                )
+                edits += (Edit(document, probe.name, draw, change) for draw, change in changes)
     return edits
 
 
-def _sample(stories: Sequence[Document], count: int | None, seed: int) -> Sequence[int]:
+def export_edits(path: Path, edits: Iterable[Edit]) -> None:
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8") as file:
+        for edit in edits:
+            row = {"id": edit.id, "text": " ".join(edit.sentences), "sentences": edit.sentences}
+            file.write(json.dumps(row, ensure_ascii=False) + "\n")
+
+
+def _sample(documents: Sequence[Document], count: int | None, seed: int) -> Sequence[int]:
     """A larger sample holds a smaller one, so its stored answers serve again."""
-    if not count or count >= len(stories):
-        return range(len(stories))
-    ranked = sorted(range(len(stories)), key=lambda n: stable_hash(seed, *stories[n].sentences))
+    if not count or count >= len(documents):
+        return range(len(documents))
+    ranked = sorted(range(len(documents)), key=lambda n: stable_hash(seed, *documents[n].sentences))
     return sorted(ranked[:count])

@@ -1,4 +1,4 @@
-"""Further metrics of the summaries in a system's cases, and the stage `probe_metric`."""
+"""Optional metrics of the summaries in a system's cases, and the stage `probe_metric`."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from extsum.io.storage import Output, read_language, read_table, write_table
+from extsum.corpora.documents import read_documents
+from extsum.io.storage import Output, read_table, write_table
 from extsum.metrics.interface import MetricInput
 from extsum.metrics.optional import AppliedMetric
 from extsum.metrics.optional_jobs import noting_signatures, opened, values_schema
@@ -28,34 +29,33 @@ def add_values(cases: Sequence[Case], column: str, values: Iterable[float | None
 
 
 def values_of(
-    metric: AppliedMetric, cases: Sequence[Case], stories: Mapping[str, Document]
+    metric: AppliedMetric, cases: Sequence[Case], documents: Mapping[str, Document]
 ) -> np.ndarray:
     """The source is the document as it is, whatever the edit. A case without an answer has NaN."""
     answered = [row for row, case in enumerate(cases) if case["used"] is not None]
     table = np.full((len(cases), len(metric.columns)), np.nan)
     table[answered] = metric.values(
-        [_summarised(cases[row], stories[cases[row]["id"]]) for row in answered]
+        [_summarised(cases[row], documents[cases[row]["id"]]) for row in answered]
     )
     return table
 
 
-def _summarised(case: Case, story: Document) -> MetricInput:
+def _summarised(case: Case, document: Document) -> MetricInput:
     if case.get("answer") is None:
-        sources = Edit(story, "", 0, Change(case["origins"], case["texts"])).sources
+        sources = Edit(document, "", 0, Change(case["origins"], case["texts"])).sources
         summary = [sources[place] for place in case["used"]]
     else:
-        summary = summary_sentences(case["answer"], story.language)
-    return MetricInput(story.id, summary, story.references, story.sentences)
+        summary = summary_sentences(case["answer"], document.language)
+    return MetricInput(document.id, summary, document.references, document.sentences)
 
 
 def probe_metric(*, cases: Path, sentences: Path, values: Output, **metric: Any) -> None:
     """Write a row for each case."""
-    language = read_language(sentences)
-    rows = read_table(sentences, ["id", "sentences", "references"]).to_pylist()
-    stories = {row["id"]: Document(**row, language=language) for row in rows}
+    blocks = read_documents([sentences], extras=["references"])
+    documents = {document.id: document for block in blocks for document in block.documents}
     answers = read_table(cases, ["id", "origins", "texts", "answer", "used"]).to_pylist()
     with opened(**metric) as applied:
-        schema, table = values_schema(applied), values_of(applied, answers, stories)
+        schema, table = values_schema(applied), values_of(applied, answers, documents)
     write_table(
         noting_signatures(values, applied), schema, dict(zip(schema.names, table.T, strict=True))
     )

@@ -31,7 +31,7 @@ def stock_sentences(summaries: Iterable[tuple[Edit, Sequence[str]]]) -> set[str]
     """Return the sentences that were written for several documents, which do not hold them."""
     documents: dict[str, dict[int, Edit]] = defaultdict(dict)
     for edit, summary in summaries:
-        text = hash(tuple(edit.story.sentences)) if summary else 0  # copies count once
+        text = hash(tuple(edit.original.sentences)) if summary else 0  # copies count once
         for sentence in summary:
             documents[sentence][text] = edit
     return {
@@ -44,7 +44,7 @@ def stock_sentences(summaries: Iterable[tuple[Edit, Sequence[str]]]) -> set[str]
 
 def without_stock(summary: Sequence[str], stock: Container[str], edit: Edit) -> list[str]:
     """A document that holds such a sentence itself may well be summarised by it."""
-    return [one for one in summary if one not in stock or _is_its_own(one, edit)]
+    return [text for text in summary if text not in stock or _is_its_own(text, edit)]
 
 
 def _is_its_own(sentence: str, edit: Edit) -> bool:

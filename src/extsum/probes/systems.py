@@ -1,62 +1,83 @@
-"""What a probe asks of a summariser."""
+"""Putting edited documents to a system, whether it picks sentences or writes."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from itertools import accumulate, groupby
-from typing import NamedTuple
+from itertools import compress, groupby
 
 import numpy as np
 
-from extsum.errors import InputError
+from extsum.families.systems import NO_FOLDS, Picker, Question, Reply, Writer
 from extsum.io.hashing import stable_hash
-from extsum.probes.edits import Edit
-from extsum.text.languages.words import count_words
+from extsum.io.progress import Progress
+from extsum.probes.edits import REPEAT, UNEDITED, Edit
+from extsum.text.document import Document
 from extsum.text.picking import pick
 from extsum.text.selection import Ranking, Selector
 
-CUT_OFF = "cut off"  # the one kind of trouble that leaves something to score
+SAMPLED_EDITS = 200  # whose text tells whether the documents are tokenised
+TRIAL_REPEATS = 20  # documents that are asked twice, to find out whether a system samples
 
 
-class Reply(NamedTuple):
-    # Sentence numbers, a summary as a string or as sentences, or None if there is no answer.
-    answer: list[int] | list[str] | str | None
-    trouble: str = ""
-    seen: int | None = None  # how many of the first sentences it was given, if not all
-    tied: bool = False  # equal scores competed for the summary's last place
-
-
-class ProbedSystem(ABC):
-    seeds: Sequence[int | None] = (None,)
-    samples: bool | None = False  # it may answer the same text differently; None if unknown
-    has_failed = False  # another attempt may get answers that this one did not
-    language: str | None = None  # the only one that it can read, if that is known
-
-    def check_reads(self, language: str) -> None:
-        if self.language not in (None, language):
-            raise InputError(
-                f"the run was trained with the language {self.language}, and the documents have "
-                f"{language}"
-            )
-
-    def answerable(self, edits: Sequence[Edit]) -> list[Edit]:
+def edits_to_ask(system: Picker | Writer, edits: Sequence[Edit]) -> list[Edit]:
+    """Return those that it can answer. A system that samples gets each document once more."""
+    if isinstance(system, Picker):
         return list(edits)
+    edits = list(compress(edits, system.can_answer(_questions(edits))))
+    unedited = [edit for edit in edits if edit.probe == UNEDITED]
+    repeats = [edit._replace(probe=REPEAT) for edit in unedited]
+    if system.samples is None:
+        count = min(TRIAL_REPEATS, len(unedited))
+        replies = system.replies(_questions([*unedited[:count], *repeats[:count]]))
+        pairs = zip(replies[:count], replies[count:], strict=True)
+        system.samples = any(a.answer != b.answer for a, b in pairs if a.answer and b.answer)
+    return edits + repeats if system.samples else edits
 
-    @abstractmethod
-    def replies(self, edits: Sequence[Edit]) -> list[list[Reply]]:
-        """Return a reply to each edit, for each seed."""
+
+def ask(system: Picker | Writer, edits: Sequence[Edit]) -> dict[int | None, list[Reply]]:
+    """Return a reply to each edit, by seed.
+
+    Under folds, a document goes to the rankers of the fold that tests it, which never saw it.
+    """
+    if isinstance(system, Writer):
+        return {None: system.replies(_questions(edits))}
+    system.check_reads(edits[0].original.language)
+    seeds = next(iter(system.rankers.values()))
+    replies = {seed: [Reply(None)] * len(edits) for seed in seeds}
+    progress = Progress("summaries", len(edits) * len(seeds))
+    for fold, rankers in system.rankers.items():
+        own = {n: edit for n, edit in enumerate(edits) if fold in (NO_FOLDS, edit.original.fold)}
+        if not own:
+            continue
+        reads_tokens = any(ranker.reads_tokens for ranker in rankers.values())
+        documents = _documents(system, list(own.values()), reads_tokens)
+        for seed, ranker in rankers.items():
+            for (place, edit), ranking in zip(own.items(), ranker.rank(documents), strict=True):
+                replies[seed][place] = select(system.selector, ranking, edit)
+                progress.advance()
+    return replies
 
 
-def sentences_within(edit: Edit, max_words: int | None) -> int:
-    """Return how many of the first sentences fit an input limit."""
-    if not max_words:
-        return len(edit.change.origins)
-    words = accumulate(count_words(one, edit.story.language) for one in edit.sentences)
-    return max(1, sum(total <= max_words for total in words))
+def _questions(edits: Sequence[Edit]) -> list[Question]:
+    return [
+        Question(
+            edit.id, edit.document(edit.original.id), edit.probe, edit.draw, edit.probe == REPEAT
+        )
+        for edit in edits
+    ]
+
+
+def _documents(system: Picker, edits: Sequence[Edit], reads_tokens: bool) -> list[Document]:
+    """Each edit has its own id, or a random system would draw alike, and seem to follow slots."""
+    sample = (sentence for edit in edits[:SAMPLED_EDITS] for sentence in edit.original.sentences)
+    tokenise = system.tokeniser(" ".join(sample)) if system.tokeniser and reads_tokens else None
+    return [
+        edit.document(edit.original.id + (edit.probe and f"#{edit.probe}#{edit.draw}"), tokenise)
+        for edit in edits
+    ]
 
 
 def select(selector: Selector, ranking: Ranking, edit: Edit) -> Reply:
     """A hash of the sentences breaks a tie at the summary's end, as their order is position."""
-    sentences, scores, language = edit.sources, ranking.scores, edit.story.language
+    sentences, scores, language = edit.sources, ranking.scores, edit.original.language
     picks = pick(selector, ranking, sentences, language)
     seen = len(scores) - ranking.hidden
     if not picks or np.count_nonzero(scores == scores[picks[-1]]) == 1:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from extsum.probes.edits import Change, Drawing
+from extsum.probes.edits import Change, ProbeContext
 from extsum.text.document import Document
 from extsum.text.languages.table import LANGUAGES
 from extsum.text.languages.words import joined
@@ -23,28 +23,32 @@ def _words(sentence: str, language: str) -> list[str]:
     return tokens_by_rule(sentence, language) if LANGUAGES[language].segmenter else sentence.split()
 
 
-def scramble(story: Document, drawing: Drawing) -> Iterator[Change]:
-    tokens = story.tokens or [_words(sentence, story.language) for sentence in story.sentences]
-    for _ in range(drawing.draws):
+def scramble(document: Document, context: ProbeContext) -> Iterator[Change]:
+    tokens = document.tokens or [
+        _words(sentence, document.language) for sentence in document.sentences
+    ]
+    for _ in range(context.draws):
         change = _with_tokens(
-            [drawing.rng.sample(words, len(words)) for words in tokens], story.language
+            [context.rng.sample(words, len(words)) for words in tokens], document.language
         )
-        yield change if story.tokens else change._replace(tokens=None)
+        yield change if document.tokens else change._replace(tokens=None)
 
 
 class Masker:
-    """Makes the probes that mask a class of words. They share each story's tags."""
+    """Makes the probes that mask a class of words. They share each document's tags."""
 
     def __init__(self, splitter: Path) -> None:
         self._nlp = load_tagger(splitter)
         self._tags = lru_cache(maxsize=1)(self._tagged)
 
-    def probe(self, masked: Collection[str]) -> Callable[[Document, Drawing], Iterator[Change]]:
-        def mask(story: Document, drawing: Drawing) -> Iterator[Change]:
-            tokens = story.tokens or list(map(self._tokens, story.sentences))
+    def probe(
+        self, masked: Collection[str]
+    ) -> Callable[[Document, ProbeContext], Iterator[Change]]:
+        def mask(document: Document, context: ProbeContext) -> Iterator[Change]:
+            tokens = document.tokens or list(map(self._tokens, document.sentences))
             tags = iter(self._tags(tuple(map(tuple, tokens))))
             hidden = [[MASK if next(tags) in masked else w for w in s] for s in tokens]
-            yield _with_tokens(hidden, story.language)
+            yield _with_tokens(hidden, document.language)
 
         return mask
 

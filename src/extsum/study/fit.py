@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from extsum.nn.training.task import Task
 from extsum.study.labelling import Labelling
 from extsum.study.view import View
 
@@ -18,10 +19,10 @@ class Recipe:
     family: str
     view: View
     labelling: Labelling
+    task: Task
     # Each holds just the settings that this model reads, so that no other retrains it.
-    model: Mapping[str, Any] = field(hash=False)
-    training: Mapping[str, Any] = field(hash=False)
-    task: Mapping[str, Any] = field(hash=False)  # the budget and the score that choose its epoch
+    model: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    training: Mapping[str, Any] = field(default_factory=dict, hash=False)
     plugins: Mapping[str, str] = field(default_factory=dict, hash=False)  # users' files, by role
     loss_file: str = ""  # the user's, which only training needs
     starts_from: str = ""  # a pretrained model: its name on the hub, or its folder

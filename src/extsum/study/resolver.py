@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import count, islice
 
 from extsum.config.corpus import Corpus
 from extsum.config.defaults import Layer
 from extsum.config.loading import corpus_layer, merge, validate
 from extsum.config.schema import Config
-from extsum.engine.sources import plain_path
 from extsum.errors import InputError
 from extsum.io.splits import TRAIN_AND_VALID
 from extsum.metrics.protocols import PROTOCOLS, Budget
+from extsum.nn.training.task import Task
 from extsum.study.evaluation import Evaluation, Metrics, Selection
 from extsum.study.family import TrainedFamily, families
 from extsum.study.fit import TUNING_SEEDS, Recipe
@@ -162,26 +162,17 @@ class Resolver:
         with _blaming_oracle(system, corpus):
             labelling = family.labelling(system, settings)
         self.labellings[labelling.name] = labelling
-        model = family.model(system, settings, self.config)
-        model["ablated_tags"] = list(view.ablation.tags) if view.ablation else []
-        described_task = {
-            "budget": asdict(budget),
-            "sentence_limit": settings.sentence_limit or 0,
-            "labels": labelling.name,
-            "validation": protocol.validation_objective(budget)._asdict(),
-            "drop_stopwords": protocol.drop_stopwords,
-            "shuffled": view.shuffled,
-            "train_size": view.size,
-        }
-        training, plugins = family.training(system, settings), family.plugins(system, self.config)
-        recipe = Recipe(
-            name, family.name, view, labelling, model, training, described_task, plugins
+        trained_for = Task(
+            budget,
+            protocol.validation_objective(budget),
+            protocol.drop_stopwords,
+            settings.sentence_limit or 0,
+            labelling.name,
+            view.shuffled,
+            view.size,
         )
-        recipe = replace(recipe, starts_from=family.starts_from(settings))
-        if loss := family.users_loss(system, settings, self.config):
-            # Its name in the config must retrain nothing.
-            training = training | {"loss": loss.name, "loss_options": loss.options}
-            recipe = replace(recipe, training=training, loss_file=plain_path(loss.file))
+        recipe = Recipe(name, family.name, view, labelling, trained_for)
+        recipe = family.describe(recipe, system, settings, self.config)
         self.recipe_settings[corpus, name] = settings
         return self.recipes.setdefault((corpus, name), recipe)
 

@@ -103,7 +103,7 @@ def _settings_of(study: Study, evaluation: Evaluation) -> Iterator[tuple[str, An
         yield family.input_setting, getattr(settings, family.input_setting)
     if recipe.starts_from:
         yield "starts from", recipe.starts_from
-    described = {"model": recipe.model, "training": recipe.training, "task": recipe.task}
+    described = {"model": recipe.model, "training": recipe.training, "task": recipe.task.stored()}
     read = {name.rpartition(".")[2] for name, _ in _flattened(described)}
     for name, value in _flattened(settings.model_dump(include={*family.sections} - {"oracle"})):
         if name.rpartition(".")[2] in read:

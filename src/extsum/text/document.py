@@ -26,3 +26,4 @@ class Document:
     unit: int = 0  # the same for copies of one text
     suspect: str | None = None  # why it may flatter a score
     fold: int | None = None  # the one that tests it, under cross-validation
+    number: int | None = None  # its place in its split, and in the files prepared of that

@@ -11,7 +11,7 @@ from extsum.text.selection import Ranking, Selector
 def pick(
     selector: Selector, ranking: Ranking, sentences: Sequence[str], language: str
 ) -> list[int]:
-    lengths = [count_words(one, language) for one in sentences] if selector.words else []
+    lengths = [count_words(text, language) for text in sentences] if selector.words else []
     if selector.blocking and LANGUAGES[language].segmenter:  # three characters are too few
         sentences = [" ".join(tokens_of(sentence, language)) for sentence in sentences]
     return selector.select(ranking, lengths, sentences)

@@ -1,9 +1,9 @@
-"""Untrained systems: each scores a document's sentences, given its id, a seed and its language."""
+"""Untrained systems. Each is a `Ranker`."""
 
 BASELINES = {
-    "lead": "extsum.families.baselines.lead:lead",
-    "random": "extsum.families.baselines.chance:chance",
-    "textrank": "extsum.families.baselines.textrank:textrank",
+    "lead": "extsum.families.baselines.lead:Lead",
+    "random": "extsum.families.baselines.chance:Chance",
+    "textrank": "extsum.families.baselines.textrank:TextRank",
 }
 ABOUT = {
     "lead": "takes a document's opening sentences",

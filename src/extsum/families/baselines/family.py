@@ -11,7 +11,7 @@ from extsum.study.evaluation import Evaluation
 from extsum.study.family import Family, selection_settings
 from extsum.study.system import Kind, System
 
-PROBED = "extsum.families.baselines.probed:ProbedBaseline"
+PROBED = "extsum.families.systems:open_untrained"
 
 
 class Baselines(Family):
@@ -33,8 +33,7 @@ class Baselines(Family):
     def prediction(self, evaluation: Evaluation, config: Config) -> Work:
         method = evaluation.system.method
         return Work(
-            settings=selection_settings(evaluation) | {"method": method},
-            function="extsum.families.baselines.predict:predict_baseline",
+            settings=selection_settings(evaluation) | {"classes": [BASELINES[method]]},
             code=(BASELINES[method],),
             libraries=LIBRARIES.get(method, ()),
         )
@@ -47,7 +46,7 @@ class Baselines(Family):
             return None
         seeds = [options["seed"]] if system in SEEDED else []
         selector = options.pop("selector", {"sentences": 3})
-        return PROBED, {"method": system, "selector": selector, "seeds": seeds}
+        return PROBED, {"classes": [BASELINES[system]], "selector": selector, "seeds": seeds}
 
 
 FAMILY = Baselines

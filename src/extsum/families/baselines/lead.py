@@ -1,9 +1,11 @@
 """The opening sentences."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from extsum.families.ranker import Ranker
+from extsum.text.document import Document
 
-def lead(sentences: Sequence[str], name: str, seed: int | None, language: str) -> np.ndarray:
-    return 1 / np.arange(1, len(sentences) + 1)
+
+class Lead(Ranker):
+    def scores(self, document: Document) -> np.ndarray:
+        return 1 / np.arange(1, len(document.sentences) + 1)

@@ -5,14 +5,15 @@ matrix of it is stored: of the sentences that hold a word, all of one length cou
 are added up first. Memory then grows with the text, and not with its pairs of sentences.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from extsum.families.ranker import Ranker
 from extsum.io.arrays import offsets
 from extsum.jit import kernel
 from extsum.metrics.encoding import encode
+from extsum.text.document import Document
 
 DAMPING = 0.85
 ITERATIONS = 100  # the error shrinks by the damping factor in each
@@ -28,10 +29,12 @@ class Holders(NamedTuple):
     word_bounds: np.ndarray  # where each word's groups begin
 
 
-def textrank(sentences: Sequence[str], name: str, seed: int | None, language: str) -> np.ndarray:
-    text = encode([sentences], [[]], stem=True, drop_stopwords=True, language=language)
-    scores = _iterate(_holders(text.tokens, np.diff(text.line_bounds)), len(sentences))
-    return scores.round(6)  # so that equal sentences tie exactly
+class TextRank(Ranker):
+    def scores(self, document: Document) -> np.ndarray:
+        sentences, language = document.sentences, document.language
+        text = encode([sentences], [[]], stem=True, drop_stopwords=True, language=language)
+        scores = _iterate(_holders(text.tokens, np.diff(text.line_bounds)), len(sentences))
+        return scores.round(6)  # so that equal sentences tie exactly
 
 
 def _holders(tokens: np.ndarray, lengths: np.ndarray) -> Holders:

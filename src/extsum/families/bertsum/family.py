@@ -12,10 +12,10 @@ from extsum.engine.work import Cost
 from extsum.errors import InputError
 from extsum.families.bertsum.settings import FinetuneSection
 from extsum.families.bertsum.stages import DESCRIPTION, PIECES, TRANSFORMER, label_of
+from extsum.families.networks.family import NetworkFamily
 from extsum.study import artifacts
 from extsum.study.artifacts import ALL_WORDS
 from extsum.study.evaluation import Evaluation
-from extsum.study.family import TrainedFamily
 from extsum.study.fit import Recipe
 from extsum.study.system import Kind, System
 from extsum.study.view import View
@@ -40,12 +40,13 @@ SCHEDULE = {"learning_rate", "warm_up", "decay"}
 MINUTES_PER_MB = 12  # of an epoch with BERT-base on one core, for each MB of pieces
 
 
-class BertSumFamily(TrainedFamily):
-    sections = (*TrainedFamily.sections, "finetune")
+class BertSumFamily(NetworkFamily):
+    sections = (*NetworkFamily.sections, "finetune")
+    document_files = (PIECES,)
     learner = "extsum.families.bertsum.learner:BertSumLearner"
     text_reader = "extsum.families.bertsum.reader:PieceReader"
     input_setting = ""  # a run has its own tokeniser
-    libraries = ("tokenizers", "transformers")
+    libraries = (*NetworkFamily.libraries, "tokenizers", "transformers")
     is_large = True
 
     def systems(self, config: Config) -> Iterator[System]:

@@ -19,8 +19,8 @@ from extsum.io.storage import read_metadata
 from extsum.nn.network import Batch, Network
 from extsum.nn.ragged import Ragged
 from extsum.nn.training.adam import Adam
-from extsum.nn.training.data import Documents, map_corpus
-from extsum.nn.training.learner import Learner, Lesson, Loss, ModelInput, Optimiser, Schedule
+from extsum.nn.training.data import DocumentArrays, map_corpus
+from extsum.nn.training.learner import Learner, Loss, LossInputs, ModelInput, Optimiser, Schedule
 from extsum.nn.training.runs import TrainedWeights, read_weights
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ class BertSumLearner(Learner):
         words: list[str] | None = None,
         train_size: int = 0,
     ) -> ModelInput:
-        documents = Documents(map_corpus(files["pieces"], files["variants"]), None, device)
+        documents = DocumentArrays(map_corpus(files["pieces"], files["variants"]), None, device)
         return ModelInput(documents, sizes=read_metadata(files["pieces"])["sizes"])
 
     def start(self, files: Mapping[str, Any], given: ModelInput) -> BertSum:
@@ -61,15 +61,15 @@ class BertSumLearner(Learner):
         network.load_state_dict(run.weights, assign=True)
         return network.eval()
 
-    def loss(self, lesson: Lesson) -> Loss:
-        documents, indices = lesson.documents, lesson.indices
-        y = read_labels(lesson.files["labels"], documents, indices)
-        visible = Ragged(documents.visible(indices, lesson.sentence_limit))
+    def loss(self, inputs: LossInputs) -> Loss:
+        documents, indices = inputs.documents, inputs.indices
+        y = read_labels(inputs.files["labels"], documents, indices)
+        visible = Ragged(documents.visible(indices, inputs.sentence_limit))
         rows = spans(documents.bounds[indices], visible.lengths)
-        windowing = windowing_of(self.model, read_metadata(lesson.files["description"]))
+        windowing = windowing_of(self.model, read_metadata(inputs.files["description"]))
         _report_unread(windowing, documents.sentence_tokens[rows], visible, y[rows])
         weights = WeightedLikelihood(
-            y, len(rows), lesson.training["class_weights"], documents.device
+            y, len(rows), inputs.training["class_weights"], documents.device
         )
         return SummedCrossEntropy(y, weights.omega)
 

@@ -5,17 +5,17 @@ import torch
 
 from extsum.families.bertsum.network import description_in
 from extsum.families.bertsum.pieces import PieceSplitter
-from extsum.nn.run_inputs import Places, language_in
-from extsum.nn.training.data import Documents, one_document
+from extsum.families.saved_run import SavedRun
+from extsum.nn.training.data import DocumentArrays, one_document
 from extsum.nn.training.learner import ModelInput
-from extsum.nn.training.runs import TrainedRun
+from extsum.nn.training.runs import TrainedWeights
 
 
 class PieceReader:
-    def __init__(self, run: TrainedRun, places: Places, device: torch.device) -> None:
-        self.splitter = PieceSplitter(description_in(run.weights), language_in(run.settings))
+    def __init__(self, run: SavedRun, weights: TrainedWeights, device: torch.device) -> None:
+        self.splitter = PieceSplitter(description_in(weights.weights), run.language)
         self.device = device
 
     def __call__(self, sentences: list[list[str]], ablated: np.ndarray) -> ModelInput:
         arrays = one_document(sentences) | self.splitter.arrays(sentences, ablated)
-        return ModelInput(Documents(arrays, None, self.device))
+        return ModelInput(DocumentArrays(arrays, None, self.device))

@@ -12,8 +12,8 @@ from extsum.families.kedzie import SIMPLEST, TITLES
 from extsum.families.kedzie.costs import model_cost
 from extsum.families.kedzie.encoders import ENCODERS
 from extsum.families.kedzie.extractors import EXTRACTORS, IGNORE_LABELS
+from extsum.families.networks.family import NetworkFamily, embedding_settings
 from extsum.study.catalogue import refuse_collisions
-from extsum.study.family import TrainedFamily, embedding_settings
 from extsum.study.fit import Recipe
 from extsum.study.system import Component, Kind, System
 
@@ -23,7 +23,7 @@ TABLES: dict[str, Mapping[str, tuple[str, tuple[str, ...]]]] = {
 }
 
 
-class Kedzie(TrainedFamily):
+class Kedzie(NetworkFamily):
     learner = "extsum.families.kedzie.learner:TaggerLearner"
 
     def systems(self, config: Config) -> Iterator[System]:
@@ -62,13 +62,9 @@ class Kedzie(TrainedFamily):
             )
         return config.losses[name]
 
-    def code(self, recipe: Recipe) -> tuple[str, ...]:
-        parts = (table.get(recipe.model[role]["name"]) for role, table in TABLES.items())
-        return (*super().code(recipe), *(part[0] for part in parts if part))
-
-    def any_code(self) -> tuple[str, ...]:
-        parts = (part[0] for table in TABLES.values() for part in table.values())
-        return (*super().any_code(), *parts)
+    def code(self, model: Mapping[str, Any]) -> tuple[str, ...]:
+        parts = (table.get(model[role]["name"]) for role, table in TABLES.items())
+        return tuple(part[0] for part in parts if part)
 
     def plugins(self, system: System, config: Config) -> dict[str, str]:
         return {

@@ -19,7 +19,7 @@ from extsum.families.kedzie.loss import (
 from extsum.families.kedzie.network import Tagger
 from extsum.io.plugins import load_plugin
 from extsum.nn.embedding import Embedding
-from extsum.nn.training.learner import Lesson, Loss, WordLearner
+from extsum.nn.training.learner import Loss, LossInputs, WordLearner
 
 
 class TaggerLearner(WordLearner):
@@ -33,14 +33,14 @@ class TaggerLearner(WordLearner):
     def encoder(self, embedding: Embedding) -> nn.Module:
         return self._part("encoder", ENCODERS, embedding.size)
 
-    def loss(self, lesson: Lesson) -> Loss:
-        training, documents = lesson.training, lesson.documents
-        y = read_labels(lesson.files["labels"], documents, lesson.indices)
+    def loss(self, inputs: LossInputs) -> Loss:
+        training, documents = inputs.training, inputs.documents
+        y = read_labels(inputs.files["labels"], documents, inputs.indices)
         criterion: Criterion
-        if lesson.loss_file:
-            criterion = UsersCriterion(lesson.loss_file, training["loss"], training["loss_options"])
+        if inputs.loss_file:
+            criterion = UsersCriterion(inputs.loss_file, training["loss"], training["loss_options"])
         else:
-            sentences = int(documents.visible(lesson.indices, lesson.sentence_limit).sum())
+            sentences = int(documents.visible(inputs.indices, inputs.sentence_limit).sum())
             criterion = WeightedLikelihood(
                 y, sentences, training["class_weights"], documents.device
             )

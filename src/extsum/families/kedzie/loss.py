@@ -18,13 +18,13 @@ from extsum.io.plugins import function_in
 from extsum.io.storage import read_blocks
 from extsum.nn.network import Batch
 from extsum.nn.ragged import Ragged
-from extsum.nn.training.data import Documents
+from extsum.nn.training.data import DocumentArrays
 
 # Of the logits and labels, with a row for each sentence, and of the documents that those form.
 Criterion = Callable[[Tensor, Tensor, Ragged], Tensor]
 
 
-def read_labels(labels: Path, documents: Documents, indices: np.ndarray) -> np.ndarray:
+def read_labels(labels: Path, documents: DocumentArrays, indices: np.ndarray) -> np.ndarray:
     """Return y for every sentence: 1 if the oracle picked it, in the documents `indices`."""
     y = np.zeros(documents.bounds[-1], np.float32)
     for block in read_blocks([labels], ["index", "picks"]):

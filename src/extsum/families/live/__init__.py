@@ -16,5 +16,5 @@ KINDS = {
     ),
     "run": ("extsum.families.saved:open_run", ("code",)),
 }
-LIBRARIES = {"huggingface": ("torch", "transformers"), "endpoint": ("openai",), "run": ("torch",)}
+LIBRARIES = {"huggingface": ("torch", "transformers"), "endpoint": ("openai",)}
 CHAT_PROMPT = "Summarise this text in three sentences.\n\n{text}"

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from extsum.errors import InputError
 from extsum.families.live.store import AnswerStore
+from extsum.families.systems import Question, Reply, Writer, sentences_within
 from extsum.io.progress import Progress
 from extsum.io.sealed import digest
-from extsum.probes.edits import REPEAT, UNEDITED, Edit
-from extsum.probes.systems import ProbedSystem, Reply, sentences_within
+from extsum.text.document import Document
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Wanted(NamedTuple):
     document: str  # its id
 
 
-class LiveSystem(ProbedSystem):
+class LiveSystem(Writer):
     def __init__(
         self, identity: Any, store: str | Path | None, max_calls: int | None, max_words: int | None
     ) -> None:
@@ -58,28 +58,28 @@ class LiveSystem(ProbedSystem):
         """Return the error for a system that answers nothing."""
         return InputError(message)
 
-    def fitting(self, edit: Edit) -> int:
+    def sentences_seen(self, document: Document) -> int:
         """Return how many of the first sentences fit its input."""
-        return sentences_within(edit, self._max_words)
+        return sentences_within(document, self._max_words)
 
-    def replies(self, edits: Sequence[Edit]) -> list[list[Reply]]:
+    def replies(self, questions: Sequence[Question]) -> list[Reply]:
         keys, seen, wanted = [], [], dict[str, Wanted]()
-        for edit in edits:
-            seen.append(self.fitting(edit))
-            request = self.request(edit.sentences[: seen[-1]])
-            keys.append(digest([request, self._turn(edit)]))
-            wanted.setdefault(keys[-1], Wanted(request, edit.story.id))
+        for question in questions:
+            seen.append(self.sentences_seen(document := question.document))
+            request = self.request(document.sentences[: seen[-1]])
+            keys.append(digest([request, self._turn(question)]))
+            wanted.setdefault(keys[-1], Wanted(request, document.id))
         self._ask(wanted)
         stored, replies = self._store.answers, []
         for key, count in zip(keys, seen, strict=True):
             outcome = Outcome(**stored[key]) if key in stored else self._failures[key]
             replies.append(Reply(outcome.answer, outcome.trouble, count))
-        return [replies]
+        return replies
 
-    def _turn(self, edit: Edit) -> str:
+    def _turn(self, question: Question) -> str:
         """Two edits may give one text. Sharing a sampled answer would make it look steady."""
-        is_apart = edit.probe == REPEAT or (self.samples and edit.probe != UNEDITED)
-        return f"{edit.probe}#{edit.draw}" if is_apart else ""
+        is_apart = question.is_repeat or (self.samples and question.probe)
+        return f"{question.probe}#{question.draw}" if is_apart else ""
 
     def _ask(self, wanted: Mapping[str, Wanted]) -> None:
         with self._store.opened() as keep:

@@ -12,7 +12,7 @@ import openai
 from extsum.errors import InputError
 from extsum.families.live import CHAT_PROMPT
 from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
-from extsum.probes.systems import CUT_OFF
+from extsum.families.systems import CUT_OFF
 
 # No other document would fare better.
 FATAL = (openai.AuthenticationError, openai.NotFoundError)

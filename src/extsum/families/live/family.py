@@ -1,10 +1,10 @@
 """Live systems, as a study plans them and as `--system` names them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from extsum.config.loading import validate
 from extsum.config.schema import Config, EndpointSection, SystemSection
@@ -13,10 +13,15 @@ from extsum.engine.sources import Source, expand, one_file
 from extsum.engine.work import Cost, Work, on_device
 from extsum.errors import InputError
 from extsum.families.live import KINDS, LIBRARIES
+from extsum.families.networks.family import NetworkFamily
+from extsum.families.ranker_family import family_named
 from extsum.study import artifacts
 from extsum.study.evaluation import Evaluation
-from extsum.study.family import Family, TrainedFamily, families, selection_settings
+from extsum.study.family import Family, selection_settings
 from extsum.study.system import Kind, System
+
+if TYPE_CHECKING:
+    from extsum.families.saved_run import SavedRun
 
 MODEL_MB = 6000
 RUN_COPIES = 4  # of a trained run's weights, which are read, built and then worked with
@@ -64,25 +69,14 @@ class Live(Family):
                 f"systems.{name}.run: there is no folder {section.run!r}, seen from {Path.cwd()}"
             )
 
-    def prediction(self, evaluation: Evaluation, config: Config) -> Work:
-        raise InputError(f"{evaluation.system.name} writes summaries, and scores no sentences")
-
     def summaries(self, evaluation: Evaluation, config: Config) -> File:
         return artifacts.SUMMARIES.of_evaluation(evaluation)
 
     def probing(self, evaluation: Evaluation, config: Config) -> Work:
         section = config.systems[evaluation.system.method]
         kind = _kind(section)
-        work = Work(function=KINDS[kind][0], libraries=LIBRARIES.get(kind, ()))
         if section.run:
-            files = (Source(paths=(file,), is_code=True) for file in section.code)
-            code = {str(number): file for number, file in enumerate(files)}
-            selector = selection_settings(evaluation)["selector"]
-            given = {"run": Source(paths=(section.run,)), "code": code}
-            trained = (one for one in families().values() if isinstance(one, TrainedFamily))
-            modules = tuple(module for family in trained for module in family.any_code())
-            work = replace(work, settings={"selector": selector}, sources=given, code=modules)
-            return on_device(replace(work, cost=_cost_of_run(section.run)), config, is_large=True)
+            return _probing_run(section.run, section.code, evaluation, config)
         values = section.model_dump(include=set(KINDS[kind][1]), exclude_none=True)
         sources = {}
         if section.function:
@@ -100,6 +94,7 @@ class Live(Family):
         if section.huggingface:
             advice = f"Lower `systems.{evaluation.system.method}.batch_size` or its `max_words`."
             cost = cost._replace(more_memory_mb=MODEL_MB, less_memory=advice)
+        work = Work(function=KINDS[kind][0], libraries=LIBRARIES.get(kind, ()))
         work = replace(
             work, settings=values, sources=sources, options=options, cost=cost, calls_service=True
         )
@@ -130,13 +125,32 @@ class Live(Family):
         if Path(text).is_dir():
             places = {role: Path(path) for role, path in taken(*PLACES).items()}
             code = {file: Path(file) for file in options.pop("code", ())}
-            return KINDS["run"][0], {"run": Path(text), "code": code, **places, **taken("selector")}
+            classes = family_named(_saved(Path(text)).family).on_text()
+            given = {"classes": classes, "run": Path(text), "code": code}
+            return KINDS["run"][0], given | places | taken("selector")
         return None
 
 
-def _cost_of_run(folder: str) -> Cost:
-    weights = (file for place in expand(folder) for file in Path(place).glob("*.safetensors"))
-    return Cost(more_memory_mb=RUN_COPIES * sum(file.stat().st_size for file in weights) / 1e6)
+def _saved(folder: Path) -> "SavedRun":
+    from extsum.families.saved_run import SavedRun  # planning needs pyarrow only for this
+
+    return SavedRun(folder)
+
+
+def _probing_run(run: str, code: Sequence[str], evaluation: Evaluation, config: Config) -> Work:
+    saved = _saved(expand(run)[0])
+    classes = (family := family_named(saved.family)).on_text()
+    size = sum(file.stat().st_size for file in saved.folder.glob("*.safetensors"))
+    files = {str(number): Source(paths=(file,), is_code=True) for number, file in enumerate(code)}
+    work = Work(
+        function=KINDS["run"][0],
+        settings={"classes": classes, "selector": selection_settings(evaluation)["selector"]},
+        sources={"run": Source(paths=(run,)), "code": files},
+        code=(*classes, *family.code(saved.settings["model"])),
+        libraries=family.libraries,
+        cost=Cost(more_memory_mb=RUN_COPIES * size / 1e6),
+    )
+    return on_device(work, config, is_large=True) if isinstance(family, NetworkFamily) else work
 
 
 def _kind(section: SystemSection) -> str:

@@ -10,8 +10,8 @@ from typing import Any
 
 from extsum.errors import InputError
 from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
+from extsum.families.systems import Question
 from extsum.io.plugins import function_hash, function_in
-from extsum.probes.edits import Edit
 
 
 class Function(LiveSystem):
@@ -37,11 +37,13 @@ class Function(LiveSystem):
             advice = "Its message may hold a key, so call it on one document yourself to see that."
         return InputError(f"{message}. {advice}")
 
-    def answerable(self, edits: Sequence[Edit]) -> list[Edit]:
+    def can_answer(self, questions: Sequence[Question]) -> list[bool]:
         """It is asked in two steps, so the cap is checked before the first."""
         if self._max_calls is not None:
-            self._check_cap(0, len({tuple(one.sentences[: self.fitting(one)]) for one in edits}))
-        return list(edits)
+            documents = (question.document for question in questions)
+            texts = {tuple(text.sentences[: self.sentences_seen(text)]) for text in documents}
+            self._check_cap(0, len(texts))
+        return super().can_answer(questions)
 
     def request(self, sentences: list[str]) -> list[str]:
         return sentences
@@ -57,7 +59,7 @@ class Function(LiveSystem):
             answers = list(self._function(given)) if self._batch else [self._function(given[0])]
         except Exception as error:  # whatever the user's code raises
             if len(documents) > 1:  # one document must not fail the others
-                return [outcome for one in documents for outcome in self._outcomes([one])]
+                return [outcome for text in documents for outcome in self._outcomes([text])]
             self._raised = error
             return [Outcome(None, _failure(error))]
         if len(answers) != len(documents):
@@ -65,7 +67,8 @@ class Function(LiveSystem):
                 f"the function gave {len(answers)} answers for {len(documents)} documents"
             )
         return [
-            Outcome(_plain(one, len(text))) for one, text in zip(answers, documents, strict=True)
+            Outcome(_plain(answer, len(text)))
+            for answer, text in zip(answers, documents, strict=True)
         ]
 
 

@@ -18,11 +18,11 @@ from transformers.utils import logging
 from extsum.errors import InputError
 from extsum.families.live import CHAT_PROMPT
 from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
+from extsum.families.systems import CUT_OFF
 from extsum.io.checksums import checksum
 from extsum.io.downloads.models import cached_first, load_tokenizer, revision_of
 from extsum.nn.training.hardware import keep_device
-from extsum.probes.edits import Edit
-from extsum.probes.systems import CUT_OFF
+from extsum.text.document import Document
 
 NEW_TOKENS = 256  # unless the model or the user says how long an answer may be
 NO_LIMIT = 10**6
@@ -72,14 +72,14 @@ class HuggingFace(LiveSystem):
             self._tokenizer.padding_side = "left"
             self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
 
-    def fitting(self, edit: Edit) -> int:
+    def sentences_seen(self, document: Document) -> int:
         """The end of a text is cut at a whole sentence, and the cut is counted."""
 
         def tokens(count: int) -> int:
-            text, _ = self.request(edit.sentences[:count])
+            text, _ = self.request(document.sentences[:count])
             return len(self._encoded([text], verbose=False)["input_ids"][0])
 
-        count = super().fitting(edit)
+        count = super().sentences_seen(document)
         if tokens(count) <= self._limit:
             return count
         return max(1, bisect_right(range(1, count), self._limit, key=tokens))

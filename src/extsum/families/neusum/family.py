@@ -10,11 +10,12 @@ from extsum.config.schema import Config
 from extsum.engine.work import Cost
 from extsum.families.kedzie.costs import model_cost
 from extsum.families.kedzie.family import describe_part
+from extsum.families.networks.family import NetworkFamily, embedding_settings
 from extsum.families.neusum.settings import NeuSumSection
 from extsum.families.neusum.stages import HUMAN, REWARDS
 from extsum.metrics.protocols import Budget
 from extsum.study.evaluation import Evaluation
-from extsum.study.family import TrainedFamily, embedding_settings, labelling_of
+from extsum.study.family import labelling_of
 from extsum.study.fit import Recipe
 from extsum.study.labelling import Gains, Labelling
 from extsum.study.system import Kind, System
@@ -34,8 +35,9 @@ DEFAULTS: Layer = {
 ADAPTIVE = "adaptive"
 
 
-class NeuSumFamily(TrainedFamily):
-    sections = (*TrainedFamily.sections, "neusum")
+class NeuSumFamily(NetworkFamily):
+    sections = (*NetworkFamily.sections, "neusum")
+    loaded_files = (*NetworkFamily.loaded_files, REWARDS)
     learner = "extsum.families.neusum.learner:NeuSumLearner"
 
     def systems(self, config: Config) -> Iterator[System]:
@@ -102,7 +104,7 @@ class NeuSumFamily(TrainedFamily):
         if reward["history"] == "oracle":  # the labels hold the gains
             return super().targets(recipe)
         labelling = recipe.labelling.name if reward["target"] == "oracle" else HUMAN
-        limit = recipe.task["sentence_limit"]
+        limit = recipe.task.sentence_limit
         where = {"corpus": recipe.view.corpus, "splits": recipe.view.splits}
         return {"rewards": REWARDS.at(**where, labelling=labelling, limit=limit)}
 

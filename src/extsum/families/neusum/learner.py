@@ -6,7 +6,7 @@ from torch import Tensor
 from extsum.families.kedzie.encoders.rnn import RnnEncoder
 from extsum.families.neusum.loss import OracleHistory, OwnHistory
 from extsum.families.neusum.network import NeuSum
-from extsum.nn.training.learner import Lesson, Loss, WordLearner
+from extsum.nn.training.learner import Loss, LossInputs, WordLearner
 
 
 class NeuSumLearner(WordLearner):
@@ -15,11 +15,11 @@ class NeuSumLearner(WordLearner):
         encoder = RnnEncoder(embedding.size, model["dropout"], **model["encoder"]["options"])
         return NeuSum(embedding, encoder, encoder.output_size, **model["extractor"]["options"])
 
-    def loss(self, lesson: Lesson) -> Loss:
-        settings = lesson.training["neusum"]
+    def loss(self, inputs: LossInputs) -> Loss:
+        settings = inputs.training["neusum"]
         if settings["history"] == "model":
-            return OwnHistory(lesson.files["rewards"], lesson.documents, settings)
-        return OracleHistory(lesson.files["labels"], lesson.documents, settings)
+            return OwnHistory(inputs.files["rewards"], inputs.documents, settings)
+        return OracleHistory(inputs.files["labels"], inputs.documents, settings)
 
     def observe(self, lengths: np.ndarray) -> dict[str, float]:
         options = self.model["extractor"]["options"]

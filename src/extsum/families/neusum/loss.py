@@ -12,11 +12,11 @@ from extsum.io.arrays import offsets, ragged, spans
 from extsum.io.storage import read_blocks
 from extsum.metrics.gains import NONE, rouge_gains
 from extsum.nn.network import Batch
-from extsum.nn.training.data import Documents
+from extsum.nn.training.data import DocumentArrays
 from extsum.nn.training.rouge_ids import map_rouge_ids
 
 
-def _positions(batch: Batch, documents: Documents) -> np.ndarray:
+def _positions(batch: Batch, documents: DocumentArrays) -> np.ndarray:
     """Return where each sentence stood before any shuffle, as document × place."""
     ragged_batch = batch.documents
     owners, places = ragged_batch.owners, ragged_batch.positions
@@ -32,7 +32,9 @@ def _move(picks: np.ndarray, places: np.ndarray) -> np.ndarray:
 class OwnHistory:
     """The study's way: the model follows its own picks, and the kernel rewards the whole batch."""
 
-    def __init__(self, rewards: Path, documents: Documents, settings: Mapping[str, Any]) -> None:
+    def __init__(
+        self, rewards: Path, documents: DocumentArrays, settings: Mapping[str, Any]
+    ) -> None:
         self.text, self.documents, self.settings = map_rouge_ids(rewards), documents, settings
 
     def __call__(self, network: NeuSum, batch: Batch, epoch: int) -> Tensor:
@@ -51,7 +53,9 @@ class OwnHistory:
 class OracleHistory:
     """Zhou et al.'s way: the model follows the oracle's picks, whose gains `label` has stored."""
 
-    def __init__(self, labels: Path, documents: Documents, settings: Mapping[str, Any]) -> None:
+    def __init__(
+        self, labels: Path, documents: DocumentArrays, settings: Mapping[str, Any]
+    ) -> None:
         self.documents, self.temperature = documents, settings["temperature"]
         picks, values = [], []
         for block in read_blocks([labels], ["picks", "gains"]):
@@ -72,7 +76,7 @@ class OracleHistory:
         found[real] = self.values[spans(starts, lengths)]
 
         decisions = network(batch, documents.tensor(_move(picks, positions.argsort(1))))
-        if not network.adaptive:  # it cannot stop, so the oracle's last pick is its last lesson
+        if not network.adaptive:  # it cannot stop, so the oracle's last pick is its last inputs
             taught = documents.tensor(picks != NONE)[..., None]
             decisions = decisions._replace(allowed=decisions.allowed & taught)
         found = np.take_along_axis(found, positions[:, None], 2)

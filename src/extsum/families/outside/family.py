@@ -44,9 +44,6 @@ class Outside(Family):
             f"systems.{system.method}.summaries", _file(system, evaluation.view.corpus, config)
         )
 
-    def prediction(self, evaluation: Evaluation, config: Config) -> Work:
-        raise InputError(f"{evaluation.system.name} wrote summaries, and picked no sentences")
-
     def summaries(self, evaluation: Evaluation, config: Config) -> Source:
         return Source(paths=(_file(evaluation.system, evaluation.view.corpus, config),))
 
@@ -60,7 +57,7 @@ class Outside(Family):
         return Work(
             settings=limit | self.saved_as(evaluation, config),
             sources=sources,
-            function="extsum.probes.written:Written",
+            function="extsum.families.outside.written:Written",
         )
 
 

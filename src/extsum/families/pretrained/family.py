@@ -24,6 +24,7 @@ VECTOR_TO_IDS = 15  # how many times the bytes of its word ids a sentence's vect
 
 
 class Pretrained(Kedzie):
+    document_files = (SENTENCE_VECTORS,)
     learner = "extsum.families.pretrained.learner:FrozenEncoderLearner"
     text_reader = "extsum.families.pretrained.reader:SentenceReader"
     input_setting = "pretrained"

@@ -11,7 +11,7 @@ from extsum.families.kedzie.encoders.averaging import AveragingEncoder
 from extsum.families.kedzie.learner import TaggerLearner
 from extsum.io.storage import read_metadata
 from extsum.nn.embedding import Embedding, HostEmbedding
-from extsum.nn.training.data import Documents, as_tensor, map_corpus
+from extsum.nn.training.data import DocumentArrays, as_tensor, map_corpus
 from extsum.nn.training.learner import ModelInput
 
 
@@ -35,8 +35,8 @@ class FrozenEncoderLearner(TaggerLearner):
         return ModelInput(sentences_as_words(arrays, device), as_tensor(vectors), sizes)
 
 
-def sentences_as_words(arrays: Mapping[str, np.ndarray], device: torch.device) -> Documents:
+def sentences_as_words(arrays: Mapping[str, np.ndarray], device: torch.device) -> DocumentArrays:
     rows = np.arange(len(arrays["sentence_words"]), dtype=np.int32)
-    return Documents(
+    return DocumentArrays(
         {**arrays, "tokens": rows, "sentence_tokens": np.ones_like(rows)}, None, device
     )

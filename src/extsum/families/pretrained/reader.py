@@ -6,25 +6,25 @@ import torch
 from extsum.errors import InputError
 from extsum.families.pretrained.encoder import SentenceEncoder
 from extsum.families.pretrained.learner import sentences_as_words
-from extsum.nn.run_inputs import Places, language_in
+from extsum.families.saved_run import SavedRun
 from extsum.nn.training.data import one_document
 from extsum.nn.training.learner import ModelInput
-from extsum.nn.training.runs import TrainedRun
+from extsum.nn.training.runs import TrainedWeights
 
 
 class SentenceReader:
-    def __init__(self, run: TrainedRun, places: Places, device: torch.device) -> None:
-        source, self.language = run.settings["sources"]["pretrained"], language_in(run.settings)
+    def __init__(self, run: SavedRun, weights: TrainedWeights, device: torch.device) -> None:
+        source, self.language = run.sources["pretrained"], run.language
         if "revision" in source:  # a model on the hub, of which the user may have a copy
-            self.encoder = SentenceEncoder(places.given.get("pretrained") or source, str(device))
-            if given := places.given.get("pretrained"):
+            self.encoder = SentenceEncoder(run.places.get("pretrained") or source, str(device))
+            if given := run.places.get("pretrained"):
                 expected = source.get("fingerprint") or SentenceEncoder(source).fingerprint()
                 if not np.allclose(self.encoder.fingerprint(), expected, atol=0.01):
                     raise InputError(
                         f"{given} is not {source['name']}, which the run was trained with"
                     )
         else:
-            self.encoder = SentenceEncoder(places.find("pretrained"), str(device))
+            self.encoder = SentenceEncoder(run.find("pretrained"), str(device))
         self.encoder.in_precision(run.settings["model"]["pretrained_precision"])
         self.device = device
 

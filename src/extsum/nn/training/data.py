@@ -24,7 +24,7 @@ def as_tensor(array: np.ndarray) -> Tensor:
         return torch.from_numpy(array)
 
 
-class Documents:
+class DocumentArrays:
     """The arrays of `embed`, with those of the `variant` stage among them."""
 
     def __init__(
@@ -103,7 +103,7 @@ def _parts(sizes: np.ndarray, lengths: np.ndarray) -> Iterator[slice]:
 
 
 def one_document(sentences: Sequence[Sequence[str]]) -> dict[str, np.ndarray]:
-    """Return the lengths that `Documents` needs of a new text."""
+    """Return the lengths that `DocumentArrays` needs of a new text."""
     lengths = np.array(list(map(len, sentences)))
     return {
         "sentence_tokens": lengths,

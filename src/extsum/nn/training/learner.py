@@ -14,7 +14,7 @@ from extsum.io.storage import read_metadata, read_table
 from extsum.nn.embedding import Embedding
 from extsum.nn.network import Batch, Network
 from extsum.nn.training.adam import Adam
-from extsum.nn.training.data import Documents, map_corpus
+from extsum.nn.training.data import DocumentArrays, map_corpus
 from extsum.nn.training.runs import TrainedWeights
 from extsum.nn.training.subset import training_indices
 from extsum.nn.training.vocabulary import fixed_lookup, learned_lookup, learned_rows, word_counts
@@ -33,7 +33,7 @@ class Optimiser(Protocol):
 
 @dataclass(frozen=True)
 class ModelInput:
-    documents: Documents
+    documents: DocumentArrays
     # The frozen embeddings, or the start of those to learn.
     table: Tensor = field(default_factory=lambda: torch.empty(0))
     sizes: Mapping[str, int] = field(default_factory=dict)  # the documents of each split
@@ -41,11 +41,11 @@ class ModelInput:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LossInputs:
     """What a loss is made from."""
 
     files: Mapping[str, Any]  # all that the family asked for
-    documents: Documents
+    documents: DocumentArrays
     indices: np.ndarray  # the training split
     sentence_limit: int
     training: Mapping[str, Any]
@@ -76,7 +76,7 @@ class Learner(ABC):
         """Return a trained network, ready to rank."""
 
     @abstractmethod
-    def loss(self, lesson: Lesson) -> Loss: ...
+    def loss(self, inputs: LossInputs) -> Loss: ...
 
     def optimiser(self, network: Network, training: Mapping[str, Any]) -> Optimiser:
         return Adam(network.parameters(), training["clip"])
@@ -126,7 +126,7 @@ class WordLearner(Learner):
             table, rows = fixed_lookup(vocabulary, vectors)
         if words is not None:
             rows = learned_rows(words, read_table(vocabulary, ["word"])[0].to_pylist())
-        return ModelInput(Documents(arrays, rows, device), table, sizes, words)
+        return ModelInput(DocumentArrays(arrays, rows, device), table, sizes, words)
 
     def embedding(self, table: Tensor) -> Embedding:
         settings = self.model["embeddings"]

@@ -16,7 +16,7 @@ from extsum.io.progress import Progress
 from extsum.nn.network import Batch
 from extsum.nn.training.averaging import MovingAverage
 from extsum.nn.training.checkpoint import Checkpoint
-from extsum.nn.training.data import Documents
+from extsum.nn.training.data import DocumentArrays
 from extsum.nn.training.hardware import autocast
 from extsum.nn.training.learner import Loss, Optimiser, Schedule
 
@@ -33,7 +33,7 @@ def _is_tied(row: dict[str, float]) -> bool:
 @dataclass
 class Trainer:
     network: nn.Module
-    documents: Documents
+    documents: DocumentArrays
     indices: np.ndarray  # the training split
     loss: Loss
     optimiser: Optimiser

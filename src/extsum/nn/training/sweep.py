@@ -10,6 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from extsum.engine.typed import call_typed
 from extsum.io.storage import Output, read_table, write_table
 
 log = logging.getLogger(__name__)
@@ -53,6 +54,5 @@ def call_for_winner(
     **shared: Any,
 ) -> Any:
     point = next(str(row["point"]) for row in read_table(choice).to_pylist() if row["chosen"])
-    return resolve_name(function)(
-        **shared, **inputs_by_point[point], **settings_by_point[point], **sources_by_point[point]
-    )
+    own = {**inputs_by_point[point], **settings_by_point[point], **sources_by_point[point]}
+    return call_typed(resolve_name(function), shared | own)

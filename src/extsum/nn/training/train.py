@@ -1,4 +1,4 @@
-"""The `train` stage: one fit."""
+"""The `train` stage for a network: one fit."""
 
 import logging
 import time
@@ -12,15 +12,16 @@ import torch
 
 from extsum.io.checksums import sha256_of
 from extsum.io.storage import Output, write_json, write_table
-from extsum.metrics.protocols import Objective
 from extsum.nn.training.averaging import MovingAverage
 from extsum.nn.training.checkpoint import Checkpoint
+from extsum.nn.training.curve import CURVE
 from extsum.nn.training.hardware import claim_device, prepare_process, uses_bfloat16
-from extsum.nn.training.learner import Learner, Lesson
+from extsum.nn.training.learner import Learner, LossInputs
 from extsum.nn.training.loop import Trainer
 from extsum.nn.training.rouge_ids import map_rouge_ids
-from extsum.nn.training.runs import CURVE, save_weights
+from extsum.nn.training.runs import save_weights
 from extsum.nn.training.subset import training_indices
+from extsum.nn.training.task import Task
 from extsum.nn.training.validation import Validation
 from extsum.text.selection import Selector
 
@@ -34,26 +35,26 @@ def set_up(
     device: torch.device,
     seed: int,
     training: Mapping[str, Any],
-    task: Mapping[str, Any],
+    task: Task,
     loss_file: Path | None = None,
 ) -> tuple[Trainer, list[str] | None]:
     """Return the trainer, and the words whose embeddings it learns."""
     prepare_process(training["threads"], training["precision"])
     torch.manual_seed(seed)
-    given = learner.read(files, device, train_size=task["train_size"])
+    given = learner.read(files, device, train_size=task.train_size)
     network, documents = learner.start(files, given).to(device), given.documents
     # The training documents come first, and then those for validation.
-    indices = training_indices(given.sizes["train"], task["train_size"])
+    indices = training_indices(given.sizes["train"], task.train_size)
     valid = given.sizes["train"] + np.arange(given.sizes["valid"])
-    limit = task["sentence_limit"]
-    objective, selector = Objective(**task["validation"]), Selector(**task["budget"])
+    limit = task.sentence_limit
+    objective, selector = task.validation, Selector(task.budget.words, task.budget.sentences)
     rouge = Validation(documents, map_rouge_ids(validation), selector, objective, learner.observe)
     steps = training["epochs"] * -(-len(indices) // training["batch_size"])
     trainer = Trainer(
         network,
         documents,
         indices,
-        learner.loss(Lesson(files, documents, indices, limit, training, loss_file)),
+        learner.loss(LossInputs(files, documents, indices, limit, training, loss_file)),
         learner.optimiser(network, training),
         learner.schedule(training, steps),
         learner.passes,
@@ -78,7 +79,7 @@ def train(
     seed: int,
     model: Mapping[str, Any],
     training: Mapping[str, Any],
-    task: Mapping[str, Any],
+    task: Task,
     plugins: Mapping[str, Path],
     checkpoint: Path,
     checkpoint_seconds: float,
@@ -99,6 +100,6 @@ def train(
     log.info("kept epoch %d, with validation ROUGE-2 %.2f", best["epoch"], 100 * best["validation"])
     save_weights(weights.path, trainer.best_weights, words)
     write_table(curve, CURVE, [row | {"kept": row is best} for row in trainer.curve])
-    described = {"family": family, "model": model, "task": task, "epoch": best["epoch"]}
+    described = {"family": family, "model": model, "task": task.stored(), "epoch": best["epoch"]}
     hardware = {"device": where.type, "bfloat16": uses_bfloat16(where, training["precision"])}
     write_json(settings, **described, **hardware, weights_sha256=sha256_of(weights.path))

@@ -9,7 +9,7 @@ from extsum.io.arrays import offsets
 from extsum.metrics.kernel import Encoded, values
 from extsum.metrics.protocols import Objective
 from extsum.nn.network import Batch, Network
-from extsum.nn.training.data import Documents
+from extsum.nn.training.data import DocumentArrays
 from extsum.text.selection import Selector
 
 
@@ -17,7 +17,7 @@ from extsum.text.selection import Selector
 class Validation:
     """The mean ROUGE of a network's summaries."""
 
-    documents: Documents
+    documents: DocumentArrays
     text: Encoded
     selector: Selector
     objective: Objective

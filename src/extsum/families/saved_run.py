@@ -1,32 +1,64 @@
-"""Finding on this machine what a run was trained with."""
+"""A trained run's folder, in any family, and finding on this machine what it was trained with."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from extsum.errors import InputError
-from extsum.io.checksums import checksum, signature
+from extsum.io.checksums import checksum, sha256_of, signature
 from extsum.io.downloads.cache import checksum_of, locate
 from extsum.io.downloads.catalogue import DOWNLOADS
 from extsum.io.folders import files_in
 from extsum.io.input_places import likely_places
 from extsum.io.plugins import plugin_hash
 from extsum.io.storage import read_metadata
-from extsum.text.languages.table import ENGLISH
+from extsum.text.languages.table import ENGLISH, check_language
+from extsum.text.spacing import is_tokenized
+from extsum.text.splitter import Splitter
+
+WEIGHTS, SETTINGS = "model.safetensors", "settings.json"
 
 
-@dataclass(frozen=True)
-class Places:
+class SavedRun:
     """With another file than it was trained with, a run's scores would mean nothing."""
 
-    run: Path
-    sources: Mapping[str, Any]  # as the run stores them, by their setting's name
-    given: Mapping[str, Path]  # where the user says that some of them are
+    def __init__(self, folder: Path, places: Mapping[str, Path] | None = None) -> None:
+        """`places` are where the user says that some of those files are, by their setting."""
+        if missing := [name for name in (WEIGHTS, SETTINGS) if not (folder / name).is_file()]:
+            raise InputError(f"{folder} is not a trained run: it has no {missing[0]}")
+        self.folder, self.places = folder, places or {}
+        self.settings = settings = read_metadata(folder / SETTINGS)
+        self.family: str = settings["family"]
+        self.seed: int | None = settings.get("seed")  # a network needs none once it is trained
+        self.budget: dict[str, int] = settings["task"]["budget"]
+        self.sources, self.text = settings["sources"], settings["text"]
+        self.language = check_language(self.text.get("language") or ENGLISH)
+
+    def check_weights(self) -> None:
+        if self.settings["weights_sha256"] not in (None, sha256_of(path := self.folder / WEIGHTS)):
+            raise InputError(f"{path} is damaged, or is not the file of its {SETTINGS}")
+
+    def named_language(self, given: str | None) -> str | None:
+        """Return None if nobody has named it, so that text in another is still noticed."""
+        if given not in (None, self.language):
+            raise InputError(
+                f"the run was trained with the language {self.language}, and cannot read {given}"
+            )
+        return given or self.text.get("language")
+
+    @cached_property
+    def splitter(self) -> Path | None:
+        return self.find("splitter") if "splitter" in self.sources else None
+
+    def tokeniser(self, sample: str, tokenized: bool | None = None) -> Callable[[str], list[str]]:
+        """A run that learned from tokenised text keeps the tokens of a text that has them."""
+        if tokenized is None:
+            tokenized = bool(self.text.get("tokenized")) and is_tokenized(sample)
+        return cache(Splitter(self.splitter, tokenized, self.language).tokens)
 
     def find(self, role: str) -> Path:
-        source, given = self.sources[role], self.given.get(role)
+        source, given = self.sources[role], self.places.get(role)
         if given and not given.exists():
             raise InputError(f"--{role}: {given} does not exist")
         if "download" in source:
@@ -37,7 +69,7 @@ class Places:
             expected = source.get("content") or _checksum(self._download(role))
         else:
             name, expected = source["paths"][0], source["sha256"]
-            places = [given] if given else likely_places(self.run, name, expected)
+            places = [given] if given else likely_places(self.folder, name, expected)
             if not (candidates := list(dict.fromkeys(filter(Path.exists, places)))):
                 raise InputError(f"the run needs {name} as its {role}; give its path with --{role}")
         for path in candidates:
@@ -68,19 +100,6 @@ class Places:
         if checksum_of(name) != source["sha256"]:
             raise InputError(f"{path} differs from the {role} that the run was trained with")
         return path
-
-
-def language_in(settings: Mapping[str, Any]) -> str:
-    """`settings` are a run's. One that names no language was trained on English."""
-    return settings["text"].get("language") or ENGLISH
-
-
-def language_of_run(folder: Path, given: str | None) -> str | None:
-    """Return None if nobody has named it, so that text in another is still noticed."""
-    settings = read_metadata(folder / "settings.json")
-    if given not in (None, own := language_in(settings)):
-        raise InputError(f"the run was trained with the language {own}, and cannot read {given}")
-    return given or settings["text"].get("language")
 
 
 def _checksum(path: Path) -> str:

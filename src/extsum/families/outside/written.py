@@ -1,25 +1,15 @@
 """A system that cannot be called: it gets the edited documents in a file, and returns a file."""
 
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from extsum.corpora.tables.columns import Columns
 from extsum.corpora.tables.rows import ReadOptions, is_table, read_rows
 from extsum.errors import InputError
-from extsum.io.files import atomic
-from extsum.probes.edits import UNEDITED, Edit
-from extsum.probes.systems import ProbedSystem, Reply, sentences_within
+from extsum.families.systems import Question, Reply, Writer, sentences_within
 
 
-def export_edits(path: Path, edits: Iterable[Edit]) -> None:
-    with atomic(path) as scratch, scratch.open("w", encoding="utf-8") as file:
-        for edit in edits:
-            row = {"id": edit.id, "text": " ".join(edit.sentences), "sentences": edit.sentences}
-            file.write(json.dumps(row, ensure_ascii=False) + "\n")
-
-
-class Written(ProbedSystem):
+class Written(Writer):
     def __init__(
         self,
         summaries: Path,
@@ -39,29 +29,31 @@ class Written(ProbedSystem):
                 raise InputError(f"{row.where}: the id {name!r} occurs twice")
             self._answers[name] = row.text("summary")
 
-    def answerable(self, edits: Sequence[Edit]) -> list[Edit]:
+    def can_answer(self, questions: Sequence[Question]) -> list[bool]:
         """A plain file of summaries has no edits, and still shows where its summaries come from."""
-        probes = {edit.probe for edit in edits if edit.id in self._answers}
-        if UNEDITED not in probes:
+        probes = {question.probe for question in questions if question.id in self._answers}
+        if "" not in probes:
             raise InputError(
-                f"{self._path} has no summary of a document as it is, such as id {edits[0].id!r}"
+                f"{self._path} has no summary of a document as it is, such as id "
+                f"{questions[0].id!r}"
             )
-        if probes == {UNEDITED} and any(edit.probe for edit in edits) and self._has_edits(edits):
+        wants_edits = any(question.probe for question in questions)
+        if wants_edits and not any(probes) and self._has_edits(questions):
             raise InputError(
                 f"{self._path} has summaries of other edits than these. Give the same documents, "
                 "probes and seed as when they were exported."
             )
-        return [edit for edit in edits if edit.probe in probes]
+        return [question.probe in probes for question in questions]
 
-    def replies(self, edits: Sequence[Edit]) -> list[list[Reply]]:
-        return [[self._reply(edit) for edit in edits]]
+    def replies(self, questions: Sequence[Question]) -> list[Reply]:
+        return list(map(self._reply, questions))
 
-    def _reply(self, edit: Edit) -> Reply:
-        if answer := self._answers.get(edit.id):
-            return Reply(answer, seen=sentences_within(edit, self._max_words))
+    def _reply(self, question: Question) -> Reply:
+        if answer := self._answers.get(question.id):
+            return Reply(answer, seen=sentences_within(question.document, self._max_words))
         return Reply(None, "missing" if answer is None else "empty")
 
-    def _has_edits(self, edits: Sequence[Edit]) -> bool:
-        stories = {edit.story.id for edit in edits}
-        others = filter(None, self._answers.keys() - stories)
-        return any(name.rsplit("#", 3)[0] in stories for name in others)
+    def _has_edits(self, questions: Sequence[Question]) -> bool:
+        originals = {question.document.id for question in questions}
+        others = filter(None, self._answers.keys() - originals)
+        return any(name.rsplit("#", 3)[0] in originals for name in others)

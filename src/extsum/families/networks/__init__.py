@@ -1,0 +1,1 @@
+"""What the families of torch networks share: their plan, and their two rankers."""

@@ -1,0 +1,53 @@
+"""A system that is ready to rank sentences. Predictions, probes and `Summarizer` all ask this."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from extsum.text.document import Document
+from extsum.text.selection import Ranking, by_score
+
+
+class Ranker:
+    """A subclass has `scores`, or `rank` if it works in batches or chooses its own order."""
+
+    reads_tokens = False  # its documents must have their `tokens`
+    hidden_sentences = 0  # how many it never reads, in the split that was prepared for it
+
+    def __init__(self, seed: int | None = None) -> None:
+        self.seed = seed
+
+    def scores(self, document: Document) -> ArrayLike:
+        """Return a number for each sentence. The document has no references or labels."""
+        raise NotImplementedError
+
+    def rank(self, documents: Sequence[Document]) -> Iterable[Ranking]:
+        return (by_score(np.asarray(self.scores(document), float)) for document in documents)
+
+    @classmethod
+    def open(cls, opening: "Opening") -> Sequence["Ranker"]:
+        """Return one for each seed. They are opened together, so that they can share inputs."""
+        return [cls(seed, **opening.model, **opening.plugins) for seed in opening.seeds]
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What the rankers of one system are made from."""
+
+    classes: Sequence[str]  # as `module:name`: the `Ranker`, and then any that it is built from
+    seeds: Sequence[int | None]
+    model: Mapping[str, Any] = field(default_factory=dict)  # the family's own description
+    plugins: Mapping[str, Path] = field(default_factory=dict)  # the user's code, by its role
+    weights: Mapping[str, Path] = field(default_factory=dict)  # by seed
+    files: Mapping[str, Any] = field(default_factory=dict)  # those prepared for the split
+    places: Mapping[str, Path] = field(default_factory=dict)  # as for a `SavedRun`
+    device: str = "cpu"
+    jobs_per_gpu: int | None = None  # None outside the workflow
+
+    def rankers(self) -> dict[int | None, Ranker]:
+        return dict(zip(self.seeds, resolve_name(self.classes[0]).open(self), strict=True))

@@ -1,0 +1,75 @@
+"""A system that is open for questions: it picks sentences with its rankers, or it writes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+from extsum.errors import InputError
+from extsum.families.ranker import Opening, Ranker
+from extsum.text.document import Document
+from extsum.text.languages.words import count_words
+from extsum.text.selection import Selector
+
+CUT_OFF = "cut off"  # the one kind of trouble that leaves something to score
+NO_FOLDS = 0
+
+
+class Question(NamedTuple):
+    """A text to summarise: a document as it is, or an edit of it."""
+
+    id: str  # no other question has it
+    document: Document  # with the id of the original
+    probe: str = ""  # the one that edited it
+    draw: int = 0
+    is_repeat: bool = False  # it was asked before, and wants a fresh answer
+
+
+class Reply(NamedTuple):
+    # Sentence numbers, a summary as a string or as sentences, or None if there is no answer.
+    answer: list[int] | list[str] | str | None
+    trouble: str = ""
+    seen: int | None = None  # how many of the first sentences it was given, if not all
+    tied: bool = False  # equal scores competed for the summary's last place
+
+
+class Writer(ABC):
+    """It chooses its own summaries, and gives no scores."""
+
+    samples: bool | None = False  # it may answer the same text differently; None if unknown
+    has_failed = False  # another attempt may get answers that this one did not
+
+    def can_answer(self, questions: Sequence[Question]) -> list[bool]:
+        return [True] * len(questions)
+
+    @abstractmethod
+    def replies(self, questions: Sequence[Question]) -> list[Reply]: ...
+
+
+@dataclass(frozen=True)
+class Picker:
+    rankers: Mapping[int, Mapping[int | None, Ranker]]  # by fold, and then by seed
+    selector: Selector
+    # Given a sample of a text, it returns what splits that text's sentences into tokens.
+    tokeniser: Callable[[str], Callable[[str], list[str]]] | None = None
+    language: str | None = None  # the only one that it can read, if that is known
+
+    def check_reads(self, language: str) -> None:
+        if self.language not in (None, language):
+            raise InputError(
+                f"the run was trained with the language {self.language}, and the documents have "
+                f"{language}"
+            )
+
+
+def open_untrained(*, classes: Sequence[str], seeds: Sequence[int], selector: Selector) -> Picker:
+    return Picker({NO_FOLDS: Opening(classes, seeds or [None]).rankers()}, selector)
+
+
+def sentences_within(document: Document, max_words: int | None) -> int:
+    """Return how many of the first sentences fit an input limit."""
+    if not max_words:
+        return len(document.sentences)
+    words = accumulate(count_words(text, document.language) for text in document.sentences)
+    return max(1, sum(total <= max_words for total in words))

@@ -1,0 +1,13 @@
+"""How well a fit did on the validation split, in each of its epochs."""
+
+import pyarrow as pa
+
+CURVE = pa.schema(
+    {
+        "epoch": pa.int32(),  # a fit without epochs has one row, with null here
+        "loss": pa.float64(),
+        "validation": pa.float64(),
+        "stopped": pa.float64(),  # the share of validation summaries that a model ended early
+        "kept": pa.bool_(),
+    }
+)
