@@ -1,9 +1,9 @@
 """Summaries that another system wrote: a table of ids and summaries, or one on each line."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from extsum.corpora.records import squeeze
 from extsum.corpora.tables.aligned import looks_like_a_table, read_lines
@@ -19,23 +19,29 @@ from extsum.text.prepare import MISSING, Text, summary_sentences
 log = logging.getLogger(__name__)
 
 
+class Wanted(NamedTuple):
+    """A document, and for a table its place among so many rows."""
+
+    id: str
+    row: int | None = None
+    rows: int | None = None
+
+
 def read_summaries(
     path: Path, documents: Path, split: str, saved: ReadOptions
 ) -> dict[str, list[str]]:
     """Return those of the split's documents that have one. One file can serve every split."""
     by_line, language = not is_table(path, saved), read_language(documents)
     columns = ["id", "split", *(["row", "rows"] if by_line else [])]
-    wanted = [row for row in read_table(documents, columns).to_pylist() if row["split"] == split]
+    stored = read_table(documents, columns).to_pylist()
+    wanted = [Wanted(**row) for row in stored if row.pop("split") == split]
     given = _by_line(path, wanted, saved.encoding) if by_line else _by_id(path, saved)
-    found = {
-        row["id"]: squeeze(summary_sentences(given[row["id"]], language))
-        for row in wanted
-        if row["id"] in given
-    }
+    ids = (document.id for document in wanted if document.id in given)
+    found = {name: squeeze(summary_sentences(given[name], language)) for name in ids}
     if wanted and not found:
         raise InputError(
             f"{path} has a summary for none of the {len(wanted):,} {split} documents, whose ids "
-            f"are such as {wanted[0]['id']!r}"
+            f"are such as {wanted[0].id!r}"
         )
     if long := [name for name, lines in found.items() if any(map(has_too_many_tokens, lines))]:
         limit = f"{MAX_SENTENCE_TOKENS:,} tokens"
@@ -62,7 +68,7 @@ def _by_id(path: Path, saved: ReadOptions) -> dict[str, Text]:
     return summaries
 
 
-def _by_line(path: Path, wanted: Sequence[Mapping[str, Any]], encoding: str) -> dict[str, Text]:
+def _by_line(path: Path, wanted: Sequence[Wanted], encoding: str) -> dict[str, Text]:
     """The lines follow the rows of the corpus's table, or the documents that ingest kept."""
     lines = read_lines(path, encoding)
     if lines and looks_like_a_table(lines[0]):
@@ -70,15 +76,15 @@ def _by_line(path: Path, wanted: Sequence[Mapping[str, Any]], encoding: str) -> 
             f"{path} begins like a table, and its name does not say which kind. Give the system "
             "`read_as: jsonl`, `csv` or `tsv`"
         )
-    ids = {row["id"] for row in wanted}
+    ids = {document.id for document in wanted}
     if len(ids) > 1 and ids <= {line.partition(" ")[0] for line in lines}:
         raise InputError(
             f"the lines of {path} begin with ids. Add a first line with `id` and `summary`, and "
             "give the system `read_as: tsv`"
         )
     texts = [Row(str(path), f"line {n}", {"summary": line}) for n, line in enumerate(lines, 1)]
-    sizes = {row["rows"] for row in wanted}
-    is_one_table = len(sizes) == 1 and len({row["row"] for row in wanted}) == len(wanted)
+    sizes = {document.rows for document in wanted}
+    is_one_table = len(sizes) == 1 and len({document.row for document in wanted}) == len(wanted)
     rows = sizes.pop() if is_one_table else None
     # An empty line is an empty summary, except where an editor has left some at the end.
     filled = max((number for number, line in enumerate(lines, 1) if line), default=0)
@@ -89,9 +95,9 @@ def _by_line(path: Path, wanted: Sequence[Mapping[str, Any]], encoding: str) -> 
             "`summary`"
         )
     if rows and filled <= rows <= len(lines):
-        return {row["id"]: texts[row["row"]].text("summary") for row in wanted}
+        return {document.id: texts[document.row or 0].text("summary") for document in wanted}
     if filled <= len(wanted) <= len(lines):
-        return {row["id"]: line.text("summary") for row, line in zip(wanted, texts, strict=False)}
+        return {wanted[at].id: texts[at].text("summary") for at in range(len(wanted))}
     source = f", from {rows:,} rows" if rows and rows != len(wanted) else ""
     raise InputError(
         f"{path} has {len(lines):,} lines for {len(wanted):,} documents{source}, so they cannot "

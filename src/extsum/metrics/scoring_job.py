@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from extsum.corpora.documents import read_documents
 from extsum.corpora.tables.rows import ReadOptions
 from extsum.io.progress import Progress
 from extsum.io.storage import Output, block_writer, count_rows, read_blocks, read_metadata
@@ -17,6 +19,7 @@ from extsum.metrics.meteor import open_meteor
 from extsum.metrics.outside import read_summaries
 from extsum.metrics.protocols import ROUGE_METRICS, Rouge, shown_limit
 from extsum.metrics.scoring import rouge_table
+from extsum.text.document import Document
 from extsum.text.languages.words import total_words
 from extsum.text.problems import stop_for
 from extsum.text.spacing import spaced_like
@@ -86,10 +89,9 @@ def score(
             by_row = Warnings("summary")  # one seed's empty summary says nothing of another's
             values = rouge_table(range(len(texts)), texts, references, flags, by_row)
             rows |= dict(zip(ROUGE_METRICS, values.T, strict=True))
-            rows["meteor"] = (
-                tool.score(texts, references, flags.words) if tool else [None] * len(values)
-            )
-            rows["warning"] = [None] * len(values)
+            rows["meteor"], rows["warning"] = [None] * len(values), [None] * len(values)
+            if tool:
+                rows["meteor"] = tool.score(texts, references, flags.words).tolist()
             for cause, numbers in by_row.found.items():
                 for number in map(int, numbers):
                     rows["warning"][number] = cause
@@ -108,33 +110,32 @@ def _summaries(
     written: Mapping[str, list[str]],
     extracts: Path | None,
     words: int,
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[dict[str, list]]:
+    """Yield blocks of summaries by column, with their references."""
     picked = read_blocks([predictions], ["seed", "index", "id", "picks"]) if predictions else None
     targets = read_blocks([extracts], ["picks"]) if extracts else None
-    for block in read_blocks([sentences], ["index", "id", "sentences", "references"]):
-        documents = {row["index"]: row for row in block.to_pylist()}
+    for indices, documents in read_documents([sentences], extras=["references"]):
         if targets:
-            for document, picks in zip(
-                documents.values(), next(targets)[0].to_pylist(), strict=True
-            ):
-                document["references"] = [[document["sentences"][pick] for pick in picks]]
+            pairs = zip(documents, next(targets)[0].to_pylist(), strict=True)
+            documents = [replace(own, references=[_extract(own, picks)]) for own, picks in pairs]
+        by_index = dict(zip(indices, documents, strict=True))
         if picked:
             table = next(picked)
-            if seeds:
-                table = table.filter(np.isin(table["seed"], seeds))
-            rows = table.to_pydict()
-            rows["summary"] = [
-                [documents[index]["sentences"][pick] for pick in picks]
-                for index, picks in zip(rows["index"], rows["picks"], strict=True)
-            ]
+            rows = (table.filter(np.isin(table["seed"], seeds)) if seeds else table).to_pydict()
+            scored = [by_index[index] for index in rows["index"]]
+            rows["summary"] = list(map(_extract, scored, rows["picks"]))
         else:
-            answered = block.filter([name in written for name in block["id"].to_pylist()])
-            if not len(answered):
+            answered = [index for index in indices if by_index[index].id in written]
+            if not (scored := [by_index[index] for index in answered]):
                 continue
-            rows = answered.select(["index", "id"]).to_pydict() | {"seed": [None] * len(answered)}
-            rows["summary"] = [written[name] for name in rows["id"]]
+            ids = [document.id for document in scored]
+            rows = {"index": answered, "id": ids, "seed": [None] * len(ids)}
+            rows["summary"] = [written[name] for name in ids]
             if words:  # the cut must count their words as it counts the corpus's
-                texts = (documents[index]["sentences"] for index in rows["index"])
+                texts = (document.sentences for document in scored)
                 rows["summary"] = list(map(spaced_like, rows["summary"], texts))
-        rows["references"] = [documents[index]["references"] for index in rows["index"]]
-        yield rows
+        yield rows | {"references": [document.references for document in scored]}
+
+
+def _extract(document: Document, picks: Sequence[int]) -> list[str]:
+    return [document.sentences[pick] for pick in picks]

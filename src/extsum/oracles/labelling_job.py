@@ -71,7 +71,7 @@ def label(
     warnings.report()
 
 
-def _row(labeller: Labeller, text: Encoded, document: int) -> dict[str, Any]:
+def _row(labeller: Labeller, text: Encoded, document: int) -> dict[str, object]:
     start = perf_counter()
     found = labeller.label_one(text, document)
     seconds = perf_counter() - start

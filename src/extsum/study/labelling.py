@@ -1,7 +1,6 @@
 """An oracle's search with all its settings."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
 
 from extsum.oracles.search import Search
 
@@ -47,7 +46,7 @@ class Labelling:
         ]
         return "-".join(str(part) for part in parts if part)
 
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, object]:
         """Return the arguments of the stage `label`."""
         if self.is_given:
             return {"window": self.search.window}

@@ -11,7 +11,7 @@ from extsum.corpora.files import Entry, checked_text, too_large
 from extsum.errors import InputError
 from extsum.text.limits import MAX_RECORD_BYTES, MAX_WHOLE_BYTES
 
-Objects = Iterator[tuple[str, Any]]  # each object with its place, such as "line 7"
+Objects = Iterator[tuple[str, object]]  # each object with its place, such as "line 7"
 
 CHUNK = 2**20  # characters
 _OPENING, _COMMA = re.compile(r"\s*\[\s*"), re.compile(r"\s*,\s*")
