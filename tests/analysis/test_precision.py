@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from extsum.analysis.documents import at_most
+from extsum.analysis.difference import at_most
 from extsum.analysis.precision import Precision
 from extsum.analysis.significance import SeededScores, compare, mean_interval
 

@@ -1,18 +1,26 @@
-"""A study's files, made up from scores whose truth is known."""
+"""A study's results, made up from scores whose truth is known."""
 
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from extsum.analysis.documents import ScoredSplit
-from extsum.analysis.evidence import Evidence
-from extsum.analysis.rows import ROWS, table_rows
-from extsum.io.storage import Output, write_table
+from extsum.analysis.answers import Answer
+from extsum.analysis.comparing import analyse_scores
+from extsum.analysis.concluding import analyse_findings
+from extsum.analysis.scores import ScorePaths
+from extsum.analysis.settings import Criteria
+from extsum.config.loading import merge
+from extsum.corpora.document_facts import FACTS
+from extsum.engine.typed import as_type
+from extsum.io.storage import Output, read_metadata, write_json, write_table
+from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.metrics.scoring_job import SCORES
-from tests.report.comparisons import comparison_of, write_marks
+from extsum.report.tables.table import TablePaths, table
+from extsum.study.study import Study
 
 CONTROL, NOUNS, SHUFFLED = "avg-rnn", "avg-rnn+no-nouns", "avg-rnn+shuffled"
+CRITERIA = Criteria(trials=999)
 
 
 def scores(mean, documents=400, seeds=3, noise=0.5, by_seed=0.0):
@@ -23,13 +31,120 @@ def scores(mean, documents=400, seeds=3, noise=0.5, by_seed=0.0):
     return mean + values + by_seed * (np.arange(seeds)[:, None] - (seeds - 1) / 2)
 
 
-def save(path, frame):
-    table = frame.to_arrow()
-    write_table(Output(path), table.schema, table)
-    return path
+def comparison_of(names, section=(), **changes):
+    """A system whose name starts with `llm` is an outside one."""
+    config = {
+        "run": {"corpora": ["news"]},
+        "corpora": {"news": {}},
+        "seeds": [1, 2, 3],
+        "systems": {name: {"summaries": "x"} for name in names if name.startswith("llm")},
+        "experiments": {"test": {"systems": list(names), **dict(section)}},
+    }
+    study = Study(merge(config, changes))
+    return study.comparisons(study.experiments["test"], "news")[0]
 
 
-def made_up_evidence(
+class MadeUp:
+    """A results folder with one experiment, `test`, on one corpus, `news`."""
+
+    def __init__(self, folder, comparison, criteria=CRITERIA):
+        self.folder, self.comparison, self.criteria = folder, comparison, criteria
+        self.analyses, self.choices = {}, {}
+
+    def write(self, name, rows, schema=None, **facts):
+        rows = rows if schema else pl.DataFrame(rows).to_arrow()
+        write_table(Output(self.folder / name, facts), schema or rows.schema, rows)
+        return self.folder / name
+
+    def score(self, systems, words=(), suspects=(), units=None, metrics=("rouge2_r",)):
+        """`systems` has seeds × documents in points, and may have `random`. A 0 is an empty one.
+
+        `words` are the lengths that are not 9, and `suspects` are those of the first documents.
+        """
+        split, cut = self.comparison.split, self.comparison.evaluations[0].metrics.rouge.words
+        files = {}
+        for name, values in systems.items():
+            is_seeded = len(values) > 1 or isinstance(values, np.ndarray)
+            rows = [
+                {"seed": seed + 1 if is_seeded else None, "index": index, "id": str(index)}
+                | {"words": dict(words).get(name, 9), "sentences": 1}
+                | {"warning": None if value else "empty"}
+                | dict.fromkeys(ROUGE_METRICS, value / 100)
+                for (seed, index), value in np.ndenumerate(values)
+            ]
+            files[name] = self.write(
+                f"scores/news/{name}/{split}.parquet",
+                rows,
+                SCORES,
+                signatures=dict.fromkeys(metrics, "sig"),
+                hidden_sentences=7 * (name == "oracle"),
+                key={"settings": {"rouge": {"words": cut}}},
+                sources={},
+            )
+        count = len(values[0])
+        columns = {"split": [split] * count, "unit": units or range(count), "fold": [None] * count}
+        columns |= {"suspect": [*suspects, *[None] * count][:count], "validates": [[]] * count}
+        self.paths = ScorePaths(
+            {row.label: [files[row.system.name]] for row in self.comparison.evaluations},
+            {self.comparison.label: files["random"]} if "random" in files else {},
+            {"news": self.write("corpora/news/marks.parquet", columns, FACTS, absent={})},
+        )
+        return self
+
+    def analyse(self, name, rows):
+        rows = pl.DataFrame(rows).with_columns(corpus=pl.lit("news")) if rows else pl.DataFrame()
+        self.analyses[name] = self.write(f"analyses/{name}.parquet", rows)
+
+    def train(self, curve):
+        """`curve` is every model's validation score by epoch."""
+        fits = [fit for row in self.comparison.evaluations for fit in row.fits]
+        rows = [
+            {"system": fit.recipe.name, "seed": fit.seed, "epoch": epoch, "validation": value}
+            for fit in fits
+            for epoch, value in enumerate(curve, 1)
+        ]
+        self.analyse("curves", rows)
+
+    def table(self, layout="systems", bold_follows="seeds"):
+        """Return its rows for ROUGE-2 recall, by system."""
+        compared = self.folder / "differences.parquet"
+        settings = {"comparisons": [self.comparison], "criteria": self.criteria}
+        analyse_scores(paths=self.paths, rows=Output(compared), **settings)
+        key = {"key": {"settings": {"criteria": vars(self.criteria)}}}
+        endings = ("parquet", "csv", "md", "tex")
+        files = [Output(self.folder / f"tables/test.{ending}", key) for ending in endings]
+        table(
+            paths=TablePaths(compared, None, self.paths.marks, {}),
+            files=files,
+            plans={},
+            trained=[],
+            experiment="test",
+            layout=layout,
+            bold_follows=bold_follows,
+            **settings,
+        )
+        rows = pl.read_parquet(files[0].path).filter(metric="rouge2_r").to_dicts()
+        return {row["system"]: row for row in rows}
+
+    def answer(self):
+        write_json(checked := Output(self.folder / "checked.json"), accepted=[])
+        names = ("answers", "findings", "overview")
+        analyse_findings(
+            paths=self.paths,
+            probed=[],
+            analyses=self.analyses,
+            choices=self.choices,
+            checked={"news": checked.path},
+            corpora=["news"],
+            comparisons=[self.comparison],
+            baselines=[],
+            criteria=self.criteria,
+            **{name: Output(self.folder / f"{name}.json") for name in names},
+        )
+        return as_type(Answer, read_metadata(self.folder / "answers.json")["answers"][0])
+
+
+def made_up_study(
     folder,
     systems,
     chance=5,
@@ -38,73 +153,25 @@ def made_up_evidence(
     preset=None,
     paper=None,
     controls=None,
-    suspects=(),
-    words=None,
     budget=None,
     curve=(10, 20, 19, 19),
+    **options,
 ):
-    """`covered` is the share with a vector of all tokens, and of nouns.
-
-    A system whose name starts with `llm` is outside, and is empty where it is 0. `words` are
-    the lengths that are not 9, and `curve` is every model's validation score by epoch.
-    """
+    """`covered` is the share with a vector of all tokens, and of nouns."""
     seeds, documents = next(iter(systems.values())).shape
-    paths = {}
-    for name, values in (systems | {"random": scores(chance, documents, seeds)}).items():
-        rows = [
-            {"seed": seed, "index": index, "rouge2_r": value / 100, "sentences": 1}
-            | {
-                "words": (words or {}).get(name, 9),
-                "warning": None if value else "empty",
-            }
-            for (seed, index), value in np.ndenumerate(values)
-        ]
-        facts = {"signatures": {"rouge2_r": ""}, "hidden_sentences": 0}
-        paths[f"news test {name}"] = path = folder / f"{name}.parquet"
-        write_table(Output(path, facts), SCORES, rows)
     if not best:
         controls = controls or {name: CONTROL for name in systems if name != CONTROL}
     task = {
-        "seeds": list(range(1, seeds + 1)),
+        "seeds": [*range(1, seeds + 1)],
         "protocol": "paper",
         "budget": budget or {"words": 100},
     }
-    comparison = replace(
-        comparison_of(systems, **task), controls=controls, preset=preset, paper_corpus=paper
+    comparison = comparison_of(systems, **task)
+    study = MadeUp(
+        folder, replace(comparison, controls=controls, preset=preset, paper_corpus=paper)
     )
-    marks = write_marks(folder, documents, suspects)
-    split, random = ScoredSplit.read(marks, "test"), paths["news test random"]
-    rows = table_rows(comparison, paths, split, 99, 0.05, 0.5, random)
-    table = pl.DataFrame(list(rows), ROWS).with_columns(label="system")
-    analyses = {
-        "curves": [
-            {"system": name, "seed": seed, "epoch": epoch, "validation": value}
-            for name in systems
-            for seed in (1, 2, 3)
-            for epoch, value in enumerate(curve, 1)
-        ],
-        "coverage": [{"tag": "all", "with_vector": covered[0]}],
-        "ablated": [
-            {
-                "ablation": "nouns",
-                "share": 0.25,
-                "share_of_vectors": 0.25 * covered[1] / covered[0],
-            }
-        ],
-    }
-    return Evidence(
-        [comparison],
-        ["news test random"],
-        {"test": save(folder / "test.parquet", table)},
-        {
-            name: save(
-                folder / f"{name}.parquet",
-                pl.DataFrame(rows).with_columns(corpus=pl.lit("news")),
-            )
-            for name, rows in analyses.items()
-        },
-        paths,
-        {"news": marks},
-        0.05,
-        0.5,
-    )
+    study.score(systems | {"random": scores(chance, documents, seeds)}, **options).train(curve)
+    study.analyse("coverage", [{"tag": "all", "with_vector": covered[0]}])
+    share = 0.25 * covered[1] / covered[0]
+    study.analyse("ablated", [{"ablation": "nouns", "share": 0.25, "share_of_vectors": share}])
+    return study

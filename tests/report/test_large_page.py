@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from extsum.analysis.findings import answer
 from extsum.report.pages.rendering import write_page
 from extsum.report.pages.saving import attached
 from extsum.report.tables.grid import Cell, Grid
-from tests.report.made_up import CONTROL, NOUNS, SHUFFLED, made_up_evidence, scores
+from tests.report.made_up import CONTROL, NOUNS, SHUFFLED, made_up_study, scores
 
 CORPORA = [f"a_corpus_with_a_long_name_{number}" for number in range(10)]
 SYSTEMS = {
@@ -26,8 +25,8 @@ VISIBLE = """return [...document.querySelectorAll("%s")]
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("large")
-    evidence = made_up_evidence(folder, SYSTEMS, words={"llm-wordy": 30}, budget={"sentences": 3})
-    found = answer(evidence, "news")
+    study = made_up_study(folder, SYSTEMS, words={"llm-wordy": 30}, budget={"sentences": 3})
+    found = study.answer()
     rows = [
         [Cell(f"avg-cheng-lapata+learned-{number}"), *[Cell("20.0", aside="-1.0")] * len(CORPORA)]
         for number in range(50)
@@ -53,7 +52,7 @@ def test_every_answer_is_at_the_top_and_undecided_findings_are_folded_away(brows
     assert browser.js(VISIBLE % ".findings li") == []
     browser.js("document.querySelector('#findings details').open = true;")
     decided = browser.js(VISIBLE % ".findings li")
-    assert set(decided) == {"lower", "higher", "negligible", "void"}
+    assert set(decided) == {"worse", "better", "negligible", "void"}
     browser.js("document.querySelector('.open-questions').open = true;")
     assert browser.js(VISIBLE % ".findings li") == [*decided, "bounded"]
 

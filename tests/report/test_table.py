@@ -5,15 +5,13 @@ import polars as pl
 import pytest
 from markdown_it import MarkdownIt
 
-from extsum.io.storage import Output, write_table
+from extsum.analysis.metric_names import metric_name
 from extsum.metrics.protocols import ROUGE_METRICS
-from extsum.metrics.scoring_job import SCORES
 from extsum.report.tables.grid import Cell, Grid
 from extsum.report.tables.latex import latex
 from extsum.report.tables.markdown import markdown
-from extsum.report.tables.results import Results, metric_name
-from extsum.report.tables.table import table
-from tests.report.comparisons import comparison_of, write_marks
+from extsum.report.tables.results import Results
+from tests.report.made_up import MadeUp, comparison_of
 
 BASE = np.random.default_rng(0).uniform(0.2, 0.4, 40)
 BASE += 0.3 - BASE.mean()
@@ -23,41 +21,10 @@ NOISE = np.tile([0.02, -0.02], 20)
 
 def make(folder, layout, systems, controls=None, units=None, marks="seeds"):
     """`systems` holds each one's per-document scores for each seed."""
-    for name, seeds in systems.items():
-        rows = [
-            {"seed": seed if len(seeds) > 1 else None, "index": index, "words": 9, "sentences": 1}
-            | dict.fromkeys(ROUGE_METRICS, value)
-            for seed, values in enumerate(seeds)
-            for index, value in enumerate(values)
-        ]
-        facts = {
-            "signatures": dict.fromkeys(ROUGE_METRICS, "sig"),
-            "hidden_sentences": 7 * (name == "oracle"),
-        }
-        write_table(Output(folder / f"{name}.parquet", facts), SCORES, rows)
-    files = [Output(folder / f"table.{ending}") for ending in ("parquet", "csv", "md", "tex")]
-    table(
-        marks={"news": write_marks(folder, len(seeds[0]), units=units)},
-        margin=0.5,
-        chance={},
-        choices={},
-        arms=[],
-        marks_follow=marks,
-        cases={},
-        further={},
-        probed_further={},
-        probing={},
-        scores={f"news test {name}": folder / f"{name}.parquet" for name in systems},
-        files=files,
-        comparisons=[replace(comparison_of(systems), controls=controls, preset="quick")],
-        experiment="test",
-        layout=layout,
-        trials=999,
-        level=0.05,
-    )
-    frame = pl.read_parquet(files[0].path).filter(metric="rouge2_r")
-    text = " ".join(files[2].path.read_text().split())
-    return {row["system"]: row for row in frame.iter_rows(named=True)}, text
+    study = MadeUp(folder, replace(comparison_of(systems), controls=controls, preset="quick"))
+    points = {name: [100 * values for values in seeds] for name, seeds in systems.items()}
+    rows = study.score(points, units=units, metrics=ROUGE_METRICS).table(layout, marks)
+    return rows, " ".join((folder / "tables/test.md").read_text().split())
 
 
 def test_architectures_are_tested_against_the_best_that_is_no_oracle(tmp_path):
@@ -98,7 +65,7 @@ def test_ablations_have_daggers_and_differences(tmp_path):
         "| all words | **30.0** | | no nouns | 25.0† (-5.0) | | no verbs | **30.1** (+0.1) |"
         in text
     )
-    assert r"no nouns & 25.0$^\dagger$ ($-$5.0) \\" in (tmp_path / "table.tex").read_text()
+    assert r"no nouns & 25.0$^\dagger$ ($-$5.0) \\" in (tmp_path / "tables/test.tex").read_text()
 
 
 @pytest.mark.parametrize(

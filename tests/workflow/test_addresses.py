@@ -70,7 +70,7 @@ def test_a_new_language_download_probe_reader_or_family_changes_no_job(study, tm
 @pytest.mark.parametrize(
     ("table", "name", "change", "stages"),
     [
-        (probes.PROBES, "shuffle", lambda old: (old[0], 5, old[2]), {"perturb", "table"}),
+        (probes.PROBES, "shuffle", lambda old: (old[0], 5, old[2]), {"perturb", "analyse_probes"}),
         (EXTRACTORS, "rnn", lambda old: (old[0], old[1][::-1]), {"train", "predict"}),
         (LANGUAGES, "en", lambda old: replace(old, has_ordinal_stop=True), {"segment", "score"}),
         (DOWNLOADS, "en_core_web_md", lambda old: replace(old, inside="other"), {"fetch"}),

@@ -12,7 +12,6 @@ from extsum.families.saved_run import SETTINGS, WEIGHTS
 from extsum.io.storage import read_metadata
 from extsum.nn.training.runs import read_weights
 from extsum.nn.training.subset import training_indices
-from extsum.study.comparison import read_comparisons
 from extsum.study.study import Study as Resolved
 from tests.nn.small import Prepared
 from tests.planted import planted_study, rows
@@ -200,14 +199,3 @@ def test_an_experiment_that_cannot_be_run_says_why(tmp_path, section, message):
 def test_a_model_cannot_move_to_other_vectors(tmp_path):
     with pytest.raises(extsum.InputError, match="other and mine have different `vectors`"):
         two_corpora(tmp_path, corpora={"other": {"vectors": None}}).needed()
-
-
-def test_the_documents_that_chose_a_winner_cannot_test_it(tmp_path):
-    small = {"sweep": {"training.epochs": [1, 2]}, "split": "valid", "systems": ["avg-rnn"]}
-    (job,) = [
-        one
-        for one in Study.small(tmp_path, experiments={"small": small}).needed()
-        if one.stage == "table"
-    ]
-    (contrast,) = read_comparisons(job.key["settings"]["comparisons"])[0].planned_contrasts()
-    assert contrast.why_unfair.startswith("These documents chose the settings")

@@ -12,6 +12,7 @@ def missed(summary, references):
     return len(wanted - set(summary.split())) / len(wanted)
 """
 OWN = {"missed": {"file": "my.py", "name": "missed", "better": "lower", "scale": 100}}
+AFTER_SCORING = {"analyse_scores", "analyse_probes", "analyse_findings", "table", "report"}
 
 
 def small(folder, **changes):
@@ -38,7 +39,7 @@ def study(tmp_path_factory):
 
 
 def test_adding_a_metric_computes_nothing_else(study):
-    assert study.rerun == {"score_metric", "probe_metric", "table", "report"}
+    assert study.rerun == {"score_metric", "probe_metric", *AFTER_SCORING}
 
 
 def test_tables_have_each_column_with_its_scale_direction_and_signature(study):
@@ -61,7 +62,7 @@ def test_findings_know_that_lower_is_better(study):
 
 
 def test_an_edit_or_a_new_scale_reruns_only_what_it_shapes(study):
-    assert set(study.changed(metrics={"missed": {"scale": 1}}).rules("all")) == {"table", "report"}
+    assert set(study.changed(metrics={"missed": {"scale": 1}}).rules("all")) == AFTER_SCORING
     (study.folder / "my.py").write_text(CODE.replace("/ len(wanted)", "/ 12"))
     assert all("/missed/" in job for job in study.jobs("all") if "_metric/" in job)
     assert study.rules("all")["score_metric"] == 4

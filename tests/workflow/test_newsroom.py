@@ -59,7 +59,7 @@ def test_a_new_reward_retrains_neusum_and_labels_only_for_the_oracles_history(st
     def rules(**neusum):
         return study.changed(corpora={"newsroom": {"neusum": neusum}}).rules("neusum")
 
-    after = {"train": 3, "predict": 3, "score": 9, "table": 1}
+    after = {"train": 3, "predict": 3, "score": 9, "analyse_scores": 1, "table": 1}
     assert rules(order=2) == after
     assert rules(history="oracle") == after | {"label": 3, "gather_labels": 3}
 

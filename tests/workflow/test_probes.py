@@ -99,7 +99,12 @@ def test_a_live_system_joins_an_ordinary_table_and_is_paid_once(study, tmp_path)
     more = copy.changed(experiments={"small": {"probes": ["shuffle", "swap", "reverse"]}})
     assert "mine gets at most 280 calls" in more.snakemake("small", "--dry-run")
     work = more.call("small").work
-    assert {one["job"].partition("/")[0] for one in work} == {"perturb", "probe", "table"}
+    assert {one["job"].partition("/")[0] for one in work} == {
+        "perturb",
+        "probe",
+        "analyse_probes",
+        "table",
+    }
     assert 35 < len((copy.folder / "calls").read_text()) <= 40
 
 

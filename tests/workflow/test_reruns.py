@@ -14,10 +14,11 @@ def labelled(words):
 
 
 def scored(system):
-    return {f"predict/mine/{system}/test", f"score/mine/{system}/test", "table/small"}
+    return {f"predict/mine/{system}/test", f"score/mine/{system}/test", *TESTING}
 
 
-AFTER_TRAINING = scored("avg-rnn") | {"analyse_picks", "analyse_training", "report"}
+TESTING = {"analyse_scores/small", "table/small", "analyse_findings", "report"}
+AFTER_TRAINING = scored("avg-rnn") | {"analyse_picks", "analyse_training"}
 TRAINING = {"train/mine/avg-rnn/1"} | AFTER_TRAINING
 LABELLING = labelled(12)
 EMBEDDING = {"embed/mine/fitting", "embed/mine/test", "analyse_words"}
@@ -59,7 +60,7 @@ def test_a_new_learning_rate(study):
 
 def test_a_check_that_reruns_neither_adds_a_rerun_nor_hides_one(study):
     checked = study.changed(corpora={"mine": {"accept": ["swapped"]}})
-    assert checked.jobs() == {"check_corpus/mine", "report"}  # it names overruled checks
+    assert checked.jobs() == {"check_corpus/mine", "analyse_findings", "report"}  # they name it
     assert checked.changed(training={"learning_rate": 0.02}).jobs() == TRAINING | checked.jobs()
     with restored(path := study.results / "scores/mine/lead/test.parquet"):
         path.write_bytes(b"")
@@ -153,7 +154,7 @@ def test_a_change_to_the_oracles_code_and_the_same_when_frozen(study, tmp_path):
 
 
 def test_a_new_margin_or_template_and_the_same_when_frozen(study, tmp_path):
-    assert study.changed(report={"margin": 1}).jobs() == {"table/small", "report"}
+    assert study.changed(report={"margin": 1}).jobs() == TESTING
     env = edited_package(tmp_path, "report/templates/viewer.js", "The stronger", "The bluer")
     assert study.jobs(env=env) == {"report"}
     assert study.changed(freeze_code=True).jobs(env=env) == set()

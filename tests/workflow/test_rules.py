@@ -61,14 +61,15 @@ def test_no_argument_grows_with_the_study(tmp_path):
     systems = {f"system-{number}": {"summaries": "data/rows.jsonl"} for number in range(200)}
     study = Study.small(tmp_path, systems=systems, experiments={"small": {"systems": [*systems]}})
     study = study.changed(corpora={"mine": {"accept": ["copied-references"]}})
-    (job,) = [job for job in study.needed("small") if job.name == "table/small"]
+    (job,) = [job for job in study.needed("small") if job.name == "analyse_scores/small"]
     assert len(str(job.key)) > 128 * 1024
     # The systems are all alike, so one's scores can stand for the others'.
-    study.run(first := job.inputs["scores"]["mine test system-0"])
-    for path in set(job.inputs["scores"].values()) - {first}:
+    scores = job.inputs["paths"]["scores"]
+    study.run(first := scores["mine test system-0"][0])
+    for path in {paths[0] for paths in scores.values()} - {first}:
         (tmp_path / path).parent.mkdir()
         shutil.copy(tmp_path / first, tmp_path / path)
-    study.run("results/tables/small.md", "--allowed-rules", "table")
+    study.run("results/tables/small.md", "--allowed-rules", "analyse_scores", "table")
     assert study.table("small")["system"].n_unique() == 200
 
 

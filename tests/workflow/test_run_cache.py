@@ -102,7 +102,7 @@ def test_renaming_a_system_and_a_corpus_trains_nothing(study):
         systems={"best": {"base": "avg-rnn"}},
         experiments={"small": {"systems": ["lead", "best"]}},
     )
-    assert computed(study.call("small")) == {"table/small", "describe"}
+    assert computed(study.call("small")) == {"analyse_scores/small", "table/small", "describe"}
 
 
 def test_a_smaller_test_sample_trains_nothing(study):
@@ -128,12 +128,16 @@ def test_one_more_seed_is_all_that_is_trained_predicted_and_scored(study):
         "train/mine/avg-rnn/0": [],
         "predict/mine/avg-rnn/test": [0],
         "score/mine/avg-rnn/test": [0],
+        "analyse_scores/small": [],
         "table/small": [],
     }
     joined = read_table(study.results / SCORES)
     study.run(f"results/{SCORES}", "--forcerun", "predict", "score")
     assert read_table(study.results / SCORES).equals(joined, check_metadata=True)
-    assert computed(study.changed(seeds=[0]).call("small")) == {"table/small"}
+    assert computed(study.changed(seeds=[0]).call("small")) == {
+        "analyse_scores/small",
+        "table/small",
+    }
 
 
 def test_forcerun_recomputes_even_behind_another_forced_job(study):

@@ -1,9 +1,38 @@
+stage = declared("analyse_findings")
+
+
+rule analyse_findings:
+    input:
+        scores=stage.needs(rules.score.output.scores, rules.score_metric.output.values),
+        probed=stage.needs(rules.analyse_probes.output.rows),
+        analyses=stage.needs(rules.analyse_training.output, rules.analyse_words.output),
+        choices=stage.needs(rules.choose.output.choice),
+        marks=stage.needs(rules.ingest.output.marks),
+        checked=stage.needs(rules.check_corpus.output.verdict),
+        stale=stage.if_stale,
+    output:
+        answers=stage.output.answers,
+        findings=stage.output.findings,
+        overview=stage.output.overview,
+    log:
+        stage.log,
+    localrule: True
+    resources:
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
+
+
 stage = declared("report")
 
 
 # It also fills report-plots/. As an output, Snakemake would empty that of the user's files.
 rule report:
     input:
+        answers=stage.needs(rules.analyse_findings.output.answers),
         tables=stage.needs(rules.table.output, rules.describe.output),
         analyses=stage.needs(
             rules.analyse_picks.output,
@@ -12,19 +41,15 @@ rule report:
             rules.analyse_oracles.output,
         ),
         scores=stage.needs(rules.score.output.scores),
-        further=stage.needs(rules.score_metric.output.values),
         predictions=stage.needs(rules.predict.output.predictions),
         sentences=stage.needs(rules.gather_split.output.sentences, rules.segment.output.sentences),
         labels=stage.needs(rules.gather_labels.output.labels),
         cases=stage.needs(rules.probe.output.cases),
         marks=stage.needs(rules.ingest.output.marks),
-        checked=stage.needs(rules.check_corpus.output.verdict),
         stale=stage.if_stale,
     output:
         page=stage.output.page,
         viewer=stage.output.viewer,
-        findings=stage.output.findings,
-        overview=stage.output.overview,
         methods=stage.output.methods,
     log:
         stage.log,

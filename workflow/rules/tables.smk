@@ -1,11 +1,52 @@
+stage = declared("analyse_scores")
+
+
+rule analyse_scores:
+    input:
+        scores=stage.needs(rules.score.output.scores, rules.score_metric.output.values),
+        marks=stage.needs(rules.ingest.output.marks),
+        stale=stage.if_stale,
+    output:
+        rows=stage.output.rows,
+    log:
+        stage.log,
+    localrule: True
+    resources:
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
+
+
+stage = declared("analyse_probes")
+
+
+rule analyse_probes:
+    input:
+        cases=stage.needs(rules.probe.output.cases, rules.probe_metric.output.values),
+        stale=stage.if_stale,
+    output:
+        rows=stage.output.rows,
+    log:
+        stage.log,
+    localrule: True
+    resources:
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
+
+
 stage = declared("table")
 
 
 rule table:
     input:
-        scores=stage.needs(rules.score.output.scores),
-        cases=stage.needs(rules.probe.output.cases),
-        further=stage.needs(rules.score_metric.output.values, rules.probe_metric.output.values),
+        rows=stage.needs(rules.analyse_scores.output.rows, rules.analyse_probes.output.rows),
         choices=stage.needs(rules.choose.output.choice),
         marks=stage.needs(rules.ingest.output.marks),
         checked=stage.waits_for(

@@ -2,22 +2,22 @@
 
 from itertools import count, islice
 
-from extsum.analysis.measuring import Measurement
+from extsum.analysis.difference import Difference
 from extsum.analysis.precision import ENDLESS, Sizes
 from extsum.study.comparison import Comparison
 
 MOST_LISTED = 20  # seeds that are spelled out
 
 
-def advice(measured: Measurement, margin: float) -> str:
-    precision, estimate = measured.gap.precision, measured.gap.mean
+def advice(difference: Difference, comparison: Comparison, margin: float) -> str:
+    precision, estimate = difference.precision, difference.interval.estimate
     needed = precision.sizes_that_decide(estimate, margin)
     outcome = (
         f"would narrow the interval to ±{precision.half_width(*needed):.2f}, which decides it if "
         "the estimate holds."
     )
     if needed.documents == precision.documents:
-        return f"Seeds limit it: {needed.seeds} {outcome} {more_seeds(measured, needed.seeds)}"
+        return f"Seeds limit it: {needed.seeds} {outcome} {more_seeds(comparison, needed.seeds)}"
     limit = "Documents limit it"
     if precision.from_seeds and precision.decides(
         Sizes(precision.documents, ENDLESS), estimate, margin
@@ -29,7 +29,7 @@ def advice(measured: Measurement, margin: float) -> str:
     seeds = f" and {needed.seeds:,} seeds" if needed.seeds > precision.seeds else ""
     return (
         f"{limit}. About {needed.documents:,} documents (there are {precision.documents:,}){seeds} "
-        f"{outcome} {more_documents(measured.comparison)}"
+        f"{outcome} {more_documents(comparison)}"
     )
 
 
@@ -41,16 +41,18 @@ def more_documents(comparison: Comparison) -> str:
     return setting + " With `split.folds`, every document is tested." * (split == "test")
 
 
-def more_seeds(measured: Measurement, seeds: int) -> str:
+def more_seeds(comparison: Comparison, seeds: int) -> str:
     """Return the setting, which keeps the seeds that are trained already, and its cost."""
-    evaluations = measured.comparison.evaluations
-    kept = max((one.seeds for one in evaluations), key=len)
+    evaluations = comparison.evaluations
+    kept = max((row.seeds for row in evaluations), key=len)
     added = list(islice((seed for seed in count(1) if seed not in kept), seeds - len(kept)))
     setting = f"Add {len(added)} to the list `seeds`"
     if seeds <= MOST_LISTED:
         setting = f"Set `seeds: {[*kept, *added]}`"
-    recipes = {one.recipe for one in evaluations if one.recipe}
-    before, after = (sum(one.trainings(number) for one in recipes) for number in (len(kept), seeds))
+    recipes = {row.recipe for row in evaluations if row.recipe}
+    before, after = (
+        sum(recipe.trainings(number) for recipe in recipes) for number in (len(kept), seeds)
+    )
     if not before:
         return f"{setting}."
     return (

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from extsum.analysis.documents import MIN_DOCUMENTS
 from extsum.analysis.significance import (
     MIN_SEEDS,
     SeededScores,
@@ -20,6 +19,7 @@ from extsum.analysis.significance import (
     variance_of_mean,
 )
 
+MIN_DOCUMENTS = 10  # with fewer, the t interval is not to be trusted
 SPARE = 1.1  # on the width that would just decide a finding
 GROWTH = 1.15  # from one tried size to the next
 MOST_GROWTH = 20  # of documents alone or seeds alone, before both are asked for
@@ -51,8 +51,8 @@ class Precision(NamedTuple):
 
     @staticmethod
     def of(sample: SeededScores, column: int, level: float) -> "Precision":
-        one = sample._replace(values=sample.values[..., [column]])
-        return _precision(one.values.mean(0), [one], level)
+        scores = sample._replace(values=sample.values[..., [column]])
+        return _precision(scores.values.mean(0), [scores], level)
 
     @staticmethod
     def of_difference(

@@ -69,7 +69,7 @@ def _random_flips(documents: int, rows: int, trials: int) -> Iterator[np.ndarray
         yield np.unpackbits(words.view(np.uint8), axis=1, count=documents)
 
 
-def bonferroni(p: np.ndarray, comparisons: int) -> np.ndarray:
+def bonferroni(p: np.ndarray | float, comparisons: int) -> np.ndarray:
     return np.minimum(np.asarray(p) * comparisons, 1.0)
 
 
@@ -120,7 +120,7 @@ def _estimate(by_document: np.ndarray, samples: Sequence[SeededScores], level: f
 
 def has_variance(by_document: np.ndarray, samples: Sequence[SeededScores]) -> bool:
     """One document, or one seed of a random system, says nothing about how much a mean varies."""
-    return len(by_document) > 1 and all(len(one.values) > 1 for one in samples if one.random)
+    return len(by_document) > 1 and all(len(side.values) > 1 for side in samples if side.random)
 
 
 def variance_of_mean(by_document: np.ndarray, samples: Sequence[SeededScores]) -> Variance:

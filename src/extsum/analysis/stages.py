@@ -1,19 +1,138 @@
-"""The tables that explain the scores."""
+"""The tests of the scores, the findings, and the tables that explain the scores."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from extsum.analysis.settings import Criteria
 from extsum.corpora.stages import sentences_of
-from extsum.engine.artifact import Artifact
-from extsum.engine.stage import Estimate, stage
+from extsum.engine.artifact import Artifact, File
+from extsum.engine.stage import Estimate, Pace, stage
 from extsum.engine.work import Work
 from extsum.io.splits import TRAIN_AND_VALID
 from extsum.nn.stages import tags_of
 from extsum.study import artifacts
 from extsum.study.artifacts import analysis
+from extsum.study.comparison import HUMAN, Comparison
+from extsum.study.contrast import POSITION_OR_CONTENT
 from extsum.study.evaluation import Evaluation
 from extsum.study.study import Study
 from extsum.study.system import Kind
 from extsum.text.languages.table import LANGUAGES
+
+COMPARED_ROWS = Artifact("differences/{experiment}.parquet")
+PROBED_ROWS = Artifact("differences/probes/{experiment}.parquet")
+ANSWERS = Artifact("differences/answers.json")
+TESTING_LIBRARIES = ("numpy", "scipy")
+ByCorpus = dict[str, dict[str, dict[str, File]]]  # and then by two more names
+
+
+def criteria_of(study: Study) -> Criteria:
+    significance = study.config.significance
+    return Criteria(significance.level, study.config.report.margin, significance.trials)
+
+
+def comparisons_in(study: Study, experiment: str) -> list[Comparison]:
+    found = study.experiments[experiment]
+    return [each for corpus in study.corpora_of(found) for each in study.comparisons(found, corpus)]
+
+
+def reported_comparisons(study: Study) -> list[Comparison]:
+    """Return each experiment's on each corpus, against the human summary if it has that target."""
+    return [
+        min(found, key=lambda comparison: comparison.target != HUMAN)
+        for corpus in study.run_corpora
+        for experiment in study.experiments_of(corpus)
+        if (found := study.comparisons(experiment, corpus))
+    ]
+
+
+def choice_files(evaluation: Evaluation) -> list[File]:
+    """There are none unless a sweep tuned it."""
+    recipe = evaluation.recipe
+    return list(map(artifacts.choice_of, recipe.trained)) if recipe and recipe.points else []
+
+
+def _score_paths(
+    study: Study, comparisons: Sequence[Comparison], needing_chance: Iterable[Comparison]
+) -> dict[str, object]:
+    """Return the fields of `ScorePaths`."""
+    metrics, chance = study.config.run.metrics, {}
+    for comparison in (found for found in needing_chance if found.target == HUMAN):
+        task = study.experiments[comparison.experiment].task
+        random = study.evaluate(comparison.corpus, "random", comparison.split, **task)
+        chance[comparison.label] = artifacts.scores_of(random)
+    rows = [row for comparison in comparisons for row in comparison.evaluations]
+    return {
+        "scores": {
+            row.label: [artifacts.scores_of(row), *artifacts.values_of(row, metrics)]
+            for row in rows
+        },
+        "chance": chance,
+        "marks": {row.view.corpus: artifacts.MARKS.at(corpus=row.view.corpus) for row in rows},
+    }
+
+
+@stage(
+    "extsum.analysis.comparing:analyse_scores",
+    memory=Estimate(1000, 30),
+    minutes=Estimate(10, 0.1),
+    pace=Pace(1),
+    libraries=TESTING_LIBRARIES,
+    rows=COMPARED_ROWS,
+)
+def analyse_scores(study: Study, experiment: str) -> Work:
+    comparisons = comparisons_in(study, experiment)
+    asking_reliance = (
+        comparison
+        for comparison in comparisons
+        if any(
+            pair.question.topic in POSITION_OR_CONTENT for pair in comparison.planned_contrasts()
+        )
+    )
+    return Work(
+        inputs={"paths": _score_paths(study, comparisons, asking_reliance)},
+        settings={"comparisons": comparisons, "criteria": criteria_of(study)},
+    )
+
+
+@stage(
+    "extsum.analysis.concluding:analyse_findings",
+    memory=Estimate(1000, 5),
+    minutes=Estimate(10, 0.1),
+    pace=Pace(1),
+    libraries=TESTING_LIBRARIES,
+    answers=ANSWERS,
+    findings=artifacts.FINDINGS,
+    overview=artifacts.OVERVIEW,
+)
+def analyse_findings(study: Study) -> Work:
+    comparisons, corpora = reported_comparisons(study), study.run_corpora
+    rows = (row for comparison in comparisons for row in comparison.evaluations)
+    with_models = (
+        comparison
+        for comparison in comparisons
+        if sum(bool(row.recipe) for row in comparison.evaluations) > 1
+    )
+    probing = (e for e in study.selected if any(study.probed(e, c) for c in study.corpora_of(e)))
+    analyses = {*analyse_training.outputs, *analyse_words.outputs}
+    baselines = {row.system.name for row in study.all_probed if row.system.kind == Kind.BASELINE}
+    return Work(
+        inputs={
+            "paths": _score_paths(study, comparisons, with_models),
+            "probed": [PROBED_ROWS.at(experiment=experiment.name) for experiment in probing],
+            "analyses": {
+                name: out.at() for name, out in analyses_of(study).items() if name in analyses
+            },
+            "choices": {row.label: files for row in rows if (files := choice_files(row))},
+            "checked": {corpus: artifacts.CHECKED.at(corpus=corpus) for corpus in corpora},
+        },
+        settings={
+            "corpora": corpora,
+            "comparisons": comparisons,
+            "baselines": sorted(baselines),
+            "criteria": replace(criteria_of(study), trials=0),
+        },
+    )
 
 
 def analyses_of(study: Study) -> dict[str, Artifact]:
@@ -21,7 +140,7 @@ def analyses_of(study: Study) -> dict[str, Artifact]:
     stages = [analyse_picks] if study.evaluations else []
     stages += [analyse_training, analyse_words] if study.trained else []
     stages += [analyse_oracles] if _searches(study) else []
-    return {name: output for one in stages for name, output in one.outputs.items()}
+    return {name: output for found in stages for name, output in found.outputs.items()}
 
 
 @stage(
@@ -33,14 +152,14 @@ def analyses_of(study: Study) -> dict[str, Artifact]:
     picks=analysis("picks"),
 )
 def analyse_picks(study: Study) -> Work:
-    picking = [one for one in study.evaluations if one.system.kind != Kind.OUTSIDE]
+    picking = [row for row in study.evaluations if row.system.kind != Kind.OUTSIDE]
     # Every system is compared with Lead, whether or not a table has it.
-    scored = dict.fromkeys((one.view.corpus, one.view.split) for one in study.evaluations)
+    scored = dict.fromkeys((row.view.corpus, row.view.split) for row in study.evaluations)
     leads = [study.evaluate(corpus, "lead", split) for corpus, split in scored]
-    predictions: dict[str, Any] = {}
-    for one in picking + leads:
-        systems = predictions.setdefault(one.view.corpus, {}).setdefault(one.view.split, {})
-        systems[one.name] = artifacts.PREDICTIONS.of_evaluation(one)
+    predictions: ByCorpus = {}
+    for row in picking + leads:
+        systems = predictions.setdefault(row.view.corpus, {}).setdefault(row.view.split, {})
+        systems[row.name] = artifacts.PREDICTIONS.of_evaluation(row)
     sentences = {
         corpus: {split: artifacts.SPLIT.at(corpus=corpus, split=split) for split in splits}
         for corpus, splits in predictions.items()
@@ -56,7 +175,7 @@ def analyse_picks(study: Study) -> Work:
     stopping=analysis("stopping"),
 )
 def analyse_training(study: Study) -> Work:
-    runs: dict[str, Any] = {}
+    runs: ByCorpus = {}
     for fit in (fit for evaluation in study.trained for fit in evaluation.fits):
         seeds = runs.setdefault(fit.recipe.view.corpus, {}).setdefault(fit.recipe.name, {})
         seeds[str(fit.seed)] = artifacts.CURVE.of_fit(fit)
@@ -95,12 +214,12 @@ def analyse_words(study: Study) -> Work:
     lengths=analysis("lengths"),
 )
 def analyse_oracles(study: Study) -> Work:
-    labels: dict[str, Any] = {}
-    for one in _searches(study):
-        assert one.labelling
-        corpus, split = one.view.corpus, one.view.split
+    labels: ByCorpus = {}
+    for row in _searches(study):
+        assert row.labelling
+        corpus, split = row.view.corpus, row.view.split
         systems = labels.setdefault(corpus, {}).setdefault(split, {})
-        systems[one.name] = artifacts.LABELS.at(corpus=corpus, labelling=one.labelling.name)
+        systems[row.name] = artifacts.LABELS.at(corpus=corpus, labelling=row.labelling.name)
     sentences = {corpus: sentences_of(study, corpus) for corpus in labels}
     languages = (LANGUAGES[study.corpora[corpus].language_code] for corpus in labels)
     libraries = tuple(name for language in languages for name in language.rouge_libraries)
@@ -110,7 +229,7 @@ def analyse_oracles(study: Study) -> Work:
 def _searches(study: Study) -> list[Evaluation]:
     """Return the oracles that experiments name, apart from each corpus's own."""
     return [
-        one
-        for one in study.evaluations
-        if one.system.kind == Kind.ORACLE and (one.system.method or not one.system.built_in)
+        row
+        for row in study.evaluations
+        if row.system.kind == Kind.ORACLE and (row.system.method or not row.system.built_in)
     ]

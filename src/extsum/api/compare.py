@@ -1,19 +1,17 @@
 """The tables' two tests, for any two sets of scores."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from extsum.analysis.documents import direction
-from extsum.analysis.significance import SeededScores, approximate_randomisation
-from extsum.analysis.significance import compare as estimate_difference
-from extsum.analysis.units import Units
+from extsum.analysis.difference import Difference, Row
+from extsum.analysis.documents import ScoredSplit
+from extsum.analysis.judge import Pair, Side, judge
+from extsum.analysis.settings import Criteria
+from extsum.analysis.significance import SeededScores
 from extsum.errors import InputError
+from extsum.metrics.interface import MetricColumn
 
-TRIALS = 10_000
-VERDICTS = {"lower": "effect", "higher": "effect", "unknown": "undecided"}
 NUMBERS = ["score", "control_score", "difference", "difference_low", "difference_high"]
 COMPARED = pl.Schema(
     {
@@ -44,33 +42,21 @@ def compare(
         raise InputError("paired scores need the same seeds on both sides")
     if not 0 < level < 0.5 or not margin >= 0:
         raise InputError("level must lie between 0 and 0.5, and margin must not be negative")
-    row = tested_row(tested, control, Units(np.arange(sizes[0])), paired, level, margin)
-    return pl.DataFrame([row], COMPARED).fill_nan(None)
+    documents, criteria = ScoredSplit(np.arange(sizes[0])), Criteria(level, margin)
+    sides = Side("a", tested), Side("b", control)
+    pair = Pair(*sides, MetricColumn("score"), documents, criteria, shares_models=paired)
+    return pl.DataFrame([compared_row(pair, *judge([pair]))], COMPARED).fill_nan(None)
 
 
-def tested_row(
-    tested: SeededScores,
-    control: SeededScores,
-    units: Units,
-    paired: bool,
-    level: float,
-    margin: float,
-) -> dict[str, Any]:
-    gap = estimate_difference(units.pooled(tested), units.pooled(control), level, paired)
-    by_document = tested.values.mean(0) - control.values.mean(0)
-    values = [tested.values.mean(), control.values.mean(), gap.mean[0], gap.low[0], gap.high[0]]
-    return dict(zip(NUMBERS, values, strict=True)) | {
-        "verdict": verdict_of(gap.low[0], gap.high[0], len(units), margin),
-        "p_value": approximate_randomisation(units.totals(by_document), TRIALS)[0],
-        "p_value_seeds": gap.p[0],
-        "documents": len(by_document),
-        "seeds": max(len(tested.values), len(control.values)),
+def compared_row(pair: Pair, difference: Difference) -> Row:
+    tested, control = (side.scores.values for side in pair.sides)
+    return difference.as_columns() | {
+        "verdict": difference.verdict,
+        "score": tested.mean(),
+        "control_score": control.mean(),
+        "documents": tested.shape[1],
+        "seeds": max(len(tested), len(control)),
     }
-
-
-def verdict_of(low: float, high: float, documents: int, margin: float) -> str:
-    found = direction(low, high, documents, margin)
-    return VERDICTS.get(found, found)
 
 
 def _as_scores(name: str, given: ArrayLike) -> SeededScores:

@@ -1,15 +1,20 @@
 """`extsum.load`."""
 
 import json
+import math
 from collections.abc import Collection, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import polars as pl
 
+from extsum.analysis.answers import Finding
+from extsum.analysis.difference import ENDS, VERDICTS, Interval, Row
+from extsum.analysis.explaining.stored import Analyses
+from extsum.analysis.metric_names import metric_name
 from extsum.analysis.rows import ROWS
-from extsum.api.compare import verdict_of
+from extsum.analysis.settings import Criteria
 from extsum.api.stored_scores import StoredScores, compare_stored
 from extsum.engine.outdated import outdated_files
 from extsum.errors import InputError, suggest
@@ -17,9 +22,9 @@ from extsum.io.frames import read_frame
 from extsum.io.storage import read_metadata
 from extsum.io.upgrade.tables import OLDER_MEASURE, noting_older_measure, upgraded
 from extsum.report.pages.rendering import render
-from extsum.report.tables.results import metric_name
 from extsum.study import artifacts
 from extsum.study.comparison import HUMAN
+from extsum.study.contrast import Topic
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,7 +36,7 @@ FINDINGS = pl.Schema(
         "systems": pl.List(pl.String()),
         "verdict": pl.String(),
         **dict.fromkeys(["estimate", "low", "high"], pl.Float64()),
-        "text": pl.String(),
+        **dict.fromkeys(["text", "kind"], pl.String()),
     }
 )
 OUTDATED = "is from an earlier run, and its inputs have changed. Run its experiment again."
@@ -66,16 +71,16 @@ class StudyResults:
 
     @property
     def corpora(self) -> list[str]:
-        in_tables = (name for one in self.experiments for name in self.table(one)["corpus"])
-        return sorted({*in_tables, *(one.corpus for one in self._stored())})
+        in_tables = (name for table in self.experiments for name in self.table(table)["corpus"])
+        return sorted({*in_tables, *(stored.corpus for stored in self._stored())})
 
     @property
     def systems(self) -> list[str]:
         """Those that have per-document scores."""
-        return sorted({one.system for one in self._stored()})
+        return sorted({stored.system for stored in self._stored()})
 
     def findings(self, corpus: str | None = None) -> pl.DataFrame:
-        """Return the report's findings. Without a report, each difference in a table is one."""
+        """Return the report's findings. Without a report, each difference in a table is stored."""
         path = self.folder / artifacts.FINDINGS.pattern
         rows = (
             json.loads(path.read_bytes())
@@ -97,7 +102,7 @@ class StudyResults:
     ) -> pl.DataFrame:
         """Return each document's summary and its scores from 0 to 1, for each system and seed."""
         found = self._matching(corpus=corpus, system=system, split=split)
-        return pl.concat([one.frame() for one in found], how="diagonal_relaxed")
+        return pl.concat([stored.frame() for stored in found], how="diagonal_relaxed")
 
     def compare(
         self,
@@ -113,8 +118,10 @@ class StudyResults:
         `split` are needed only if there is a choice.
         """
         ours, theirs = (
-            {(one.corpus, one.split): one for one in found if not one.against}
-            for found in (self._matching(corpus=corpus, system=one, split=split) for one in (a, b))
+            {(stored.corpus, stored.split): stored for stored in found if not stored.against}
+            for found in (
+                self._matching(corpus=corpus, system=name, split=split) for name in (a, b)
+            )
         )
         if not (places := sorted(ours.keys() & theirs.keys())):
             raise InputError(f"{a} and {b} were not scored on the same split of one corpus")
@@ -122,7 +129,9 @@ class StudyResults:
         _only("split", {name for _, name in places})
         tested, control = ours[places[0]], theirs[places[0]]
         leading = _usual_metric(read_metadata(tested.path)["signatures"]["rouge2_r"])
-        rows = compare_stored(tested, control, leading, *self._level_and_margin())
+        curves = self.folder / artifacts.analysis("curves").at().path
+        analyses = Analyses({"curves": curves} if self._is_current(curves) else {})
+        rows = compare_stored(tested, control, leading, self._criteria(), analyses)
         if metric is not None:
             _check("metric", metric, rows["metric"].to_list())
         return rows if metric is None else rows.filter(metric=metric)
@@ -152,7 +161,7 @@ class StudyResults:
         lines = (
             line
             for heading, claims in self._in_brief()
-            for line in (heading, *(f"- {one}" for one in claims))
+            for line in (heading, *(f"- {claim}" for claim in claims))
         )
         return "\n".join([*lines, self._hint()])
 
@@ -171,10 +180,10 @@ class StudyResults:
             note = f" {OLDER_MEASURE}" * is_older
             return [
                 (
-                    f"{one['corpus']}: {one['sentence']}{note}",
-                    one["void"] + one["decided"][:SHOWN_CLAIMS],
+                    f"{brief['corpus']}: {brief['sentence']}{note}",
+                    brief["void"] + brief["decided"][:SHOWN_CLAIMS],
                 )
-                for one in overview
+                for brief in overview
             ]
         effects = self.findings().filter(verdict="effect")
         return [
@@ -182,18 +191,21 @@ class StudyResults:
             for name in self.corpora
         ]
 
-    def _overview(self) -> list[dict[str, Any]]:
+    def _overview(self) -> list[Row]:
         path = self.folder / artifacts.OVERVIEW.pattern
         return json.loads(path.read_bytes()) if self._is_current(path) else []
 
     def _is_current(self, path: Path) -> bool:
         return path.exists() and path not in outdated_files(self.folder)
 
-    def _level_and_margin(self) -> tuple[float, float]:
+    def _criteria(self) -> Criteria:
         """Return the study's own, as its newest table has them."""
-        paths = sorted(map(self._table_path, self.experiments), key=lambda one: one.stat().st_mtime)
+        paths = sorted(
+            map(self._table_path, self.experiments), key=lambda path: path.stat().st_mtime
+        )
         settings = read_metadata(paths[-1])["key"]["settings"] if paths else {}
-        return settings.get("level", 0.05), settings.get("margin", 0.5)
+        stored = settings.get("criteria", settings)  # earlier releases have them among the others
+        return Criteria(**{name: stored[name] for name in vars(Criteria()) if name in stored})
 
     def _table_path(self, name: str) -> Path:
         return self.folder / artifacts.TABLE.at(experiment=name).path
@@ -203,15 +215,13 @@ class StudyResults:
         signatures = rows.filter(metric="rouge2_r")["signature"]
         return stored.get(corpus) or _usual_metric("".join(signatures.head(1)))
 
-    def _table_findings(self) -> Iterator[dict[str, Any]]:
-        margin = self._level_and_margin()[1]
+    def _table_findings(self) -> Iterator[Row]:
+        margin = self._criteria().margin
         for experiment in self.experiments:
             for (corpus,), rows in self.table(experiment).group_by("corpus", maintain_order=True):
                 metric = self._leading(experiment, str(corpus), rows)
                 tested = _as_they_are(rows).filter(metric=metric).drop_nulls("control")
-                yield from (
-                    _finding(row, margin) | {"experiment": experiment} for row in tested.to_dicts()
-                )
+                yield from (_finding(row, experiment, margin) for row in tested.to_dicts())
 
     def _of_corpus(self, rows: pl.DataFrame, corpus: str | None) -> pl.DataFrame:
         if corpus is None:
@@ -221,22 +231,26 @@ class StudyResults:
 
     def _stored(self) -> list[StoredScores]:
         outdated = outdated_files(self.folder)
-        return [one for one in StoredScores.all_in(self.folder) if one.path not in outdated]
+        return [
+            stored for stored in StoredScores.all_in(self.folder) if stored.path not in outdated
+        ]
 
     def _matching(self, **wanted: str | None) -> list[StoredScores]:
         if not (found := self._stored()):
             raise InputError(f"{self.folder} has no per-document scores; probes store only cases")
         for key, value in ((key, value) for key, value in wanted.items() if value is not None):
-            known = {getattr(one, key) for one in found}
+            known = {getattr(stored, key) for stored in found}
             if key == "system" and str(value) not in known:
                 self._explain_absence(str(value), wanted.get("corpus"))
             _check(key, value, known)
-            found = [one for one in found if getattr(one, key) == value]
+            found = [stored for stored in found if getattr(stored, key) == value]
         return found
 
     def _explain_absence(self, system: str, corpus: str | None) -> None:
-        stored = (one for one in StoredScores.all_in(self.folder) if corpus in (None, one.corpus))
-        if any(one.system == system for one in stored):
+        stored = (
+            stored for stored in StoredScores.all_in(self.folder) if corpus in (None, stored.corpus)
+        )
+        if any(stored.system == system for stored in stored):
             raise InputError(f"the score of {system} {OUTDATED}")
         if any(path.parent.name == system for path in self.folder.glob("scores/*/*/probes")):
             raise InputError(f"{system} was only probed, so its scores are in its table alone")
@@ -253,23 +267,23 @@ def _usual_metric(signature: str) -> str:
     return "rouge2_f" if "|limit:none" in signature else "rouge2_r"
 
 
-def _finding(row: dict[str, Any], margin: float) -> dict[str, Any]:
-    low, high, names = row["difference_low"], row["difference_high"], [row["label"], row["control"]]
-    verdict = "undecided" if low is None else verdict_of(low, high, row["documents"], margin)
+def _finding(row: Row, experiment: str, margin: float) -> Row:
+    """A table has the judge's effects and voids. Its interval tells the other verdicts apart."""
+    ends = (row[f"difference{end}"] for end in ENDS)
+    interval, names = (
+        Interval(*(math.nan if end is None else end for end in ends)),
+        [row["label"], row["control"]],
+    )
+    verdict = VERDICTS[interval.allows(row["documents"], margin)]
     if row["caveat"] or (verdict == "effect" and row["differs"] is False):
         verdict = "void" if row["caveat"] else "undecided"
-    interval = "no interval" if low is None else f"{low:+.2f} to {high:+.2f}"
-    return {
-        "corpus": row["corpus"],
-        "question": f"whether {names[0]} differs from {names[1]}",
-        "systems": names,
-        "verdict": verdict,
-        "estimate": row["difference"],
-        "low": low,
-        "high": high,
-        "text": f"Using {names[0]} in place of {names[1]} changes {row['metric']} by "
-        f"{row['difference']:+.2f} points ({interval}).",
-    }
+    question = f"{names[0]} differs from {names[1]}"
+    claim = (
+        f"Using {names[0]} in place of {names[1]} changes {row['metric']} by "
+        f"{interval.estimate:+.2f} points ({interval.bounds()})."
+    )
+    found = Finding(Topic.SYSTEM, experiment, question, verdict, interval, claim, "", (*names,))
+    return found.as_row(row["corpus"])
 
 
 def _check(what: str, name: str, known: Collection[str]) -> None:

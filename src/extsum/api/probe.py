@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import polars as pl
 import pyarrow as pa
 
-from extsum.analysis.findings_file import probed_findings
+from extsum.analysis.answers import ProbeSummary
 from extsum.analysis.rows import ROWS
+from extsum.analysis.settings import Criteria, ProbePlan
 from extsum.api.probe_documents import check_references, edits_for, language_for, make_documents
 from extsum.api.summarizer import Summarizer
 from extsum.engine.typed import call_typed
@@ -34,22 +35,23 @@ from extsum.metrics.protocols import (
     find_protocol,
 )
 from extsum.probes import DRAWS
+from extsum.probes.analysing.job import measure_systems
 from extsum.probes.cases import CASES, Case, run_cases
 from extsum.probes.edits import Edit
 from extsum.probes.optional_metrics import add_values, values_of
-from extsum.probes.tally import Testing
 from extsum.report.pages.probe_cases import shown_cases
 from extsum.report.pages.rendering import render, write_page
 from extsum.report.pages.saving import Attachment, attached
+from extsum.report.tables.grid import Grid
 from extsum.report.tables.latex import latex
 from extsum.report.tables.markdown import markdown
-from extsum.report.tables.probes import Probed, analyse_probes
+from extsum.report.tables.probes import probe_grids
 from extsum.study.family import families
 from extsum.text.languages.detection import IN_PYTHON
 from extsum.text.languages.table import ENGLISH
 from extsum.text.prepare import Text
 
-LEVEL, MARGIN, TRIALS = 0.05, 0.5, 10_000
+CRITERIA = Criteria()
 OPTIONS = (
     "prompt", "decoding", "version", "key_variable", "batch", "max_calls", "max_words", "store",
     "code", "vectors", "splitter", "pretrained",
@@ -63,7 +65,8 @@ class ProbeResult:
     headline: str
     table: pl.DataFrame = field(repr=False)
     findings: list[dict[str, Any]] = field(repr=False)
-    _probed: Probed = field(repr=False)
+    _summary: ProbeSummary = field(repr=False)
+    _grids: list[Grid] = field(repr=False)
     _cases: list[Case] = field(repr=False)
 
     @property
@@ -76,14 +79,13 @@ class ProbeResult:
         return pa.schema([*CASES, *(pa.field(name, pa.float64()) for name in further)])
 
     def __str__(self) -> str:
-        (system,) = self._probed.systems
-        main, *curves = self._probed.grids
+        main, *curves = self._grids
         tables = markdown([replace(main, remarks=[]), *curves])  # the headline comes last
-        texts = [*(one["text"] for one in self.findings), *system["notes"]]
+        texts = [*(one["text"] for one in self.findings), *self._summary.notes]
         return "\n".join([tables, "# Findings\n", *(f"- {t}" for t in texts), "", self.headline])
 
     def _repr_html_(self) -> str:
-        texts = [*(one["text"] for one in self.findings), *self._probed.systems[0]["notes"]]
+        texts = [*(one["text"] for one in self.findings), *self._summary.notes]
         return render(
             "notebook.html",
             parts=[(self.headline, texts)],
@@ -92,12 +94,12 @@ class ProbeResult:
 
     def save(self, folder: str | Path) -> None:
         """Write the table, the findings, the cases, a page without their text, and a viewer."""
-        folder, (system,) = Path(folder), self._probed.systems
+        folder, system = Path(folder), self._summary
         save_frame(
             [Output(folder / f"table.{ending}") for ending in ("parquet", "csv")], self.table
         )
-        write_text(folder / "table.md", markdown(self._probed.grids))
-        write_text(folder / "table.tex", latex(self._probed.grids, "probe"))
+        write_text(folder / "table.md", markdown(self._grids))
+        write_text(folder / "table.tex", latex(self._grids, "probe"))
         write_text(
             folder / "findings.json", json.dumps(self.findings, indent=2, ensure_ascii=False) + "\n"
         )
@@ -106,11 +108,13 @@ class ProbeResult:
             folder / "report.html",
             "probe.html",
             system=system,
-            grids=self._probed.grids,
+            grids=self._grids,
             picture=self._picture(),
-            **{"coverage": f"{100 * (1 - LEVEL):g}%", "margin": MARGIN, "glossary": {}},
+            coverage=f"{100 * (1 - CRITERIA.level):g}%",
+            margin=CRITERIA.margin,
+            glossary={},
         )
-        cases = [{"name": system["system"], "probes": shown_cases(self._cases)}]
+        cases = [{"name": system.system, "probes": shown_cases(self._cases)}]
         write_page(
             folder / "viewer.html",
             "viewer.html",
@@ -277,9 +281,10 @@ def measure(
             metric.columns, values_of(metric, cases, originals).T, strict=True
         ):
             add_values(cases, column.name, values)
-    count = max(len(probes), 1)
-    testing = Testing(scoring.rouge, LEVEL, MARGIN, TRIALS, count, further=scoring.further)
-    probed = analyse_probes([(name, cases)], probes, scoring.leading, testing)
-    table = pl.DataFrame([row | {"target": "human"} for row in probed.rows], ROWS).fill_nan(None)
-    findings = probed_findings(None, probed.systems[0] | {"experiment": "probe"})
-    return ProbeResult(probed.systems[0]["headline"], table, findings, probed, cases)
+    plan = ProbePlan((name,), tuple(probes), scoring.leading, scoring.rouge, (*scoring.further,))
+    signatures = {column.name: signature for column, signature in scoring.further.items()}
+    rows, (summary,) = measure_systems([cases], plan, signatures, CRITERIA)
+    table = pl.DataFrame(rows, ROWS)
+    grids = probe_grids(table.to_dicts(), [summary], plan, CRITERIA.level)
+    findings = [finding.as_row(None) for finding in summary.findings]
+    return ProbeResult(summary.headline, table.fill_nan(None), findings, summary, grids, cases)

@@ -7,16 +7,21 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from extsum.analysis.caveats import undertrained
 from extsum.analysis.documents import ScoredSplit
-from extsum.analysis.lengths import Side, why_no_win
-from extsum.analysis.rows import ScoreFile
-from extsum.api.compare import COMPARED, tested_row
+from extsum.analysis.explaining.stored import Analyses
+from extsum.analysis.judge import Pair, Side, judge
+from extsum.analysis.scores import ScoreFile
+from extsum.analysis.settings import Criteria
+from extsum.api.compare import COMPARED, compared_row
 from extsum.errors import InputError
 from extsum.io.checksums import sha256_of
 from extsum.io.frames import read_frame
 from extsum.io.storage import read_metadata
+from extsum.metrics.interface import MetricColumn
 from extsum.study import artifacts
 from extsum.study.comparison import HUMAN
+from extsum.study.system import Kind
 from extsum.study.view import FOLD
 
 ORACLE_CODE = {"extsum.families.oracles.predict:predict_oracle", "predict-oracle"}  # 0.1.0's too
@@ -50,20 +55,41 @@ class StoredScores:
         own = read_frame(self.path)
         own = own.with_columns(
             column
-            for path in self._further()
+            for path in self._optional()
             for column in read_frame(path)
             if column.name not in own
         )
         return own.select(*(pl.lit(text).alias(name) for name, text in names.items()), pl.all())
 
-    def models(self) -> list[str]:
-        """Return a checksum of each trained model behind these scores. Blocking shares them."""
+    def weights(self) -> list[Path]:
+        """Return the weights of each trained model behind these scores. Blocking shares them."""
         names = [_base(self), f"{_base(self)}{FOLD}*"]
-        patterns = (artifacts.WEIGHTS.at(corpus=self.corpus, system=one, seed="*") for one in names)
+        patterns = (
+            artifacts.WEIGHTS.at(corpus=self.corpus, system=name, seed="*") for name in names
+        )
         found = (sorted(self.root.glob(pattern.path)) for pattern in patterns)
-        return list(map(sha256_of, next(filter(None, found), [])))
+        return next(filter(None, found), [])
 
-    def _further(self) -> list[Path]:
+    def sides(self, file: ScoreFile, metrics: list[str]) -> list[Side]:
+        """The files tell what a study's config would."""
+        weights, predictions = (
+            self.weights(),
+            self.root / artifacts.PREDICTIONS.at(**vars(self)).path,
+        )
+        if not predictions.exists():
+            kind = Kind.OUTSIDE
+        elif ORACLE_CODE & read_metadata(predictions)["key"]["code"].keys():
+            kind = Kind.ORACLE
+        else:  # the models of another corpus are not found, but their seeds show
+            kind = Kind.MODEL if weights or None not in file.seeds else Kind.BASELINE
+        choices = (
+            artifacts.CHOICE.at(corpus=self.corpus, system=name) for name in _folders(weights)
+        )
+        is_tuned = self.split == "valid" and any((self.root / c.path).exists() for c in choices)
+        cut = read_metadata(self.path)["key"]["settings"]["rouge"]["words"]
+        return [file.side(self.system, kind, metric, cut, is_tuned) for metric in metrics]
+
+    def _optional(self) -> list[Path]:
         """A metric that the config has dropped since may have other rows, and is left out."""
         pattern = artifacts.VALUES.at(**vars(self), metric="*").path
         rows = read_frame(self.path, ["seed", "index"])
@@ -72,10 +98,10 @@ class StoredScores:
 
 
 def compare_stored(
-    a: StoredScores, b: StoredScores, leading: str, level: float, margin: float
+    a: StoredScores, b: StoredScores, leading: str, criteria: Criteria, analyses: Analyses
 ) -> pl.DataFrame:
     """Return a row for each of ROUGE's metrics and METEOR, with `leading` first."""
-    ids = [read_frame(one.path, ["index", "id"]).unique() for one in (a, b)]
+    ids = [read_frame(stored.path, ["index", "id"]).unique() for stored in (a, b)]
     shared = ids[0].join(ids[1], "index")
     if not len(shared) or (shared["id"] != shared["id_right"]).any() or _of_other_files(a, b):
         raise InputError(
@@ -83,41 +109,47 @@ def compare_stored(
             "with both in an experiment."
         )
     indices = shared["index"].sort().to_numpy()
-    files = [ScoreFile.read(one.path, indices) for one in (a, b)]
+    files = [ScoreFile([stored.path], indices) for stored in (a, b)]
     alike = [
-        name for name, one in files[0].signatures.items() if files[1].signatures.get(name) == one
+        name for name, text in files[0].signatures.items() if files[1].signatures.get(name) == text
     ]
     if not alike:
         raise InputError(
             f"{a.system} and {b.system} were scored in different ways: "
             + " and ".join(file.signatures["rouge2_r"] for file in files)
         )
-    split, models = _split(a, indices), [a.models(), b.models()]
-    is_same = models[0] == models[1] and (bool(models[0]) or _base(a) == _base(b))
-    paired = is_same and files[0].scores.values.shape[0] == files[1].scores.values.shape[0] > 1
-    rows = []
-    for metric in sorted(alike, key=lambda name: name != leading):
-        sides = files[0].on(metric), files[1].on(metric)
-        row = tested_row(*sides, split.units, paired, level, margin)
-        void = split.why_void(
-            sides,
-            level,
-            margin,
-            paired=paired,
-            trained=any(models) or any(one.scores.random for one in files),
-        )
-        lengths = _side(a, files[0], metric), _side(b, files[1], metric)
-        if void := void or ("" if _is_oracle(a) or _is_oracle(b) else why_no_win(metric, lengths)):
-            row |= {"verdict": "void", "caveat": f"void: {void}"}
-        rows.append(
-            row | {"corpus": a.corpus, "system": a.system, "control": b.system, "metric": metric}
-        )
-    return pl.DataFrame(rows, {**NAMED, **COMPARED, "caveat": pl.String()}).fill_nan(None)
+    metrics, weights = sorted(alike, key=lambda name: name != leading), [a.weights(), b.weights()]
+    ours, theirs = (list(map(sha256_of, paths)) for paths in weights)
+    is_same = ours == theirs and (bool(ours) or _base(a) == _base(b))
+    paired = is_same and len(files[0].seeds) == len(files[1].seeds) > 1
+    unfinished = (
+        undertrained(stored.system, analyses.curves(stored.corpus, _folders(paths)), file.seeds)
+        for stored, paths, file in zip((a, b), weights, files, strict=True)
+    )
+    split, doubts = _split(a, indices), next(filter(None, unfinished), "")
+    sides = zip(a.sides(files[0], metrics), b.sides(files[1], metrics), metrics, strict=True)
+    pairs = [
+        Pair(tested, control, MetricColumn(name), split, criteria, 1, paired, doubts=doubts)
+        for tested, control, name in sides
+    ]
+    names = {"corpus": a.corpus, "system": a.system, "control": b.system}
+    rows = [
+        compared_row(pair, found)
+        | names
+        | {"metric": pair.metric.name, "doubts": found.doubts or None}
+        for pair, found in zip(pairs, judge(pairs), strict=True)
+    ]
+    reasons = dict.fromkeys(["caveat", "doubts"], pl.String())
+    return pl.DataFrame(rows, {**NAMED, **COMPARED, **reasons}).fill_nan(None)
+
+
+def _folders(weights: list[Path]) -> list[str]:
+    return [path.parents[1].name for path in weights]
 
 
 def _of_other_files(a: StoredScores, b: StoredScores) -> bool:
     """Tell it from the files' own metadata, as older results have no records of their makers."""
-    ours, theirs = (read_metadata(one.path)["sources"].get("paths", {}) for one in (a, b))
+    ours, theirs = (read_metadata(stored.path)["sources"].get("paths", {}) for stored in (a, b))
     return any(ours[key]["sha256"] != theirs[key]["sha256"] for key in ours.keys() & theirs.keys())
 
 
@@ -128,19 +160,8 @@ def _base(scores: StoredScores) -> str:
 def _split(scores: StoredScores, indices: np.ndarray) -> ScoredSplit:
     """The results of extsum 0.1.0 have no marks, so there each document is a unit."""
     marks = scores.root / artifacts.MARKS.at(corpus=scores.corpus).path
-    if marks.exists():
-        return ScoredSplit.read(marks, scores.split).part(indices, "")
-    return ScoredSplit(indices, np.full(len(indices), None))
-
-
-def _side(scores: StoredScores, file: ScoreFile, metric: str) -> Side:
-    cut = read_metadata(scores.path)["key"]["settings"]["rouge"]["words"]
-    words = np.minimum(file.lengths, cut or np.inf).mean()
-    return Side(scores.system, float(words), float(file.on(metric).values.mean()))
-
-
-def _is_oracle(scores: StoredScores) -> bool:
-    """Only its predictions say what made them."""
-    path = scores.root / artifacts.PREDICTIONS.at(**vars(scores)).path
-    code = read_metadata(path)["key"]["code"] if path.exists() else {}
-    return not ORACLE_CODE.isdisjoint(code)
+    return (
+        ScoredSplit.read(marks, scores.split).part(indices)
+        if marks.exists()
+        else ScoredSplit(indices)
+    )

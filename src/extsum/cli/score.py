@@ -53,24 +53,24 @@ def run(arguments: Namespace) -> None:
         check_paths(file, arguments.out)
     options = ("words", "stem", "drop_stopwords", "best_reference", "protocol", "verbatim")
     rouge = choose_rouge(*(getattr(arguments, name) for name in (*options, "language")))
-    further = open_metrics(arguments.metric, rouge)
+    optional = open_metrics(arguments.metric, rouge)
     reader = pair_reader(arguments, arguments.summary, "reference")
-    if any(one.metric.reads_source for one in further):
+    if any(each.metric.reads_source for each in optional):
         reader = replace(
             reader, source=arguments.text or "text", synonyms=[TEXTS] * (not arguments.text)
         )
     is_named = bool(arguments.references or arguments.reference)
-    has_references = is_named or needs_references(further) or reader.has_references(arguments.file)
+    has_references = is_named or needs_references(optional) or reader.has_references(arguments.file)
     if not has_references:
         reader = replace(reader, references=None, reference=None)
     remedy = "" if arguments.language else IN_COMMAND
-    ours, theirs = (Scorer(rouge, remedy, further, has_references) for _ in range(2))
+    ours, theirs = (Scorer(rouge, remedy, optional, has_references) for _ in range(2))
     signatures = list(dict.fromkeys(ours.signatures.values()))
     with result_writer(arguments.out, signatures[0], signatures=ours.signatures) as write:
-        first = score_file(arguments.file, ours, reader, arguments.accept, write)
+        first = score_file(arguments.file, ours, reader, arguments.accept, write, len(files) > 1)
         lines = mean_lines(first)
         if arguments.other:
-            second = score_file(arguments.other, theirs, reader, arguments.accept, None)
+            second = score_file(arguments.other, theirs, reader, arguments.accept, None, True)
             lines = [str(first.file), *lines, "", str(second.file), *mean_lines(second), ""]
-            lines += difference_lines(first, second)
-    print(*lines, *(f"signature: {one}" for one in signatures), sep="\n")
+            lines += difference_lines(first, second, ours)
+    print(*lines, *(f"signature: {text}" for text in signatures), sep="\n")

@@ -7,15 +7,24 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from extsum.analysis.significance import Estimate, SeededScores, compare, mean_interval
+from extsum.analysis.difference import Interval
+from extsum.analysis.documents import ScoredSplit
+from extsum.analysis.judge import Pair, Side, judge
+from extsum.analysis.settings import Criteria
+from extsum.analysis.significance import Estimate, SeededScores, mean_interval
 from extsum.analysis.units import Units
 from extsum.api.score import Scorer
 from extsum.cli.pairs import Id, PairReader
 from extsum.cli.result_file import Write
 from extsum.errors import InputError
+from extsum.metrics.interface import find_column
 from extsum.metrics.protocols import ROUGE_METRICS
+from extsum.study.system import Kind
+from extsum.text.languages.words import total_words
+from extsum.text.prepare import is_null, summary_sentences
 
-LEVEL = 0.05
+CRITERIA = Criteria(trials=0)
+LEVEL = CRITERIA.level
 PARTS = {"r": "recall", "p": "precision", "f": "F1"}
 
 
@@ -28,34 +37,41 @@ class Scored(NamedTuple):
     references: np.ndarray  # a hash of each row's
     left_out: int
     columns: list[str]  # of the values; ROUGE's come first, if there are references
-
-    def by_unit(self, values: np.ndarray) -> SeededScores:
-        """Rows with the same references are about one text, and are no independent evidence."""
-        return Units(self.references).pooled(SeededScores(values[None], random=False))
+    words: np.ndarray  # of each summary, if the file is to be compared
 
 
 def score_file(
-    file: Path, scorer: Scorer, reader: PairReader, accepted: Collection[str], write: Write | None
+    file: Path,
+    scorer: Scorer,
+    reader: PairReader,
+    accepted: Collection[str],
+    write: Write | None,
+    is_compared: bool = False,
 ) -> Scored:
     every_id, tables, names = [], [], list(scorer.signatures)
+    words, language = list[int](), scorer.rouge.language
     for ids, summaries, references, sources in reader.batches(file):
         table = scorer.score(ids, summaries, references, sources)
         if write:
             columns = [pa.array(column, from_pandas=True) for column in table.T]  # NaN as null
             write(ids, pa.table(columns, names=names))
+        if is_compared:
+            texts = (summary_sentences("" if is_null(s) else s, language) for s in summaries)
+            words += (total_words(text, language) for text in texts)
         every_id += ids
         tables.append(table)
     scorer.finish(accepted, "add --accept {}")
     values = np.concatenate(tables)
     kept = np.flatnonzero(~np.isnan(values[:, 0]))
     ids = [every_id[row] for row in kept] if scorer.left_out else every_id
-    return Scored(
-        file, ids, values[kept], np.array(scorer.references)[kept], len(scorer.left_out), names
-    )
+    hashes, lengths = np.array(scorer.references)[kept], np.array(words)[kept if words else []]
+    return Scored(file, ids, values[kept], hashes, len(scorer.left_out), names, lengths)
 
 
 def mean_lines(scored: Scored) -> list[str]:
-    means, estimate = scored.values.mean(0), mean_interval(scored.by_unit(scored.values), LEVEL)
+    # Rows with the same references are about one text, and are no independent evidence.
+    pooled = Units(scored.references).pooled(SeededScores(scored.values[None], random=False))
+    means, estimate = scored.values.mean(0), mean_interval(pooled, LEVEL)
     lines = list(_rouge_lines(means, estimate)) if ROUGE_METRICS[0] in scored.columns else []
     for name, mean, low, high in zip(scored.columns, means, *estimate[1:3], strict=True):
         if name not in ROUGE_METRICS:
@@ -81,21 +97,45 @@ def _rouge_lines(means: np.ndarray, estimate: Estimate) -> Iterator[str]:
             yield f"  R-{kind}" + "".join(f"   {low:.3f} to {high:.3f}" for low, high in row)
 
 
-def difference_lines(first: Scored, second: Scored) -> list[str]:
-    gap = compare(first.by_unit(first.values), first.by_unit(_aligned(second, first)), LEVEL)
+def difference_lines(first: Scored, second: Scored, scorer: Scorer) -> list[str]:
+    order, documents = _order(second, first), ScoredSplit(first.references)
+    optional = [column for metric in scorer.optional for column in metric.columns]
+    columns = [find_column(name, optional) for name in first.columns]
+    factors = np.array([column.factor for column in columns])  # the judge counts in points
+    ours = _sides(first, factors * first.values, scorer.rouge.words)
+    theirs = _sides(second, factors * second.values[order], scorer.rouge.words)
+    pairs = [Pair(*each, documents, CRITERIA) for each in zip(ours, theirs, columns, strict=True)]
     lines = [f"{first.file} minus {second.file}, by the paired t test:"]
-    lines.append(f"{'':16}{'difference':>10}{f'{1 - LEVEL:.0%} interval':>23}{'p':>8}")
-    for column, mean, low, high, p in zip(first.columns, *gap, strict=True):
+    lines.append(f"{'':16}{'difference':>10}{f'{1 - LEVEL:.0%} interval':>23}{'p':>8}  verdict")
+    reasons = []
+    for found in judge(pairs):
+        column, p = found.metric.name, found.p_value_seeds
+        gap = Interval(*(end / found.metric.factor for end in found.interval))
         name = f"R-{column[5]} {PARTS[column[-1]]}" if column in ROUGE_METRICS else column
-        interval = "-" if np.isnan(low) else f"{low:+.5f} to {high:+.5f}"
+        interval = "-" if np.isnan(gap.low) else gap.bounds("+.5f")
         shown = "-" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
-        lines.append(f"  {name:14}{mean:+10.5f}{interval:>23}{shown:>8}")
-    return lines
+        lines.append(f"  {name:14}{gap.estimate:+10.5f}{interval:>23}{shown:>8}  {found.verdict}")
+        reasons += [
+            found.obstacles,
+            found.doubts,
+            f"Void: {found.void.cause}" if found.void else "",
+        ]
+    return [*lines, *dict.fromkeys(filter(None, reasons))]
 
 
-def _aligned(scored: Scored, like: Scored) -> np.ndarray:
-    """Return the values in the order of another file's ids."""
-    rows, wanted = ({str(name): row for row, name in enumerate(one.ids)} for one in (scored, like))
+def _sides(scored: Scored, points: np.ndarray, cut: int) -> Iterator[Side]:
+    """Yield one for each column."""
+    lengths = scored.words.mean(), np.minimum(scored.words, cut or np.inf).mean()
+    for column in points.T:
+        scores = SeededScores(column[None, :, None], random=False)
+        yield Side(str(scored.file), scores, Kind.OUTSIDE, *lengths, (scored.words == 0).sum())
+
+
+def _order(scored: Scored, like: Scored) -> list[int]:
+    """Return its rows in the order of another file's ids."""
+    rows, wanted = (
+        {str(name): row for row, name in enumerate(side.ids)} for side in (scored, like)
+    )
     if len(rows) < len(scored.ids) or len(wanted) < len(like.ids):
         raise InputError("to compare two files, give every row an id, or none")
     if unpaired := sorted(rows.keys() ^ wanted.keys()):
@@ -109,4 +149,4 @@ def _aligned(scored: Scored, like: Scored) -> np.ndarray:
             f"{len(unlike):,} document(s) have other references in {scored.file} than in "
             f"{like.file}, such as id {like.ids[unlike[0]]}. A paired test needs the same ones."
         )
-    return scored.values[order]
+    return order

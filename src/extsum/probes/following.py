@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from extsum.analysis.difference import Interval, Row
 from extsum.probes.agreement import (
     Choice,
     neighbours,
@@ -21,9 +22,8 @@ from extsum.probes.agreement import (
     slots,
 )
 from extsum.probes.favoured_slots import FOLDS, picks_in_favoured_slots
-from extsum.probes.interval import Interval
 from extsum.probes.offers import Draws, Offers
-from extsum.probes.tally import Row, Tally
+from extsum.probes.tally import Tally
 
 FOLLOWING = ("follows_slot", "follows_sentence")
 LINEAR = "following:linear"  # their signature
@@ -93,7 +93,7 @@ def _position(counted: Row, same_slots: Agreement | None, same_sentences: Agreem
         return counted
     agreed = share_behind(same_slots)
     if agreed.low > max(share.estimate, CLEAR_PATTERN):
-        return same_slots.row | {"metric": "follows_slot"} | agreed.as_score()
+        return same_slots.row | {"metric": "follows_slot"} | agreed.as_columns()
     # So "at most" allows for such a pattern, in the picks that content does not decide.
     content = share_behind(same_sentences).low if same_sentences else 0
     if not (high := min(agreed.high, 100 - content)) > share.high:
@@ -111,7 +111,7 @@ def _content(same_sentences: Agreement, position: Interval) -> Row:
     left = (100 - shown.estimate, 100 - shown.high, 100 - shown.low)
     # It has no more than position leaves, and no less than two shuffles agree on.
     share = Interval(*np.maximum(np.minimum(share, left), Interval.of(same_sentences.row)))
-    row = same_sentences.row | {"metric": "follows_sentence"} | share.as_score()
+    row = same_sentences.row | {"metric": "follows_sentence"} | share.as_columns()
     return row | _decided_by(same_sentences)
 
 

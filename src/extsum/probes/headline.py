@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from extsum.analysis.documents import MIN_DOCUMENTS, at_most
+from extsum.analysis.difference import at_most
+from extsum.analysis.precision import MIN_DOCUMENTS
 from extsum.probes import POSITION_PROBES, phrases
 from extsum.probes.following import HALF, MARGIN
 from extsum.probes.reading import Reading, Share

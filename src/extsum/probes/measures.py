@@ -7,8 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from extsum.analysis.precision import Precision
-from extsum.analysis.significance import approximate_randomisation, bonferroni, compare
+from extsum.analysis.answers import TENTHS
+from extsum.analysis.difference import Row
+from extsum.analysis.judge import Pair, Side, judge
 from extsum.metrics.interface import MetricColumn
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.probes import PROBES
@@ -20,9 +21,9 @@ from extsum.probes.offers import Draws, Offers
 from extsum.probes.optional_metrics import key_of
 from extsum.probes.places import TESTS, use_of_places
 from extsum.probes.reach import Reach, given_limit, measured_reach
-from extsum.probes.tally import Row, Tally, Testing
+from extsum.probes.tally import Tally, Testing
+from extsum.study.system import Kind
 
-TENTHS = range(1, 11)
 MOST_UNTRACED = 0.5  # the share of sentences without a source, above which nothing is measured
 
 
@@ -41,9 +42,7 @@ class Facts:
     reach: Reach | None  # of its picks, if they end sooner for another reason
 
 
-def measure_system(
-    system: str, cases: Sequence[Case], probes: Sequence[str], testing: Testing
-) -> tuple[list[Row], Facts]:
+def measure_system(cases: Sequence[Case], testing: Testing) -> tuple[list[Row], Facts]:
     given = Tally(cases, testing)
     untraced = {probe: given.untraced(probe) for probe in given.ids}
     for probe in untraced:
@@ -57,7 +56,7 @@ def measure_system(
     for probe in list(given.ids):
         if not (ids := given.answered(probe)):
             continue
-        found = list(_all_scores(given, probe, ids, system))
+        found = list(_all_scores(given, probe, ids))
         if untraced[probe] > MOST_UNTRACED:
             found += _without_sources(probe, untraced[probe], len(ids))
         else:
@@ -66,7 +65,7 @@ def measure_system(
             found += _unaligned(given, ids)
         if probe == "shuffle":
             found += _reach(given, ids, limit, reach)
-        common = {"system": system, **_about(given, probe, ids)}
+        common = {"system": testing.system, **_about(given, probe, ids)}
         rows += (common | row for row in found)
     troubles = defaultdict(list)
     for case in (case for case in cases if case["trouble"]):
@@ -75,7 +74,7 @@ def measure_system(
         documents=len(given.documents),
         unanswered=len({case["id"] for case in cases if case["used"] is None}),
         troubles=dict(troubles),
-        declined={probe: _declined(given, probe) for probe in probes},
+        declined={probe: _declined(given, probe) for probe in testing.plan.probes},
         untraced=untraced,
         was_shuffled="shuffle" in untraced and bool(given.answered("shuffle")),
         tied=sum(case["tied"] for case in cases) / len(cases),
@@ -110,53 +109,56 @@ def _about(tally: Tally, probe: str, ids: Sequence[str]) -> Row:
 def _metrics(testing: Testing) -> dict[str, dict[str, MetricColumn]]:
     """Return by signature each metric's columns, under the keys that a case has for them."""
     found = {testing.rouge.signature(): {name: MetricColumn(name) for name in ROUGE_METRICS}}
-    for column, signature in testing.further.items():
-        found.setdefault(signature, {})[key_of(column.name)] = column
+    for column in testing.plan.optional:
+        found.setdefault(testing.signatures[column.name], {})[key_of(column.name)] = column
     return found
 
 
-def _all_scores(tally: Tally, probe: str, ids: Sequence[str], system: str) -> Iterator[Row]:
+def _all_scores(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
     for signature, columns in _metrics(tally.testing).items():
         first = next(iter(columns))
         if scored := [name for name in ids if tally.documents[name].get(first) is not None]:
-            rows = _scores(tally, probe, scored, system, columns)
+            rows = _scores(tally, probe, scored, columns)
             yield from (row | {"signature": signature} for row in rows)
 
 
 def _scores(
-    tally: Tally, probe: str, ids: Sequence[str], system: str, by_key: Mapping[str, MetricColumn]
-) -> Iterator[Row]:
+    tally: Tally, probe: str, ids: Sequence[str], by_key: Mapping[str, MetricColumn]
+) -> list[Row]:
     """A probed row's control is the same system on the text as it is."""
-    testing, split = tally.testing, tally.split(ids)
-    keys, columns = list(by_key), list(by_key.values())
-    factors = np.array([one.factor for one in columns])
+    testing, keys, columns = tally.testing, list(by_key), list(by_key.values())
+    factors = np.array([column.factor for column in columns])
     tested = factors * tally.means(probe, ids, keys)
-    means = tally.mean_rows([one.name for one in columns], tally.scores(tested), ids)
-    rows = [row | {"better": one.better} for row, one in zip(means, columns, strict=True)]
+    means = tally.mean_rows([column.name for column in columns], tally.scores(tested), ids)
+    rows = [row | {"better": column.better} for row, column in zip(means, columns, strict=True)]
     if probe == UNEDITED:
-        yield from rows
-        return
-    control, count = factors * tally.means(UNEDITED, ids, keys), testing.comparisons
-    level, pooled = testing.level / count, split.units.pooled
-    gap = compare(pooled(tally.scores(tested)), pooled(tally.scores(control)), level, paired=True)
-    differences = split.units.totals((tested - control).mean(0))
-    p_values = bonferroni(approximate_randomisation(differences, testing.trials), count)
-    changes = pooled(tally.scores(tested - control))
-    for column, row in enumerate(rows):
-        sides = (tally.scores(tested[..., [column]]), tally.scores(control[..., [column]]))
-        margin = columns[column].margin(testing.margin)
-        void = split.why_void(sides, level, margin, paired=True, trained=testing.trained)
-        yield row | {
-            "precision": Precision.of(changes, column, level),
-            "control": system,
-            "comparisons": count,
-            "difference": gap.mean[column],
-            "difference_low": gap.low[column],
-            "difference_high": gap.high[column],
-            "p_value": p_values[column],
-            "p_value_seeds": bonferroni(gap.p, count)[column],
-            "caveat": f"void: {void}" if void else None,
-        }
+        return rows
+    system, comparisons = testing.system, testing.plan.comparisons
+    edited = _sides(tally, f"{system} under {probe}", probe, ids, tested)
+    plain = _sides(tally, system, UNEDITED, ids, factors * tally.means(UNEDITED, ids, keys))
+    split = tally.split(ids)
+    pairs = [
+        Pair(ours, theirs, column, split, testing.criteria, comparisons, shares_models=True)
+        for ours, theirs, column in zip(edited, plain, columns, strict=True)
+    ]
+    return [
+        row | difference.as_columns() | {"control": system, "judged": difference}  # for findings
+        for row, difference in zip(rows, judge(pairs), strict=True)
+    ]
+
+
+def _sides(
+    tally: Tally, name: str, probe: str, ids: Sequence[str], scores: np.ndarray
+) -> list[Side]:
+    """Return one for each column of `scores`."""
+    lengths = [case["words"] for draws in tally.cells(probe, ids) for case in draws]
+    words = float(np.minimum(lengths, tally.testing.rouge.words or np.inf).mean())
+    system, plan = tally.testing.system, tally.testing.plan
+    kind, is_tuned = Kind.MODEL if system in plan.trained else None, system in plan.tuned_here
+    return [
+        Side(name, tally.scores(column), kind, scored_words=words, is_tuned_here=is_tuned)
+        for column in np.split(scores, scores.shape[-1], -1)
+    ]
 
 
 def _without_sources(probe: str, untraced: float, documents: int) -> list[Row]:
@@ -209,13 +211,13 @@ def _kept(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
 
 def _slide(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
     """A place that an input limit hid counts for nothing."""
-    used = tally.values(probe, ids, lambda draws: [one["focus"] in one["used"] for one in draws])
-    seen = tally.values(probe, ids, lambda draws: [one["focus"] < one["seen"] for one in draws])
+    used = tally.values(probe, ids, lambda draws: [c["focus"] in c["used"] for c in draws])
+    seen = tally.values(probe, ids, lambda draws: [c["focus"] < c["seen"] for c in draws])
     for tenth in TENTHS:
         parts = np.stack([used[..., tenth - 1], seen[..., tenth - 1]], -1)
         yield from tally.ratio(f"used_in_tenth_{tenth}", parts, ids)
     # In a short document, the first steps all lead to the first place.
-    later = seen * tally.values(probe, ids, lambda draws: [one["focus"] > 0 for one in draws])
+    later = seen * tally.values(probe, ids, lambda draws: [c["focus"] > 0 for c in draws])
     places = later.sum(-1)
     gain = (used[..., 0] - (used * later).sum(-1) / np.maximum(places, 1)) * (places > 0)
     parts = np.stack([gain, places > 0], -1)

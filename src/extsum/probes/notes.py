@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from extsum.analysis.difference import Row
 from extsum.probes import POSITION_PROBES
 from extsum.probes.edits import REPEAT
 from extsum.probes.measures import Facts
-from extsum.probes.tally import Row
 
 NOTABLE = 0.01  # the least share of ties that is mentioned
 MOST_TROUBLES = 5

@@ -18,9 +18,9 @@ def edit_in_words(probe: str) -> str:
 def favours_and_neglects(biases: Sequence[Bias], limit: Reach | None) -> str:
     """Such as "favours the opening, and neglects the middle and the end"."""
     places = {
-        "always takes": [one.place for one in biases if one.is_always],
-        "favours": [one.place for one in biases if one.is_favoured and not one.is_always],
-        "neglects": [one.place for one in biases if not one.is_favoured],
+        "always takes": [bias.place for bias in biases if bias.is_always],
+        "favours": [bias.place for bias in biases if bias.is_favoured and not bias.is_always],
+        "neglects": [bias.place for bias in biases if not bias.is_favoured],
     }
     *others, last = (f"{verb} {listed(names)}" for verb, names in places.items() if names)
     phrase = ", ".join([*others, f"and {last}" if others else last])

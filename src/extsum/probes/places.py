@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from extsum.analysis.difference import Row
 from extsum.probes.offers import Offers
-from extsum.probes.tally import Row, Tally
+from extsum.probes.tally import Tally
 
 # By its metric, from the start of a text to its end. No slot is in two places.
 PLACES = {

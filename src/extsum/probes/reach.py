@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtr, xlogy
 
-from extsum.analysis.documents import MIN_DOCUMENTS
+from extsum.analysis.precision import MIN_DOCUMENTS
 from extsum.probes.cases import Case
 from extsum.probes.offers import Offers
 from extsum.probes.tally import Tally

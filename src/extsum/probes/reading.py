@@ -1,15 +1,14 @@
 """What one system's rows establish about position and content. Findings and headlines word it."""
 
-import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from extsum.analysis.difference import Interval, Row
+from extsum.analysis.precision import MIN_DOCUMENTS
 from extsum.probes.edits import REPEAT, UNEDITED
 from extsum.probes.following import HALF, MARGIN
-from extsum.probes.interval import Interval, trusted
 from extsum.probes.measures import MOST_UNTRACED, Facts
 from extsum.probes.places import PLACES
-from extsum.probes.tally import Row
 
 LEAST_SELF_AGREEMENT = 25  # of 100. With less, noise could hide that content decides most picks
 LEAST_NEIGHBOURS = 5  # of 100
@@ -18,6 +17,12 @@ LEAST_BIAS = 20  # in percent of chance, for a place to be called favoured or ne
 BESIDE = {"use_of_first_sentence": "use_of_opening", "use_of_last_sentence": "use_of_end"}
 
 Size = Literal["most", "some", "little", "little if any", "unknown"]
+
+
+def trusted(row: Row) -> Interval:
+    """Return a row's score, without bounds if its documents are too few to carry a claim."""
+    is_few = row["precision"].documents < MIN_DOCUMENTS
+    return Interval(float(row["score"])) if is_few else Interval.of(row)
 
 
 class Share(NamedTuple):
@@ -61,12 +66,12 @@ class Reading:
         self.content_within_reach = self._share("content", "follows_sentence_within_reach")
         self.biases = {"shuffle": self._biases("shuffle")}
         named = {bias.place for bias in self.biases["shuffle"]}
-        self.biases["slide"] = [one for one in self._biases("slide") if one.place not in named]
+        self.biases["slide"] = [bias for bias in self._biases("slide") if bias.place not in named]
 
     def interval(self, probe: str | None, metric: str) -> Interval:
         """It is all NaN if that was not measured, so that no claim about it holds."""
         row = self.rows.get((probe, metric))
-        return trusted(row) if row else Interval(math.nan, math.nan, math.nan)
+        return trusted(row) if row else Interval()
 
     @property
     def untraced(self) -> float:

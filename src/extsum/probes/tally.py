@@ -2,35 +2,40 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from extsum.analysis.documents import MIN_DOCUMENTS, ScoredSplit
-from extsum.analysis.precision import Precision, unseen_share
+from extsum.analysis.difference import Row
+from extsum.analysis.documents import ScoredSplit
+from extsum.analysis.precision import MIN_DOCUMENTS, Precision, unseen_share
+from extsum.analysis.settings import Criteria, ProbePlan
 from extsum.analysis.significance import SeededScores, mean_interval
-from extsum.metrics.interface import MetricColumn
 from extsum.metrics.protocols import Rouge
 from extsum.probes.alignment import fit
 from extsum.probes.cases import Case
 from extsum.probes.edits import UNEDITED
 from extsum.probes.offers import Draws
 
-Row = dict[str, Any]
 COMPARED_DOCUMENTS = 40  # enough to tell answers that are about something else
 
 
 @dataclass(frozen=True)
 class Testing:
-    rouge: Rouge
-    level: float
-    margin: float
-    trials: int
-    comparisons: int  # the table's systems times its probes
-    trained: bool = False  # the system has learned from the corpus
-    folds: int = 0  # in so many, if it is cross-validated
-    further: Mapping[MetricColumn, str] = field(default_factory=dict)  # each with its signature
+    system: str
+    plan: ProbePlan
+    criteria: Criteria
+    signatures: Mapping[str, str]  # of the optional metrics' columns
+
+    @property
+    def rouge(self) -> Rouge:
+        return self.plan.rouge
+
+    @property
+    def folds(self) -> int:
+        """There are none unless the system is cross-validated."""
+        return self.plan.trained.get(self.system, 0)
 
 
 class Tally:
@@ -68,7 +73,7 @@ class Tally:
 
     def untraced(self, probe: str) -> float:
         """Return the share of its summaries' sentences that have no source in the text."""
-        answered = (one for one in self.cases if one["probe"] == probe and one["used"] is not None)
+        answered = (c for c in self.cases if c["probe"] == probe and c["used"] is not None)
         counts = [(case["unaligned"], case["traced"]) for case in answered]
         return sum(none for none, _ in counts) / (sum(count for _, count in counts) or 1)
 
@@ -114,8 +119,9 @@ class Tally:
         self, metrics: Sequence[str], scores: SeededScores, ids: Sequence[str], tests: int = 0
     ) -> list[Row]:
         """A finding's interval is corrected for its `tests` times the table's comparisons."""
-        count = tests * self.testing.comparisons
-        pooled, level = self.split(ids).units.pooled(scores), self.testing.level / (count or 1)
+        count = tests * self.testing.plan.comparisons
+        pooled = self.split(ids).units.pooled(scores)
+        level = self.testing.criteria.level / (count or 1)
         mean, low, high, _ = mean_interval(pooled, level)
         return [
             {"metric": metric, "score": mean[n], "score_low": low[n], "score_high": high[n]}

@@ -1,10 +1,7 @@
 """One experiment on one corpus. Tables and findings both take their contrasts from here."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
-
-from pydantic import TypeAdapter
 
 from extsum.metrics.interface import MetricColumn, find_column
 from extsum.metrics.protocols import ROUGE_METRICS
@@ -30,10 +27,10 @@ class Comparison:
     checks_corpus: bool = False  # its table sets sizes, Lead and Oracle beside the paper's
     has_folds: bool = False  # the corpus is cross-validated
     has_vectors: bool = False  # the corpus has word vectors
-    further: tuple[MetricColumn, ...] = ()  # beside those of ROUGE and METEOR
+    optional: tuple[MetricColumn, ...] = ()  # beside those of ROUGE and METEOR
 
     def column(self, name: str = "") -> MetricColumn:
-        return find_column(name or self.metric, self.further)
+        return find_column(name or self.metric, self.optional)
 
     @property
     def rouge_metric(self) -> str:
@@ -43,8 +40,13 @@ class Comparison:
         return "rouge2_r" if self.evaluations[0].metrics.rouge.words else "rouge2_f"
 
     def shows_learning(self, metric: str) -> str:
-        """Whether a model beats `random` is judged by ROUGE in place of a further metric."""
-        return self.rouge_metric if self.column(metric) in self.further else metric
+        """Whether a model beats `random` is judged by ROUGE in place of an optional metric."""
+        return self.rouge_metric if self.column(metric) in self.optional else metric
+
+    @property
+    def label(self) -> str:
+        """Tells it from every other comparison of the study."""
+        return f"{self.experiment} {self.corpus} {self.target}"
 
     @property
     def corpus(self) -> str:
@@ -60,29 +62,29 @@ class Comparison:
 
     @property
     def rivals(self) -> list[Evaluation]:
-        return [one for one in self.evaluations if one.system.kind != Kind.ORACLE]
+        return [row for row in self.evaluations if row.system.kind != Kind.ORACLE]
 
     def contrasts(self, mean: Mean) -> list[Contrast]:
         """Return what the table tests. The best system has the highest `mean`."""
         if self.controls is not None:
             return self.planned_contrasts()
         best = max(self.rivals or self.evaluations, key=mean)
-        return [Contrast.between(one, best) for one in self.evaluations if one is not best]
+        return [Contrast.between(row, best) for row in self.evaluations if row is not best]
 
     def planned_contrasts(self) -> list[Contrast]:
         """Return those whose control is known before any score."""
-        by_name, controls = {one.system.name: one for one in self.evaluations}, self.controls or {}
+        by_name, controls = {row.system.name: row for row in self.evaluations}, self.controls or {}
         return [
-            Contrast.between(one, by_name[controls[name]])
-            for name, one in by_name.items()
+            Contrast.between(row, by_name[controls[name]])
+            for name, row in by_name.items()
             if name in controls
         ]
 
     def best_contrast(self, mean: Mean) -> Contrast | None:
         """Return the best system against the best Lead, or else against the runner-up."""
         ranked = sorted(self.rivals, key=mean, reverse=True)
-        leads = [one for one in ranked if one.system.is_lead]
-        others = [one for one in ranked if not one.system.is_lead]
+        leads = [row for row in ranked if row.system.is_lead]
+        others = [row for row in ranked if not row.system.is_lead]
         pair = [others[0], leads[0]] if leads and others else ranked[:2]
         if len(pair) < 2:
             return None
@@ -91,11 +93,6 @@ class Comparison:
 
     def part_contrasts(self, topic: Topic) -> list[Contrast]:
         """Return every pair of built-in rows that differs only in the encoder, or the extractor."""
-        rows = [one for one in self.evaluations if one.system.standard and one.system.encoder]
+        rows = [row for row in self.evaluations if row.system.standard and row.system.encoder]
         pairs = (Contrast.between(tested, control) for tested in rows for control in rows)
         return [contrast for contrast in pairs if contrast.question.topic == topic]
-
-
-def read_comparisons(values: Sequence[Any]) -> list[Comparison]:
-    """A job's settings reach it as JSON."""
-    return TypeAdapter(list[Comparison]).validate_python(values)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from extsum.study.evaluation import Evaluation
-from extsum.study.system import Arm, Kind, System, Variant
+from extsum.study.system import Arm, System, Variant
 
 
 class Topic(StrEnum):
@@ -21,6 +21,8 @@ class Topic(StrEnum):
 
 
 POSITION_OR_CONTENT = (Topic.SHUFFLE, Topic.ABLATION)
+PARTS = (Topic.ENCODER, Topic.EXTRACTOR)
+ARM_TOPICS = (Topic.SIZE, Topic.TRANSFER, Topic.SWEEP)
 
 
 @dataclass(frozen=True)
@@ -39,22 +41,8 @@ class Contrast:
     shares_fits: bool  # each seed's luck is in both sides, so it cancels
 
     @property
-    def is_trained(self) -> bool:
-        """Either side has learned from the corpus."""
-        return bool(self.tested.recipe or self.control.recipe)
-
-    @property
-    def has_oracle(self) -> bool:
-        return Kind.ORACLE in (self.tested.system.kind, self.control.system.kind)
-
-    @property
-    def why_unfair(self) -> str:
-        """Return why no scores could carry a claim about these two, if so."""
-        for side in (self.tested, self.control):
-            arm = side.system.arm
-            if arm.grid and not arm.corpus and side.view.split == "valid":
-                return f"These documents chose the settings of {side.system.name}. Score `test`."
-        return ""
+    def is_between_models(self) -> bool:
+        return bool(self.tested.recipe and self.control.recipe)
 
     @staticmethod
     def between(tested: Evaluation, control: Evaluation) -> "Contrast":
@@ -66,6 +54,12 @@ class Contrast:
         )
         shares_fits = bool(tested.seeds) and _randomness(tested) == _randomness(control)
         return Contrast(tested, control, question, shares_fits)
+
+
+def is_tuned_here(evaluation: Evaluation) -> bool:
+    """Tell whether the documents that score it also chose its settings."""
+    arm = evaluation.system.arm
+    return bool(arm.grid) and not arm.corpus and evaluation.view.split == "valid"
 
 
 def _randomness(evaluation: Evaluation) -> object:

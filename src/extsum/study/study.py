@@ -229,7 +229,7 @@ class Study:
             checks_corpus=experiment.design.checks_corpus,
             has_folds=bool(settings.split.folds),
             has_vectors=bool(settings.vectors),
-            further=self.optional_columns(experiment, corpus),
+            optional=self.optional_columns(experiment, corpus),
         )
         comparisons = []
         for target, system in experiment.targets.items():
@@ -237,9 +237,9 @@ class Study:
             if system:
                 oracle = self.resolver.evaluation(corpus, system, split, experiment.task)
             evaluations = tuple(scored_against(row, oracle) for row in rows)
-            optional = () if oracle else comparison.further
+            optional = () if oracle else comparison.optional
             comparisons.append(
-                replace(comparison, target=target, evaluations=evaluations, further=optional)
+                replace(comparison, target=target, evaluations=evaluations, optional=optional)
             )
         return comparisons
 

@@ -1,15 +1,19 @@
 """The plots of sweeps, transfer and training sizes."""
 
 from collections.abc import Iterator
+from statistics import fmean
 
 import polars as pl
 from matplotlib.figure import Figure
 
-from extsum.analysis.evidence import Evidence
-from extsum.analysis.findings import Answer
+from extsum.analysis.answers import Answer
+from extsum.analysis.sweeps import GridPoint
+from extsum.corpora.fold_view import training_sizes
+from extsum.engine.typed import as_type
+from extsum.io.storage import read_metadata
+from extsum.report.evidence import Evidence
 from extsum.report.figures import plots
 from extsum.report.figures.plots import COLOURS, Panel, Point
-from extsum.report.tables.arms import spelled_out
 from extsum.study.contrast import Topic
 
 FOLLOWING = {"follows_slot": "Follows slot", "follows_sentence": "Follows sentence"}
@@ -18,24 +22,25 @@ Drawn = tuple[str, str, Figure]  # a name, a caption and the figure
 
 
 def arm_figures(evidence: Evidence, answer: Answer) -> Iterator[Drawn]:
-    for experiment in evidence.experiments:
+    for experiment in evidence.tables:
         yield from _sweep(evidence, experiment, answer.corpus)
         yield from _transfer(evidence, experiment, answer)
         yield from _sizes(evidence, experiment, answer.corpus)
 
 
 def _sweep(evidence: Evidence, experiment: str, corpus: str) -> Iterator[Drawn]:
-    choices = evidence.choices(experiment, corpus)
+    stored = read_metadata(evidence.paths.tables[experiment])["choices"].get(corpus, {})
+    choices = as_type(dict[str, list[GridPoint]], stored)
     points = [
         Point(
-            spelled_out(one["settings"]) if len(choices) == 1 else f"{label}, point {one['point']}",
-            one["validation"],
+            point.spelled_out() if len(choices) == 1 else f"{label}, point {point.number}",
+            point.validation,
             None,
             None,
-            COLOURS[one["chosen"] > 0],
+            COLOURS[point.chosen > 0],
         )
         for label, choice in choices.items()
-        for one in choice
+        for point in choice
     ]
     if points:
         caption = f"{experiment}: each point of the grid on validation. The chosen one is orange."
@@ -44,31 +49,35 @@ def _sweep(evidence: Evidence, experiment: str, corpus: str) -> Iterator[Drawn]:
 
 def _transfer(evidence: Evidence, experiment: str, answer: Answer) -> Iterator[Drawn]:
     shown = [
-        one.measured
-        for one in answer.findings
-        if (one.measured.topic, one.measured.comparison.experiment) == (Topic.TRANSFER, experiment)
-        and one.verdict != "void"
+        finding
+        for finding in answer.findings
+        if (finding.kind, finding.experiment) == (Topic.TRANSFER, experiment)
+        and finding.verdict != "void"
     ]
     if shown:
-        points = [Point(one.tested[0], *one.gap[:3]) for one in shown]
-        figure = plots.intervals(points, f"Change in {shown[0].metric}", evidence.margin)
+        points = [Point(finding.tested[0], *finding.interval) for finding in shown]
+        figure = plots.intervals(
+            points, f"Change in {shown[0].metric_name}", evidence.criteria.margin
+        )
         caption = f"{experiment}: trained elsewhere, minus trained on {answer.corpus}."
         yield f"transfer-{experiment}", caption, figure
 
 
 def _sizes(evidence: Evidence, experiment: str, corpus: str) -> Iterator[Drawn]:
-    rows = evidence.table(experiment).filter(pl.col("train_corpus").is_not_null(), corpus=corpus)
+    rows = evidence.tables[experiment].filter(pl.col("train_corpus").is_not_null(), corpus=corpus)
     if not rows["train_size"].count():
         return
-    sizes = {name: evidence.training_size(name) for name in rows["train_corpus"].unique()}
+    sizes = {
+        name: round(fmean(training_sizes(path))) for name, path in evidence.paths.marks.items()
+    }
     whole = pl.col("train_corpus").replace_strict(sizes, return_dtype=pl.Int64)
     rows = rows.with_columns(pl.col("train_size").fill_null(whole))
     by_measure = {
-        evidence.metric_name(one): rows.filter(
-            pl.col("probe").is_null(), metric=one.metric, target=one.target
+        evidence.metric_name(comparison): rows.filter(
+            pl.col("probe").is_null(), metric=comparison.metric, target=comparison.target
         )
-        for one in evidence.comparisons_of(corpus)
-        if one.experiment == experiment
+        for comparison in evidence.comparisons_of(corpus)
+        if comparison.experiment == experiment
     }
     by_measure |= {
         title: rows.filter(metric=name).drop_nulls("score") for name, title in FOLLOWING.items()

@@ -43,7 +43,7 @@ def following_figure(rows: pl.DataFrame, systems: Sequence[str]) -> Figure:
     older = "" if LINEAR in rows["signature"] else "\n(older, squared measure)"
     return plots.following(
         {
-            title + older: [point(one, metric) for one in systems]
+            title + older: [point(system, metric) for system in systems]
             for metric, title in FOLLOWED.items()
         }
     )

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
 
-from extsum.analysis.evidence import Evidence
-from extsum.analysis.findings import Answer
+from extsum.analysis.answers import Answer, some_models
+from extsum.report.evidence import Evidence
 from extsum.report.figures import plots
 from extsum.report.figures.arms import arm_figures
 from extsum.report.figures.from_rows import (
@@ -52,8 +52,8 @@ class Plot(NamedTuple):
     figure: Figure
 
 
-def figures(evidence: Evidence, answer: Answer, margin: float) -> Iterator[Plot]:
-    corpus = answer.corpus
+def figures(evidence: Evidence, answer: Answer) -> Iterator[Plot]:
+    corpus, margin = answer.corpus, evidence.criteria.margin
     comparisons = evidence.comparisons_of(corpus)
     # The first of these opens the report.
     scores = (_scores(evidence, comparison) for comparison in comparisons)
@@ -72,12 +72,11 @@ def figures(evidence: Evidence, answer: Answer, margin: float) -> Iterator[Plot]
 
 
 def _following(evidence: Evidence, answer: Answer) -> Iterator[Plot]:
-    tables = [evidence.table(name).filter(corpus=answer.corpus) for name in evidence.experiments]
+    tables = [table.filter(corpus=answer.corpus) for table in evidence.tables.values()]
     rows = pl.concat(tables, how="diagonal_relaxed").with_columns(system="label")
     measured = following_systems(rows)
-    if names := [
-        one for one in dict.fromkeys(s["system"] for s in answer.probed) if one in measured
-    ]:
+    probed = dict.fromkeys(summary.system for summary in answer.probed)
+    if names := [name for name in probed if name in measured]:
         caption = FOLLOWING_CAPTION
         if len(names) > MOST_ANSWERED:
             caption += f" The tables have all {len(names)} systems."
@@ -85,11 +84,12 @@ def _following(evidence: Evidence, answer: Answer) -> Iterator[Plot]:
 
 
 def _scores(evidence: Evidence, comparison: Comparison) -> Plot:
-    systems = (one.system for one in comparison.evaluations)
+    systems = (row.system for row in comparison.evaluations)
     colours = {system.name: KINDS.get(system.kind, COLOURS[1]) for system in systems}
     against = "" if comparison.target == HUMAN else " against the oracle's extract"
+    coverage = 100 * (1 - evidence.criteria.level)
     caption = (
-        f"{comparison.experiment}: mean scores{against}, with {100 * (1 - evidence.level):g}% "
+        f"{comparison.experiment}: mean scores{against}, with {coverage:g}% "
         "intervals. Systems share documents, so two can differ though their intervals overlap."
     )
     figure = scores_figure(evidence.rows(comparison), evidence.metric_name(comparison), colours)
@@ -97,24 +97,20 @@ def _scores(evidence: Evidence, comparison: Comparison) -> Plot:
 
 
 def _effects(answer: Answer, margin: float) -> Iterator[Plot]:
-    effects = [
-        f.measured
-        for f in answer.findings
-        if f.measured.topic in POSITION_OR_CONTENT and f.verdict != "void"
-    ]
-    for metric in dict.fromkeys(effect.comparison.metric for effect in effects):
-        shown = [effect for effect in effects if effect.comparison.metric == metric]
-        names = ["shuffled" if one.topic == Topic.SHUFFLE else f"no {one.subject}" for one in shown]
+    effects = [f for f in answer.findings if f.kind in POSITION_OR_CONTENT and f.verdict != "void"]
+    for metric in dict.fromkeys(effect.differences[0].metric.name for effect in effects):
+        shown = [effect for effect in effects if effect.differences[0].metric.name == metric]
+        names = ["shuffled" if f.kind == Topic.SHUFFLE else f"no {f.subject}" for f in shown]
         points = [
             Point(
-                name if names.count(name) == 1 else f"{name}, {one.models}",
-                *one.gap[:3],
-                COLOURS[one.topic == Topic.SHUFFLE],
+                name if names.count(name) == 1 else f"{name}, {some_models(effect.controls)}",
+                *effect.interval,
+                COLOURS[effect.kind == Topic.SHUFFLE],
             )
-            for name, one in zip(names, shown, strict=True)
+            for name, effect in zip(names, shown, strict=True)
         ]
         caption = f"Each variant minus its control. The band is the margin of ±{margin:g}."
-        figure = plots.intervals(points, f"Change in {shown[0].metric}", margin)
+        figure = plots.intervals(points, f"Change in {shown[0].metric_name}", margin)
         yield Plot(EFFECTS, f"effects-{metric}", caption, figure)
 
 
@@ -124,7 +120,7 @@ def _on(frame: pl.DataFrame, split: str) -> pl.DataFrame:
 
 def _labels(names: Sequence[str], evaluations: Mapping[str, Evaluation]) -> tuple[list[str], str]:
     """Return the names for an axis, which has no room for a task's, and a note for the caption."""
-    starred = {name: f"{one.system.name}*" for name, one in evaluations.items() if one.task}
+    starred = {name: f"{row.system.name}*" for name, row in evaluations.items() if row.task}
     note = " *Under an experiment's own budget." if starred.keys() & names else ""
     return [starred.get(name, name) for name in names], note
 
@@ -139,8 +135,8 @@ def _rarity(evaluation: Evaluation | None) -> tuple[bool, ...]:
 
 
 def _positions(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
-    picks = _on(evidence.analysis("positions", corpus), split)
-    labels = _on(evidence.analysis("label_positions", corpus), split)
+    picks = _on(evidence.analyses.of("positions", corpus), split)
+    labels = _on(evidence.analyses.of("label_positions", corpus), split)
     if not len(picks):
         return
     rows = {"(labels)": labels} if len(labels) else {}
@@ -161,15 +157,17 @@ def _positions(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
 
 
 def _overlap(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
-    frame = _on(evidence.analysis("overlap", corpus), split)
+    frame = _on(evidence.analyses.of("overlap", corpus), split)
     if not len(frame):
         return
     names = frame["system"].unique(maintain_order=True).to_list()
     evaluations = evidence.evaluations_of(corpus, split)
     plain_first = sorted(names, key=lambda name: _rarity(evaluations.get(name)))
     shown = [name for name in names if name in plain_first[:MOST_SYSTEMS]]
-    shares = {(one, other): share for one, other, share in frame["system", "other", "share"].rows()}
-    values = [[100 * shares.get((one, other), np.nan) for other in shown] for one in shown]
+    shares = {
+        (name, other): share for name, other, share in frame["system", "other", "share"].rows()
+    }
+    values = [[100 * shares.get((name, other), np.nan) for other in shown] for name in shown]
     labels, note = _labels(shown, evaluations)
     caption = "The share of a row's picks that the column's system also picks."
     if len(shown) < len(names):
@@ -186,17 +184,14 @@ def _panel(frame: pl.DataFrame, x: str, y: str, labels: tuple[str, str]) -> Pane
 
 def _curves(evidence: Evidence, comparison: Comparison) -> Iterator[Plot]:
     models = {
-        one.system.without_blocking().name: (one.recipe, one.system.curves)
-        for one in comparison.evaluations
-        if one.recipe
+        row.system.without_blocking().name: (curves, row.system.curves)
+        for row in comparison.evaluations
+        if row.recipe and len(curves := evidence.analyses.curves_of(row.recipe))
     }
     if not models:
         return
-    frame = pl.concat(
-        evidence.curves(recipe).with_columns(system=pl.lit(name))
-        for name, (recipe, _) in models.items()
-    )
-    columns = dict.fromkeys(["validation", *(one for _, more in models.values() for one in more)])
+    frame = pl.concat(models[name][0].with_columns(system=pl.lit(name)) for name in models)
+    columns = dict.fromkeys(["validation", *(name for _, more in models.values() for name in more)])
     panels = [_panel(frame, "epoch", name, ("Epoch", CURVE_LABELS[name])) for name in columns]
     figure = plots.lines([panel for panel in panels if panel.lines])
     caption = f"{comparison.experiment}: means over seeds, after each epoch."
@@ -220,7 +215,7 @@ def _histograms(frame: pl.DataFrame, labels: dict[str, str], bins: int) -> Figur
 
 
 def _oracles(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
-    if len(frame := _on(evidence.analysis("oracle_histograms", corpus), split)):
+    if len(frame := _on(evidence.analyses.of("oracle_histograms", corpus), split)):
         labels = {
             "score": "The search's own objective",
             "sentences": "Sentences picked",
@@ -231,7 +226,7 @@ def _oracles(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
 
 
 def _lengths(evidence: Evidence, corpus: str) -> Iterator[Plot]:
-    if len(frame := evidence.analysis("lengths", corpus)):
+    if len(frame := evidence.analyses.of("lengths", corpus)):
         labels = {
             "document_sentences": "Sentences in a document",
             "sentence_words": "Words in a sentence",

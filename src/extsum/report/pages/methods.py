@@ -3,18 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
 from extsum import __version__
+from extsum.analysis.metric_names import metric_name
+from extsum.analysis.settings import Criteria
 from extsum.io.files import write_text
 from extsum.io.storage import Output
 from extsum.probes.following import LINEAR
 from extsum.report.pages.bibliography import CITATION, METRIC_SOURCES, bibtex, with_names
+from extsum.report.settings import ShownCorpus, Values
 from extsum.report.tables.latex import latex_text
 from extsum.report.tables.markdown import markdown_text
-from extsum.report.tables.results import metric_name
 from extsum.wording import listed
 
 SPLITS = {"train": "training", "valid": "validation", "test": "test"}
@@ -22,15 +24,8 @@ KEPT = {
     "false": "the weights of its best epoch on the validation documents",
     "true": "a moving average of its weights",
 }
-MARKS_FOLLOW = {"seeds": "the intervals", "paper": "this test"}
+BOLD_FOLLOWS = {"seeds": "the intervals", "paper": "this test"}
 MARKED = re.compile(rf"`([^`]*)`|{CITATION.pattern}")  # a name or a value, or a citation
-
-
-class Tests(NamedTuple):
-    level: float
-    margin: float
-    trials: int
-    marks_follow: str  # one of MARKS_FOLLOW
 
 
 def _code(value: str) -> str:
@@ -62,10 +57,11 @@ SENTENCES: dict[str, tuple[str, Callable[[str], str]]] = {
 
 
 def paragraphs(
-    shown: Sequence[Mapping[str, Any]],
+    shown: Sequence[ShownCorpus],
     sizes: pl.DataFrame,
     tables: Sequence[pl.DataFrame],
-    tests: Tests,
+    criteria: Criteria,
+    bold_follows: str,
 ) -> list[str]:
     """`shown` has each corpus's settings, and `sizes` is the table of the corpora."""
     numbered = (table.with_columns(table=pl.lit(number)) for number, table in enumerate(tables))
@@ -73,8 +69,8 @@ def paragraphs(
     found = [
         f"We ran extsum {__version__}, which builds on a study of content selection "
         f"[@kedzie2018]. {' '.join(_systems(shown))}",
-        *(" ".join(_corpus(one, sizes, rows.filter(corpus=one["corpus"]))) for one in shown),
-        " ".join(_tests(rows, tests)),
+        *(" ".join(_corpus(each, sizes, rows.filter(corpus=each.corpus))) for each in shown),
+        " ".join(_tests(rows, criteria, bold_follows)),
     ]
     return [text.strip() for text in found]
 
@@ -118,32 +114,32 @@ def _quoted(names: Sequence[object]) -> str:
     return listed([f"`{str(name).replace('`', '')}`" for name in names])
 
 
-def glossary(shown: Sequence[Mapping[str, Any]]) -> dict[str, list[str]]:
+def glossary(shown: Sequence[ShownCorpus]) -> dict[str, list[str]]:
     """Return the names of the systems and of their endings, by what is said of them."""
     names: dict[str, dict[str, None]] = defaultdict(dict)
-    for name, about in (pair for corpus in shown for pair in corpus["systems"]):
+    for name, about in (pair for corpus in shown for pair in corpus.systems):
         names[about][name] = None
     endings_last = sorted(names, key=lambda about: next(iter(names[about])).startswith("+"))
     return {about: list(names[about]) for about in endings_last}
 
 
-def _systems(shown: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+def _systems(shown: Sequence[ShownCorpus]) -> Iterator[str]:
     for about, names in glossary(shown).items():
         yield f"{'Each of ' * (len(names) > 1)}{_quoted(names)} {about}."
 
 
-def _corpus(shown: Mapping[str, Any], sizes: pl.DataFrame, rows: pl.DataFrame) -> Iterator[str]:
-    counts = sizes.filter(corpus=shown["corpus"]).select("split", "documents").rows()
+def _corpus(shown: ShownCorpus, sizes: pl.DataFrame, rows: pl.DataFrame) -> Iterator[str]:
+    counts = sizes.filter(corpus=shown.corpus).select("split", "documents").rows()
     folds = rows["folds"].max()
     parts = [f"{count:,} {SPLITS[split]}" for split, count in counts]
     size = f"{counts[0][1]:,}" if folds else listed(parts)
-    yield f"The corpus `{shown['corpus']}` has {size} documents."
+    yield f"The corpus `{shown.corpus}` has {size} documents."
     if folds:
         yield f"Models were cross-validated in {folds!s} folds."
-    scored = listed([SPLITS[one] for one in rows["split"].unique().sort()])
+    scored = listed([SPLITS[split] for split in rows["split"].unique().sort()])
     yield f"Scores are means over the {scored} documents, or as many as a table states."
-    yield from _settings(dict(shown["by_system"]))
-    if chosen := [f"{name}: {value}" for name, value in shown["prepared"]]:
+    yield from _settings(dict(shown.by_system))
+    if chosen := [f"{name}: {value}" for name, value in shown.prepared]:
         yield f"The corpus's own settings were {_quoted(chosen)}."
     yield from _probes(rows.drop_nulls("probe"))
     yield from _metrics(rows.filter(pl.col("signature") != LINEAR))
@@ -152,7 +148,7 @@ def _corpus(shown: Mapping[str, Any], sizes: pl.DataFrame, rows: pl.DataFrame) -
 def _probes(rows: pl.DataFrame) -> Iterator[str]:
     for _, part in rows.group_by("table", maintain_order=True):
         probes, systems = (
-            part[one].unique(maintain_order=True).to_list() for one in ("probe", "label")
+            part[name].unique(maintain_order=True).to_list() for name in ("probe", "label")
         )
         yield (
             f"We edited {max(part['documents']):,} of the documents with the "
@@ -161,7 +157,7 @@ def _probes(rows: pl.DataFrame) -> Iterator[str]:
         )
 
 
-def _settings(by_system: Mapping[str, Sequence[tuple[str, Sequence[str]]]]) -> Iterator[str]:
+def _settings(by_system: Mapping[str, Values]) -> Iterator[str]:
     """Each setting has its values with their systems, and the usual value comes first."""
     for name, (sentence, in_words) in SENTENCES.items():
         if values := by_system.get(name):
@@ -188,7 +184,7 @@ def _named(metrics: Sequence[str], signature: str) -> str:
     return metric_name("meteor", signature) if metrics == ["meteor"] else _quoted(metrics)
 
 
-def _tests(rows: pl.DataFrame, tests: Tests) -> Iterator[str]:
+def _tests(rows: pl.DataFrame, criteria: Criteria, bold_follows: str) -> Iterator[str]:
     if "follows_slot" in rows["metric"]:
         yield (
             "We measured the shares of a system's picks that position and content decide, on "
@@ -200,7 +196,7 @@ def _tests(rows: pl.DataFrame, tests: Tests) -> Iterator[str]:
             "intervals are widened by Wilson's bound on the share of unseen kinds of documents."
         )
     yield (
-        f"Intervals have {100 * (1 - tests.level):g}% coverage. They come from Student's t with "
+        f"Intervals have {100 * (1 - criteria.level):g}% coverage. They come from Student's t with "
         "Satterthwaite's degrees of freedom, pair systems by document, and account for the "
         "variance between documents and between training seeds. Those of differences are "
         "Bonferroni-corrected for the comparisons within each table and corpus."
@@ -209,10 +205,10 @@ def _tests(rows: pl.DataFrame, tests: Tests) -> Iterator[str]:
         yield "Under cross-validation, they allow for shared training documents [@nadeau2003]."
     yield (
         "We call a difference in scores negligible only if its whole interval lies within "
-        f"±{tests.margin:g} points, and an effect if the interval excludes 0 and reaches beyond "
+        f"±{criteria.margin:g} points, and an effect if the interval excludes 0 and reaches beyond "
         "that margin."
     )
     yield (
         "The p-values headed “paper” come from approximate randomisation over documents, with up "
-        f"to {tests.trials:,} trials. Bold and daggers follow {MARKS_FOLLOW[tests.marks_follow]}."
+        f"to {criteria.trials:,} trials. Bold and daggers follow {BOLD_FOLLOWS[bold_follows]}."
     )

@@ -1,141 +1,102 @@
 """The `report` stage: a page without the corpus's text, a viewer with some, and files for both."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-from extsum.analysis.evidence import Evidence, stored_grids
-from extsum.analysis.findings import Answer, answer
-from extsum.analysis.findings_file import write_findings
-from extsum.analysis.overview import write_overview
+from extsum.analysis.answers import Answer
+from extsum.analysis.settings import Criteria
+from extsum.engine.typed import as_type
 from extsum.io.csv_files import csv_bytes
 from extsum.io.frames import read_frame
 from extsum.io.storage import Output, read_metadata, read_table
+from extsum.report.evidence import Evidence, StudyPaths
 from extsum.report.figures.plots import files_of, plot_style
 from extsum.report.figures.study import ANSWER, SECTIONS, figures
-from extsum.report.pages.methods import Tests, glossary, paragraphs, write_methods
+from extsum.report.pages.methods import glossary, paragraphs, write_methods
 from extsum.report.pages.probe_cases import first_cases, shown_cases
 from extsum.report.pages.rendering import write_page
 from extsum.report.pages.saving import Attachment, attached
-from extsum.report.pages.viewer import DOCUMENTS, collections
+from extsum.report.pages.viewer import DOCUMENTS, ViewerPaths, collections
+from extsum.report.settings import ShownCorpus
 from extsum.report.tables import published
 from extsum.report.tables.grid import Cell, Grid
-from extsum.study.comparison import read_comparisons
+from extsum.study.comparison import Comparison
 
 MOST_SKIPPED = 20  # records that are named, for each corpus
+Sections = dict[str, list[tuple[list[Attachment], str]]]  # each plot's files and caption
 
 
 def report(
     *,
-    tables: Mapping[str, Path],
-    corpora_table: Path,
-    analyses: Mapping[str, Path],
-    scores: Mapping[str, Path],
-    further: Mapping[str, Sequence[Path]],
-    predictions: Mapping[str, Path],
-    splits: Mapping[str, Mapping[str, Path]],
-    labels: Mapping[str, Path],
-    marks: Mapping[str, Path],
-    checked: Mapping[str, Path],
-    cases: Mapping[str, Path],
-    texts: Sequence[Path],
+    answers: Path,
+    paths: StudyPaths,
+    viewed: ViewerPaths,
     page: Output,
     viewer: Output,
-    findings: Output,
-    overview: Output,
     methods: Sequence[Output],
     plots: Output,
-    comparisons: Sequence[Any],
-    chance: Sequence[str],
-    shown: Sequence[Mapping[str, Any]],
-    baselines: Sequence[str],
-    level: float,
-    margin: float,
-    trials: int,
-    marks_follow: str,
+    comparisons: Sequence[Comparison],
+    shown: Sequence[ShownCorpus],
+    criteria: Criteria,
+    bold_follows: str,
 ) -> None:
-    """`scores`, `further` and `predictions` are by evaluation, and `shown` by corpus.
-
-    `texts` are read only for the versions that split them.
-    """
-    evidence = Evidence(
-        read_comparisons(comparisons),
-        chance,
-        tables,
-        analyses,
-        scores,
-        marks,
-        level,
-        margin,
-        further,
-    )
-    answers = [
-        answer(evidence, name, read_metadata(checked[name])["accepted"], baselines)
-        for name in splits
-    ]
-    write_findings(findings.path, answers, margin)
-    write_overview(overview.path, answers, margin)
-    frames = [evidence.table(name) for name in tables]
-    written = paragraphs(
-        shown, read_frame(corpora_table), frames, Tests(level, margin, trials, marks_follow)
-    )
+    evidence = Evidence(comparisons, paths, criteria)
+    found: list[Answer] = as_type(list[Answer], read_metadata(answers)["answers"])
+    frames = list(evidence.tables.values())
+    written = paragraphs(shown, read_frame(paths.corpora), frames, criteria, bold_follows)
     write_methods(methods, written)
 
-    grids = {name: stored_grids(path) for name, path in tables.items()}
+    files = {**paths.tables, "corpora": paths.corpora}
+    grids = {name: as_type(list[Grid], read_metadata(files[name])["grids"]) for name in files}
     for experiment, grid in beside_the_paper(evidence):
         grids[experiment].append(grid)
-    sizes, *skipped = stored_grids(corpora_table)
-    grids["corpora"], files = [sizes], {**tables, "corpora": corpora_table}
-    drawn = _draw(evidence, answers, margin, plots.path)
-    pictures = {name: found.pop(ANSWER)[0] for name, found in drawn.items() if ANSWER in found}
+    grids["corpora"], skipped = grids["corpora"][:1], grids["corpora"][1:]
+    drawn = _draw(evidence, found, plots.path)
+    made = (*viewed.predictions.values(), *viewed.scores.values(), *viewed.cases.values())
     write_page(
         page.path,
         "page.html",
-        answers=answers,
-        pictures=pictures,
-        coverage=f"{100 * (1 - level):g}%",
-        margin=margin,
+        answers=found,
+        pictures={name: plot.pop(ANSWER)[0] for name, plot in drawn.items() if ANSWER in plot},
+        coverage=f"{100 * (1 - criteria.level):g}%",
+        margin=criteria.margin,
         glossary=glossary(shown),
         tables={name: (grids[name], _all_rows(name, path)) for name, path in files.items()},
         plots=drawn,
         methods=written,
-        methods_files=[attached(one.path.name, one.path.read_bytes()) for one in methods],
+        methods_files=[attached(file.path.name, file.path.read_bytes()) for file in methods],
         viewer=viewer.path.name,
-        skipped=skipped + _skipped(evidence, list(splits)),
+        skipped=skipped + _skipped(evidence, [answer.corpus for answer in found]),
         shown=shown,
-        versions=_versions(
-            [*texts, *predictions.values(), *scores.values(), *cases.values(), *tables.values()]
-        ),
+        versions=_versions([answers, *paths.texts, *made, *paths.tables.values()]),
     )
     write_page(
         viewer.path,
         "viewer.html",
-        viewer=collections(evidence, splits, labels, predictions),
+        viewer=collections(evidence, viewed),
         cases=[
-            {"name": name, "probes": shown_cases(first_cases(path))} for name, path in cases.items()
+            {"name": name, "probes": shown_cases(first_cases(path))}
+            for name, path in viewed.cases.items()
         ],
         report=page.path.name,
         documents=DOCUMENTS,
     )
 
 
-def _draw(
-    evidence: Evidence, answers: Sequence[Answer], margin: float, folder: Path
-) -> dict[str, dict[str, list[tuple[list[Attachment], str]]]]:
-    """Return each plot's files and caption, by corpus and section."""
+def _draw(evidence: Evidence, answers: Sequence[Answer], folder: Path) -> dict[str, Sections]:
     drawn = {}
     with plot_style():
-        for one in answers:
-            (folder / one.corpus).mkdir(parents=True, exist_ok=True)
-            sections: dict[str, list[Any]] = {name: [] for name in SECTIONS}
-            for plot in figures(evidence, one, margin):
+        for answer in answers:
+            (folder / answer.corpus).mkdir(parents=True, exist_ok=True)
+            sections: Sections = {name: [] for name in SECTIONS}
+            for plot in figures(evidence, answer):
                 files = []
                 for name, content in files_of(plot.figure, plot.name).items():
-                    (folder / one.corpus / name).write_bytes(content)
-                    files.append(attached(f"{one.corpus}-{name}", content))
+                    (folder / answer.corpus / name).write_bytes(content)
+                    files.append(attached(f"{answer.corpus}-{name}", content))
                 sections[plot.section].append((files, plot.caption))
-            drawn[one.corpus] = {name: listed for name, listed in sections.items() if listed}
+            drawn[answer.corpus] = {name: listed for name, listed in sections.items() if listed}
     return drawn
 
 
@@ -158,7 +119,7 @@ def beside_the_paper(evidence: Evidence) -> Iterator[tuple[str, Grid]]:
         rows = evidence.rows(comparison).filter(target="human", metric="rouge2_r")
         if not comparison.paper_corpus or comparison.checks_corpus or not len(rows):
             continue
-        if comparison.split in evidence.split_of(comparison).absent:
+        if comparison.split in read_metadata(evidence.paths.marks[comparison.corpus])["absent"]:
             continue
         whole = rows["documents"][0] == published.SIZES[comparison.paper_corpus][-1]
         if not whole and (comparison.paper_corpus, "test") not in published.KNOWN:
@@ -179,7 +140,7 @@ def _skipped(evidence: Evidence, corpora: Sequence[str]) -> list[Grid]:
     rows = [
         [Cell(corpus), Cell(str(row["id"])), Cell(row["reason"])]
         for corpus in corpora
-        for row in evidence.analysis("skipped", corpus).head(MOST_SKIPPED).to_dicts()
+        for row in evidence.analyses.of("skipped", corpus).head(MOST_SKIPPED).to_dicts()
     ]
     header = [("", name) for name in ("Corpus", "Id", "Reason")]
     return (

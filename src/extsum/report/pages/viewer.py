@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import pyarrow.parquet as pq
 
-from extsum.analysis.evidence import Evidence
+from extsum.analysis.difference import Row
+from extsum.analysis.metric_names import metric_name
 from extsum.io.hashing import stable_hash
 from extsum.io.storage import read_metadata, read_table
-from extsum.report.tables.results import metric_name
+from extsum.report.evidence import Evidence
 from extsum.report.wording import rouge_in_words
 from extsum.study.evaluation import Evaluation
 from extsum.study.lengths import length_of
@@ -19,7 +19,16 @@ from extsum.study.lengths import length_of
 DOCUMENTS = 10  # for each corpus and split
 
 
-def _rows(path: Path, indices: Sequence[int], columns: Sequence[str]) -> dict[int, dict[str, Any]]:
+@dataclass(frozen=True)
+class ViewerPaths:
+    splits: Mapping[str, Mapping[str, Path]]  # by corpus and split
+    labels: Mapping[str, Path]  # by corpus
+    scores: Mapping[str, Path]  # by evaluation
+    predictions: Mapping[str, Path]  # likewise
+    cases: Mapping[str, Path]  # of the probes, by their title
+
+
+def _rows(path: Path, indices: Sequence[int], columns: Sequence[str]) -> dict[int, Row]:
     """Return each document's first row, which is that of the lowest seed."""
     table = pq.read_table(
         path, columns=["index", *columns], filters=[("index", "in", indices)], use_threads=False
@@ -36,8 +45,8 @@ def _sample(path: Path) -> list[int]:
 
 def _system(
     metric: str, scores: Path | None, predictions: Path | None, indices: Sequence[int]
-) -> list[dict[str, Any]]:
-    made: dict[int, dict[str, Any]] = {index: {} for index in indices}
+) -> list[Row]:
+    made: dict[int, Row] = {index: {} for index in indices}
     if predictions:
         for index, row in _rows(predictions, indices, ["seed", "scores", "picks"]).items():
             rounded = [float(f"{s:.4g}") if math.isfinite(s) else None for s in row["scores"]]
@@ -48,28 +57,23 @@ def _system(
         for index, row in _rows(scores, indices, columns).items():
             score = f"{metric_name(metric, signature)} {100 * row.pop(metric):.1f}"
             made[index] |= row | {"score": score}
-        for lacking in (one for one in made.values() if not one):
+        for lacking in (row for row in made.values() if not row):
             lacking |= {"summary": [], "score": "no summary"}
     return list(made.values())
 
 
-def collections(
-    evidence: Evidence,
-    splits: Mapping[str, Mapping[str, Path]],
-    labels: Mapping[str, Path],
-    predictions: Mapping[str, Path],
-) -> list[Mapping[str, Any]]:
+def collections(evidence: Evidence, paths: ViewerPaths) -> list[Row]:
     """Return the viewer's data for each split of each corpus."""
-    found: list[Mapping[str, Any]] = []
-    for corpus, by_split in splits.items():
+    found: list[Row] = []
+    for corpus, by_split in paths.splits.items():
         for split, path in by_split.items():
             indices = _sample(path)
             texts = _rows(path, indices, ["id", "sentences", "references"])
-            picks = _rows(labels[corpus], indices, ["picks"])
+            picks = _rows(paths.labels[corpus], indices, ["picks"])
             documents = [texts[index] | {"oracle": picks[index]["picks"]} for index in indices]
             systems = []
             for evaluation, metric in _shown(evidence, corpus, split):
-                files = evidence.scores.get(evaluation.label), predictions.get(evaluation.label)
+                files = paths.scores.get(evaluation.label), paths.predictions.get(evaluation.label)
                 system = evaluation.system
                 described = {"name": evaluation.name, "kind": system.kind, "isLead": system.is_lead}
                 described |= {

@@ -1,16 +1,14 @@
 """How tables show `train_on`, `train_sizes` and a sweep."""
 
-import json
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
 
 import polars as pl
 
-from extsum.io.frames import read_frame
+from extsum.analysis.sweeps import GridPoint
+from extsum.report.settings import TrainedRow
 from extsum.report.tables.grid import Cell, Grid
 
-Choice = Sequence[Mapping[str, Any]]  # the points of a grid, and in how many folds each was chosen
+Swept = Mapping[str, Mapping[str, Sequence[GridPoint]]]  # by corpus and row
 
 ARM_COLUMNS = pl.Schema(
     {
@@ -21,26 +19,14 @@ ARM_COLUMNS = pl.Schema(
 )
 
 
-def read_choice(folds: Sequence[Path]) -> Choice:
-    """Without cross-validation, the stage `choose` wrote only one file."""
-    points = pl.concat(map(read_frame, folds)).group_by("point", "settings", maintain_order=True)
-    return points.agg(pl.col("validation").mean(), pl.col("chosen").sum()).to_dicts()
-
-
 def with_arm_columns(
-    frame: pl.DataFrame,
-    arms: Sequence[Mapping[str, Any]],
-    choices: Mapping[str, Mapping[str, Choice]],
+    frame: pl.DataFrame, trained: Sequence[TrainedRow], swept: Swept
 ) -> pl.DataFrame:
     """Split each row's label, which is its `system` so far, into the system and how it trained."""
-    rows = [
-        {**row, "chosen": _as_json(winners(choice))}
-        if (choice := choices.get(row["corpus"], {}).get(row["label"]))
-        else row
-        for row in arms
-    ]
+    rows = [(*row, _winners(swept.get(row.corpus, {}).get(row.label, ()))) for row in trained]
+    arms = pl.DataFrame(rows, ARM_COLUMNS, orient="row")
     joined = frame.rename({"system": "label"}).join(
-        pl.DataFrame(rows, ARM_COLUMNS), ["corpus", "label"], "left", maintain_order="left"
+        arms, ["corpus", "label"], "left", maintain_order="left"
     )
     added = [name for name in ARM_COLUMNS if name not in frame.columns]
     return joined.with_columns(pl.col("system").fill_null(pl.col("label"))).select(
@@ -48,36 +34,24 @@ def with_arm_columns(
     )
 
 
-def winners(choice: Choice) -> list[str]:
-    """Return the chosen settings. Folds may differ in theirs."""
-    return [row["settings"] for row in choice if row["chosen"]]
+def _winners(points: Sequence[GridPoint]) -> str | None:
+    """Return the chosen settings as JSON. Folds may differ in theirs."""
+    chosen = [point.settings for point in points if point.chosen]
+    return f"[{', '.join(chosen)}]" if len(chosen) > 1 else next(iter(chosen), None)
 
 
-def _as_json(chosen: Sequence[str]) -> str:
-    return chosen[0] if len(chosen) == 1 else f"[{', '.join(chosen)}]"
+def _validation(point: GridPoint, points: Sequence[GridPoint]) -> Cell:
+    folds = sum(other.chosen for other in points)
+    aside = "chosen" + f" in {point.chosen} of {folds} folds" * (folds > 1)
+    return Cell(f"{point.validation:.2f}", aside=aside if point.chosen else "")
 
 
-def _verdict(point: Mapping[str, Any], choice: Choice) -> str:
-    folds = sum(one["chosen"] for one in choice)
-    return "chosen" + f" in {point['chosen']} of {folds} folds" * (folds > 1)
-
-
-def spelled_out(settings: str) -> str:
-    return ", ".join(f"{key}: {json.dumps(value)}" for key, value in json.loads(settings).items())
-
-
-def sweep_grids(choices: Mapping[str, Mapping[str, Choice]]) -> list[Grid]:
+def sweep_grids(swept: Swept) -> list[Grid]:
     rows = [
-        [
-            *map(Cell, [corpus, label, spelled_out(point["settings"])]),
-            Cell(
-                f"{point['validation']:.2f}",
-                aside=_verdict(point, choice) if point["chosen"] else "",
-            ),
-        ]
-        for corpus, by_label in choices.items()
-        for label, choice in by_label.items()
-        for point in choice
+        [*map(Cell, [corpus, label, point.spelled_out()]), _validation(point, points)]
+        for corpus, by_label in swept.items()
+        for label, points in by_label.items()
+        for point in points
     ]
     header = [("", name) for name in ("Corpus", "System", "Settings", "Validation ROUGE-2")]
     note = "Means over the tuning seeds. The chosen settings are trained again with the study's."

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from extsum.analysis.difference import Row
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.report.tables import newsroom_layouts
 from extsum.report.tables.grid import BOLD, BRACKETS, DAGGER, Cell, Grid
-from extsum.report.tables.optional_metrics import further_grids
-from extsum.report.tables.results import VOID, Results, Row, gain
+from extsum.report.tables.optional_metrics import optional_grids
+from extsum.report.tables.results import VOID, Results, gain
 from extsum.study.comparison import HUMAN
 from extsum.study.contrast import Topic
 from extsum.study.system import Kind, System, Variant
@@ -84,9 +85,9 @@ def architectures(results: Results) -> Grid:
 def _pairs(title: str, column: str, names: tuple[str, str], topic: Topic, results: Results) -> Grid:
     """Tables 3 and 5: in each pair the better is bold, or both if they cannot be told apart."""
     variants = [
-        (one.tested.system, one.control.system, one.question.topic)
-        for one in results.planned_contrasts()
-        if one.tested.system.base_name == one.control.system.name
+        (pair.tested.system, pair.control.system, pair.question.topic)
+        for pair in results.planned_contrasts()
+        if pair.tested.system.base_name == pair.control.system.name
     ]
 
     def cell(corpus: str, system: System) -> Cell:
@@ -129,9 +130,9 @@ def ablation(results: Results) -> Grid:
     def cell(corpus: str, system: System) -> Cell:
         if (row := results.row(corpus, system)) is None or system.kind == Kind.ORACLE:
             return results.against_control(row)
-        if results.marks != "paper":
+        if results.bold_follows != "paper":
             return results.against_control(row, bold=results.is_unbeaten(row))
-        rivals = (results.row(corpus, one) for one in results.systems if one.kind != Kind.ORACLE)
+        rivals = (results.row(corpus, s) for s in results.systems if s.kind != Kind.ORACLE)
         best = (min if row["better"] == "lower" else max)(
             rival["score"] for rival in rivals if rival
         )
@@ -147,7 +148,7 @@ def ablation(results: Results) -> Grid:
         [Cell(name(system)), *(cell(corpus, system) for corpus in results.leading)]
         for system in results.systems
     ]
-    bold = "Bold: the best, as in Kedzie et al." if results.marks == "paper" else BOLD
+    bold = "Bold: the best, as in Kedzie et al." if results.bold_follows == "paper" else BOLD
     marks = f"Rows that name no system are {whole.name}. {bold} {DAGGER} {BRACKETS}"
     header = [("", "Ablation"), *_leading(results)]
     return Grid("Training and testing without a class of words", header, rows, 1, [marks])
@@ -248,10 +249,10 @@ LAYOUTS: dict[str, Callable[[Results], list[Grid]]] = {
 
 
 def lay_out(layout: str, results: Results) -> list[Grid]:
-    """Return the main table or tables, and then the differences and any further metrics."""
+    """Return the main table or tables, and then the differences and any optional metrics."""
     first, *rest = LAYOUTS[layout](results)
     first = replace(first, notes=first.notes + results.notes(), signatures=results.signatures())
     details = (
-        grid for one in (differences, score_intervals) for grid in _for_each_target(one, results)
+        grid for part in (differences, score_intervals) for grid in _for_each_target(part, results)
     )
-    return [first, *rest, *details, *further_grids(results)]
+    return [first, *rest, *details, *optional_grids(results)]

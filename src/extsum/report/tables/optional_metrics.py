@@ -1,4 +1,4 @@
-"""The table of the further metrics."""
+"""The table of the optional metrics."""
 
 from collections.abc import Iterator
 
@@ -14,9 +14,9 @@ def shown_value(value: float, column: MetricColumn, sign: str = "") -> str:
     return f"{value:{sign}z.1f}" if column.scale or abs(value) >= 10 else f"{value:{sign}z.3g}"
 
 
-def further_grids(results: Results) -> Iterator[Grid]:
+def optional_grids(results: Results) -> Iterator[Grid]:
     for comparison in results.comparisons:
-        if comparison.target == HUMAN and comparison.further:
+        if comparison.target == HUMAN and comparison.optional:
             yield _grid(results, comparison)
 
 
@@ -29,10 +29,10 @@ def _grid(results: Results, comparison: Comparison) -> Grid:
             return Cell(text, dagger=results.differs(row), aside=aside)
         return Cell(text, results.among_best(row, system.kind == Kind.ORACLE).bold, aside=aside)
 
-    columns = comparison.further
+    columns = comparison.optional
     rows = [
-        [Cell(one.system.name), *(cell(one.system, column) for column in columns)]
-        for one in comparison.evaluations
+        [Cell(row.system.name), *(cell(row.system, column) for column in columns)]
+        for row in comparison.evaluations
     ]
     marks = DAGGER
     if not results.controlled:

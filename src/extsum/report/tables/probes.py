@@ -1,35 +1,26 @@
-"""The probes of several systems on one corpus: their rows, findings and tables."""
+"""The tables of several systems' probes on one corpus."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
+from extsum.analysis.answers import TENTHS, ProbeSummary
+from extsum.analysis.difference import Row
+from extsum.analysis.metric_names import metric_name
+from extsum.analysis.settings import ProbePlan
 from extsum.metrics.interface import MetricColumn
-from extsum.probes.cases import Case
 from extsum.probes.edits import REPEAT
-from extsum.probes.findings import SystemFindings
-from extsum.probes.measures import TENTHS, measure_system
 from extsum.probes.places import MIDDLE, PLACES
-from extsum.probes.reading import Reading
-from extsum.probes.tally import Row, Testing
 from extsum.report.tables.grid import Cell, Grid
 from extsum.report.tables.optional_metrics import shown_value
-from extsum.report.tables.results import VOID, metric_name
+from extsum.report.tables.results import VOID
 from extsum.report.wording import rouge_in_words
 
-CURVES = ("used", "sources", "reference_sources")
 DISTANCE = (
     "In percent. Distance: how far the sources must move on average to lie as the references' "
     "do, in hundredths of a document."
 )
-
-
-@dataclass(frozen=True)
-class Probed:
-    rows: list[Row]
-    systems: list[dict[str, Any]]  # each one's headline, notes, findings and curves
-    grids: list[Grid]  # the main one first
 
 
 class ProbeColumn(NamedTuple):
@@ -42,40 +33,22 @@ class ProbeColumn(NamedTuple):
     is_lopsided: bool = False  # its interval is not centred on it
 
 
-def analyse_probes(
-    cases: Iterable[tuple[str, Sequence[Case]]],
-    probes: Sequence[str],
-    metric: str,
-    testing: Testing,
-    trained: Mapping[str, int] | None = None,
-    corpus: str = "",
-) -> Probed:
-    """`cases` come with each system's name. `trained` has each model's number of folds, or 0."""
-    trained = trained or {}
-    in_words = metric_name(metric, testing.rouge.signature(), further=list(testing.further))
-    rows, systems = list[Row](), list[dict[str, Any]]()
-    for name, its_cases in cases:
-        its_testing = replace(testing, trained=name in trained, folds=trained.get(name, 0))
-        found, facts = measure_system(name, its_cases, probes, its_testing)
-        rows += found
-        reading = Reading(name, found, facts)
-        described = SystemFindings(reading, metric, in_words, testing.margin).described()
-        scores = {row["metric"]: float(row["score"]) for row in found}
-        curves = {one: [scores.get(f"{one}_in_tenth_{n}") for n in TENTHS] for one in CURVES}
-        systems.append(described | {"curves": curves, "distance": scores.get("position_distance")})
-    main = _main_grid(rows, [one["system"] for one in systems], probes, metric, testing)
-    grids = [replace(main, remarks=[one["headline"] for one in systems])]
-    grids += [
-        replace(grid, is_detail=True)
-        for grid in (
-            _place_grid(rows),
-            *_curve_grids(systems),
-            _further_grid(rows, probes, testing),
-        )
-        if grid.rows
-    ]
-    prefix = f"{corpus}: " if corpus else ""
-    return Probed(rows, systems, [replace(grid, title=prefix + grid.title) for grid in grids])
+def probe_grids(
+    rows: Sequence[Row], summaries: Sequence[ProbeSummary], plan: ProbePlan, level: float
+) -> list[Grid]:
+    """The main one comes first."""
+    remarks = [summary.headline for summary in summaries]
+    details = (_place_grid(rows), *_curve_grids(summaries), _optional_grid(rows, plan))
+    grids = [replace(_main_grid(rows, plan, level), remarks=remarks)]
+    grids += [replace(grid, is_detail=True) for grid in details if grid.rows]
+    prefix = f"{plan.corpus}: " if plan.corpus else ""
+    return [replace(grid, title=prefix + grid.title) for grid in grids]
+
+
+def _signatures(rows: Sequence[Row], plan: ProbePlan) -> dict[str, str]:
+    """Return those of the optional metrics."""
+    names = {column.name for column in plan.optional}
+    return {row["metric"]: row["signature"] for row in rows if row["metric"] in names}
 
 
 def _cell(row: Row | None, column: ProbeColumn) -> Cell:
@@ -89,50 +62,54 @@ def _cell(row: Row | None, column: ProbeColumn) -> Cell:
     return Cell(text, aside=VOID if row.get("caveat") else aside)
 
 
-def _main_grid(
-    rows: Sequence[Row], names: Sequence[str], probes: Sequence[str], metric: str, testing: Testing
-) -> Grid:
-    further = {column.name: signature for column, signature in testing.further.items()}
-    signature = further.get(metric) or testing.rouge.signature()
+def _main_grid(rows: Sequence[Row], plan: ProbePlan, level: float) -> Grid:
+    optional, metric = _signatures(rows, plan), plan.metric
+    signature = optional.get(metric) or plan.rouge.signature()
     found = {(row["system"], row["probe"], row["metric"]): row for row in rows}
     columns = [
         ProbeColumn("Follows", "position", "shuffle", "follows_slot", digits=0, is_lopsided=True),
         ProbeColumn(
             "Follows", "content", "shuffle", "follows_sentence", digits=0, is_lopsided=True
         ),
-        ProbeColumn("", metric_name(metric, signature, True, list(testing.further)), None, metric),
-        *(ProbeColumn("Change under", one, one, metric, "difference") for one in [*probes, REPEAT]),
+        ProbeColumn("", metric_name(metric, signature, True, plan.optional), None, metric),
+        *(
+            ProbeColumn("Change under", name, name, metric, "difference")
+            for name in [*plan.probes, REPEAT]
+        ),
     ]
     measured = {key[1:] for key in found}
-    columns = [one for one in columns if (one.probe, one.metric) in measured]
+    columns = [column for column in columns if (column.probe, column.metric) in measured]
     cells = [
-        [Cell(name), *(_cell(found.get((name, one.probe, one.metric)), one) for one in columns)]
-        for name in names
+        [
+            Cell(name),
+            *(_cell(found.get((name, column.probe, column.metric)), column) for column in columns),
+        ]
+        for name in plan.systems
     ]
     documents = max((row["documents"] for row in rows), default=0)
     seeds = max((row["seeds"] for row in rows), default=1)
-    corrected = f"Those of following and of changes allow for {testing.comparisons} comparisons."
+    corrected = f"Those of following and of changes allow for {plan.comparisons} comparisons."
     following = (
         "Of 100 picks in shuffled documents, so many are decided by a sentence's position, and so "
         "many by its content. Lead has 100 and 0, and chance 0 and 0."
     )
     change = "A change is the score on edited documents minus that on the unedited ones."
-    has_scores = any(one.metric == metric for one in columns)
+    has_scores = any(column.metric == metric for column in columns)
     notes = [
         f"The figures are from {documents:,} documents.",
         *([following] if ("shuffle", "follows_slot") in measured else []),
         *([change] if has_scores else []),
-        f"Brackets hold {100 * (1 - testing.level):g}% intervals.",
-        *([corrected] if testing.comparisons > 1 else []),
+        f"Brackets hold {100 * (1 - level):g}% intervals.",
+        *([corrected] if plan.comparisons > 1 else []),
         *([f"Systems with seeds have up to {seeds}."] if seeds > 1 else []),
     ]
-    if has_scores and metric not in further:
-        notes.append(f"R stands for {rouge_in_words(testing.rouge)}.")
-    header = [("", "System"), *((one.group, one.heading) for one in columns)]
+    if has_scores and metric not in optional:
+        notes.append(f"R stands for {rouge_in_words(plan.rouge)}.")
+    header = [("", "System"), *((column.group, column.heading) for column in columns)]
     return Grid("Position or content", header, cells, 1, notes, signatures=[signature])
 
 
-def _further_grid(rows: Sequence[Row], probes: Sequence[str], testing: Testing) -> Grid:
+def _optional_grid(rows: Sequence[Row], plan: ProbePlan) -> Grid:
     found = {(row["system"], row["probe"], row["metric"]): row for row in rows}
 
     def change(row: Row | None, column: MetricColumn) -> Cell:
@@ -147,19 +124,19 @@ def _further_grid(rows: Sequence[Row], probes: Sequence[str], testing: Testing) 
     cells = [
         [
             *map(Cell, [system, column.title, shown_value(plain["score"], column)]),
-            *(change(found.get((system, probe, column.name)), column) for probe in probes),
+            *(change(found.get((system, probe, column.name)), column) for probe in plan.probes),
         ]
         for system in dict.fromkeys(row["system"] for row in rows)
-        for column in testing.further
+        for column in plan.optional
         if (plain := found.get((system, None, column.name)))
     ]
     header = [
         ("", "System"),
         ("", "Metric"),
         ("", "Score"),
-        *(("Change under", one) for one in probes),
+        *(("Change under", probe) for probe in plan.probes),
     ]
-    signatures = list(dict.fromkeys(testing.further.values()))
+    signatures = list(dict.fromkeys(_signatures(rows, plan).values()))
     return Grid("Further metrics under the probes", header, cells, 2, signatures=signatures)
 
 
@@ -170,10 +147,10 @@ def _place_grid(rows: Sequence[Row]) -> Grid:
         for metric, place in PLACES.items()
     ]
     cells = [
-        [Cell(name), *(_cell(found.get((name, one.metric)), one) for one in columns)]
+        [Cell(name), *(_cell(found.get((name, column.metric)), column) for column in columns)]
         for name in dict.fromkeys(name for name, metric in found if metric in PLACES)
     ]
-    header = [("", "System"), *((one.group, one.heading) for one in columns)]
+    header = [("", "System"), *((column.group, column.heading) for column in columns)]
     note = (
         "Picks in shuffled documents, in percent of what chance would put there. The middle is "
         f"from {MIDDLE[0]:.0%} to {MIDDLE[1]:.0%} of what a system reads."
@@ -181,18 +158,20 @@ def _place_grid(rows: Sequence[Row]) -> Grid:
     return Grid("Which places a system favours", header, cells, 1, [note])
 
 
-def _curve_grids(systems: Sequence[Mapping[str, Any]]) -> list[Grid]:
-    def lines(curve: str, *more: str) -> list[list[Cell]]:
+def _curve_grids(summaries: Sequence[ProbeSummary]) -> list[Grid]:
+    def lines(curve: str, with_distance: bool = False) -> list[list[Cell]]:
         return [
-            _line(one["system"], [*one["curves"][curve], *(one[key] for key in more)])
-            for one in systems
-            if any(value is not None for value in one["curves"][curve])
+            _line(summary.system, [*summary.curves[curve], *[summary.distance] * with_distance])
+            for summary in summaries
+            if any(value is not None for value in summary.curves[curve])
         ]
 
     header = [("", "System"), *(("Tenth", str(tenth)) for tenth in TENTHS)]
     slide = "One sentence's chance of being used, by its place"
-    sources = lines("sources", "distance")
-    sources += [[Cell("(references)"), *one[1:], Cell("-")] for one in lines(CURVES[2])[:1]]
+    sources = lines("sources", with_distance=True)
+    sources += [
+        [Cell("(references)"), *line[1:], Cell("-")] for line in lines("reference_sources")[:1]
+    ]
     return [
         Grid(slide, header, lines("used"), 1, ["In percent."]),
         Grid("Where summaries come from", [*header, ("", "Distance")], sources, 1, [DISTANCE]),

@@ -3,11 +3,13 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
-from extsum.analysis.documents import ScoredSplit
+from extsum.analysis.metric_names import metric_name
 from extsum.corpora.records import SPLITS
+from extsum.io.storage import read_metadata, read_table
 from extsum.report.tables.grid import Cell, Grid
-from extsum.report.tables.results import Results, metric_name
+from extsum.report.tables.results import Results
 from extsum.study.comparison import HUMAN, Comparison
 
 log = logging.getLogger(__name__)
@@ -82,8 +84,8 @@ def published(corpus: str, system: str, metric: str = "rouge2_r") -> float | Non
     return row[list(SIZES).index(corpus)] if row else None
 
 
-def beside_the_paper(results: Results, splits: Mapping[str, ScoredSplit]) -> list[Grid]:
-    """`splits` are by corpus."""
+def beside_the_paper(results: Results, marks: Mapping[str, Path]) -> list[Grid]:
+    """`marks` are by corpus."""
     rows = []
     margins = (f"{s} {metric_name(m)} ±{margin}" for (s, m), margin in TOLERANCES.items())
     notes = [f"Sizes must be equal. Scores may differ: {', '.join(margins)}."]
@@ -91,7 +93,8 @@ def beside_the_paper(results: Results, splits: Mapping[str, ScoredSplit]) -> lis
         name, paper = comparison.corpus, comparison.paper_corpus
         if not paper or not comparison.checks_corpus or comparison.target != HUMAN:
             continue
-        ours, absent = Counter(splits[name].sizes), splits[name].absent
+        ours = Counter(read_table(marks[name], ["split"])[0].to_pylist())
+        absent = read_metadata(marks[name])["absent"]
         for split, size in zip(SPLITS, SIZES[paper], strict=True):
             if split in absent:
                 notes.append(
@@ -112,7 +115,7 @@ def beside_the_paper(results: Results, splits: Mapping[str, ScoredSplit]) -> lis
 
 
 def _scores(results: Results, comparison: Comparison, paper: str) -> Iterator[list[Cell]]:
-    by_name = {one.system.name: one for one in comparison.evaluations}
+    by_name = {row.system.name: row for row in comparison.evaluations}
     for (name, metric), tolerance in TOLERANCES.items():
         if name not in by_name or (metric == "meteor" and by_name[name].metrics.meteor != "1.5"):
             continue

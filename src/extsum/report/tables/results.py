@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from statistics import median
-from typing import Any
 
 import polars as pl
 
-from extsum.analysis.lengths import lengths_differ
+from extsum.analysis.difference import Row, lengths_differ
+from extsum.analysis.metric_names import metric_name
 from extsum.analysis.significance import MIN_SEEDS
-from extsum.metrics.interface import MetricColumn, find_column
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.report.tables.grid import Cell
 from extsum.report.wording import rouge_in_words
@@ -17,9 +16,8 @@ from extsum.study.contrast import Contrast
 from extsum.study.system import Kind, System
 from extsum.wording import listed
 
-Row = dict[str, Any]
 VOID = "void"
-MARKS = {
+TEST_NOTES = {
     "seeds": "Marks follow a test over documents and seeds.",
     "paper": "Marks follow the test of Kedzie et al., which ignores how much seeds differ.",
 }
@@ -30,39 +28,22 @@ def gain(row: Row) -> float:
     return -row["difference"] if row["better"] == "lower" else row["difference"]
 
 
-def metric_name(
-    metric: str, signature: str = "", short: bool = False, further: Sequence[MetricColumn] = ()
-) -> str:
-    """With its signature, the name says which of several like-named metrics it is."""
-    if title := find_column(metric, further).title:
-        return title
-    fields = dict(field.partition(":")[::2] for field in signature.split("|"))
-    implementation = fields.get("impl", "")
-    if metric == "meteor":
-        synonyms = " with synonyms" * ("synonym" in fields.get("match", ""))
-        if implementation.startswith("nltk"):
-            return f"METEOR (NLTK{synonyms})"
-        return "METEOR 1.5" if implementation else "METEOR"
-    kind, part = metric.removeprefix("rouge").split("_")
-    name = (
-        f"{'R' if short else 'ROUGE'}-{kind} " + {"r": "recall", "p": "precision", "f": "F1"}[part]
-    )
-    if implementation.startswith("rouge-score"):
-        return f"{name} (rouge-score)"
-    return name + " (no stopwords)" * (fields.get("stopwords") == "removed")
-
-
 class Results:
     def __init__(
-        self, frame: pl.DataFrame, comparisons: Sequence[Comparison], level: float, marks: str
+        self,
+        frame: pl.DataFrame,
+        comparisons: Sequence[Comparison],
+        level: float,
+        bold_follows: str,
     ) -> None:
-        self.frame, self.comparisons, self.level, self.marks = frame, comparisons, level, marks
+        self.frame, self.comparisons, self.level = frame, comparisons, level
+        self.bold_follows = bold_follows
         self.experiment = comparisons[0].experiment
         self.controlled = comparisons[0].controls is not None
-        self.leading = {one.corpus: one.metric for one in comparisons}
-        self.rouge_metrics = {one.corpus: one.rouge_metric for one in comparisons}
-        self.targets = list(dict.fromkeys(one.target for one in comparisons))
-        rows = (row.system for one in comparisons for row in one.evaluations)
+        self.leading = {each.corpus: each.metric for each in comparisons}
+        self.rouge_metrics = {each.corpus: each.rouge_metric for each in comparisons}
+        self.targets = list(dict.fromkeys(each.target for each in comparisons))
+        rows = (row.system for each in comparisons for row in each.evaluations)
         self.systems = list({system.name: system for system in rows}.values())
         self._rows = {
             (row["corpus"], row["system"], row["metric"], row["target"]): row
@@ -76,44 +57,41 @@ class Results:
     def heading(self, corpus: str, metric: str = "", short: bool = True) -> str:
         metric = metric or self.leading[corpus]
         rows = filter(None, (self.row(corpus, system, metric) for system in self.systems))
-        further = [column for one in self.comparisons for column in one.further]
-        return metric_name(metric, next((row["signature"] for row in rows), ""), short, further)
+        optional = [column for each in self.comparisons for column in each.optional]
+        return metric_name(metric, next((row["signature"] for row in rows), ""), short, optional)
 
     def against(self, target: str) -> "Results":
-        comparisons = [one for one in self.comparisons if one.target == target]
-        return Results(self.frame.filter(target=target), comparisons, self.level, self.marks)
+        comparisons = [each for each in self.comparisons if each.target == target]
+        return Results(self.frame.filter(target=target), comparisons, self.level, self.bold_follows)
 
     def planned_contrasts(self) -> list[Contrast]:
-        return [contrast for one in self.comparisons for contrast in one.planned_contrasts()]
+        return [contrast for each in self.comparisons for contrast in each.planned_contrasts()]
 
     def has(self, corpus: str, metric: str) -> bool:
         return any(self.row(corpus, system, metric) for system in self.systems)
 
     def differs(self, row: Row) -> bool:
-        if self.marks == "paper":
+        if self.bold_follows == "paper":
             return row["p_value"] is not None and row["p_value"] < self.level and not row["caveat"]
         return bool(row["differs"])
 
     def is_unbeaten(self, row: Row) -> bool:
         """No contrast shows it to be the worse of its two sides."""
+        tests = self._column_of(row, with_oracles=False)
         losers = (
-            one["system" if gain(one) < 0 else "control"]
-            for system in self.systems
-            if system.kind != Kind.ORACLE
-            and (one := self.row(row["corpus"], system, row["metric"], row["target"]))
-            and self.differs(one)
+            test["system" if gain(test) < 0 else "control"] for test in tests if self.differs(test)
         )
         return row["system"] not in losers
 
     def in_void_contrast(self, row: Row) -> bool:
         """Neither side of such a contrast may be marked as the better."""
-        rivals = (
-            self.row(row["corpus"], one, row["metric"], row["target"]) for one in self.systems
-        )
-        return any(
-            one and one["caveat"] and row["system"] in (one["system"], one["control"])
-            for one in rivals
-        )
+        tests = (test for test in self._column_of(row, with_oracles=True) if test["caveat"])
+        return any(row["system"] in (test["system"], test["control"]) for test in tests)
+
+    def _column_of(self, row: Row, with_oracles: bool) -> list[Row]:
+        systems = (s for s in self.systems if with_oracles or s.kind != Kind.ORACLE)
+        rows = (self.row(row["corpus"], system, row["metric"], row["target"]) for system in systems)
+        return list(filter(None, rows))
 
     def among_best(self, row: Row | None, oracle: bool = False) -> Cell:
         """Bold if it is the best system, or cannot be told from it."""
@@ -136,7 +114,7 @@ class Results:
             rows = {s.name: row for s in self.systems if (row := self.row(corpus, s))}
             present = [s for s in self.systems if s.name in rows and s.kind != Kind.ORACLE]
             inside = [system for system in present if system.kind != Kind.OUTSIDE]
-            for system in (one for one in present if one.kind == Kind.OUTSIDE):
+            for system in (s for s in present if s.kind == Kind.OUTSIDE):
                 others = inside or [other for other in present if other is not system]
                 words = rows[system.name]["words"]
                 usual = median(rows[other.name]["words"] for other in others) if others else words
@@ -149,7 +127,7 @@ class Results:
         return notes
 
     def _what_length_does(self, corpus: str, words: float, usual: float) -> str:
-        scored = next(one for one in self.comparisons if one.corpus == corpus).evaluations[0]
+        scored = next(each for each in self.comparisons if each.corpus == corpus).evaluations[0]
         if (cut := scored.metrics.rouge.words) and not lengths_differ(
             min(words, cut), min(usual, cut)
         ):
@@ -162,10 +140,11 @@ class Results:
 
     def notes(self) -> list[str]:
         scoring = {
-            one.corpus: rouge_in_words(one.evaluations[0].metrics.rouge) for one in self.comparisons
+            each.corpus: rouge_in_words(each.evaluations[0].metrics.rouge)
+            for each in self.comparisons
         }
         is_shared = len(set(scoring.values())) == 1
-        notes = [MARKS[self.marks], "Scores run from 0 to 100."]
+        notes = [TEST_NOTES[self.bold_follows], "Scores run from 0 to 100."]
         notes += [f"R stands for {next(iter(scoring.values()))}."] if is_shared else []
         for (corpus,), rows in self.frame.group_by("corpus", maintain_order=True):
             first, seeds = rows.row(0, named=True), rows["seeds"].max()

@@ -1,14 +1,19 @@
 """An experiment's table, and that of the corpora."""
 
-from typing import Any
-
+from extsum.analysis.stages import (
+    COMPARED_ROWS,
+    PROBED_ROWS,
+    choice_files,
+    comparisons_in,
+    criteria_of,
+)
 from extsum.corpora.stages import sentences_of
 from extsum.engine.artifact import File
-from extsum.engine.stage import Estimate, Pace, stage
+from extsum.engine.stage import stage
 from extsum.engine.work import Work
+from extsum.probes.analysing.stages import probe_plans
+from extsum.report.settings import TrainedRow
 from extsum.study import artifacts
-from extsum.study.comparison import HUMAN
-from extsum.study.contrast import POSITION_OR_CONTENT
 from extsum.study.evaluation import Evaluation
 from extsum.study.study import Study
 
@@ -19,79 +24,31 @@ def oracle_labels(study: Study, corpus: str) -> File:
     return artifacts.LABELS.at(corpus=corpus, labelling=labelling.name)
 
 
-@stage(
-    "extsum.report.tables.table:table",
-    memory=Estimate(1000, 30),
-    minutes=Estimate(10, 0.1),
-    pace=Pace(1),
-    libraries=("numpy", "scipy"),
-    files=artifacts.TABLE,
-)
+@stage("extsum.report.tables.table:table", files=artifacts.TABLE)
 def table(study: Study, experiment: str) -> Work:
     found = study.experiments[experiment]
-    comparisons = [
-        one for name in study.corpora_of(found) for one in study.comparisons(found, name)
-    ]
-    evaluations = [evaluation for one in comparisons for evaluation in one.evaluations]
+    comparisons, plans = comparisons_in(study, experiment), probe_plans(study, found)
     corpora = study.corpora_of(found)
-    probed = {corpus: rows for corpus in corpora if (rows := study.probed(found, corpus))}
-    probing = {
-        corpus: {
-            "probes": found.probing.probes,
-            "rouge": rows[0].metrics.rouge,
-            "metric": study.probed_metric(found, corpus),
-            "further": study.optional_columns(found, corpus),
-            "trained": {one.system.name: len(one.folds) for one in rows if one.recipe},
-            "columns": {
-                "corpus": corpus,
-                "split": found.split,
-                "preset": study.corpora[corpus].preset,
-            },
-        }
-        for corpus, rows in probed.items()
-    }
-    chance = {
-        one.corpus: study.evaluate(one.corpus, "random", one.split, **found.task)
-        for one in comparisons
-        if one.target == HUMAN
-        and any(pair.question.topic in POSITION_OR_CONTENT for pair in one.planned_contrasts())
-    }
-    models = [one for corpus in corpora for one in study.rows(found, corpus) if one.recipe]
+    models = [row for corpus in corpora for row in study.rows(found, corpus) if row.recipe]
     choices: dict[str, dict[str, list[File]]] = {}
-    for one in models:
-        if one.recipe and one.recipe.points:
-            by_fold = list(map(artifacts.choice_of, one.recipe.trained))
-            choices.setdefault(one.view.corpus, {})[one.system.name] = by_fold
-    significance, metrics = study.config.significance, study.config.run.metrics
+    for model in filter(choice_files, models):
+        choices.setdefault(model.view.corpus, {})[model.system.name] = choice_files(model)
+    paths = {
+        "compared": COMPARED_ROWS.at(experiment=experiment) if comparisons else None,
+        "probed": PROBED_ROWS.at(experiment=experiment) if plans else None,
+        "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in corpora},
+        "choices": choices,
+    }
     return Work(
-        inputs={
-            "scores": {one.label: artifacts.scores_of(one) for one in evaluations},
-            "chance": {corpus: artifacts.scores_of(one) for corpus, one in chance.items()},
-            "cases": {
-                corpus: {one.system.name: artifacts.cases_of(one, experiment) for one in rows}
-                for corpus, rows in probed.items()
-            },
-            "further": {one.label: artifacts.values_of(one, metrics) for one in evaluations},
-            "probed_further": {
-                corpus: {
-                    one.system.name: artifacts.probed_values_of(one, experiment, metrics)
-                    for one in rows
-                }
-                for corpus, rows in probed.items()
-            },
-            "choices": choices,
-            "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in corpora},
-        },
+        inputs={"paths": paths},
         settings={
             "comparisons": comparisons,
-            "probing": probing,
-            "arms": list(map(_arm_columns, models)),
+            "plans": plans,
+            "trained": list(map(_trained_row, models)),
             "experiment": experiment,
             "layout": found.layout,
-            "margin": study.config.report.margin,
-            "trials": significance.trials,
-            "level": significance.level,
-            "marks_follow": significance.marks,
+            "bold_follows": study.config.significance.marks,
+            "criteria": criteria_of(study),
         },
         # By this, `extsum clean` tells it from the table of an experiment that the config dropped.
         notes={} if found in study.selected else {"run_by_name": True},
@@ -102,15 +59,10 @@ def table(study: Study, experiment: str) -> Work:
     )
 
 
-def _arm_columns(evaluation: Evaluation) -> dict[str, Any]:
-    system, corpus = evaluation.system, evaluation.view.corpus
-    return {
-        "corpus": corpus,
-        "label": system.name,
-        "system": system.name_without_arm,
-        "train_corpus": system.arm.corpus or corpus,
-        "train_size": system.arm.size or None,
-    }
+def _trained_row(evaluation: Evaluation) -> TrainedRow:
+    system, corpus, arm = evaluation.system, evaluation.view.corpus, evaluation.system.arm
+    names = system.name, system.name_without_arm
+    return TrainedRow(corpus, *names, arm.corpus or corpus, arm.size or None)
 
 
 @stage(

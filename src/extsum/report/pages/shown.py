@@ -3,18 +3,16 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
 from extsum.config.corpus import Corpus
 from extsum.io.file_names import file_name, without_folders
+from extsum.report.settings import Pairs, ShownCorpus, Values
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import families, trained_family
 from extsum.study.lengths import budget_in_words, length_of
 from extsum.study.study import Study
 from extsum.study.system import Kind, System
 
-Pairs = list[tuple[str, str]]
-Values = list[tuple[str, list[str]]]  # of one setting, each with its systems
 SHOWN = {"language", "format", "path", "download", "preset", "tokenized", "splitter"}
 # Their defaults often do not apply, as the shares of a corpus that has its own splits.
 SHOWN_IF_SET = {
@@ -38,24 +36,26 @@ ENDINGS = {
 }
 
 
-def shown_of(study: Study, corpus: str) -> dict[str, Any]:
+def shown_of(study: Study, corpus: str) -> ShownCorpus:
     """Return only what shaped a result, so that no other setting reruns the report."""
     kinds = {False: study.evaluations, True: study.all_probed}
-    rows = [(one, probed) for probed in kinds for one in kinds[probed] if one.view.corpus == corpus]
+    rows = [(row, probed) for probed in kinds for row in kinds[probed] if row.view.corpus == corpus]
     of_corpus = _of_corpus(study, corpus)
     rivals = [row for row in rows if row[0].system.kind != Kind.ORACLE]
-    return {
-        "corpus": corpus,
-        "settings": of_corpus + _with_exceptions(_by_system(study, rows)),
-        "prepared": [pair for pair in of_corpus if pair[0].partition(".")[0] in PREPARING],
-        "by_system": _by_system(study, rivals),
-        "systems": list(dict.fromkeys(pair for one, _ in rows for pair in _explained(one.system))),
-    }
+    return ShownCorpus(
+        corpus,
+        settings=of_corpus + _with_exceptions(_by_system(study, rows)),
+        prepared=[pair for pair in of_corpus if pair[0].partition(".")[0] in PREPARING],
+        by_system=_by_system(study, rivals),
+        systems=list(dict.fromkeys(pair for row, _ in rows for pair in _explained(row.system))),
+    )
 
 
 def _of_corpus(study: Study, corpus: str) -> Pairs:
     settings, config = study.corpora[corpus], study.config
-    values: dict[str, Any] = {"experiments": [one.name for one in study.experiments_of(corpus)]}
+    values: dict[str, object] = {
+        "experiments": [each.name for each in study.experiments_of(corpus)]
+    }
     values |= settings.model_dump(include=SHOWN)
     if settings.path:
         values["path"] = {split: [*map(file_name, paths)] for split, paths in settings.path.items()}
@@ -70,12 +70,12 @@ def _of_corpus(study: Study, corpus: str) -> Pairs:
 def _by_system(study: Study, rows: Iterable[tuple[Evaluation, bool]]) -> list[tuple[str, Values]]:
     """Return each setting's values with their systems. The usual value comes first."""
     systems: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
-    for one, is_probed in rows:
-        seeds = [("seeds under the probes" if is_probed else "seeds", list(one.seeds))]
-        for name, value in (*_settings_of(study, one), *(seeds if one.seeds else ())):
-            systems[name][_text(value)][one.name.partition("@")[0]] = None
+    for row, is_probed in rows:
+        seeds = [("seeds under the probes" if is_probed else "seeds", list(row.seeds))]
+        for name, value in (*_settings_of(study, row), *(seeds if row.seeds else ())):
+            systems[name][_text(value)][row.name.partition("@")[0]] = None
     return [
-        (name, sorted(((value, [*found[value]]) for value in found), key=lambda one: -len(one[1])))
+        (name, sorted(((value, [*found[value]]) for value in found), key=lambda use: -len(use[1])))
         for name, found in sorted(systems.items())
     ]
 
@@ -87,7 +87,7 @@ def _with_exceptions(by_system: Iterable[tuple[str, Values]]) -> Pairs:
     ]
 
 
-def _settings_of(study: Study, evaluation: Evaluation) -> Iterator[tuple[str, Any]]:
+def _settings_of(study: Study, evaluation: Evaluation) -> Iterator[tuple[str, object]]:
     yield "budget", length_of(evaluation)
     yield "protocol", evaluation.metrics.protocol
     if evaluation.labelling:
@@ -119,7 +119,7 @@ def _explained(system: System) -> Iterator[tuple[str, str]]:
         yield f"+{ending}", ENDINGS.get(ending, f"marks a model that sees no word tagged {tags}")
 
 
-def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _flattened(values: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
     for name, value in values.items():
         if isinstance(value, Mapping):
             yield from _flattened(value, f"{prefix}{name}.")
@@ -127,7 +127,7 @@ def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
             yield f"{prefix}{name}", value
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(_text, value))
     return without_folders(value) if isinstance(value, str) else json.dumps(value)

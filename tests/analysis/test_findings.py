@@ -1,45 +1,45 @@
 """What the findings claim, on scores whose truth is known."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pytest
 
-from extsum.analysis.findings import answer
+from extsum.report.evidence import Evidence, StudyPaths
 from extsum.report.pages.report import beside_the_paper
-from tests.report.made_up import CONTROL, NOUNS, SHUFFLED, made_up_evidence, scores
+from tests.report.made_up import CONTROL, NOUNS, SHUFFLED, made_up_study, scores
 
 
 @pytest.fixture
 def evidence(tmp_path):
-    return partial(made_up_evidence, tmp_path)
+    return partial(made_up_study, tmp_path)
 
 
-def only(evidence, margin=0.5):
-    evidence.margin = margin
-    (finding,) = answer(evidence, "news").findings
-    if margin == 0.5 and evidence.comparisons[0].controls:  # as the table was made
-        (differs,) = evidence.rows(evidence.comparisons[0])["differs"].drop_nulls()
-        assert differs == (finding.verdict in ("lower", "higher"))
+def only(study, margin=0.5):
+    study.criteria = replace(study.criteria, margin=margin)
+    (finding,) = study.answer().findings
+    if study.comparison.controls:
+        assert study.table()[finding.tested[0]]["differs"] == (finding.verdict == "effect")
     return finding
 
 
 def test_a_loss_is_stated_with_the_tables_size_and_interval(evidence):
     study = evidence({CONTROL: scores(20), NOUNS: scores(17, by_seed=0.2), SHUFFLED: scores(15)})
-    found = answer(study, "news")
+    found = study.answer()
     assert found.headline == (
         "Training avg-rnn without sentence order costs 5.0 points of ROUGE-2 recall; without "
         "nouns, 3.0. Not tested: other models."
     )
-    row = study.rows(study.comparisons[0]).filter(system=NOUNS).row(0, named=True)
+    row = study.table()[NOUNS]
     size = f"-3.00 points ({row['difference_low']:+.2f} to {row['difference_high']:+.2f})"
     assert found.findings[0].claim == "Nouns matter."
     assert size in found.findings[0].detail
 
 
 def test_a_gain_is_no_reliance(evidence):
-    found = answer(evidence({CONTROL: scores(20), SHUFFLED: scores(23)}), "news")
+    found = evidence({CONTROL: scores(20), SHUFFLED: scores(23)}).answer()
     assert found.findings[0].claim == "Shuffling helps."
     assert "costs at most 0.0 points" in found.headline
 
@@ -75,7 +75,7 @@ def test_it_says_why_it_cannot_tell(evidence, loss, shape, options, reason):
     study = evidence({CONTROL: scores(20, **shape), NOUNS: scores(20 - loss, **shape)}, **options)
     assert only(study).claim == "Cannot tell whether nouns matter."
     assert reason in only(study).detail
-    assert answer(study, "news").headline.startswith("This study cannot tell")
+    assert study.answer().headline.startswith("This study cannot tell")
 
 
 def test_a_model_that_has_levelled_off_is_not_undertrained_and_a_loss_stands_anyway(evidence):
@@ -86,6 +86,12 @@ def test_a_model_that_has_levelled_off_is_not_undertrained_and_a_loss_stands_any
     assert only(study).claim == "Nouns matter."
 
 
+def test_a_model_without_epochs_can_reach_does_not_matter(evidence):
+    study = evidence({CONTROL: scores(20), NOUNS: scores(20.01)}, curve=(), preset="quick")
+    assert only(study).verdict == "negligible"
+    assert len(study.answer().notes) == 1  # the sizes, and nothing on brief training
+
+
 def test_an_undecided_finding_leads_with_its_bound_and_its_advice_decides_it(evidence):
     def drawn(mean, seeds):
         luck = np.linspace(-1, 1, seeds)[:, None]
@@ -93,14 +99,14 @@ def test_an_undecided_finding_leads_with_its_bound_and_its_advice_decides_it(evi
 
     finding = only(evidence({CONTROL: drawn(20, 3), NOUNS: drawn(19, 3)}))
     assert finding.claim == "Hiding nouns from avg-rnn costs at most 2.9 points."
-    assert -2.9 <= finding.measured.gap.low < -2.8
+    assert -2.9 <= finding.interval.low < -2.8
     seeds, width = re.search(r"Seeds limit it: (\d+) .*? ±([\d.]+),", finding.detail).groups()
     seeds = int(seeds)
     assert f"`seeds: {list(range(1, seeds + 1))}`" in finding.detail
     assert f"{2 * (seeds - 3)} more trainings" in finding.detail
     rerun = only(evidence({CONTROL: drawn(20, seeds), NOUNS: drawn(19, seeds)}))
     assert rerun.claim == "Nouns matter."
-    assert rerun.measured.gap.high + 1 == pytest.approx(float(width), abs=0.02)
+    assert rerun.interval.high + 1 == pytest.approx(float(width), abs=0.02)
 
 
 def test_it_says_when_no_number_of_seeds_would_decide(evidence):
@@ -115,8 +121,8 @@ def test_it_says_when_no_number_of_seeds_would_decide(evidence):
     ("score", "budget", "verdict"),
     [
         (25, {"sentences": 7}, "void"),
-        (15, {"sentences": 7}, "lower"),
-        (25, {"words": 100}, "higher"),
+        (15, {"sentences": 7}, "worse"),
+        (25, {"words": 100}, "better"),
     ],
 )
 def test_recall_is_no_win_for_the_longer_summary(evidence, score, budget, verdict):
@@ -127,15 +133,15 @@ def test_recall_is_no_win_for_the_longer_summary(evidence, score, budget, verdic
         words={"lead": 237, "textrank": 336},
         budget=budget,
     )
-    assert only(study).verdict == verdict
+    assert only(study).differences[0].outcome == verdict
     assert ("textrank has 336 words and lead 237" in only(study).detail) == (verdict == "void")
 
 
 @pytest.mark.parametrize("best", [False, True])
 def test_identical_systems_claim_nothing(evidence, best):
     same = dict.fromkeys([CONTROL, NOUNS, SHUFFLED, "cnn-rnn"], scores(20))
-    found = answer(evidence(same, best=best), "news")
-    assert {one.claim for one in found.findings} == {"Nothing to compare."}
+    found = evidence(same, best=best).answer()
+    assert {finding.claim for finding in found.findings} == {"Nothing to compare."}
     assert "costs" not in found.headline
 
 
@@ -144,8 +150,8 @@ def test_a_part_is_judged_over_all_the_models_that_have_it(evidence):
     study = evidence(
         {name: scores(mean) for name, mean in means.items()}, best=True, preset="quick"
     )
-    found = answer(study, "news")
-    assert {one.claim: round(one.measured.gap.mean, 6) for one in found.findings} == {
+    found = study.answer()
+    assert {finding.claim: round(finding.interval.estimate, 6) for finding in found.findings} == {
         "avg-seq2seq beats avg-rnn.": 1,
         "Averaging beats the CNN encoder.": -3,
         "The Seq2Seq extractor does about as well as the RNN extractor.": 0,
@@ -156,11 +162,11 @@ def test_a_part_is_judged_over_all_the_models_that_have_it(evidence):
 def test_a_pair_gets_one_finding_with_the_tables_interval(evidence):
     means = {CONTROL: 20, "pretrained-rnn": 22, "avg-seq2seq": 21}
     study = evidence({name: scores(mean, by_seed=0.1) for name, mean in means.items()})
-    encoder, extractor = answer(study, "news").findings
+    encoder, extractor = study.answer().findings
     assert encoder.claim == "The pretrained encoder beats averaging."
     assert extractor.claim == "The Seq2Seq extractor beats the RNN extractor."
-    row = study.rows(study.comparisons[0]).filter(system="pretrained-rnn").row(0, named=True)
-    assert encoder.measured.gap.low == pytest.approx(row["difference_low"])
+    row = study.table()["pretrained-rnn"]
+    assert encoder.interval.low == pytest.approx(row["difference_low"])
 
 
 def test_two_encoders_get_their_own_answers(evidence):
@@ -169,11 +175,8 @@ def test_two_encoders_get_their_own_answers(evidence):
         {name: scores(mean) for name, mean in means.items()},
         controls={SHUFFLED: CONTROL, "pretrained-rnn+shuffled": "pretrained-rnn"},
     )
-    found = answer(study, "news")
-    (group,) = (
-        ones for title, ones in found.groups(decided=True).items() if "without order" in title
-    )
-    assert [one.claim for one in group] == [
+    found = study.answer()
+    assert [finding.claim for finding in found.findings if finding.kind == "shuffle"] == [
         "Position matters for avg-rnn.",
         "Position does not matter for pretrained-rnn.",
     ]
@@ -189,7 +192,7 @@ def test_blocking_is_judged_seed_by_seed(evidence):
     blocked = plain + scores(1, noise=0.1)
     finding = only(evidence({CONTROL: plain, f"{CONTROL}+blocking": blocked}))
     assert finding.claim == "avg-rnn+blocking beats avg-rnn."
-    assert finding.measured.gap.low == pytest.approx(1, abs=0.05)
+    assert finding.interval.low == pytest.approx(1, abs=0.05)
 
 
 def test_an_outside_systems_length_and_empty_summaries_are_in_its_finding(evidence):
@@ -208,16 +211,19 @@ def test_lead_with_blocking_is_no_rival_of_lead(evidence):
 
 def test_the_papers_figures_need_its_corpus_and_its_whole_test_split(evidence):
     def shown(documents, paper):
-        grids = beside_the_paper(evidence({CONTROL: scores(7, documents)}, best=True, paper=paper))
+        study = evidence({CONTROL: scores(7, documents)}, best=True, paper=paper)
+        study.table()
+        tables = {"test": study.folder / "tables/test.parquet"}
+        paths = StudyPaths(tables, None, {}, study.paths.marks, [])
+        grids = beside_the_paper(Evidence([study.comparison], paths, study.criteria))
         return [[cell.text for cell in row] for _, grid in grids for row in grid.rows]
 
     assert shown(20, "ami") == [[CONTROL, "7.0", "5.5"]]
     assert shown(19, "ami") == shown(20, None) == []
 
 
-@pytest.mark.parametrize(("leaked", "verdict"), [(2, "lower"), (40, "void")])
+@pytest.mark.parametrize(("leaked", "verdict"), [(2, "worse"), (40, "void")])
 def test_a_test_set_that_leaked_into_training_carries_no_claim(evidence, leaked, verdict):
     study = evidence({CONTROL: scores(20), NOUNS: scores(17)}, suspects=["leaked"] * leaked)
-    assert only(study).verdict == verdict
-    caveats = study.rows(study.comparisons[0])["caveat"].drop_nulls()
-    assert len(caveats) == (verdict == "void")
+    assert only(study).differences[0].outcome == verdict
+    assert bool(study.table()[NOUNS]["caveat"]) == (verdict == "void")

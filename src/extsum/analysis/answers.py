@@ -1,0 +1,87 @@
+"""What a study has found, as data. The report renders it."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+from extsum.analysis.difference import Difference, Interval, Row, Verdict
+from extsum.study.contrast import Topic
+
+TENTHS = range(1, 11)  # of a document
+
+
+class Trait(StrEnum):
+    """What a finding from the probes is about."""
+
+    POSITION = "position"
+    CONTENT = "content"
+    INPUT_LIMIT = "input_limit"
+    REACH = "reach"
+    PLACES = "places"
+    COMING_FIRST = "coming_first"
+    SOURCES = "sources"
+    LOSS = "loss"
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Topic | Trait
+    experiment: str
+    question: str  # it follows "whether"
+    verdict: Verdict
+    interval: Interval
+    claim: str  # one sentence
+    detail: str
+    tested: tuple[str, ...]
+    controls: tuple[str, ...] = ()
+    differences: tuple[Difference, ...] = ()  # none if it rests on another measure of the probes
+    subject: str = ""  # the word class, part or system in question
+    metric_name: str = ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.claim} {self.detail}".strip()
+
+    def as_row(self, corpus: str | None) -> Row:
+        """Return its entry in findings.json."""
+        numbers = self.interval._asdict().items()
+        return {
+            "corpus": corpus,
+            "experiment": self.experiment,
+            "question": f"whether {self.question}",
+            "systems": list(dict.fromkeys([*self.tested, *self.controls])),
+            "verdict": self.verdict,
+            **{name: None if math.isnan(value) else value for name, value in numbers},
+            "text": self.text,
+            "kind": self.kind.value,
+        }
+
+
+@dataclass(frozen=True)
+class ProbeSummary:
+    """What one experiment's probes say of one system."""
+
+    system: str
+    headline: str
+    notes: list[str]
+    findings: list[Finding]
+    topics: list[Topic]  # `SHUFFLE` if a probe changed the order, `ABLATION` if one hid words
+    curves: dict[str, list[float | None]]  # each by the tenth of a document
+    distance: float | None  # of its sources from the references'
+
+
+@dataclass(frozen=True)
+class Answer:
+    """All that the study says about one corpus."""
+
+    corpus: str
+    sentence: str  # the answer in brief
+    headline: str
+    untested: str
+    notes: list[str]
+    findings: list[Finding]  # of the comparisons
+    probed: list[ProbeSummary]
+
+
+def some_models(names: tuple[str, ...]) -> str:
+    return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"

@@ -1,0 +1,111 @@
+"""Two systems' scores on shared documents, as `judge` has judged them."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from extsum.analysis.precision import MIN_DOCUMENTS, Precision
+from extsum.metrics.interface import MetricColumn
+
+Row = dict[str, Any]  # of a table, by its columns
+Verdict = Literal["effect", "negligible", "undecided", "void"]
+# `bounded` and `unknown` are both undecided, but the first has an interval that can be trusted.
+Outcome = Literal["worse", "better", "negligible", "bounded", "unknown", "void"]
+VERDICTS: dict[Outcome, Verdict] = {
+    "worse": "effect",
+    "better": "effect",
+    "negligible": "negligible",
+    "bounded": "undecided",
+    "unknown": "undecided",
+    "void": "void",
+}
+ENDS = ("", "_low", "_high")
+LENGTH_TOLERANCE = 0.2  # as a share
+
+
+class Interval(NamedTuple):
+    """The bounds are NaN if there is no interval."""
+
+    estimate: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+
+    @staticmethod
+    def of(row: Row, column: str = "score") -> "Interval":
+        return Interval(*(float(row[column + end]) for end in ENDS))
+
+    def as_columns(self, column: str = "score") -> Row:
+        return {column + end: value for end, value in zip(ENDS, self, strict=True)}
+
+    def as_gain(self, metric: MetricColumn) -> "Interval":
+        """Turn it so that above 0 is better."""
+        return self if metric.sign > 0 else Interval(-self.estimate, -self.high, -self.low)
+
+    def allows(self, documents: int, margin: float) -> Outcome:
+        """Say what a gain's interval alone allows."""
+        if documents < MIN_DOCUMENTS or math.isnan(self.low):
+            return "unknown"
+        if -margin < self.low and self.high < margin:
+            return "negligible"
+        return "better" if self.low > 0 else "worse" if self.high < 0 else "bounded"
+
+    def bounds(self, form: str = "+.2f") -> str:
+        return "no interval" if math.isnan(self.low) else f"{self.low:{form}} to {self.high:{form}}"
+
+    def shown(self, sign: str = "", digits: int = 0) -> str:
+        form = f"{sign}z.{digits}f"
+        return f"{self.estimate:{form}} ({self.bounds(form)})"
+
+
+class Void(NamedTuple):
+    """Why the data cannot carry any claim about a difference, and what a study can do about it."""
+
+    cause: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.remedy}"
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The tested system minus its control. Intervals and p-values allow for `comparisons`."""
+
+    metric: MetricColumn
+    interval: Interval
+    p_value: float  # over documents alone
+    p_value_seeds: float
+    comparisons: int
+    precision: Precision  # it has the numbers of documents and seeds
+    subset: str  # which documents it rests on, if not on all
+    is_identical: bool  # the two score the same on every document
+    void: Void | None
+    obstacles: str  # why it is undecided, whatever its interval
+    doubts: str  # why it may mislead, so that it is never called negligible
+    outcome: Outcome
+
+    @property
+    def verdict(self) -> Verdict:
+        return VERDICTS[self.outcome]
+
+    @property
+    def gain(self) -> Interval:
+        return self.interval.as_gain(self.metric)
+
+    def as_columns(self) -> Row:
+        return self.interval.as_columns("difference") | {
+            "p_value": self.p_value,
+            "p_value_seeds": self.p_value_seeds,
+            "comparisons": self.comparisons,
+            "differs": self.verdict == "effect",
+            "caveat": f"void: {self.void}" if self.void else None,
+        }
+
+
+def lengths_differ(words: float, usual: float) -> bool:
+    return abs(words - usual) > LENGTH_TOLERANCE * usual
+
+
+def at_most(bound: float, digits: int = 1) -> str:
+    """Rounded up, so that it stays a bound."""
+    return f"at most {max(math.ceil(10**digits * bound), 0) / 10**digits:.{digits}f}"

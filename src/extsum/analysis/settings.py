@@ -1,0 +1,37 @@
+"""The settings of the stages that test. Planning imports this file."""
+
+from dataclasses import dataclass, field
+
+from extsum.metrics.interface import MetricColumn
+from extsum.metrics.protocols import Rouge
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """What a difference is judged by."""
+
+    level: float = 0.05
+    margin: float = 0.5  # in points
+    trials: int = 10_000  # of the randomisation test, on which no verdict rests; 0 skips it
+
+
+@dataclass(frozen=True)
+class ProbePlan:
+    """How one experiment probes one corpus."""
+
+    systems: tuple[str, ...]
+    probes: tuple[str, ...]
+    metric: str  # the one that findings use
+    rouge: Rouge
+    optional: tuple[MetricColumn, ...] = ()
+    trained: dict[str, int] = field(default_factory=dict)  # each model's number of folds, or 0
+    tuned_here: tuple[str, ...] = ()  # the systems whose settings these documents chose
+    hides_words: bool = False  # one of the probes is an ablation
+    experiment: str = "probe"
+    corpus: str | None = None
+    split: str | None = None
+    preset: str | None = None
+
+    @property
+    def comparisons(self) -> int:
+        return len(self.systems) * max(len(self.probes), 1)

@@ -1,0 +1,1 @@
+"""From the probes' cases to rows and findings."""

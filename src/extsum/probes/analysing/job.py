@@ -1,0 +1,65 @@
+"""The stage `analyse_probes`: each system's rows and findings, from its cases."""
+
+from collections import ChainMap
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from extsum.analysis.answers import ProbeSummary
+from extsum.analysis.difference import Row
+from extsum.analysis.metric_names import metric_name
+from extsum.analysis.rows import write_rows
+from extsum.analysis.settings import Criteria, ProbePlan
+from extsum.io.storage import Output, read_metadata, read_table
+from extsum.probes.cases import Case
+from extsum.probes.findings import SystemFindings
+from extsum.probes.measures import measure_system
+from extsum.probes.optional_metrics import add_values
+from extsum.probes.reading import Reading
+from extsum.probes.tally import Testing
+from extsum.study.comparison import HUMAN
+
+
+def analyse_probes(
+    *,
+    cases: Mapping[str, Mapping[str, Sequence[Path]]],
+    rows: Output,
+    plans: Mapping[str, ProbePlan],
+    criteria: Criteria,
+) -> None:
+    """Both mappings are by corpus. A system's cases are followed by its optional metrics' files."""
+    found, summaries = [], {}
+    for corpus, by_system in cases.items():
+        optional = (path for paths in by_system.values() for path in paths[1:])
+        signatures = ChainMap(*(read_metadata(path)["signatures"] for path in optional))
+        read = (_read_cases(*by_system[name]) for name in plans[corpus].systems)
+        its_rows, its_summaries = measure_systems(read, plans[corpus], signatures, criteria)
+        found += its_rows
+        summaries[corpus] = list(map(asdict, its_summaries))
+    write_rows(rows.noting(summaries=summaries), found)
+
+
+def _read_cases(path: Path, *optional: Path) -> list[Case]:
+    cases = read_table(path).to_pylist()
+    for file in optional:
+        for column, values in read_table(file).to_pydict().items():
+            add_values(cases, column, values)
+    return cases
+
+
+def measure_systems(
+    cases: Iterable[Sequence[Case]],
+    plan: ProbePlan,
+    signatures: Mapping[str, str],
+    criteria: Criteria,
+) -> tuple[list[Row], list[ProbeSummary]]:
+    """`cases` are those of each of the plan's systems, and `signatures` the optional columns'."""
+    in_words = metric_name(plan.metric, plan.rouge.signature(), optional=plan.optional)
+    where = {"corpus": plan.corpus, "split": plan.split, "preset": plan.preset, "target": HUMAN}
+    rows, summaries = list[Row](), []
+    for name, its_cases in zip(plan.systems, cases, strict=True):
+        found, facts = measure_system(its_cases, Testing(name, plan, criteria, signatures))
+        rows += (where | row for row in found)
+        findings = SystemFindings(Reading(name, found, facts), plan, in_words, criteria.margin)
+        summaries.append(findings.summary())
+    return rows, summaries

@@ -1,0 +1,57 @@
+"""What an experiment's probes show."""
+
+from extsum.analysis.settings import ProbePlan
+from extsum.analysis.stages import PROBED_ROWS, TESTING_LIBRARIES, criteria_of
+from extsum.engine.stage import Estimate, Pace, stage
+from extsum.engine.work import Work
+from extsum.study import artifacts
+from extsum.study.contrast import is_tuned_here
+from extsum.study.experiments import Experiment
+from extsum.study.study import Study
+
+
+def probe_plans(study: Study, experiment: Experiment) -> dict[str, ProbePlan]:
+    """Return one for each corpus on which the experiment probes a system."""
+    probes = tuple(experiment.probing.probes)
+    return {
+        corpus: ProbePlan(
+            tuple(row.system.name for row in rows),
+            probes,
+            study.probed_metric(experiment, corpus),
+            rows[0].metrics.rouge,
+            study.optional_columns(experiment, corpus),
+            trained={row.system.name: len(row.folds) for row in rows if row.recipe},
+            tuned_here=tuple(row.system.name for row in rows if is_tuned_here(row)),
+            hides_words=any(probe in study.catalogue.ablations for probe in probes),
+            experiment=experiment.name,
+            corpus=corpus,
+            split=experiment.split,
+            preset=study.corpora[corpus].preset,
+        )
+        for corpus in study.corpora_of(experiment)
+        if (rows := study.probed(experiment, corpus))
+    }
+
+
+@stage(
+    "extsum.probes.analysing.job:analyse_probes",
+    memory=Estimate(1000, 30),
+    minutes=Estimate(10, 0.1),
+    pace=Pace(1),
+    libraries=TESTING_LIBRARIES,
+    rows=PROBED_ROWS,
+)
+def analyse_probes(study: Study, experiment: str) -> Work:
+    found, metrics = study.experiments[experiment], study.config.run.metrics
+    plans = probe_plans(study, found)
+    cases = {
+        corpus: {
+            row.system.name: [
+                artifacts.cases_of(row, experiment),
+                *artifacts.probed_values_of(row, experiment, metrics),
+            ]
+            for row in study.probed(found, corpus)
+        }
+        for corpus in plans
+    }
+    return Work(inputs={"cases": cases}, settings={"plans": plans, "criteria": criteria_of(study)})

@@ -1,0 +1,142 @@
+"""The same two systems get one answer from tables, findings, probes and both commands."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import extsum
+from extsum.analysis.settings import ProbePlan
+from extsum.cli.main import main
+from extsum.corpora.document_facts import HOLDS_REFERENCE, LEAKED
+from extsum.engine.code import modules_of
+from extsum.engine.stage import all_stages
+from extsum.metrics.protocols import Rouge
+from extsum.probes.analysing.job import measure_systems
+from tests.report.made_up import CRITERIA, MadeUp, comparison_of
+from tests.studies import write_rows
+
+COUNT, WORDS, METRIC = 40, 41, "rouge2_r"  # each word of a reference is worth 2.5 points
+SWEEP = {"systems": ["avg-rnn"], "sweep": {"training.epochs": [1, 2]}, "split": "valid"}
+CHOICE = [{"point": 1, "settings": '{"training.epochs": 1}', "validation": 9.0, "chosen": True}]
+
+
+def sentence(document, right, length=WORDS):
+    """Its first `right` words are those of the document's reference."""
+    return " ".join(f"{'r' if place < right else 'w'}{document}x{place}" for place in range(length))
+
+
+class Systems:
+    """The control has 20 words right in each document, and the tested system `gains` more."""
+
+    def __init__(self, folder, gains, length=WORDS, suspects=(), is_tuned=False, curve=None):
+        numbers = range(len(gains))
+        self.folder, self.suspects, self.is_tuned, self.curve = folder, suspects, is_tuned, curve
+        self.references = [sentence(number, WORDS) for number in numbers]
+        self.tested = [sentence(number, 20 + gains[number], length) for number in numbers]
+        self.control = [sentence(number, 20) for number in numbers]
+        self.is_trained = bool(is_tuned or curve or LEAKED in suspects)
+
+    def study(self):
+        names = ["cnn-rnn", "avg-rnn"] if self.is_trained else ["textrank", "lead"]
+        section = SWEEP if self.is_tuned else {"control": names[1]}
+        comparison = comparison_of(names, section, protocol="paper", budget={"sentences": 1})
+        (contrast,) = comparison.planned_contrasts()
+        study, scores, words = MadeUp(self.folder, comparison), {}, {}
+        for row, texts in ((contrast.tested, self.tested), (contrast.control, self.control)):
+            values = extsum.score(texts, self.references, language="en").values[METRIC]
+            scores[row.name] = [100 * values] * max(len(row.seeds), 1)
+            words[row.name] = len(texts[0].split())
+            predictions = f"predictions/news/{row.name}/{comparison.split}.parquet"
+            study.write(predictions, {"index": [0]}, key={"code": {}})
+            for fit in row.fits:
+                study.write(f"models/news/{row.name}/{fit.seed}/model.safetensors", {row.name: [0]})
+            if row.recipe and row.recipe.points:
+                choice = study.write(f"models/news/{row.name}/choice.parquet", CHOICE)
+                study.choices[row.label] = [choice]
+        study.score(scores, words, self.suspects).train(self.curve or ())
+        return study, *scores
+
+    def by_the_study(self):
+        """Yield each route's verdict and interval."""
+        study, tested, control = self.study()
+        row, results = study.table()[tested], extsum.load(self.folder)
+        (verdict,) = results.findings()["verdict"]  # so far there is only the table
+        assert row["differs"] == (verdict == "effect")
+        if not self.curve:
+            yield "table", verdict, (row["difference_low"], row["difference_high"])
+        (finding,) = study.answer().findings
+        yield "findings", finding.verdict, finding.interval[1:]
+        (row,) = results.compare(tested, control, metric=METRIC).to_dicts()
+        yield "study.compare", row["verdict"], (row["difference_low"], row["difference_high"])
+
+    def by_a_probe(self):
+        """Lead picks the control's summary, and in the reversed text the tested one."""
+        texts = list(map(list, zip(self.control, self.tested, strict=True)))
+        options = {"sentences": 1, "language": "en"}
+        cases = extsum.probe("lead", texts, self.references, ["reverse"], **options).cases
+        suspects = dict(zip(cases["id"].unique(maintain_order=True), self.suspects, strict=False))
+        cases = [case | {"suspect": suspects.get(case["id"])} for case in cases.to_dicts()]
+        plan = ProbePlan(("lead",), ("reverse",), METRIC, Rouge())
+        plan = replace(plan, trained={"lead": 0} if self.is_trained else {})
+        plan = replace(plan, tuned_here=("lead",) * self.is_tuned)
+        rows, (summary,) = measure_systems([cases], plan, {}, CRITERIA)
+        (finding,) = (finding for finding in summary.findings if finding.kind == "loss")
+        (row,) = (row for row in rows if row["probe"] and row["metric"] == METRIC)
+        assert row["differs"] == (finding.verdict == "effect")
+        yield "probe", finding.verdict, finding.interval[1:]
+
+    def by_the_command(self, capsys):
+        files = []
+        for name, texts in (("a", self.tested), ("b", self.control)):
+            pairs = zip(texts, self.references, strict=True)
+            rows = [{"summary": text, "references": [reference]} for text, reference in pairs]
+            files.append(str(write_rows(self.folder / f"{name}.jsonl", rows)))
+        main(["score", *files, "--language", "en"])
+        (line,) = (line for line in capsys.readouterr().out.splitlines() if "R-2 recall" in line)
+        *_, low, _, high, _, verdict = line.split()
+        yield "extsum score", verdict, (100 * float(low), 100 * float(high))
+
+
+GAIN, NOISE = np.tile([4, 6], COUNT // 2), np.tile([-5, 5], COUNT // 2)
+TINY = np.eye(COUNT, dtype=int)[0]
+IN_A_FIFTH = 20 * (np.arange(COUNT) < COUNT // 5)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "gains", "facts"),
+    [
+        pytest.param("effect", GAIN, {}, id="effect"),
+        pytest.param("effect", -GAIN, {"length": 2 * WORDS}, id="in spite of length"),
+        pytest.param("negligible", TINY, {}, id="negligible"),
+        pytest.param("negligible", 0 * TINY, {}, id="identical"),
+        pytest.param("undecided", NOISE, {}, id="wide"),
+        pytest.param("undecided", GAIN[:8], {}, id="few documents"),
+        pytest.param("undecided", TINY, {"curve": (10, 15, 18, 19)}, id="undertrained"),
+        pytest.param("void", GAIN, {"length": 2 * WORDS}, id="length"),
+        pytest.param("void", GAIN, {"suspects": [LEAKED] * 4}, id="leaked"),
+        pytest.param("void", IN_A_FIFTH, {"suspects": [HOLDS_REFERENCE] * 8}, id="holds reference"),
+        pytest.param("void", GAIN, {"is_tuned": True}, id="tuned"),
+    ],
+)
+def test_every_route_that_can_know_the_facts_gives_one_answer(
+    tmp_path, capsys, verdict, gains, facts
+):
+    systems = Systems(tmp_path, gains, **facts)
+    answers = list(systems.by_the_study())
+    if "curve" not in facts:  # a probe compares one model with itself
+        answers += systems.by_a_probe()
+    if facts.keys() <= {"length"}:  # the command has only the summaries
+        answers += systems.by_the_command(capsys)
+    for route, found, bounds in answers:
+        assert found == verdict, route
+        assert bounds == pytest.approx(answers[0][2], abs=0.002), route
+
+
+def test_stages_that_test_hold_no_rendering_and_those_that_render_no_judge():
+    code = {
+        name: modules_of(stage.function) for name, stage in all_stages().items() if stage.function
+    }
+    judging = {name for name in code if "extsum.analysis.judge" in code[name]}
+    assert judging == {"analyse_scores", "analyse_probes", "analyse_findings"}
+    assert not [m for name in judging for m in code[name] if m.startswith("extsum.report")]
