@@ -1,7 +1,8 @@
-"""Real Snakemake and real jobs, but in forks of one process, so that libraries load only once.
+"""Real Snakemake and the real launcher of jobs, without the wait for libraries to load.
 
-That process is this file as a script. It never imports extsum, so a call may bring its own code in
-PYTHONPATH. All other calls go to a fork of it that has loaded extsum too.
+Snakemake and a run's shared process are forks of one process, which is this file as a script. Each
+job's command hands it to the shared process, as in a user's run. The script never imports extsum,
+so a call may bring its own code in PYTHONPATH. All other calls go to a fork that has loaded it too.
 """
 
 import atexit
@@ -9,13 +10,14 @@ import gc
 import json
 import os
 import re
-import shlex
+import runpy
+import socket
 import subprocess
 import sys
 import tempfile
 import threading
 import traceback
-from contextlib import nullcontext, suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from multiprocessing import Pipe
@@ -36,7 +38,7 @@ LIBRARIES += [
     "snakemake.report",
     "yte",
 ]
-USES_TRANSFORMERS = r"logs/(copy_transformer|fetch_encoder|encode)/"
+APART = "EXTSUM_TEST_APART"  # with this variable, no job finds extsum's modules loaded for another
 NOT_PRELOADED = r"__main__|bertsum|huggingface"  # transformers reads the environment as it loads
 
 
@@ -147,8 +149,8 @@ def _call(folder, arguments, env, notes):
     with Path(notes, "printed").open("a") as file:
         for stream in (1, 2):
             os.dup2(file.fileno(), stream)
-    _send_jobs_to_forks(Path(notes, "work"))
-    import_module("extsum.engine.shared_process").shared_process = nullcontext
+    if "--dry-run" not in arguments:
+        _fork_the_shared_process(Path(notes, "work"))
     logger.addFilter(lambda record: _note_job(record, Path(notes, "jobs")) or True)
     sys.argv = ["snakemake", *arguments]
     try:
@@ -168,32 +170,42 @@ def _note_job(record, path):
         _note(path, name=name, inputs=record.input, outputs=record.output, **resources)
 
 
-def _send_jobs_to_forks(notes):
-    """Snakemake has threads, so the jobs are forks of a process that was split off before them."""
+def _fork_the_shared_process(notes):
+    """Snakemake will have threads, so the fork is made now, and waits for the run to start it."""
+    module = import_module("extsum.engine.shared_process")
+    ours, theirs = socket.socketpair()
 
-    def forked_job(command):
-        import_module("extsum.engine.job")
-        if re.search(USES_TRANSFORMERS, command):  # not earlier, as they read the environment
-            import_module("sentence_transformers")
-            import_module("transformers.models.bert.modeling_bert")
-        return _wait(_fork(_job, shlex.split(command), notes))
+    def become_it():
+        ours.close()
+        if files := socket.recv_fds(theirs, 1, 2)[1]:
+            os.dup2(files[0], sys.stdin.fileno())
+            sys.argv[1:] = [str(files[1])]
+            _watch_jobs(notes)
+            runpy.run_path(module.__file__, run_name="__main__")
 
-    def start(command, **options):
-        status = run(command)
-        return SimpleNamespace(wait=lambda: status)
+    @contextmanager
+    def start(command, stdin, pass_fds):
+        reading, writing = os.pipe()
+        socket.send_fds(ours, [b"."], [reading, *pass_fds])
+        os.close(reading)
+        yield
+        os.close(writing)
+        _wait(pid)
 
-    run = _worker(forked_job)
-    shell = import_module("snakemake.shell")
-    shell.sp = SimpleNamespace(**vars(subprocess) | {"Popen": start})
+    pid = _fork(become_it)
+    theirs.close()
+    module.subprocess = SimpleNamespace(Popen=start, PIPE=subprocess.PIPE)
 
 
-def _job(words, notes):
+def _watch_jobs(notes):
     """Note the training steps that a job takes, and the seeds that its function is called for."""
     import torch
 
-    from extsum.engine import job, making
+    from extsum.engine import job_file, making
 
-    os.environ.update(word.split("=", 1) for word in words if word.startswith("EXTSUM_CACHE="))
+    job_file.Job.runs_alone = False  # or the jobs of live systems would go unnoted
+    if APART in os.environ:
+        making.Maker.is_cached = _load_only_libraries
     steps, backward, call = [], torch.Tensor.backward, making.Maker._call
 
     def noted_call(maker, changes):
@@ -208,7 +220,14 @@ def _job(words, notes):
 
     torch.Tensor.backward = lambda loss: steps.append(backward(loss))
     making.Maker._call = noted_call
-    return job.main([words[-1], *(word for word in words if word[:2] == "--" and "=" in word)])
+
+
+def _load_only_libraries(maker):
+    """The shared process loads nothing for a job that it takes to be cached."""
+    if maker.job.stage in ("copy_transformer", "fetch_encoder", "encode"):
+        import_module("sentence_transformers")
+        import_module("transformers.models.bert.modeling_bert")
+    return True
 
 
 if __name__ == "__main__":

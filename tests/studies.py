@@ -13,7 +13,10 @@ from pathlib import Path
 import polars as pl
 from numba.core.caching import UserProvidedCacheLocator
 
+from extsum.config.files import combined
 from extsum.config.loading import merge
+from extsum.engine.config_files import read_layers
+from extsum.engine.supervision.staleness import Staleness
 from extsum.study.plan import StudyPlan
 from tests import forked
 
@@ -67,6 +70,10 @@ def edited_package(folder, file, old, new):
     assert old in text
     path.write_text(text.replace(old, new))
     return {"PYTHONPATH": str(folder / "src")}
+
+
+def _jobs(plan, targets):
+    return plan.jobs(file for target in targets or ["all"] for file in plan.target(target))
 
 
 class Study:
@@ -134,11 +141,24 @@ class Study:
         shutil.copytree(self.folder, folder, ignore=ignore, copy_function=shutil.copyfile)
         return Study(folder, self.config)
 
-    def needed(self, target="all"):
-        """Return every job that a target needs, whatever is done already."""
+    def plan(self):
+        """Call this in the study's folder."""
+        self.arguments()  # writes the config
+        return StudyPlan(combined(*read_layers([ROOT / "config.yaml", "study.yaml"], [])))
+
+    def needed(self, *targets):
+        """Return every job that the targets need, whatever is done already."""
         with chdir(self.folder):
-            plan = StudyPlan(self.config)
-            return plan.jobs(plan.target(target))
+            return _jobs(self.plan(), targets)
+
+    def stale(self, *targets):
+        """Return the names of the jobs that must run, by the planner and without Snakemake."""
+        with chdir(self.folder):
+            staleness = Staleness(plan := self.plan())
+            return {job.name for job in _jobs(plan, targets) if not staleness.is_fresh(job)}
+
+    def stale_stages(self, *targets):
+        return Counter(job.partition("/")[0] for job in self.stale(*targets))
 
     def planned(self, *arguments, **options):
         """Return the inputs, outputs and resources of each job that Snakemake would run now."""
@@ -147,9 +167,6 @@ class Study:
     def jobs(self, *arguments, **options):
         """Return the names of those jobs, such as `train/mine/avg-rnn/1`."""
         return set(self.planned(*arguments, **options))
-
-    def rules(self, *arguments, **options):
-        return Counter(job.partition("/")[0] for job in self.jobs(*arguments, **options))
 
     def table(self, name):
         return pl.read_parquet(self.results / "tables" / f"{name}.parquet")

@@ -106,7 +106,7 @@ def test_a_sweep_chooses_with_other_seeds_and_without_the_test_split(study):
     recipes = [one.recipe for one in Resolved(study.config).trained if "idle" in one.name]
     trainings = [name for name in jobs if name.startswith("train/nouns/idle")]
     assert sum(one.trainings(3) for one in recipes) == len(trainings) == 12
-    more = study.changed(seeds=[1, 2, 3, 4]).jobs("tune")
+    more = study.changed(seeds=[1, 2, 3, 4]).stale("tune")
     assert {name.rpartition("/")[2] for name in more if name.startswith("train")} == {"4"}
 
 

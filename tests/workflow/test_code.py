@@ -8,6 +8,7 @@ from extsum.engine.code import SOURCE, UNHASHED, is_folder, modules_of
 from extsum.engine.stage import all_stages
 from extsum.families import FAMILIES
 from extsum.io.plugins import plugin_hash
+from tests.forked import APART
 from tests.studies import WORDS, Study, random_rows, write_rows
 
 PACKAGE = SOURCE / "extsum"
@@ -71,7 +72,7 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
     ]
     values = ["fragments/textrank/probes/small", "bertscore/textrank/test"]
     metrics = [f"results/metrics/mine/{name}.parquet" for name in values]
-    env = {"PYTHONPATH": str(SOURCE)}  # so that nothing of extsum is loaded beforehand
+    env = {"PYTHONPATH": str(SOURCE), APART: "1"}  # so that nothing of extsum is loaded beforehand
     work = study.call("all", *exports, *moved, *metrics, env=env).work
     joined = "results/predictions/folded/pretrained-rnn/test.parquet"
     work += study.changed(run={"corpora": ["folded"]}).call(joined, env=env).work

@@ -118,4 +118,4 @@ def test_what_is_edited_between_two_seeds_is_never_stored_under_the_old_address(
     assert len(arrivals(study)) == 1
     path.write_bytes(original)
     # The seed under way had loaded its code before the edit, but goes on reading its data.
-    assert study.rules(MODEL.format(1), MODEL.format(2))["train"] == (1 if ".py" in edited else 2)
+    assert study.stale_stages("small")["train"] == (1 if ".py" in edited else 2)

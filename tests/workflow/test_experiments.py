@@ -76,7 +76,7 @@ def test_summaries_and_scores_are_exported(example):
 def test_a_users_file_is_part_of_the_key_even_when_code_is_frozen(example):
     text = (path := example.folder / "docs/examples/max_pool.py").read_text()
     path.write_text(f"# A comment.\n{text}")
-    assert example.jobs() == set()
+    assert example.stale() == set()
     path.write_text(text.replace("amax", "amin"))
-    jobs = example.changed(freeze_code=True).jobs()
+    jobs = example.changed(freeze_code=True).stale()
     assert [job for job in jobs if job.startswith("train")] == ["train/mine/max-linear/1"]

@@ -62,10 +62,10 @@ def test_findings_know_that_lower_is_better(study):
 
 
 def test_an_edit_or_a_new_scale_reruns_only_what_it_shapes(study):
-    assert set(study.changed(metrics={"missed": {"scale": 1}}).rules("all")) == AFTER_SCORING
+    assert set(study.changed(metrics={"missed": {"scale": 1}}).stale_stages("all")) == AFTER_SCORING
     (study.folder / "my.py").write_text(CODE.replace("/ len(wanted)", "/ 12"))
-    assert all("/missed/" in job for job in study.jobs("all") if "_metric/" in job)
-    assert study.rules("all")["score_metric"] == 4
+    assert all("/missed/" in job for job in study.stale("all") if "_metric/" in job)
+    assert study.stale_stages("all")["score_metric"] == 4
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_a_run_remembers_how_its_text_was_read(study, tmp_path):
 
 def test_trigram_blocking_retrains_nothing(study):
     also = study.changed(experiments={"small": {"also": ["neusum-2+blocking"]}})
-    assert also.rules("small") == {"predict": 1, "score": 1, "analyse_scores": 1, "table": 1}
+    assert also.stale_stages("small") == {"predict": 1, "score": 1, "analyse_scores": 1, "table": 1}
     printed = study.changed(trigram_blocking=True).snakemake("small", "--dry-run")
     assert "Trainings: 0 new, 5 from the cache." in printed
 

@@ -57,7 +57,7 @@ def test_the_figures_data(study):
 
 def test_a_new_reward_retrains_neusum_and_labels_only_for_the_oracles_history(study):
     def rules(**neusum):
-        return study.changed(corpora={"newsroom": {"neusum": neusum}}).rules("neusum")
+        return study.changed(corpora={"newsroom": {"neusum": neusum}}).stale_stages("neusum")
 
     after = {"train": 3, "predict": 3, "score": 9, "analyse_scores": 1, "table": 1}
     assert rules(order=2) == after

@@ -54,7 +54,7 @@ def test_a_model_learns_from_it_and_only_its_training_needs_the_file(tmp_path):
     )
     study.run("small")
     (tmp_path / "losses.py").write_text(LOSSES.replace("-sum(", "-2 * sum("))
-    assert {job for job in study.jobs("small") if job.startswith("train")} == {FIT}
+    assert {job for job in study.stale("small") if job.startswith("train")} == {FIT}
     (tmp_path / "losses.py").unlink()
     summarizer = extsum.Summarizer(study.results / "models/mine/fourth/1")
     assert summarizer.summarize(next(random_rows(1, seed=5))["text"]).picks == [3]

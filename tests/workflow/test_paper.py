@@ -9,10 +9,10 @@ from tests.studies import ROOT, Study
 PAPER = yaml.safe_load((ROOT / "workflow" / "configs" / "paper.yaml").read_text("utf-8"))
 
 
-def test_a_dry_run_schedules_630_trainings(tmp_path):
+def test_the_plan_has_630_trainings(tmp_path):
     (tmp_path / "stand-in.tgz").touch()
     paths = {name: {"path": "stand-in.tgz"} for name in ("nyt", "duc")}
-    jobs = Study(tmp_path, PAPER).changed(corpora=paths, shards=1).jobs("all")
+    jobs = Study(tmp_path, PAPER).changed(corpora=paths, shards=1).stale()
     assert sum(job.startswith("train/") for job in jobs) == 630
     fetched = {job.removeprefix("fetch/") for job in jobs if job.startswith("fetch/")}
     assert fetched >= {"glove.6B.200d", "meteor-1.5", "cnn-tokenized", "ami", "reddit"}

@@ -143,7 +143,7 @@ def test_an_endpoints_failures_are_counted_and_tried_again_by_the_next_run(tmp_p
         server.behave = lambda *_: None
         assert study.run(env=key).row("small", "llm")["warnings"] == 0
         assert len(server.requests) == 41
-        assert study.jobs() == set()
+        assert study.stale() == set()
     files = (path for path in tmp_path.rglob("*") if path.is_file())
     assert not [path for path in files if b"my-secret" in path.read_bytes()]
 

@@ -17,7 +17,7 @@ SYSTEMS = {"longer": {"base": "avg-rnn", "training": {"epochs": 3}}}
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     study = Study.small(tmp_path_factory.mktemp("provenance"), seeds=[1, 2], systems=SYSTEMS)
-    study.printed = study.as_a_user(TARGET, cores=1000)
+    study.printed = study.snakemake(TARGET, cores=1000)
     return study
 
 

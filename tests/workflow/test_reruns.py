@@ -1,4 +1,7 @@
-"""The exact jobs that rerun after each kind of change. Every test leaves the study as it was."""
+"""The exact jobs that rerun after each kind of change. Every test leaves the study as it was.
+
+Most ask the planner. Some also ask Snakemake, which must come to the same jobs.
+"""
 
 import os
 from contextlib import contextmanager
@@ -31,9 +34,8 @@ EVERYTHING = {"ingest/mine", "check_corpus/mine"} | SEGMENTING
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reruns") / "a study"
     study = Study.small(folder, results="my results", model={"extractor_size": 6, "mlp_size": 5})
-    assert study.jobs() == EVERYTHING | {"fetch/en_core_web_md"}
-    study.printed = study.as_a_user()
-    return study
+    assert study.jobs() == study.stale() == EVERYTHING | {"fetch/en_core_web_md"}
+    return study.run()
 
 
 @contextmanager
@@ -68,7 +70,7 @@ def test_a_check_that_reruns_neither_adds_a_rerun_nor_hides_one(study):
 
 
 def test_a_new_word_budget(study):
-    jobs = study.changed(corpora={"mine": {"budget": {"words": 13}}}).jobs()
+    jobs = study.changed(corpora={"mine": {"budget": {"words": 13}}}).stale()
     assert jobs == labelled(13) | scored("lead")
 
 
@@ -77,7 +79,7 @@ def test_one_more_seed(study):
 
 
 def test_two_settings_that_swap_values(study):
-    assert study.changed(model={"extractor_size": 5, "mlp_size": 6}).jobs() == TRAINING
+    assert study.changed(model={"extractor_size": 5, "mlp_size": 6}).stale() == TRAINING
 
 
 def test_an_output_that_was_cut_off(study):
@@ -98,7 +100,7 @@ def test_a_deleted_file_of_a_trained_run(study, name):
 def test_a_damaged_record_counts_as_missing(study, content):
     with restored(path := study.results / "state/jobs/train/mine/avg-rnn/1.json"):
         path.write_bytes(content)
-        assert study.jobs() == TRAINING
+        assert study.stale() == TRAINING
 
 
 def test_damaged_notes_of_the_run_count_as_missing_unless_the_code_is_frozen(study):
@@ -106,7 +108,7 @@ def test_damaged_notes_of_the_run_count_as_missing_unless_the_code_is_frozen(stu
     with restored(code), restored(checksums):
         for path in (code, checksums):
             path.write_bytes(path.read_bytes()[:40])
-        assert study.jobs() == set()
+        assert study.stale() == set()
         printed = study.changed(freeze_code=True).snakemake("--dry-run", fails=True)
     assert "code.json is damaged. Put back a copy" in printed
     assert "Traceback" not in printed
@@ -115,36 +117,36 @@ def test_damaged_notes_of_the_run_count_as_missing_unless_the_code_is_frozen(stu
 def test_an_input_that_is_touched_or_spelt_otherwise(study):
     (study.folder / "data" / "rows.jsonl").touch()
     spelt = study.changed(corpora={"mine": {"path": "./data/"}}, vectors="./vectors.txt")
-    assert spelt.jobs() == set()
+    assert spelt.stale() == set()
 
 
 def test_an_edit_that_keeps_the_size_and_the_time(study):
     with restored(path := study.folder / "vectors.txt") as status:
         path.write_text(path.read_text().replace("1", "2"))
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-        assert study.jobs() == EMBEDDING | TRAINING
+        assert study.stale() == EMBEDDING | TRAINING
 
 
 def test_a_reworded_error(study, tmp_path):
-    env = edited_package(tmp_path, "common/storage.py", "was not written by", "is no file of")
+    env = edited_package(tmp_path, "io/storage.py", "was not written by", "is no file of")
     assert study.jobs(env=env) == set()
 
 
 def test_a_changed_tokeniser_setting(study):
-    assert study.changed(corpora={"mine": {"tokenized": False}}).jobs() == SEGMENTING
+    assert study.changed(corpora={"mine": {"tokenized": False}}).stale() == SEGMENTING
 
 
 def test_an_input_replaced_by_an_older_file(study):
     with restored(path := study.folder / "vectors.txt") as status:
         path.write_text(path.read_text().replace("1", "2"))
         os.utime(path, (status.st_mtime - 1e6,) * 2)
-        assert study.jobs() == EMBEDDING | TRAINING
+        assert study.stale() == EMBEDDING | TRAINING
 
 
 def test_a_file_edited_inside_an_input_folder(study):
     with restored(path := study.folder / "data" / "rows.jsonl"):
         write_rows(path, random_rows(40, seed=1))
-        assert study.jobs() == EVERYTHING
+        assert study.stale() == EVERYTHING
 
 
 def test_a_change_to_the_oracles_code_and_the_same_when_frozen(study, tmp_path):
@@ -154,8 +156,8 @@ def test_a_change_to_the_oracles_code_and_the_same_when_frozen(study, tmp_path):
 
 
 def test_a_new_margin_or_template_and_the_same_when_frozen(study, tmp_path):
-    assert study.changed(report={"margin": 1}).jobs() == TESTING
-    env = edited_package(tmp_path, "report/templates/viewer.js", "The stronger", "The bluer")
+    assert study.changed(report={"margin": 1}).stale() == TESTING
+    env = edited_package(tmp_path, "report/pages/templates/viewer.js", "The stronger", "The bluer")
     assert study.jobs(env=env) == {"report"}
     assert study.changed(freeze_code=True).jobs(env=env) == set()
 
