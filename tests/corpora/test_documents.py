@@ -7,6 +7,7 @@ from extsum.corpora import READERS
 from extsum.corpora.documents import read_documents
 from extsum.corpora.ingest import ingest
 from extsum.corpora.records import RawDocument
+from extsum.corpora.splits import Splitting
 from extsum.io.storage import Output
 from extsum.text.document import Document, Part
 from extsum.text.segment import segment
@@ -42,7 +43,7 @@ def prepare(tmp_path, monkeypatch):
             min_words=0,
             min_summary_words=0,
             sample={},
-            split={"valid": 0, "test": 0, "seed": 1, "redraw": False, "folds": None},
+            split=Splitting(0, 0, seed=1),
             exclude=[],
             drop_overlap=True,
             sort_by_id=True,

@@ -5,6 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from extsum.corpora import ingest as stage
+from extsum.corpora.splits import Splitting
 from extsum.errors import InputError
 from extsum.io.storage import Output, read_blocks, read_table
 
@@ -29,7 +30,7 @@ def run(folder, rows, seed=1, redraw=False, columns=None, **settings):
         downloads={},
         format="table",
         options=options | {"fields": list(settings.get("filter", {}))},
-        split={"valid": 0.1, "test": 0.2, "seed": seed, "redraw": redraw, "folds": None},
+        split=Splitting(0.1, 0.2, seed, redraw),
         **defaults | settings,
     )
     return paths

@@ -17,6 +17,7 @@ from extsum.nn.training.task import Task
 from extsum.nn.training.train import set_up
 from extsum.nn.training.variant import shuffle
 from extsum.oracles.labelling_job import label
+from extsum.oracles.search import Gains
 from tests.nn.small import Prepared
 from tests.plain_rouge import random_references, random_text, rouge_n
 from tests.studies import WORDS, random_rows
@@ -43,14 +44,9 @@ def trained(
     options = {"extractor_size": 32, "mlp_size": 32}
     if extractor == "neusum":
         options |= {"steps": steps, "adaptive": adaptive, "document_dropout": 0.0}
-        gains = {
-            "order": settings["order"],
-            "target": settings["target"],
-            "steps": steps,
-            "limit": 0,
-        }
+        gains = Gains(settings["order"], settings["target"], steps, limit=0)
         method = "forward-adaptive" if adaptive else "forward"
-        aim = {"objective": {"lowest": 1, "highest": 1, "f1": True}, "limits": {"sentences": steps}}
+        aim = {"objective": Objective(1, 1, f1=True), "limits": {"sentences": steps}}
         label(
             sentences=corpus.sentences,
             labels=Output(corpus.labels),

@@ -37,7 +37,7 @@ class Prepared:
             sentences=self.sentences,
             labels=Output(self.labels),
             method="greedy",
-            objective={"lowest": 1, "highest": 1, "f1": False, "words": 12},
+            objective=Objective(1, 1, f1=False, words=12),
             limits={"words": 12, "window": window},
             drop_stopwords=True,
         )

@@ -1,6 +1,7 @@
 import pytest
 
 from extsum.io.storage import Output, read_metadata, read_table, write_table
+from extsum.metrics.protocols import Objective
 from extsum.oracles.labelling_job import label
 from extsum.text.segment import SENTENCES
 
@@ -21,7 +22,7 @@ def run(folder, documents, window, method="greedy"):
         sentences=folder / "sentences.parquet",
         labels=Output(folder / "labels.parquet"),
         method=method,
-        objective={"lowest": 1, "highest": 1, "f1": False, "words": 100},
+        objective=Objective(1, 1, f1=False, words=100),
         limits={"words": 100, "sentences": 2, "window": window},
         drop_stopwords=True,
     )

@@ -5,13 +5,12 @@ import pytest
 import torch
 
 from extsum.engine.job import cause_of
-from extsum.engine.work import Cost
 from extsum.io.arrays import array_writer
 from extsum.io.storage import Output
-from extsum.study.batches import batch_mb
+from extsum.study.batches import BatchFigures, batch_mb
 from tests.studies import Study
 
-PER_TOKEN = Cost(mb_per_token=1, mb_per_sentence=1e-9)
+PER_TOKEN = BatchFigures(mb_per_token=1, mb_per_sentence=1e-9)
 
 
 def tokens_in_batch(folder, train, valid, **batch):

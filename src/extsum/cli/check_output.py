@@ -120,7 +120,9 @@ def _check_corpus(plan: StudyPlan, corpus: str, is_table: bool) -> None:
     arguments = _arguments(plan.job("check_corpus", {"corpus": corpus}))
     accepted = arguments.pop("accept")
     arguments["language_remedy"] = IN_COMMAND if is_table else IN_CONFIG
-    problems = find_problems(documents=paths["documents"], marks=paths["marks"], **arguments)
+    problems = call_typed(
+        find_problems, arguments | {"documents": paths["documents"], "marks": paths["marks"]}
+    )
     for name in stop_for(problems, accepted, OVERRULE):
         print(f"Accepted by the config: {name}")
 

@@ -19,7 +19,7 @@ from extsum.corpora.notices import NOTICES, Notices, full_id
 from extsum.corpora.records import ABSENT, SPLITS, RawDocument, Record
 from extsum.corpora.screening import usable
 from extsum.corpora.selection import Filter, Sample
-from extsum.corpora.splits import Stub, assign_folds, assign_splits
+from extsum.corpora.splits import Splitting, Stub, assign_folds, assign_splits
 from extsum.corpora.spool import NOT_SAMPLED, Spool
 from extsum.corpora.suspects import EXTRACTIVE, holds_reference, is_extract, splits_with_copies
 from extsum.errors import InputError, suggest
@@ -64,7 +64,7 @@ def ingest(
     min_words: int,
     min_summary_words: int,
     sample: Mapping[str, int],
-    split: Mapping[str, Any],
+    split: Splitting,
     exclude: Sequence[str],
     drop_overlap: bool,
     sort_by_id: bool,
@@ -93,24 +93,26 @@ def ingest(
     notices.path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryFile(dir=notices.path.parent) as file:
         spool = Spool(file)
-        stubs = spool.fill(screened, Sample(sample.get("all"), split["seed"]), noted)
+        stubs = spool.fill(screened, Sample(sample.get("all"), split.seed), noted)
         _check_not_empty(stubs, format, paths, noted)
-        if split["redraw"] or split["folds"]:
+        if split.redraw or split.folds:
             for stub in stubs:  # a row number is unique only within its original split
                 stub.id, stub.split = full_id(stub), None
-        shares = {"valid": 0, "test": 1} if split["folds"] else split
-        assign_splits(stubs, shares, split["seed"])
+        shares = (
+            {"valid": 0, "test": 1} if split.folds else {"valid": split.valid, "test": split.test}
+        )
+        assign_splits(stubs, shares, split.seed)
         # Archives and folders list the same files in different orders.
         stubs.sort(key=lambda stub: (SPLITS.index(str(stub.split)), stub.id if sort_by_id else 0))
         _check_known(exclude, stubs, noted)
         if is_labelled:
-            stubs = with_picks(stubs, spool, form, bool(split["folds"]), noted)
+            stubs = with_picks(stubs, spool, form, bool(split.folds), noted)
             _check_not_empty(stubs, format, paths, noted)
         # Copies are looked for first, so that training does not depend on which tests are left.
         stubs = _without_leaks(stubs, spool, drop_overlap, noted)
-        stubs = _sample_splits(_without(set(exclude), stubs, noted), sample, split["seed"], noted)
-        if split["folds"]:
-            assign_folds(stubs, split["folds"], split["valid"], split["seed"])
+        stubs = _sample_splits(_without(set(exclude), stubs, noted), sample, split.seed, noted)
+        if split.folds:
+            assign_folds(stubs, split.folds, split.valid, split.seed)
         facts = list(_facts(stubs, spool, noted))
         with block_writer(documents.noting(language=language), DOCUMENTS) as writer:
             for block in _blocks(stubs, spool, counts):

@@ -24,6 +24,17 @@ class Stub:
     validates: tuple[int, ...] = ()  # the folds in which it is a validation document
 
 
+@dataclass(frozen=True)
+class Splitting:
+    """A corpus's `split` in the config."""
+
+    valid: float
+    test: float
+    seed: int
+    redraw: bool = False
+    folds: int | None = None
+
+
 def assign_splits(stubs: Sequence[Stub], shares: Mapping[str, float], seed: int) -> None:
     """Split a corpus that has no splits, or cut a missing validation split from training."""
     given = {stub.split for stub in stubs}

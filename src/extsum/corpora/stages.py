@@ -7,6 +7,7 @@ from pathlib import Path
 from extsum import corpora
 from extsum.config.corpus import Corpus
 from extsum.config.formats import READER_OPTIONS, TABULAR
+from extsum.corpora.splits import Splitting
 from extsum.engine.artifact import File
 from extsum.engine.sources import Source, expand, named_sources
 from extsum.engine.stage import Estimate, Pace, stage
@@ -58,7 +59,7 @@ def ingest(study: Study, corpus: str) -> Work:
         settings=settings.model_dump(include=INGEST_SETTINGS)
         | {
             "options": options,
-            "split": settings.shares.model_dump(),
+            "split": Splitting(**settings.shares.model_dump()),
             "sample": settings.sample or {},
             "sort_by_id": settings.format not in TABULAR,
         },
@@ -82,21 +83,21 @@ def ingest(study: Study, corpus: str) -> Work:
 )
 def check_corpus(study: Study, corpus: str) -> Work:
     settings = study.corpora[corpus]
-    evaluations = [one for one in study.evaluations if one.view.corpus == corpus]
-    every = evaluations + [one for one in study.all_probed if one.view.corpus == corpus]
-    needed = (pair for one in (*study.evaluations, *study.all_probed) for pair in one.splits_needed)
+    evaluations = [row for row in study.evaluations if row.view.corpus == corpus]
+    every = evaluations + [row for row in study.all_probed if row.view.corpus == corpus]
+    needed = (pair for row in (*study.evaluations, *study.all_probed) for pair in row.splits_needed)
     splits = {split for name, split in needed if name == corpus}
-    views = [one.recipe.view for one in study.trained if one.recipe]
-    cuts = [one.metrics.rouge.words for one in every if not one.task]
+    views = [row.recipe.view for row in study.trained if row.recipe]
+    cuts = [row.metrics.rouge.words for row in every if not row.task]
     summaries: dict[str, Source] = {}
     scored: dict[str, set[str]] = {}
     saved = {}
-    for one in evaluations:
-        family = families()[one.system.family]
-        if isinstance(source := family.summaries(one, study.config), Source):
-            summaries[one.system.name] = source
-            saved[one.system.name] = family.saved_as(one, study.config)
-            scored.setdefault(one.system.name, set()).add(one.view.split)
+    for row in evaluations:
+        family = families()[row.system.family]
+        if isinstance(source := family.summaries(row, study.config), Source):
+            summaries[row.system.name] = source
+            saved[row.system.name] = family.saved_as(row, study.config)
+            scored.setdefault(row.system.name, set()).add(row.view.split)
     return Work(
         inputs={
             "documents": artifacts.DOCUMENTS.at(corpus=corpus),

@@ -21,14 +21,9 @@ from extsum.io.nested import leaves, map_leaves
 
 
 class RunSettings(Protocol):
-    @property
-    def cache(self) -> str | None: ...
-
-    @property
-    def freeze_code(self) -> bool: ...
-
-    @property
-    def share_process(self) -> bool: ...
+    cache: str | None  # the folder of the downloads
+    freeze_code: bool
+    share_process: bool
 
 
 class Plan(ABC):

@@ -18,6 +18,7 @@ from extsum.engine.job_file import Job
 from extsum.engine.source_keys import each_source
 from extsum.engine.sources import expand
 from extsum.engine.stage import Stage, all_stages
+from extsum.engine.typed import call_typed
 from extsum.errors import InputError
 from extsum.io.folders import files_in
 from extsum.io.nested import leaves
@@ -75,7 +76,8 @@ class DeclaredStage:
         job, (mb, per_input_mb, of) = self._job(wildcards), self._stage.memory
         mb += job.cost.more_memory_mb + per_input_mb * self._input_mb(job, of)
         if job.cost.estimator:
-            mb += resolve_name(job.cost.estimator)(job.cost, list(job.origins))
+            given = {"figures": job.cost.figures, "paths": list(job.origins)}
+            mb += call_typed(resolve_name(job.cost.estimator), given)
         return _doubled(mb, attempt) + SNAKEMAKE_MB * self._run.on_cluster
 
     def _minutes(self, wildcards: Any, attempt: int) -> int:

@@ -15,18 +15,20 @@ class Cost(NamedTuple):
 
     more_memory_mb: float = 0
     time_factor: float = 1  # on the time that grows with the input
-    # For a model, whose memory follows its batches. One that only predicts has no batch size.
-    batch_size: int = 0
-    sentence_limit: int = 0
-    mb_per_token: float = 0
-    mb_per_sentence: float = 0
-    mb_per_padded_sentence: float = 0
-    mb_per_learned_word: float = 0
-    learned_words: int = 0  # at most
-    batch_tokens: int = 0  # for a model whose batches have a number of tokens
-    estimator: str = ""  # as `module:name`, a function of this and the job's inputs that adds MB
+    estimator: str = ""  # as `module:name`, a function of `figures` and input `paths` that adds MB
+    figures: Mapping[str, float] = {}
     uses_gpu: bool = False  # if it finds one
     less_memory: str = ""  # a sentence that says which setting to lower
+
+    def covering(self, other: "Cost") -> "Cost":
+        """Return a cost that is enough for either of two jobs of one kind."""
+        names = {**self.figures, **other.figures}
+        figures = {name: max(cost.figures.get(name, 0) for cost in (self, other)) for name in names}
+        return self._replace(
+            more_memory_mb=max(self.more_memory_mb, other.more_memory_mb),
+            time_factor=max(self.time_factor, other.time_factor),
+            figures=figures,
+        )
 
     def on(self, device: str) -> "Cost":
         if device == "cpu":

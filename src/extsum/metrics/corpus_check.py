@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from extsum.corpora.fold_view import training_sizes
 from extsum.corpora.tables.rows import ReadOptions
+from extsum.engine.typed import call_typed
 from extsum.errors import InputError
 from extsum.io.storage import (
     Output,
@@ -35,8 +36,8 @@ class SampledDocument(NamedTuple):
     references: list[str]
 
 
-def check_corpus(*, verdict: Output, accept: Sequence[str], **arguments: Any) -> None:
-    write_json(verdict, accepted=stop_for(find_problems(**arguments), accept, OVERRULE))
+def check_corpus(*, verdict: Output, accept: Sequence[str], **arguments: object) -> None:
+    write_json(verdict, accepted=stop_for(call_typed(find_problems, arguments), accept, OVERRULE))
 
 
 def find_problems(
@@ -48,7 +49,7 @@ def find_problems(
     default_words: int,
     has_language: bool,
     summaries: Mapping[str, Path],
-    saved: Mapping[str, Mapping[str, Any]],
+    saved: Mapping[str, ReadOptions],
     scored: Mapping[str, Sequence[str]],
     language_remedy: str = IN_CONFIG,
 ) -> Iterator[Problem]:
@@ -77,7 +78,7 @@ def find_problems(
     for name, path in summaries.items():
         for split in scored[name]:
             try:
-                written = read_summaries(path, documents, split, ReadOptions(**saved[name]))
+                written = read_summaries(path, documents, split, saved[name])
             except InputError as error:
                 yield Problem(str(error).rstrip("."), f"Mend `systems.{name}.summaries`")
             else:

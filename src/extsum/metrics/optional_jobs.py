@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 
+from extsum.engine.typed import call_typed
 from extsum.errors import InputError
 from extsum.io.downloads.models import revision_of
 from extsum.io.plugins import function_in, plugin_hash
@@ -27,7 +27,9 @@ from extsum.metrics.optional import AppliedMetric, built_in
 from extsum.metrics.protocols import Rouge
 
 
-def fetch_metric(*, receipt: Output, name: str, options: Mapping[str, Any], language: str) -> None:
+def fetch_metric(
+    *, receipt: Output, name: str, options: Mapping[str, object], language: str
+) -> None:
     """Pin the revision of its model, and download it."""
     metric = built_in(name, options)
     try:
@@ -46,8 +48,8 @@ def fetch_metric(*, receipt: Output, name: str, options: Mapping[str, Any], lang
 def opened(
     *,
     name: str,
-    options: Mapping[str, Any],
-    rouge: Mapping[str, Any],
+    options: Mapping[str, object],
+    rouge: Rouge,
     function: str = "",
     file: Path | None = None,
     model: Path | None = None,
@@ -62,7 +64,7 @@ def opened(
         metric = FunctionMetric(function_in(file, function, options), name, code=code)
     else:
         metric = built_in(name, options)
-    applied = AppliedMetric(metric, Rouge(**rouge))
+    applied = AppliedMetric(metric, rouge)
     with ExitStack() as stack:
         if receipt or model:
             from extsum.nn.training.hardware import claim_device  # imports torch
@@ -82,13 +84,13 @@ def noting_signatures(output: Output, metric: AppliedMetric) -> Output:
 
 
 def score_metric(
-    *, scores: Path, sentences: Path, values: Output, seeds: list[int], **metric: Any
+    *, scores: Path, sentences: Path, values: Output, seeds: list[int], **metric: object
 ) -> None:
     """Write a row for each row of `scores`, which has the summaries."""
     texts = read_table(sentences, ["index", "references", "sentences"])
     row_of = {index: row for row, index in enumerate(texts["index"].to_pylist())}
     progress, keys = Progress("summaries", count_rows([scores])), ["seed", "index", "id"]
-    with opened(**metric) as applied:
+    with call_typed(opened, metric) as applied:
         fields = (pa.field(key, pa.string() if key == "id" else pa.int64()) for key in keys)
         schema = values_schema(applied, *fields)
         with block_writer(noting_signatures(values, applied), schema) as writer:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -46,57 +45,57 @@ def score(
     scores: Output,
     split: str,
     seeds: Sequence[int],
-    rouge: Mapping[str, Any],
+    rouge: Rouge,
     meteor: str,
     wordnet: Path | None = None,
     jar: Path | None = None,
     summaries: Path | None = None,
     documents: Path | None = None,
-    saved: Mapping[str, Any] = {},
+    saved: ReadOptions | None = None,
     accept: Sequence[str] = (),
 ) -> None:
     """Score `predictions`, or an outside system's `summaries` of some or all `documents`.
 
     With `extracts`, an oracle's predictions, its summaries take the place of the references.
     """
-    flags, warnings = Rouge(**rouge), Warnings("summary")
+    warnings = Warnings("summary")
     written = {}
     if summaries:
-        written = read_summaries(summaries, documents or sentences, split, ReadOptions(**saved))
+        written = read_summaries(summaries, documents or sentences, split, saved or ReadOptions())
         stop_for(
             outside_problems(summaries, written, sample_of(sentences, "sentences")),
             accept,
             OVERRULE,
         )
     progress = Progress("summaries", count_rows([sentences]) * max(len(seeds), 1))
-    signatures = dict.fromkeys(ROUGE_METRICS, flags.signature())
+    signatures = dict.fromkeys(ROUGE_METRICS, rouge.signature())
     with ExitStack() as stack:
         tool = (
             None
             if meteor == "none"
-            else stack.enter_context(open_meteor(meteor, wordnet, jar, flags.language))
+            else stack.enter_context(open_meteor(meteor, wordnet, jar, rouge.language))
         )
         if tool:
             signatures["meteor"] = (
-                f"{tool.signature}|limit:{shown_limit(flags.words, flags.language)}"
+                f"{tool.signature}|limit:{shown_limit(rouge.words, rouge.language)}"
             )
         noted = read_metadata(predictions) if predictions else {}
         facts = {name: noted.get(name, 0) for name in ("hidden_sentences", "folds")}
         output = scores.noting(signatures=signatures, **facts)
         writer = stack.enter_context(block_writer(output, SCORES))
-        for rows in _summaries(sentences, predictions, seeds, written, extracts, flags.words):
+        for rows in _summaries(sentences, predictions, seeds, written, extracts, rouge.words):
             texts, references = rows["summary"], rows["references"]
             by_row = Warnings("summary")  # one seed's empty summary says nothing of another's
-            values = rouge_table(range(len(texts)), texts, references, flags, by_row)
+            values = rouge_table(range(len(texts)), texts, references, rouge, by_row)
             rows |= dict(zip(ROUGE_METRICS, values.T, strict=True))
             rows["meteor"], rows["warning"] = [None] * len(values), [None] * len(values)
             if tool:
-                rows["meteor"] = tool.score(texts, references, flags.words).tolist()
+                rows["meteor"] = tool.score(texts, references, rouge.words).tolist()
             for cause, numbers in by_row.found.items():
                 for number in map(int, numbers):
                     rows["warning"][number] = cause
                     warnings.found[cause].append(rows["id"][number])
-            rows["words"] = [total_words(summary, flags.language) for summary in texts]
+            rows["words"] = [total_words(summary, rouge.language) for summary in texts]
             rows["sentences"] = [len(summary) for summary in texts]
             writer.write(rows)
             progress.advance(len(values))

@@ -1,6 +1,6 @@
 """Scoring. Each optional metric has jobs of its own, so adding one computes nothing else."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from extsum.engine.sources import Source, expand
 from extsum.engine.stage import NLTK_EXTRAS, Estimate, Pace, stage
@@ -120,7 +120,7 @@ def score(study: Study, corpus: str, system: str, split: str, against: str) -> W
     settings = {
         "split": split,
         "seeds": evaluation.seeds,
-        "rouge": asdict(metrics.rouge),
+        "rouge": metrics.rouge,
         "meteor": metrics.meteor,
     }
     sources = {}

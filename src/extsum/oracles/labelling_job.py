@@ -1,10 +1,9 @@
 """The `label` stage: an oracle's picks for one shard."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +15,7 @@ from extsum.metrics.inputs import Warnings
 from extsum.metrics.kernel import Encoded
 from extsum.metrics.protocols import Objective
 from extsum.oracles.labelling import Labeller
-from extsum.oracles.search import Search
+from extsum.oracles.search import Gains, Search
 
 LABELS = pa.schema(
     {
@@ -40,14 +39,14 @@ def label(
     sentences: Path,
     labels: Output,
     method: str,
-    objective: Mapping[str, Any],
+    objective: Objective,
     limits: Mapping[str, int],
     drop_stopwords: bool,
-    gains: Mapping[str, Any] | None = None,
+    gains: Gains | None = None,
     only: str = "",
 ) -> None:
     """With `only`, the documents of other splits get empty rows."""
-    search = Search(Objective(**objective), **limits)
+    search = Search(objective, **limits)
     labeller = Labeller(method, search, drop_stopwords, read_language(sentences))
     # Imports and compiles the oracle, so that no document's time includes that.
     labeller.label(labeller.encode([0], [["red cat sleeps"]], [[["red cat"]]], Warnings("trial")))
@@ -65,7 +64,8 @@ def label(
                 for d, name in enumerate(names)
             ]
             if gains:
-                _add_gains(rows, columns, labeller.language, **gains)
+                found = _gains([row["picks"] for row in rows], columns, labeller.language, gains)
+                rows = [row | {"gains": own} for row, own in zip(rows, found, strict=True)]
             writer.write(rows)
             progress.advance(len(block))
     warnings.report()
@@ -86,22 +86,15 @@ def _row(labeller: Labeller, text: Encoded, document: int) -> dict[str, object]:
     }
 
 
-def _add_gains(
-    rows: list[dict[str, Any]],
-    columns: Mapping[str, Any],
-    language: str,
-    order: int,
-    target: str,
-    steps: int,
-    limit: int,
-) -> None:
-    picks = [row["picks"] for row in rows]
+def _gains(
+    picks: list[list[int]], columns: Mapping[str, list], language: str, gains: Gains
+) -> Iterator[list[np.ndarray]]:
     text = encode_reward(
-        columns["sentences"], columns["references"], picks, target, limit, language
+        columns["sentences"], columns["references"], picks, gains.target, gains.limit, language
     )
-    for d, row in enumerate(rows):
-        history = np.array([(row["picks"] + [NONE] * steps)[:steps]])
-        row["gains"] = list(rouge_gains(text, np.array([d]), history, order)[0])
+    for d, own in enumerate(picks):
+        history = np.array([(own + [NONE] * gains.steps)[: gains.steps]])
+        yield list(rouge_gains(text, np.array([d]), history, gains.order)[0])
 
 
 def _hidden_picks(labeller: Labeller, text: Encoded, document: int) -> int | None:

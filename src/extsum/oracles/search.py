@@ -20,6 +20,16 @@ class Search(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Gains:
+    """Asks the search to store, at each of its first steps, every sentence's gain in ROUGE."""
+
+    order: int
+    target: str
+    steps: int
+    limit: int
+
+
+@dataclass(frozen=True)
 class Label:
     """An oracle's picks, counted from 0 in order of selection, and their objective's value."""
 

@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import TypedDict
 
 import pyarrow as pa
 
@@ -36,6 +36,11 @@ EDITS = pa.schema(
 SUMMARIES = pa.schema({"id": pa.string(), "summary": pa.list_(pa.string()), "trouble": pa.string()})
 
 
+class OwnProbe(TypedDict):
+    name: str  # of its function
+    options: Mapping[str, object]
+
+
 def _documents(sentences: Path, marks: Path | None = None) -> list[Document]:
     blocks = read_documents([sentences], facts=marks)
     return [document for block in blocks for document in block.documents]
@@ -56,7 +61,7 @@ def perturb(
     split: str,
     probes: Sequence[str],
     ablations: Mapping[str, Sequence[str]],
-    functions: Mapping[str, Mapping[str, Any]],
+    functions: Mapping[str, OwnProbe],
     draws: int,
     documents: int | None,
     files: Mapping[str, Path],
@@ -78,7 +83,7 @@ def export(*, sentences: Path, edits: Path, file: Output) -> None:
     export_edits(file.path, _edits(edits, _documents(sentences)))
 
 
-def _open(opener: str, *arguments: Mapping[str, Any]) -> Picker | Writer:
+def _open(opener: str, *arguments: Mapping[str, object]) -> Picker | Writer:
     return call_typed(resolve_name(opener), ChainMap(*map(dict, arguments)))
 
 
@@ -90,10 +95,10 @@ def probe(
     cases: Output,
     rouge: Rouge,
     opener: str,
-    files: Mapping[str, Any],
-    settings: Mapping[str, Any],
-    places: Mapping[str, Any],
-    options: Mapping[str, Any],
+    files: Mapping[str, object],
+    settings: Mapping[str, object],
+    places: Mapping[str, object],
+    options: Mapping[str, object],
 ) -> bool:
     """`opener` makes the system from the last four. Tell whether another attempt may get more."""
     system = _open(opener, files, settings, places, options)
@@ -108,10 +113,10 @@ def answer(
     summaries: Output,
     split: str,
     opener: str,
-    files: Mapping[str, Any],
-    settings: Mapping[str, Any],
-    places: Mapping[str, Any],
-    options: Mapping[str, Any],
+    files: Mapping[str, object],
+    settings: Mapping[str, object],
+    places: Mapping[str, object],
+    options: Mapping[str, object],
 ) -> bool:
     """Summarise a split as it is, for the ordinary tables. A missing answer is an empty summary."""
     check_split(sentences, split)

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from extsum.corpora.documents import read_documents
+from extsum.engine.typed import call_typed
 from extsum.io.storage import Output, read_table, write_table
 from extsum.metrics.interface import MetricInput
 from extsum.metrics.optional import AppliedMetric
@@ -49,12 +49,12 @@ def _summarised(case: Case, document: Document) -> MetricInput:
     return MetricInput(document.id, summary, document.references, document.sentences)
 
 
-def probe_metric(*, cases: Path, sentences: Path, values: Output, **metric: Any) -> None:
+def probe_metric(*, cases: Path, sentences: Path, values: Output, **metric: object) -> None:
     """Write a row for each case."""
     blocks = read_documents([sentences], extras=["references"])
     documents = {document.id: document for block in blocks for document in block.documents}
     answers = read_table(cases, ["id", "origins", "texts", "answer", "used"]).to_pylist()
-    with opened(**metric) as applied:
+    with call_typed(opened, metric) as applied:
         schema, table = values_schema(applied), values_of(applied, answers, documents)
     write_table(
         noting_signatures(values, applied), schema, dict(zip(schema.names, table.T, strict=True))

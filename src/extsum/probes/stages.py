@@ -30,10 +30,10 @@ def perturb(study: Study, corpus: str, experiment: str) -> Work:
         name: study.config.probes[name] for name in probing.probes if name in study.config.probes
     }
     sources = {
-        "files": {name: Source(paths=(one.file,), is_code=True) for name, one in own.items()}
+        "files": {name: Source(paths=(probe.file,), is_code=True) for name, probe in own.items()}
     }
     splitter = named_sources(splitter=study.corpora[corpus].splitter) if ablations else {}
-    functions = {name: one.model_dump(exclude={"file"}) for name, one in own.items()}
+    functions = {name: probe.model_dump(exclude={"file"}) for name, probe in own.items()}
     return Work(
         inputs={"sentences": artifacts.SPLIT.at(corpus=corpus, split=found.split)},
         settings={
@@ -81,7 +81,7 @@ def probe(study: Study, corpus: str, system: str, experiment: str) -> Work:
         "marks": artifacts.MARKS.at(corpus=corpus),
         "edits": artifacts.EDITS.at(corpus=corpus, experiment=experiment),
     }
-    rouge = asdict(evaluation.metrics.rouge)
+    rouge = evaluation.metrics.rouge
     return replace(
         work, inputs={**work.inputs, **inputs}, settings={**work.settings, "rouge": rouge}
     )

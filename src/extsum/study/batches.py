@@ -6,7 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from extsum.engine.work import Cost
 from extsum.text.limits import EVALUATION_TOKENS
 
 if TYPE_CHECKING:
@@ -17,6 +16,19 @@ WITH_LENGTHS = ("ids.arrow", "encodings/*/*.arrow")  # the files that hold the d
 DEVIATIONS = 3  # how far above its mean the largest batch of a training may be
 
 
+class BatchFigures(NamedTuple):
+    """Of a model, whose memory follows its batches. One that only predicts has no batch size."""
+
+    batch_size: int = 0
+    sentence_limit: int = 0
+    mb_per_token: float = 0
+    mb_per_sentence: float = 0
+    mb_per_padded_sentence: float = 0
+    mb_per_learned_word: float = 0
+    learned_words: int = 0  # at most
+    batch_tokens: int = 0  # for a model whose batches have a number of tokens
+
+
 class BatchShape(NamedTuple):
     tokens: float
     sentences: float
@@ -24,29 +36,29 @@ class BatchShape(NamedTuple):
     corpus_tokens: float = 0
 
 
-def batch_mb(cost: Cost, paths: list[str]) -> float:
+def batch_mb(figures: BatchFigures, paths: list[str]) -> float:
     """`paths` are a job's inputs, which may be still to be made."""
     shapes = []
     for path in (path for path in paths if any(map(Path(path).match, WITH_LENGTHS))):
         with suppress(OSError, ValueError):
             changed = os.stat(path).st_mtime_ns  # noqa: PTH116
-            shapes.append(_largest_batch(path, changed, cost.batch_size, cost.sentence_limit))
-    return max(_megabytes(cost, shape) for shape in shapes or [_usual_batch(cost)])
+            shapes.append(_largest_batch(path, changed, figures.batch_size, figures.sentence_limit))
+    return max(_megabytes(figures, shape) for shape in shapes or [_usual_batch(figures)])
 
 
-def _megabytes(cost: Cost, batch: BatchShape) -> float:
+def _megabytes(figures: BatchFigures, batch: BatchShape) -> float:
     # By Heaps' law, the vocabulary grows about as the root of the text.
-    words = min(cost.learned_words, 20 * batch.corpus_tokens**0.5)
+    words = min(figures.learned_words, 20 * batch.corpus_tokens**0.5)
     return (
-        cost.mb_per_token * batch.tokens
-        + cost.mb_per_sentence * batch.sentences
-        + cost.mb_per_padded_sentence * batch.padded_sentences
-        + cost.mb_per_learned_word * words
+        figures.mb_per_token * batch.tokens
+        + figures.mb_per_sentence * batch.sentences
+        + figures.mb_per_padded_sentence * batch.padded_sentences
+        + figures.mb_per_learned_word * words
     )
 
 
-def _usual_batch(cost: Cost) -> BatchShape:
-    sentences = cost.batch_size * min(cost.sentence_limit or USUAL_SENTENCES, USUAL_SENTENCES)
+def _usual_batch(figures: BatchFigures) -> BatchShape:
+    sentences = figures.batch_size * min(figures.sentence_limit or USUAL_SENTENCES, USUAL_SENTENCES)
     sentences = sentences or EVALUATION_TOKENS // USUAL_SENTENCE_TOKENS
     return BatchShape(sentences * USUAL_SENTENCE_TOKENS, sentences, sentences)
 

@@ -1,18 +1,8 @@
 """An oracle's search with all its settings."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from extsum.oracles.search import Search
-
-
-@dataclass(frozen=True)
-class Gains:
-    """Asks the search to store, at each of its first steps, every sentence's gain in ROUGE."""
-
-    order: int
-    target: str
-    steps: int
-    limit: int
+from extsum.oracles.search import Gains, Search
 
 
 @dataclass(frozen=True)
@@ -55,6 +45,6 @@ class Labelling:
             "objective": self.search.objective._asdict(),
             "limits": self.search.limits(),
             "drop_stopwords": self.drop_stopwords,
-            "gains": asdict(self.gains) if self.gains else None,
+            "gains": self.gains,
             "only": self.only_split,
         }

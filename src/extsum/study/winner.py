@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 from extsum.engine.work import Cost, Work
@@ -29,7 +30,7 @@ def work_of(recipe: Recipe, plan: Callable[[Recipe], Work], function: str = "") 
         settings=settings | {"function": function},
         sources=sources,
         code=(function, *dict.fromkeys(module for work in works for module in work.code)),
-        cost=Cost(*map(max, zip(*(work.cost for work in works), strict=True))),
+        cost=reduce(Cost.covering, (work.cost for work in works)),
         threads=max(work.threads for work in works),
     )
 

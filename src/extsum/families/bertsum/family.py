@@ -107,7 +107,7 @@ class BertSumFamily(NetworkFamily):
         tokens = recipe.model["finetune"]["batch_tokens"]
         return Cost(
             time_factor=MINUTES_PER_MB,
-            batch_tokens=tokens,
+            figures={"batch_tokens": tokens},
             estimator="extsum.families.bertsum.memory:megabytes",
             less_memory=f"Lower `finetune.batch_tokens` (it is {tokens}).",
         )

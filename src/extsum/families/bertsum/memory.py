@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from extsum.engine.work import Cost
+from extsum.study.batches import BatchFigures
 
 LIBRARY_MB = 500  # of `transformers`, and of the products that the processor's library compiles
 TRAINING_COPIES = 7  # of the weights: with gradients, Adam's moments, the best epoch's and slack
@@ -24,7 +24,7 @@ BERT_BASE, BERT_BASE_MB = EncoderShape(768, 12), 440  # assumed while the encode
 USUAL_SENTENCES = 2000  # in the longest document, while that is not known
 
 
-def megabytes(cost: Cost, paths: Sequence[str]) -> float:
+def megabytes(figures: BatchFigures, paths: Sequence[str]) -> float:
     """A sweep's winner reads the files of every point, and the largest of each kind counts."""
 
     def existing(ending: str) -> list[Path]:
@@ -37,11 +37,11 @@ def megabytes(cost: Cost, paths: Sequence[str]) -> float:
     width, layers = max(shapes, default=BERT_BASE)
     lengths = [_longest(path, path.stat().st_mtime_ns) for path in existing("*.pieces.arrow")]
     total = SENTENCE_BYTES * width * max(lengths, default=USUAL_SENTENCES) / 1e6 + LIBRARY_MB
-    if cost.batch_size:
+    if figures.batch_size:
         total += TRAINING_COPIES * max(weights_mb("transformer.safetensors"))
-        return total + TRAINING_BYTES * width * layers * cost.batch_tokens / 1e6
+        return total + TRAINING_BYTES * width * layers * figures.batch_tokens / 1e6
     runs = weights_mb("model.safetensors")  # every seed's, and one that is being built
-    return total + sum(runs) + 2 * max(runs) + PREDICTING_BYTES * width * cost.batch_tokens / 1e6
+    return total + sum(runs) + 2 * max(runs) + PREDICTING_BYTES * width * figures.batch_tokens / 1e6
 
 
 @lru_cache(maxsize=16)

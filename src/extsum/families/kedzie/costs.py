@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from extsum.engine.work import Cost
+from extsum.study.batches import BatchFigures
 from extsum.study.fit import Recipe
 
 PAPER_SIZE = 300  # of its GRUs; embeddings are taken to be as wide
@@ -37,13 +38,16 @@ def model_cost(recipe: Recipe, encoder: str, extractor: str) -> Cost:
     sentence_floats, padding_floats = EXTRACTOR_FLOATS.get(extractor, ATTENTION_FLOATS)
     size = options.get("extractor_size", 0)
     scale = max(size, options.get("encoder_size", 0)) / PAPER_SIZE or 1
-    return Cost(
-        more_memory_mb=WEIGHTS_MB * scale**2 + gaps_mb * scale,
-        time_factor=minutes * max(scale, 0.2),
-        estimator="extsum.study.batches:batch_mb",
+    figures = BatchFigures(
         mb_per_token=FLOAT_MB * (token_floats(options) + LEARNED_FLOATS * embeddings["learned"]),
         mb_per_sentence=FLOAT_MB * (SENTENCE_FLOATS + sentence_floats * size),
         mb_per_padded_sentence=FLOAT_MB * padding_floats * size,
         mb_per_learned_word=FLOAT_MB * EMBEDDING_COPIES * PAPER_SIZE,
         learned_words=embeddings.get("max_vocabulary", 0),
+    )
+    return Cost(
+        more_memory_mb=WEIGHTS_MB * scale**2 + gaps_mb * scale,
+        time_factor=minutes * max(scale, 0.2),
+        estimator="extsum.study.batches:batch_mb",
+        figures=figures._asdict(),
     )

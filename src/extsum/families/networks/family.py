@@ -103,8 +103,8 @@ class NetworkFamily(RankerFamily):
             threads=training["threads"],
             cost=work.cost._replace(
                 time_factor=work.cost.time_factor * training["epochs"],
-                batch_size=size,
-                sentence_limit=recipe.task.sentence_limit,
+                figures={**work.cost.figures, "batch_size": size}
+                | {"sentence_limit": recipe.task.sentence_limit},
                 less_memory=work.cost.less_memory
                 or f"Lower `training.batch_size` (it is {size}) or `sentence_limit`.",
             ),

@@ -14,10 +14,11 @@ from extsum.families.networks.family import NetworkFamily, embedding_settings
 from extsum.families.neusum.settings import NeuSumSection
 from extsum.families.neusum.stages import HUMAN, REWARDS
 from extsum.metrics.protocols import Budget
+from extsum.oracles.search import Gains
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import labelling_of
 from extsum.study.fit import Recipe
-from extsum.study.labelling import Gains, Labelling
+from extsum.study.labelling import Labelling
 from extsum.study.system import Kind, System
 
 # The Newsroom study's values. They take the place of Kedzie et al.'s, under all other layers.
