@@ -86,8 +86,12 @@ def test_a_model_that_has_levelled_off_is_not_undertrained_and_a_loss_stands_any
     assert only(study).claim == "Nouns matter."
 
 
-def test_a_model_without_epochs_can_reach_does_not_matter(evidence):
-    study = evidence({CONTROL: scores(20), NOUNS: scores(20.01)}, curve=(), preset="quick")
+@pytest.mark.parametrize(
+    "rows", [[], [{"system": CONTROL, "seed": 1, "epoch": None, "validation": 9}]]
+)
+def test_a_model_without_epochs_can_reach_does_not_matter(evidence, rows):
+    study = evidence({CONTROL: scores(20), NOUNS: scores(20.01)}, preset="quick")
+    study.analyse("curves", rows)
     assert only(study).verdict == "negligible"
     assert len(study.answer().notes) == 1  # the sizes, and nothing on brief training
 

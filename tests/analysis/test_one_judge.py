@@ -48,7 +48,7 @@ class Systems:
             scores[row.name] = [100 * values] * max(len(row.seeds), 1)
             words[row.name] = len(texts[0].split())
             predictions = f"predictions/news/{row.name}/{comparison.split}.parquet"
-            study.write(predictions, {"index": [0]}, key={"code": {}})
+            study.write(predictions, {"index": [0]}, key={"code": {}, "settings": {}})
             for fit in row.fits:
                 study.write(f"models/news/{row.name}/{fit.seed}/model.safetensors", {row.name: [0]})
             if row.recipe and row.recipe.points:

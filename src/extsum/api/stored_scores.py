@@ -72,19 +72,14 @@ class StoredScores:
 
     def sides(self, file: ScoreFile, metrics: list[str]) -> list[Side]:
         """The files tell what a study's config would."""
-        weights, predictions = (
-            self.weights(),
-            self.root / artifacts.PREDICTIONS.at(**vars(self)).path,
-        )
-        if not predictions.exists():
+        path, weights = self.root / artifacts.PREDICTIONS.at(**vars(self)).path, self.weights()
+        if not path.exists():
             kind = Kind.OUTSIDE
-        elif ORACLE_CODE & read_metadata(predictions)["key"]["code"].keys():
+        elif ORACLE_CODE & (key := read_metadata(path)["key"])["code"].keys():
             kind = Kind.ORACLE
-        else:  # the models of another corpus are not found, but their seeds show
-            kind = Kind.MODEL if weights or None not in file.seeds else Kind.BASELINE
-        choices = (
-            artifacts.CHOICE.at(corpus=self.corpus, system=name) for name in _folders(weights)
-        )
+        else:  # another corpus has the weights of a transferred model
+            kind = Kind.MODEL if weights or "model" in key["settings"] else Kind.BASELINE
+        choices = (artifacts.CHOICE.at(corpus=self.corpus, system=f) for f in _folders(weights))
         is_tuned = self.split == "valid" and any((self.root / c.path).exists() for c in choices)
         cut = read_metadata(self.path)["key"]["settings"]["rouge"]["words"]
         return [file.side(self.system, kind, metric, cut, is_tuned) for metric in metrics]
@@ -160,8 +155,6 @@ def _base(scores: StoredScores) -> str:
 def _split(scores: StoredScores, indices: np.ndarray) -> ScoredSplit:
     """The results of extsum 0.1.0 have no marks, so there each document is a unit."""
     marks = scores.root / artifacts.MARKS.at(corpus=scores.corpus).path
-    return (
-        ScoredSplit.read(marks, scores.split).part(indices)
-        if marks.exists()
-        else ScoredSplit(indices)
-    )
+    if marks.exists():
+        return ScoredSplit.read(marks, scores.split).part(indices)
+    return ScoredSplit(indices)

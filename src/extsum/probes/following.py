@@ -137,13 +137,15 @@ def _agreement(tally: Tally, ids: Sequence[str], overlaps: np.ndarray) -> Agreem
 
 
 def _overlaps_for(tally: Tally) -> Callable[[Draws], list[float]]:
-    repeated = {name: repeated_sentences(one["document"]) for name, one in tally.documents.items()}
+    repeated = {
+        name: repeated_sentences(case["document"]) for name, case in tally.documents.items()
+    }
 
     def overlaps(draws: Draws) -> list[float]:
         orders = [tally.unedited(draws[0]), *draws]
         by_sentence = [sentences(case, repeated[case["id"]]) for case in orders]
         before, after = (
-            _of_pairs(neighbours(*one, step) for one in zip(draws, by_sentence[1:], strict=True))
+            _of_pairs(neighbours(*pair, step) for pair in zip(draws, by_sentence[1:], strict=True))
             for step in (-1, 1)
         )
         return [

@@ -63,7 +63,7 @@ def _verdict(reading: Reading, subject: str, position: Share, content: Share) ->
             f"{phrases.how_noisy(reading)}. Of 100 picks, position decides {_figure(position)}."
         )
     first, second = sorted(
-        [position, content], key=lambda one: (not one.is_shown, -one.interval.estimate)
+        [position, content], key=lambda share: (not share.is_shown, -share.interval.estimate)
     )
     figures = (
         f"of 100 picks, {first.what} decides {_figure(first)}, and {second.what} {_figure(second)}"
@@ -105,7 +105,7 @@ def _figure(share: Share) -> str:
 
 def _unexplained(reading: Reading, position: Share, content: Share) -> Iterator[str]:
     shares = position.interval, content.interval
-    rest = 100 - sum(max(one.estimate, 0) for one in shares)
+    rest = 100 - sum(max(share.estimate, 0) for share in shares)
     if rest < MARGIN or _is_drowned(reading, position):
         return
     causes = []
@@ -115,7 +115,7 @@ def _unexplained(reading: Reading, position: Share, content: Share) -> Iterator[
         causes.append(f"it is noisy, and asked {phrases.how_noisy(reading)}")
     if causes:
         yield f"Neither explains about {rest:.0f}: {listed(causes)}."
-    elif sum(one.high for one in shares) < 100:
+    elif sum(share.high for share in shares) < 100:
         yield f"Neither explains about {rest:.0f}, which may be noise or the flow of the text."
 
 

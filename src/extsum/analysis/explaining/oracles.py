@@ -84,6 +84,6 @@ def _lengths(shards: Sequence[Path]) -> dict[str, Counter[int]]:
         bounds = offsets([len(document) for document in documents])
         recall = values(text, everything, bounds, Objective(1, 1, False))
         sentences.update(map(len, documents))
-        words.update(count_words(one, language) for document in documents for one in document)
+        words.update(count_words(line, language) for document in documents for line in document)
         overlap.update(np.rint(100 * recall).astype(int).tolist())
     return {"document_sentences": sentences, "sentence_words": words, "summary_overlap": overlap}

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -52,9 +51,7 @@ def analyse(
     picks: list[Output],
 ) -> None:
     """The inputs are by corpus and split, and the predictions then by system."""
-    shared: list[dict[str, Any]] = []
-    places: list[dict[str, Any]] = []
-    kinds: list[dict[str, Any]] = []
+    shared, places, kinds = [], [], []
     for corpus, split in ((name, split) for name in sentences for split in sentences[name]):
         text, systems = Sentences(sentences[corpus][split]), predictions[corpus][split]
         picked = {name: text.picked(path) for name, path in systems.items()}

@@ -21,7 +21,8 @@ class Analyses:
     def curves(self, corpus: str, folders: list[str]) -> pl.DataFrame:
         """It is empty for a model that has no epochs."""
         curves = self.of("curves", corpus)
-        return curves.filter(pl.col("system").is_in(folders)) if len(curves) else curves
+        is_wanted = pl.col("system").is_in(folders) & pl.col("epoch").is_not_null()
+        return curves.filter(is_wanted) if len(curves) else curves
 
     def curves_of(self, recipe: Recipe) -> pl.DataFrame:
         return self.curves(recipe.view.corpus, [fold.name for fold in recipe.trained])

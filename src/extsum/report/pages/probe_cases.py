@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import pyarrow.compute as pc
 
+from extsum.analysis.difference import Row
 from extsum.io.storage import read_table
 from extsum.probes.cases import Case
 from extsum.probes.edits import FOREIGN, UNEDITED
@@ -19,21 +19,21 @@ def first_cases(path: Path) -> list[Case]:
     return table.filter(pc.is_in(table["id"], table["id"].unique()[: 10 * SHOWN])).to_pylist()
 
 
-def shown_cases(cases: Sequence[Case]) -> dict[str, list[dict[str, Any]]]:
+def shown_cases(cases: Sequence[Case]) -> dict[str, list[Row]]:
     """Return by probe the first documents' cases, so that none is chosen for its drama."""
     originals = {case["id"]: case for case in cases if case.get("document") is not None}
-    shown: dict[str, dict[str, dict[str, Any]]] = {}
+    shown: dict[str, dict[str, Row]] = {}
     for case in cases:
         if case["probe"] == UNEDITED or case["seed"] != cases[0]["seed"]:
             continue
         of_probe, original = shown.setdefault(case["probe"], {}), originals[case["id"]]
         if len(of_probe) < SHOWN or case["id"] in of_probe:  # of several draws, the last stays
-            sides = [_side(one, original["document"]) for one in (original, case)]
+            sides = [_side(side, original["document"]) for side in (original, case)]
             of_probe[case["id"]] = {"id": case["id"], "sides": sides}
     return {probe: list(by_id.values()) for probe, by_id in shown.items()}
 
 
-def _side(case: Case, document: Sequence[str]) -> dict[str, Any]:
+def _side(case: Case, document: Sequence[str]) -> Row:
     texts, used = case["texts"] or [None] * len(case["origins"]), case["used"] or []
     sentences = [
         {

@@ -29,8 +29,10 @@ LONG_WORD = 14
 def latex_text(text: str, breakable: bool = False) -> str:
     """With `breakable`, a long name may run over several lines."""
 
-    def word(one: str) -> str:
-        pieces = filter(None, PIECE.findall(one)) if breakable and len(one) > LONG_WORD else [one]
+    def word(given: str) -> str:
+        pieces = (
+            filter(None, PIECE.findall(given)) if breakable and len(given) > LONG_WORD else [given]
+        )
         return r"\hspace{0pt}".join(piece.translate(ESCAPES) for piece in pieces)
 
     return MINUS.sub("$-$", " ".join(map(word, text.split())))
@@ -51,7 +53,7 @@ def latex(grids: Sequence[Grid], name: str) -> str:
                 label = f"{stem}-{(place := place + 1)}"
             labels.add(label)
             lines += _float(part, label, is_first=label == stem)
-        lines += [f"% Signature: {' '.join(one.split())}" for one in grid.signatures]
+        lines += [f"% Signature: {' '.join(text.split())}" for text in grid.signatures]
     return "\n".join(lines) + "\n"
 
 

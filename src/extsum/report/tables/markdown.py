@@ -20,7 +20,7 @@ def markdown(grids: Sequence[Grid]) -> str:
     for number, grid in enumerate(grids):
         parts += [f"{'##' if number else '#'} {markdown_text(grid.title)}", _table(grid)]
         notes = [markdown_text(note) for note in (*grid.remarks, *grid.notes)]
-        notes += [f"Signature: `{one.replace('`', '')}`" for one in grid.signatures]
+        notes += [f"Signature: `{text.replace('`', '')}`" for text in grid.signatures]
         parts += ["\n".join(f"- {note}" for note in notes)] if notes else []
     return "\n\n".join(parts) + "\n"
 

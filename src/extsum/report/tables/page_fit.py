@@ -71,8 +71,8 @@ class TablePart:
 def fitted(grid: Grid) -> list[TablePart]:
     """Split by columns where no wrapping is enough, and by rows where a page is too short."""
     whole = (TablePart(grid, width) for width in STUB_WIDTHS)
-    fitting = next((part for part in whole if part.width <= PAGE), None)
-    parts = [fitting] if fitting else _by_columns(grid)
+    first = next((part for part in whole if part.width <= PAGE), None)
+    parts = [first] if first else _by_columns(grid)
     return [piece for part in parts for piece in _by_rows(part)]
 
 
@@ -118,7 +118,7 @@ def _lines(text: str, width: float) -> list[str]:
 
 
 def _text_width(text: str) -> float:
-    letters = sum(WIDTH_OF.get(one, LOWER if one.islower() else OTHER) for one in text)
+    letters = sum(WIDTH_OF.get(letter, LOWER if letter.islower() else OTHER) for letter in text)
     return letters + MINUS * sum(word.startswith(("-", "(-")) for word in text.split())
 
 
