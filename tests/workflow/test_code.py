@@ -76,14 +76,16 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
     work = study.call("all", *exports, *moved, *metrics, env=env).work
     joined = "results/predictions/folded/pretrained-rnn/test.parquet"
     work += study.changed(run={"corpora": ["folded"]}).call(joined, env=env).work
-    assert {one["job"].partition("/")[0] for one in work} == STAGES.keys() - {"check_gpu"}
-    around_it = imported_by(*(f"extsum.engine.{name}" for name in ("job", "cache.contents")))
-    for one in (one for one in work if not STAGES[one["job"].partition("/")[0]].fetches):
+    assert {done["job"].partition("/")[0] for done in work} == STAGES.keys() - {"check_gpu"}
+    around_it = imported_by(
+        *(f"extsum.engine.{name}" for name in ("shared_process", "cache.contents"))
+    )
+    for done in (done for done in work if not STAGES[done["job"].partition("/")[0]].fetches):
         hashed = {
-            name for target in one["code"] if not is_folder(target) for name in modules_of(target)
+            name for target in done["code"] if not is_folder(target) for name in modules_of(target)
         }
-        loaded = {name for name in one["modules"] if not is_folder(name)}
-        assert loaded - around_it - {*UNHASHED} <= hashed, one["job"]
+        loaded = {name for name in done["modules"] if not is_folder(name)}
+        assert loaded - around_it - {*UNHASHED} <= hashed, done["job"]
 
 
 def test_a_new_model_or_oracle_is_in_no_other_hash():

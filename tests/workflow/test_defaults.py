@@ -32,7 +32,7 @@ def study_of(folder, rows, systems=("lead", "avg-rnn"), **changes):
 
 def stop_of(study):
     call = study.call(fails=True)
-    assert {one["job"].partition("/")[0] for one in call.work} <= {
+    assert {done["job"].partition("/")[0] for done in call.work} <= {
         "fetch",
         "ingest",
         "check_corpus",

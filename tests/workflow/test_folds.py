@@ -124,7 +124,7 @@ def test_a_folds_own_references_never_reach_its_models(study, tmp_path):
 def test_more_folds_split_and_label_no_text_again(study, tmp_path):
     other = study.copied(tmp_path / "copy").changed(corpora={"mine": {"split": {"folds": 2}}})
     work = other.call("results/scores/mine/avg-rnn+learned/test.parquet").work
-    stages = {one["job"].partition("/")[0] for one in work}
+    stages = {done["job"].partition("/")[0] for done in work}
     assert "train" in stages
     assert not stages & {"segment", "label"}
 

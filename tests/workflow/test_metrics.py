@@ -34,7 +34,7 @@ def small(folder, **changes):
 def study(tmp_path_factory):
     plain = small(tmp_path_factory.mktemp("metrics")).run("all")
     study = plain.changed(run={"metrics": ["fragments", "missed"]}, report={"metric": "missed"})
-    study.rerun = {one["job"].partition("/")[0] for one in study.call("all").work}
+    study.rerun = {done["job"].partition("/")[0] for done in study.call("all").work}
     return study
 
 

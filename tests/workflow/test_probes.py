@@ -99,7 +99,7 @@ def test_a_live_system_joins_an_ordinary_table_and_is_paid_once(study, tmp_path)
     more = copy.changed(experiments={"small": {"probes": ["shuffle", "swap", "reverse"]}})
     assert "mine gets at most 280 calls" in more.snakemake("small", "--dry-run")
     work = more.call("small").work
-    assert {one["job"].partition("/")[0] for one in work} == {
+    assert {done["job"].partition("/")[0] for done in work} == {
         "perturb",
         "probe",
         "analyse_probes",

@@ -38,11 +38,11 @@ def study(finished, tmp_path):
 
 
 def steps(call):
-    return sum(one["steps"] for one in call.work)
+    return sum(done["steps"] for done in call.work)
 
 
 def computed(call):
-    return {one["job"] for one in call.work}
+    return {done["job"] for done in call.work}
 
 
 def test_undoing_a_learning_rate_computes_nothing(study, finished):
@@ -124,7 +124,7 @@ def test_one_more_seed_is_all_that_is_trained_predicted_and_scored(study):
     study = study.changed(seeds=[1, 0])
     call = study.call("small")
     assert steps(call) == STEPS
-    assert {one["job"]: one["seeds"] for one in call.work} == {
+    assert {done["job"]: done["seeds"] for done in call.work} == {
         "train/mine/avg-rnn/0": [],
         "predict/mine/avg-rnn/test": [0],
         "score/mine/avg-rnn/test": [0],
