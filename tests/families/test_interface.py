@@ -1,65 +1,27 @@
-"""A family is one folder and one line, and nothing outside it asks for it by name."""
+"""What a family may rely on, and that nothing outside it asks for it by name."""
 
 import ast
 import json
-import os
-import re
-import shutil
-import subprocess
-import sys
-from pathlib import Path
+from dataclasses import replace
 
-import polars as pl
+import numpy as np
 import pytest
 import torch
+from safetensors.numpy import save_file
 
+from extsum.errors import InputError
 from extsum.families import FAMILIES
 from extsum.families.kedzie.encoders.averaging import AveragingEncoder
 from extsum.families.kedzie.extractors import EXTRACTORS
 from extsum.families.kedzie.network import Tagger
+from extsum.families.ranker_family import RankerFamily
+from extsum.families.trained_ranker import TrainedRanker, load_packed, save_packed
+from extsum.io.versions import FORMAT_VERSION
 from extsum.nn.embedding import Embedding
 from extsum.study.study import Study as Resolved
+from extsum.study.system import Kind, System, Variant
 from tests.families.test_neusum import batch
-from tests.report.pages import findings
-from tests.studies import ROOT, Study, edited_package
-
-
-@pytest.fixture(scope="module")
-def toy(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("toy")
-    line = 'FAMILIES = {\n    "toy": "extsum.families.toy",'
-    env = edited_package(folder, "families/__init__.py", "FAMILIES = {", line)
-    shutil.copytree(Path(__file__).with_name("toy"), folder / "src/extsum/families/toy")
-    study = Study.small(
-        folder / "study",
-        systems={"wide": {"base": "toy", "toy": {"hidden": 9}}},
-        experiments={"small": {"systems": ["lead", "toy", "wide"], "control": "lead"}},
-    )
-    study.env = env
-    return study.run(env=env)
-
-
-def test_a_toy_family_is_in_the_table_and_the_report(toy):
-    assert toy.row("small", "toy")["control"] == toy.row("small", "wide")["control"] == "lead"
-    page = toy.results / "report.html"
-    assert "Using toy in place of lead" in findings(page, "mine")[0][1]
-    assert "<dt>toy.hidden</dt><dd>4; 9 for wide</dd>" in page.read_text()
-
-
-def test_the_trainer_takes_its_optimiser_and_schedule(toy):
-    log = (toy.results / "logs/train/mine/toy/1.log").read_text()
-    rates = [float(rate) for rate in re.findall(r"descends at (\S+)", log)]
-    assert rates == pytest.approx([0.01 * (8 - step) / 8 for step in range(8)], abs=1e-4)
-
-
-def test_its_run_summarises_as_in_the_workflow(toy):
-    document = pl.read_parquet(toy.results / "corpora/mine/test.parquet").row(0, named=True)
-    command = [Path(sys.executable).with_name("extsum"), "summarize", "--json", "--tokenized"]
-    command += ["--line-breaks", "sentence", "--model", "results/models/mine/wide/1"]
-    text = "\n".join(document["sentences"]).encode()
-    printed = subprocess.check_output(command, input=text, cwd=toy.folder, env=os.environ | toy.env)
-    picks = pl.read_parquet(toy.results / "predictions/mine/wide/test.parquet")["picks"]
-    assert json.loads(printed)["picks"] == picks[0].to_list()
+from tests.studies import ROOT
 
 
 def test_no_code_outside_a_family_tests_or_imports_its_name():
@@ -71,7 +33,7 @@ def test_no_code_outside_a_family_tests_or_imports_its_name():
             if isinstance(node, ast.ImportFrom) and path.parent.name != "cli":
                 assert not node.module.startswith(tuple(f"{at}." for at in FAMILIES.values())), path
             if isinstance(node, ast.Compare | ast.Subscript | ast.Match):
-                texts = {one.value for one in ast.walk(node) if isinstance(one, ast.Constant)}
+                texts = {at.value for at in ast.walk(node) if isinstance(at, ast.Constant)}
                 assert not texts & FAMILIES.keys(), (path, node.lineno)
 
 
@@ -93,3 +55,46 @@ def test_a_subclass_of_the_averaging_encoder_is_called():
         for kind in (AveragingEncoder, Doubling)
     )
     torch.testing.assert_close(doubled, 2 * plain)
+
+
+class Notes(TrainedRanker):
+    def fit(self, train, valid):
+        raise NotImplementedError
+
+    def save(self, folder):
+        (folder / "empty").touch()
+        (folder / "trees").mkdir()
+        (folder / "trees" / "first.txt").write_text("é")
+
+    def load(self, folder):
+        self.found = {path.name: path.read_text() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_ranker_loads_the_files_that_it_saved(tmp_path):
+    save_packed(Notes(), path := tmp_path / "model.safetensors")
+    load_packed(ranker := Notes(), path)
+    assert ranker.found == {"empty": "", "first.txt": "é"}
+    path.write_bytes(path.read_bytes()[:-1])
+    with pytest.raises(InputError, match="damaged or cut off"):
+        load_packed(ranker, path)
+
+
+def test_a_saved_run_unpacks_no_file_outside_its_folder(tmp_path):
+    metadata = {"extsum": json.dumps({"format_version": FORMAT_VERSION})}
+    arrays = {str(outside := tmp_path / "outside"): np.zeros(1, np.uint8)}
+    save_file(arrays, path := tmp_path / "model.safetensors", metadata)
+    with pytest.raises(InputError, match="outside its own folder"):
+        load_packed(Notes(), path)
+    assert not outside.exists()
+
+
+@pytest.mark.parametrize("variant", [Variant(learned=True), Variant(shuffled=True)])
+def test_a_family_that_reads_documents_refuses_the_variants_of_networks(variant):
+    class Plain(RankerFamily):
+        def systems(self, config):
+            return []
+
+    system = System("plain", "plain", Kind.MODEL, variant=Variant(blocking=True))
+    Plain("plain").check_variant(system)
+    with pytest.raises(InputError, match=variant.endings()[0]):
+        Plain("plain").check_variant(replace(system, variant=variant))

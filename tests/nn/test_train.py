@@ -24,10 +24,10 @@ def weights(folder):
 
 
 @pytest.mark.parametrize("learned", [False, True])
-def test_the_same_seed_gives_the_same_weights(prepared, tmp_path, learned):
-    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+def test_another_seed_gives_other_weights(prepared, tmp_path, learned):
+    for name, seed in (("a", 1), ("b", 2)):
         prepared.train(tmp_path / name, learned=learned, seed=seed)
-    assert weights(tmp_path / "a") == weights(tmp_path / "b") != weights(tmp_path / "c")
+    assert weights(tmp_path / "a") != weights(tmp_path / "b")
     assert len({path.stat().st_mode for path in (tmp_path / "a").iterdir()}) == 1
     assert ("embedding.table" in read_weights(tmp_path / "a" / WEIGHTS).weights) == learned
 

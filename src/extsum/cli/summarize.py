@@ -4,6 +4,8 @@ import json
 import logging
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import get_args
 
@@ -62,6 +64,22 @@ def _read(name: str, encoding: str) -> str:
         return Entry(name, PurePosixPath(name), stream, True).text(encoding)
 
 
+class _NoTorch:
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "torch":
+            raise ModuleNotFoundError("the model needs no torch", name=name)
+
+
+@contextmanager
+def _without_torch() -> Iterator[None]:
+    """spaCy loads it if it can, which takes seconds. A model that needs it has loaded it by now."""
+    sys.meta_path.insert(0, finder := _NoTorch())
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(finder)
+
+
 def run(arguments: Namespace) -> None:
     from extsum.api.summarizer import Summarizer
     from extsum.text.languages.detection import IN_COMMAND
@@ -72,7 +90,8 @@ def run(arguments: Namespace) -> None:
     summarizer.language_remedy = IN_COMMAND
     for name, text in texts:
         try:
-            summary = summarizer.summarize(text)
+            with _without_torch():
+                summary = summarizer.summarize(text)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
         if not summary.sentences:

@@ -99,7 +99,7 @@ def train(
     score = _validation_score(trained, valid, task)
     log.info("its validation ROUGE-2 is %.2f", 100 * score)
     save_packed(trained, weights.path)
-    write_table(curve, CURVE, [{"validation": score, "kept": True}])
+    write_table(curve.noting(validation=score), CURVE, [])
     described = {"family": family, "model": model, "task": task.stored(), "seed": seed}
     write_json(settings, **described, weights_sha256=sha256_of(weights.path))
 

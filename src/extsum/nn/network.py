@@ -25,8 +25,8 @@ class Batch:
         """Yield its documents in smaller batches. One that has more tokens than that goes alone."""
         bounds, start = self.sentences.bounds[self.documents.bounds], 0
         while start < len(self.documents):
-            fitting = int(np.searchsorted(bounds, bounds[start] + most_tokens, "right")) - 1
-            end = max(fitting, start + 1)
+            within = int(np.searchsorted(bounds, bounds[start] + most_tokens, "right")) - 1
+            end = max(within, start + 1)
             rows = slice(*self.documents.bounds[[start, end]])
             yield Batch(
                 self.tokens[bounds[start] : bounds[end]],

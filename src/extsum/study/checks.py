@@ -28,7 +28,7 @@ def check(study: Study) -> None:
             study.comparisons(experiment, name)
             study.optional_columns(experiment, name)
             probed = study.probed(experiment, name)
-            trains = any(one.recipe and one.recipe.view.corpus == name for one in probed)
+            trains = any(row.recipe and row.recipe.view.corpus == name for row in probed)
             if not corpus.has_references and (not probed or trains):
                 raise InputError(
                     f"corpora.{name} has no references, so `{experiment.name}` cannot score or "
@@ -71,7 +71,7 @@ def _check_language(name: str, corpus: Corpus, as_written: Corpus) -> None:
 
 
 def _refuse_tags(study: Study, experiment: Experiment, corpus: str) -> None:
-    users = [one.system.name for one in study.rows(experiment, corpus) if one.view.ablation]
+    users = [row.system.name for row in study.rows(experiment, corpus) if row.view.ablation]
     users += [probe for probe in experiment.probing.probes if probe in study.catalogue.ablations]
     if users:
         raise InputError(

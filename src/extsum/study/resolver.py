@@ -28,7 +28,7 @@ class Resolver:
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        sources = (name for one in config.experiments.values() for name in one.train_on)
+        sources = (name for section in config.experiments.values() for name in section.train_on)
         self._layers = {
             name: corpus_layer(config, name) for name in (*config.run.corpora, *sources)
         }
@@ -75,8 +75,8 @@ class Resolver:
             evaluation = replace(evaluation, recipe=plan(family, evaluation, settings, task))
         if evaluation.labelling:
             self.labellings[evaluation.labelling.name] = evaluation.labelling
-        for one in (evaluation, *evaluation.folds):
-            self.evaluations[corpus, one.name, split] = one
+        for part in (evaluation, *evaluation.folds):
+            self.evaluations[corpus, part.name, split] = part
         return evaluation
 
     def _transferred(
@@ -182,7 +182,7 @@ def _layers(point: Layer, family: TrainedFamily, where: str) -> Iterator[Layer]:
     for key, value in point.items():
         section, _, name = key.partition(".")
         if section not in family.sections or not name:
-            sections = ", ".join(f"`{one}.`" for one in family.sections)
+            sections = ", ".join(f"`{known}.`" for known in family.sections)
             raise InputError(f"{where}.{key}: for this system, a key starts with one of {sections}")
         yield {section: {name: value}}
 

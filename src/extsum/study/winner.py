@@ -43,7 +43,7 @@ def _factored(arguments: Sequence[Mapping[str, Any]], kind: str) -> dict[str, An
         if all(name in other and other[name] == value for other in arguments)
     }
     by_point = {
-        str(number): {name: value for name, value in one.items() if name not in shared}
-        for number, one in enumerate(arguments, 1)
+        str(number): {name: value for name, value in own.items() if name not in shared}
+        for number, own in enumerate(arguments, 1)
     }
     return shared | {f"{kind}_by_point": by_point}

@@ -1,1 +1,1 @@
-"""A made-up family, which a test adds to a copy of the package."""
+"""A made-up family without torch or epochs, which tests add to a copy of the package."""

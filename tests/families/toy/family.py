@@ -1,19 +1,21 @@
-from extsum.families.networks.family import NetworkFamily, embedding_settings
+from extsum.families.toy.stages import COUNTS
+
+from extsum.families.ranker_family import RankerFamily
 from extsum.study.system import Kind, System
 
 
-class Toy(NetworkFamily):
-    sections = (*NetworkFamily.sections, "toy")
-    learner = "extsum.families.toy.learner:ToyLearner"
+class Toy(RankerFamily):
+    sections = (*RankerFamily.sections, "toy")
+    ranker = "extsum.families.toy.ranker:WordOdds"
 
     def systems(self, config):
-        return [System("toy", self.name, Kind.MODEL, seeded=True, reads_vectors=True)]
-
-    def training(self, system, settings):
-        return settings.training.model_dump(exclude={"loss"})
+        return [System("toy", self.name, Kind.MODEL, seeded=True)]
 
     def model(self, system, settings, config):
-        return {"embeddings": embedding_settings(system, settings), "hidden": settings.toy.hidden}
+        return settings.toy.model_dump()
+
+    def targets(self, recipe):
+        return {"counts": COUNTS.at(corpus=recipe.view.corpus, splits=recipe.view.splits)}
 
 
 FAMILY = Toy

@@ -2,8 +2,8 @@ from extsum.config.fields import Count, Section
 
 
 class ToySection(Section):
-    hidden: Count = 4
-    """The size of the hidden layer."""
+    smoothing: Count = 4
+    """How many times each word counts as seen outside a summary."""
 
 
 class ToyKeys(Section):

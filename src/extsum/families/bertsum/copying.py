@@ -76,4 +76,4 @@ def _limit(encoder: Any) -> int:
 def _special(tokenizer: Any, *names: str) -> list[int]:
     """Return the first of these tokens that it has, in a list that may be empty."""
     ids = (getattr(tokenizer, f"{name}_token_id") for name in names)
-    return [one for one in ids if one is not None][:1]
+    return [found for found in ids if found is not None][:1]

@@ -39,7 +39,9 @@ class InterSentenceLayer(nn.Module):
         )
 
     def forward(self, h: Tensor, documents: Ragged) -> Tensor:
-        h = h + self.join(torch.cat([self.MHAtt(one) for one in documents.split(self.project(h))]))
+        h = h + self.join(
+            torch.cat([self.MHAtt(rows) for rows in documents.split(self.project(h))])
+        )
         return h + self.FFN(h)
 
     def MHAtt(self, projected: Tensor) -> Tensor:

@@ -35,7 +35,7 @@ def label_of(model: str) -> str:
     description=DESCRIPTION,
 )
 def copy_transformer(study: Study, encoder: str) -> Work:
-    models = {label_of(one): one for one in study.starting_models()}
+    models = {label_of(model): model for model in study.starting_models()}
     if encoder not in models:
         raise InputError(f"target: no system starts from the transformer {encoder!r}")
     if expand(model := models[encoder]):

@@ -1,6 +1,6 @@
 """Systems that extsum runs but does not train. Each kind is named by its key under `systems`."""
 
-# Each gives what opens it, and the further keys that it takes.
+# Each gives what opens it, and the other keys that it takes.
 KINDS = {
     "function": (
         "extsum.families.live.function:open_function",

@@ -11,8 +11,8 @@ HORIZON = 0.25  # of all steps: so much earlier, a step counts 1/e as much
 
 class MovingAverage:
     def __init__(self, network: nn.Module, steps: int) -> None:
-        self.parameters = [one for one in network.parameters() if one.requires_grad]
-        self.means = [one.detach().clone() for one in self.parameters]
+        self.parameters = [weights for weights in network.parameters() if weights.requires_grad]
+        self.means = [weights.detach().clone() for weights in self.parameters]
         self.decay = 1 - 1 / max(HORIZON * steps, 1)
 
     @torch.no_grad()

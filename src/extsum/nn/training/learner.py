@@ -85,7 +85,7 @@ class Learner(ABC):
         return lambda step: training["learning_rate"]
 
     def observe(self, lengths: np.ndarray) -> dict[str, float]:
-        """Return further columns of the learning curve, given the validation summaries' lengths."""
+        """Return more columns of the learning curve, given the validation summaries' lengths."""
         return {}
 
     def passes(self, batch: Batch) -> Iterable[Batch]:

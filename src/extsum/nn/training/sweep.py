@@ -11,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 
 from extsum.engine.typed import call_typed
-from extsum.io.storage import Output, read_table, write_table
+from extsum.io.storage import Output, read_metadata, read_table, write_table
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,8 @@ def choose(
 
 
 def _kept_score(curve: Path) -> float:
-    return next(row["validation"] for row in read_table(curve).to_pylist() if row["kept"])
+    kept = [row["validation"] for row in read_table(curve).to_pylist() if row["kept"]]
+    return kept[0] if kept else read_metadata(curve)["validation"]
 
 
 def call_for_winner(

@@ -30,10 +30,15 @@ class Validation:
             for pair in zip(batch.indices, network.rank(batch), strict=True)
         ]
         summaries = [
-            self.selector.select(one, self.documents.words_of(index)) for index, one in ranked
+            self.selector.select(ranking, self.documents.words_of(index))
+            for index, ranking in ranked
         ]
         # With one score for all its sentences, a document is summarised by position alone.
-        ties = [np.ptp(one.scores[one.order]) == 0 for _, one in ranked if len(one.order) > 1]
+        ties = [
+            np.ptp(ranking.scores[ranking.order]) == 0
+            for _, ranking in ranked
+            if len(ranking.order) > 1
+        ]
         picks = np.array([pick for summary in summaries for pick in summary], np.int64)
         lengths = np.array([len(summary) for summary in summaries])
         scores = values(self.text, picks, offsets(lengths), self.objective)

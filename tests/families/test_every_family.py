@@ -1,26 +1,37 @@
-"""Outside systems, trigram blocking, the pretrained encoder, and using a run on new text."""
+"""One set of checks for every family that picks sentences, and using its runs on new text."""
 
 import json
 import random
 import shutil
+from importlib import import_module
 
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 from sentence_transformers import SentenceTransformer
 
 import extsum
 from benchmarks.tiny_encoder import tiny_encoder
 from extsum.cli.main import main
+from extsum.families import FAMILIES
+from extsum.families.saved_run import WEIGHTS, SavedRun
+from extsum.study.family import families
 from tests import planted
+from tests.families.with_toy import TOY, package_with_toy
 from tests.studies import Study, write_rows, write_vectors
 
-MODELS = [
+NETWORKS = [
     "avg-rnn+no-verbs",
     "cnn-seq2seq+learned",
     "pretrained-rnn+no-adjectives",
     "neusum-2",
     "bertsum+no-verbs",
 ]
+TRAINED = [*NETWORKS, "toy"]
+SYSTEMS = ["lead", "random", "textrank", *TRAINED]
+PROBED = {"probed": {"systems": SYSTEMS, "probes": ["reverse"]}}
+PREDICTIONS = [f"results/predictions/mine/{system}/test.parquet" for system in SYSTEMS]
+WORDS = 7  # a sentence has as many
 ROWS = [
     {
         "id": f"{number:03}",
@@ -35,9 +46,9 @@ ROWS = [
 def study(tmp_path_factory):
     study = Study.small(
         tmp_path_factory.mktemp("new"),
-        corpora={"mine": {"tokenized": False, "budget": {"words": 7}}},
+        corpora={"mine": {"tokenized": False, "budget": {"words": WORDS}}},
         systems={"llm": {"summaries": "llm.jsonl"}},
-        experiments={"small": {"systems": ["lead", *MODELS, "llm"]}},
+        experiments={"small": {"systems": ["lead", *NETWORKS, "llm"]}},
         training={"epochs": 4},
         model={"mlp_size": 32},  # fewer units often all die
         finetune={"model": str(tiny_encoder(tmp_path_factory.mktemp("tiny"), planted.WORDS))},
@@ -47,7 +58,81 @@ def study(tmp_path_factory):
     padding = " unrelated" * 20
     outside = [{"id": row["id"], "summary": row["summary"] + padding} for row in ROWS]
     write_rows(study.folder / "llm.jsonl", random.Random(0).sample(outside, len(outside)))
-    return study.run("small")
+    study.env = package_with_toy(tmp_path_factory.mktemp("package"))
+    cases = (f"results/scores/mine/{system}/probes/probed.parquet" for system in SYSTEMS)
+    study.changed(experiments=PROBED).run("small", *PREDICTIONS, *cases, env=study.env)
+    return study
+
+
+@pytest.fixture(scope="module")
+def again(study, tmp_path_factory):
+    """The same study, with every model trained and every prediction made once more."""
+    copy = study.copied(tmp_path_factory.mktemp("again") / "study").changed(experiments=PROBED)
+    return copy.run(*PREDICTIONS, "--forcerun", "train", "predict", env=study.env)
+
+
+@pytest.fixture
+def knowing_toy(monkeypatch):
+    monkeypatch.setattr("extsum.families.__path__", [*extsum.families.__path__, str(TOY.parent)])
+    monkeypatch.setitem(families(), "toy", import_module("extsum.families.toy.family").Toy("toy"))
+
+
+def predictions_of(study, system):
+    return pl.read_parquet(study.results / "predictions/mine" / system / "test.parquet")
+
+
+def test_every_family_that_picks_sentences_is_checked(study):
+    runs = (study.results / "models/mine" / system / "1" for system in TRAINED)
+    checked = {"baselines", *(SavedRun(run).family for run in runs)}
+    assert FAMILIES.keys() - checked == {"oracles", "outside", "live"}
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_it_is_repeatable(study, again, system):
+    assert_frame_equal(*(predictions_of(s, system) for s in (study, again)), check_exact=True)
+    if system in TRAINED:
+        first, second = (s.results / "models/mine" / system / "1" / WEIGHTS for s in (study, again))
+        assert first.read_bytes() == second.read_bytes()
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_it_keeps_to_its_budget(study, system):
+    """Its last sentence is the first to reach the budget. NeuSum's is its number of steps."""
+    documents = pl.read_parquet(study.results / "corpora/mine/test.parquet")["sentences"]
+    for sentences, picks in zip(documents, predictions_of(study, system)["picks"], strict=True):
+        words = [len(sentences[pick].split()) for pick in picks]
+        assert len(set(picks)) == len(picks)
+        if system == "neusum-2":
+            assert len(picks) == 2
+        else:
+            assert sum(words[:-1]) < WORDS <= sum(words)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_probes_get_the_workflows_picks(study, system):
+    """The probes break a tie by the text and not by position, so equal scores may swap."""
+    cases = pl.read_parquet(study.results / f"scores/mine/{system}/probes/probed.parquet")
+    rows = predictions_of(study, system).join(cases.filter(probe=""), on="id")
+    for scores, picks, used in rows["scores", "picks", "used"].iter_rows():
+        assert [scores[place] for place in used] == [scores[pick] for pick in picks]
+    assert len(rows) == 10
+
+
+@pytest.mark.parametrize("system", [name for name in SYSTEMS if name != "random"])
+def test_a_copied_run_gives_the_workflows_scores_and_picks(study, tmp_path, knowing_toy, system):
+    """`Summarizer` has no `random`."""
+    model, options = system, {"words": WORDS}
+    if system in TRAINED:
+        model = shutil.copytree(study.results / "models/mine" / system / "1", tmp_path / "run")
+        options = {"vectors": study.folder / "vectors.txt"}
+    summarizer, texts = extsum.Summarizer(model, **options), {r["id"]: r["text"] for r in ROWS}
+    for row in (predictions := predictions_of(study, system)).iter_rows(named=True):
+        summary = summarizer.summarize(texts[row["id"]])
+        assert summary.picks == row["picks"]
+        # In bfloat16, a sentence's vector is rounded differently in a batch of another size.
+        error = 5e-3 if system.startswith("pretrained") else 1e-4
+        assert summary.scores == pytest.approx(row["scores"], abs=error)
+    assert len(predictions) == 10
 
 
 def test_an_outside_system_gets_the_same_cut_and_tests_and_its_length_is_flagged(study):
@@ -87,7 +172,7 @@ def test_a_run_remembers_how_its_text_was_read(study, tmp_path):
         "line_breaks": "paragraph",
         "trigram_blocking": False,
     }
-    settings["text"] = {"tokenized": True, "line_breaks": "sentence"}
+    settings["text"] |= {"tokenized": True, "line_breaks": "sentence"}
     (run / "settings.json").write_text(json.dumps(settings))
     text = "A dog-like cat ran . It fell\nand slept ."
     told, summary = (extsum.Summarizer(run, tokenized=one).summarize(text) for one in (True, None))
@@ -108,24 +193,6 @@ def test_trigram_blocking_retrains_nothing(study):
 
 def test_the_pretrained_encoder_sees_which_sentence_is_about_a_person(study):
     assert study.row("small", "pretrained-rnn+no-adjectives")["score"] > 80
-
-
-@pytest.mark.parametrize("system", ["lead", *MODELS])
-def test_a_copied_run_gives_the_workflows_scores_and_picks(study, tmp_path, system):
-    model = system
-    if system != "lead":
-        model = shutil.copytree(study.results / "models/mine" / system / "1", tmp_path / "run")
-    options = {"words": 7} if system == "lead" else {"vectors": study.folder / "vectors.txt"}
-    summarizer = extsum.Summarizer(model, **options)
-    texts = {row["id"]: row["text"] for row in ROWS}
-    predictions = pl.read_parquet(study.results / "predictions/mine" / system / "test.parquet")
-    for row in predictions.iter_rows(named=True):
-        summary = summarizer.summarize(texts[row["id"]])
-        assert summary.picks == row["picks"]
-        # In bfloat16, a sentence's vector is rounded differently in a batch of another size.
-        error = 5e-3 if system.startswith("pretrained") else 1e-4
-        assert summary.scores == pytest.approx(row["scores"], abs=error)
-    assert len(predictions) == 10
 
 
 def test_a_run_asks_for_its_vectors_and_refuses_others(study, tmp_path):
