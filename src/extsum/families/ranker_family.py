@@ -7,7 +7,7 @@ from typing import Any
 from extsum.config.corpus import Corpus
 from extsum.config.loading import corpus_layer, validate
 from extsum.config.schema import Config
-from extsum.engine.artifact import Artifact
+from extsum.engine.artifact import Artifact, File
 from extsum.engine.sources import Source, named_sources
 from extsum.engine.work import Cost, Work
 from extsum.errors import InputError
@@ -19,6 +19,8 @@ from extsum.study.fold_paths import for_fold
 from extsum.study.system import System
 from extsum.study.winner import work_of
 from extsum.text.languages.table import LANGUAGES
+
+Files = dict[str, File | list[File]]  # by the names under which its ranker or learner gets them
 
 
 class RankerFamily(TrainedFamily):
@@ -38,7 +40,7 @@ class RankerFamily(TrainedFamily):
         """Return the user's own Python files that the model is built from, by their role."""
         return {}
 
-    def targets(self, recipe: Recipe) -> dict[str, Any]:
+    def targets(self, recipe: Recipe) -> Files:
         """Return the files that only training reads, such as those of its own stages."""
         return {}
 
@@ -106,9 +108,7 @@ class RankerFamily(TrainedFamily):
             sources={**work.sources, **self.places(_corpus(config, evaluation.recipe.view.corpus))},
         )
 
-    def on_split(
-        self, recipe: Recipe, evaluation: Evaluation
-    ) -> tuple[tuple[str, ...], dict[str, Any]]:
+    def on_split(self, recipe: Recipe, evaluation: Evaluation) -> tuple[tuple[str, ...], Files]:
         """Return the `Opening.classes` that rank the scored split, and the files prepared of it."""
         return (self.ranker,), {}
 

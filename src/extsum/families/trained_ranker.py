@@ -1,19 +1,16 @@
 """A ranker that learns from documents, and the one file in which a run keeps what it saved."""
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from extsum.errors import InputError
 from extsum.families.ranker import Opening, Ranker
-from extsum.io.files import atomic
-from extsum.io.versions import FORMAT_VERSION, checked
+from extsum.nn.training.tensor_files import read_tensors, write_tensors
 from extsum.text.document import Document
 
 
@@ -47,20 +44,12 @@ def save_packed(ranker: TrainedRanker, path: Path) -> None:
             file.relative_to(folder).as_posix(): np.fromfile(file, np.uint8)
             for file in filter(Path.is_file, Path(folder).rglob("*"))
         }
-    with atomic(path) as scratch:
-        metadata = {"extsum": json.dumps({"format_version": FORMAT_VERSION})}
-        scratch.write_bytes(save(arrays, metadata))
+    write_tensors(path, arrays, save)
 
 
 def load_packed(ranker: TrainedRanker, path: Path) -> None:
     with TemporaryDirectory() as folder:
-        try:
-            with safe_open(path, "numpy") as packed:
-                checked(json.loads(packed.metadata()["extsum"]), path)
-                arrays = {name: packed.get_tensor(name) for name in packed.keys()}  # noqa: SIM118
-        except SafetensorError as error:
-            raise InputError(f"{path} is damaged or cut off: {error}") from None
-        for name, array in arrays.items():
+        for name, array in read_tensors(path, "numpy").items():
             if Path(name).is_absolute() or ".." in Path(name).parts:  # it may be a stranger's run
                 raise InputError(f"{path} names a file outside its own folder: {name}")
             (file := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)

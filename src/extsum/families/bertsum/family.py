@@ -13,6 +13,7 @@ from extsum.errors import InputError
 from extsum.families.bertsum.settings import FinetuneSection
 from extsum.families.bertsum.stages import DESCRIPTION, PIECES, TRANSFORMER, label_of
 from extsum.families.networks.family import NetworkFamily
+from extsum.families.ranker_family import Files
 from extsum.study import artifacts
 from extsum.study.artifacts import ALL_WORDS
 from extsum.study.evaluation import Evaluation
@@ -82,7 +83,7 @@ class BertSumFamily(NetworkFamily):
         training = settings.training.model_dump(exclude={"teacher_forcing", "loss"})
         return training | {"finetune": _section(settings).model_dump(include=SCHEDULE)}
 
-    def inputs(self, recipe: Recipe, view: View) -> dict[str, Any]:
+    def inputs(self, recipe: Recipe, view: View) -> Files:
         """An ablation's words are masked as they are split into pieces, so it needs no variant."""
         where, encoder = (
             {"corpus": view.corpus, "splits": view.splits},
@@ -96,7 +97,7 @@ class BertSumFamily(NetworkFamily):
             "variants": [shuffled] if view.shuffled else [],
         }
 
-    def targets(self, recipe: Recipe) -> dict[str, Any]:
+    def targets(self, recipe: Recipe) -> Files:
         start = TRANSFORMER.at(encoder=label_of(recipe.starts_from))
         return super().targets(recipe) | {"transformer": start}
 

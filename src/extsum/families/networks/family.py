@@ -9,7 +9,7 @@ from extsum.config.schema import Config, Plugin
 from extsum.engine.sources import Source, named_sources, plain_path
 from extsum.engine.work import Work, on_device
 from extsum.errors import InputError
-from extsum.families.ranker_family import RankerFamily
+from extsum.families.ranker_family import Files, RankerFamily
 from extsum.nn.stages import embed
 from extsum.study import artifacts
 from extsum.study.evaluation import Evaluation
@@ -49,7 +49,7 @@ class NetworkFamily(RankerFamily):
             )
         return None
 
-    def inputs(self, recipe: Recipe, view: View) -> dict[str, Any]:
+    def inputs(self, recipe: Recipe, view: View) -> Files:
         """Return the files from which its learner reads a view's documents."""
         where = {"corpus": view.corpus, "splits": view.splits}
         variants = [view.ablation.label] if view.ablation else []
@@ -61,7 +61,7 @@ class NetworkFamily(RankerFamily):
             "variants": [artifacts.VARIANT.at(**where, variant=name) for name in variants],
         }
 
-    def targets(self, recipe: Recipe) -> dict[str, Any]:
+    def targets(self, recipe: Recipe) -> Files:
         view = recipe.view
         return {"labels": artifacts.training_labels(view.corpus, recipe.labelling.name, view.fold)}
 
@@ -114,9 +114,7 @@ class NetworkFamily(RankerFamily):
         work = super().probing(evaluation, config)
         return replace(work, libraries=("spacy", *work.libraries))
 
-    def on_split(
-        self, recipe: Recipe, evaluation: Evaluation
-    ) -> tuple[tuple[str, ...], dict[str, Any]]:
+    def on_split(self, recipe: Recipe, evaluation: Evaluation) -> tuple[tuple[str, ...], Files]:
         return (PREPARED_RANKER, self.learner), self.inputs(recipe, evaluation.view)
 
     def on_text(self) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from extsum.families.kedzie.family import describe_part
 from extsum.families.networks.family import NetworkFamily, embedding_settings
 from extsum.families.neusum.settings import NeuSumSection
 from extsum.families.neusum.stages import HUMAN, REWARDS
+from extsum.families.ranker_family import Files
 from extsum.metrics.protocols import Budget
 from extsum.oracles.search import Gains
 from extsum.study.evaluation import Evaluation
@@ -100,7 +101,7 @@ class NeuSumFamily(NetworkFamily):
         reward = _section(settings).model_dump(exclude={"steps", "document_dropout"})
         return training | {"neusum": reward}
 
-    def targets(self, recipe: Recipe) -> dict[str, Any]:
+    def targets(self, recipe: Recipe) -> Files:
         reward = recipe.training["neusum"]
         if reward["history"] == "oracle":  # the labels hold the gains
             return super().targets(recipe)

@@ -12,6 +12,7 @@ from extsum.errors import InputError
 from extsum.families.kedzie.costs import model_cost
 from extsum.families.kedzie.family import Kedzie, describe_part
 from extsum.families.pretrained.stages import SENTENCE_VECTORS
+from extsum.families.ranker_family import Files
 from extsum.study import artifacts
 from extsum.study.artifacts import ALL_WORDS
 from extsum.study.evaluation import Evaluation
@@ -55,7 +56,7 @@ class Pretrained(Kedzie):
             "extractor": describe_part("extractor", system.extractor.name, settings, config),
         }
 
-    def inputs(self, recipe: Recipe, view: View) -> dict[str, Any]:
+    def inputs(self, recipe: Recipe, view: View) -> Files:
         """An ablation's words are masked before encoding, so it needs no variant."""
         where = {"corpus": view.corpus, "splits": view.splits}
         words = view.ablation.label if view.ablation else ALL_WORDS

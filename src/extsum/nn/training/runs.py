@@ -6,13 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from extsum.errors import InputError
-from extsum.io.files import atomic
-from extsum.io.versions import FORMAT_VERSION, checked
+from extsum.nn.training.tensor_files import read_tensors, write_tensors
 
 
 def save_weights(path: Path, weights: Mapping[str, Tensor], words: list[str] | None) -> None:
@@ -21,10 +18,7 @@ def save_weights(path: Path, weights: Mapping[str, Tensor], words: list[str] | N
         tensors["words"] = torch.frombuffer(
             bytearray(json.dumps(words).encode()), dtype=torch.uint8
         )
-    with atomic(path) as scratch:
-        # One entry, because several are written in a random order and equal runs would differ.
-        metadata = {"extsum": json.dumps({"format_version": FORMAT_VERSION})}
-        scratch.write_bytes(save(tensors, metadata))  # `save_file` would make it private
+    write_tensors(path, tensors, save)
 
 
 @dataclass(frozen=True)
@@ -34,11 +28,6 @@ class TrainedWeights:
 
 
 def read_weights(path: Path) -> TrainedWeights:
-    try:
-        with safe_open(path, "pt") as file:
-            checked(json.loads(file.metadata()["extsum"]), path)
-            weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-    except SafetensorError as error:
-        raise InputError(f"{path} is damaged or cut off: {error}") from None
+    weights = read_tensors(path, "pt")
     words = json.loads(weights.pop("words").numpy().tobytes()) if "words" in weights else None
     return TrainedWeights(weights, words)
