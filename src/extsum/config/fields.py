@@ -22,6 +22,7 @@ class Section(BaseModel):
         allow_inf_nan=False,
         coerce_numbers_to_str=True,
         defer_build=True,
+        use_attribute_docstrings=True,
     )
 
 

@@ -4,12 +4,8 @@ import json
 from collections.abc import Collection
 from typing import Any
 
-from pydantic import BaseModel
-
 from extsum.config.defaults import PRESETS
 from extsum.config.formats import PAPER_CORPORA, READ_AS
-from extsum.config.loading import sections_in
-from extsum.config.reference import descriptions_of
 from extsum.config.schema import Config
 from extsum.corpora import READERS
 from extsum.oracles import ORACLES
@@ -33,23 +29,15 @@ EXPONENT = {"type": "string", "pattern": r"^\d+[eE]-?\d+$"}  # and 1e-4 as text
 
 def schema() -> Schema:
     whole = Config.model_json_schema()
-    sections = {section.__name__: section for section in _sections(Config)}
-    for name, part in [(Config.__name__, whole), *whole["$defs"].items()]:
-        descriptions = descriptions_of(sections[name])
+    for part in [whole, *whole["$defs"].values()]:
         part.pop("required", None)  # one file may complete another
         for key, field in part["properties"].items():
-            part["properties"][key] = _field(key, field, descriptions.get(key))
+            part["properties"][key] = _field(key, field)
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **whole, "title": "extsum"}
 
 
-def _sections(model: type[BaseModel]) -> set[type[BaseModel]]:
-    fields = model.model_fields.values()
-    below = (section for field in fields for section in sections_in(field.annotation))
-    return {model}.union(*map(_sections, below))
-
-
-def _field(key: str, field: Schema, description: str | None) -> Schema:
-    noted = {"description": description} if description else {}
+def _field(key: str, field: Schema) -> Schema:
+    noted = {"description": field.pop("description")} if "description" in field else {}
     default = field.pop("default", None)
     noted |= {} if default is None or isinstance(default, dict) else {"default": default}
     field.pop("title", None)

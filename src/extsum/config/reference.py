@@ -1,11 +1,7 @@
 """Prints docs/config.md from the config's models."""
 
-import ast
-import inspect
 import json
-import sys
 from collections.abc import Collection, Iterator
-from itertools import pairwise
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
@@ -13,8 +9,6 @@ from pydantic_core import to_jsonable_python
 
 from extsum.config.corpus import Corpus
 from extsum.config.defaults import PRESETS
-from extsum.config.families import family_settings
-from extsum.config.fields import Section
 from extsum.config.formats import FORMATS
 from extsum.config.loading import sections_in
 from extsum.config.schema import Config
@@ -48,46 +42,24 @@ def _choices(annotation: Any) -> list[str]:
     return [choice for argument in get_args(annotation) for choice in _choices(argument)]
 
 
-def descriptions_of(model: type[BaseModel]) -> dict[str, str]:
-    """Read the docstring below each key. pydantic can, but would do so at the start of each run."""
-    found = {}
-    # The families' keys are added at run time, to classes that have no source of their own.
-    for kind in (*family_settings(), *reversed(model.__mro__)):
-        if issubclass(kind, Section):
-            module = ast.parse(inspect.getsource(sys.modules[kind.__module__]))
-            bodies = (
-                node.body
-                for node in module.body
-                if isinstance(node, ast.ClassDef) and node.name == kind.__name__
-            )
-            for pair in pairwise(next(bodies, [])):
-                match pair:
-                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
-                        found[name] = inspect.cleandoc(text)
-    return found
-
-
 def _rows(model: type[BaseModel], prefix: str = "", without: Collection[str] = ()) -> Iterator[str]:
-    descriptions = descriptions_of(model)
     for name, field in model.model_fields.items():
         section = next(sections_in(field.annotation), None)
         if name in without:
             continue
         if section and get_origin(field.annotation) is dict:
-            yield from _rows(
-                section, f"{prefix}{name}.NAME.", Settings.model_fields if section is Corpus else ()
-            )
-        elif section and name not in descriptions:
-            shared = prefix and name in Settings.model_fields
-            yield from (
-                [f"| `{prefix}{name}` | | As `{name}` above. |"]
-                if shared
-                else _rows(section, f"{prefix}{name}.")
-            )
+            shared = Settings.model_fields if section is Corpus else ()
+            yield from _rows(section, f"{prefix}{name}.NAME.", shared)
+        elif section and not field.description:
+            if prefix and name in Settings.model_fields:
+                yield f"| `{prefix}{name}` | | As `{name}` above. |"
+            else:
+                yield from _rows(section, f"{prefix}{name}.")
         else:
+            assert field.description, f"{prefix}{name} needs a docstring"
             default = "required" if field.is_required() else f"`{_shown(field.default)}`"
             choices = ", ".join(f"`{choice}`" for choice in _choices(field.annotation))
-            text = f"{descriptions[name]}{f' One of {choices}.' if choices else ''}"
+            text = f"{field.description}{f' One of {choices}.' if choices else ''}"
             yield f"| `{prefix}{name}` | {default} | {text} |"
 
 
