@@ -9,7 +9,7 @@ import pytest
 
 import extsum
 from extsum.corpora.copies import Copies, sketch
-from extsum.metrics.corpus_check import SampledDocument, outside_problems
+from extsum.metrics.corpus_check import Pair, outside_problems
 from extsum.text.lines import paragraphs_of
 from extsum.text.prepare import summary_sentences
 from tests.corpora.test_copies import with_changes
@@ -32,10 +32,7 @@ def news(shared_data):
 
 
 def problems(rows):
-    sample = [
-        SampledDocument(str(n), "test", row["text"], [row["reference"]])
-        for n, row in enumerate(rows)
-    ]
+    sample = [Pair(str(n), "test", row["text"], [row["reference"]]) for n, row in enumerate(rows)]
     written = {str(n): summary_sentences(row["summary"]) for n, row in enumerate(rows)}
     return [problem.name for problem in outside_problems("file", written, sample)]
 

@@ -3,16 +3,16 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from typing import Any
 
+from extsum.metrics.corpus_check import Pair, pairing_problems, swap_problems
 from extsum.metrics.inputs import BATCH, Warnings, check_pairs, warn_of_left_out
 from extsum.oracles.labelling import Labeller, choose_labeller
 from extsum.oracles.search import Label
 from extsum.text.languages.detection import IN_PYTHON, stop_unless_english
-from extsum.text.pairing import match_texts, rows_to_check, swapped
+from extsum.text.pairing import rows_to_check
 from extsum.text.prepare import Text, all_references, document_sentences, single_spaced
-from extsum.text.problems import MISJOINED, SWAPPED, Problem, stop_for
+from extsum.text.problems import Problem, stop_for
 
 MOST_CHECKED = 600
 
@@ -62,7 +62,7 @@ class TextLabeller:
     left_out: list[object] = field(default_factory=list)  # the ids without a reference
     _warnings: Warnings = field(default_factory=lambda: Warnings("document"))
     _problems: list[Problem] = field(default_factory=list)
-    _sample: list[tuple[object, str, str]] = field(default_factory=list)  # id, references and text
+    _sample: list[Pair] = field(default_factory=list)
 
     def label(
         self, ids: Sequence[object], documents: Sequence[Text], references: Sequence[Any]
@@ -78,52 +78,20 @@ class TextLabeller:
         names, texts = [ids[row] for row in rows], [sentences[row] for row in rows]
         wanted = [[list(map(single_spaced, text)) for text in targets[row]] for row in rows]
         if self.language_remedy:
-            stop_unless_english(
-                names,
-                self.language_remedy,
-                bool(self._sample),
-                documents=texts,
-                references=[found[0] for found in wanted],
-            )
-        self._note_swap(names, texts, wanted)
+            sides = {"documents": texts, "references": [found[0] for found in wanted]}
+            stop_unless_english(names, self.language_remedy, bool(self._sample), **sides)
+        pairs = list(map(Pair.of, names, texts, wanted))
+        self._problems += swap_problems(pairs)
         if len(self._sample) < MOST_CHECKED:
-            for row in rows_to_check(len(rows), 10):
-                self._sample.append(
-                    (names[row], " ".join(chain(*wanted[row])), " ".join(texts[row]))
-                )
+            self._sample += (pairs[row] for row in rows_to_check(len(rows), 10))
         found = self.labeller.label(self.labeller.encode(names, texts, wanted, self._warnings))
         for row, label in zip(rows, found, strict=True):
-            given = documents[row]
-            was_split = isinstance(given, str) and list(map(str.split, sentences[row])) != list(
-                map(str.split, given.split("\n"))
-            )
+            given, words = documents[row], map(str.split, sentences[row])
+            was_split = isinstance(given, str) and [*words] != [*map(str.split, given.split("\n"))]
             labels[row] = replace(label, sentences=sentences[row]) if was_split else label
         return labels
 
     def finish(self, accepted: Collection[str], overrule: str) -> None:
-        stop_for(self._problems[:1] or self._misjoined(), accepted, overrule)
+        stop_for(self._problems[:1] or pairing_problems(self._sample), accepted, overrule)
         self._warnings.report()
         warn_of_left_out(self.left_out)
-
-    def _misjoined(self) -> list[Problem]:
-        if not self._sample:
-            return []
-        ids, references, texts = zip(*self._sample, strict=True)
-        if not (wrong := match_texts(references, texts).misjoined()).any():
-            return []
-        cause = (
-            f"the references of {wrong.sum():,} of the {len(ids):,} documents that were checked, "
-            f"such as id {ids[int(wrong.argmax())]}, fit other texts better than their own"
-        )
-        return [Problem(cause, "Join them by an id, and not by their order", MISJOINED)]
-
-    def _note_swap(
-        self, ids: Sequence[object], texts: Sequence[Any], references: Sequence[Any]
-    ) -> None:
-        shortest = [min(map(" ".join, found), key=len) for found in references]
-        if (longer := swapped(shortest, list(map(" ".join, texts)))).any():
-            cause = (
-                f"the references of {longer.sum():,} of {len(longer):,} documents, such as id "
-                f"{ids[int(longer.argmax())]}, are much longer than their texts"
-            )
-            self._problems.append(Problem(cause, "Swap the two", SWAPPED))

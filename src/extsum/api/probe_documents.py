@@ -12,7 +12,7 @@ from extsum.errors import InputError
 from extsum.families.saved_run import SavedRun
 from extsum.io.downloads.cache import locate
 from extsum.io.hashing import stable_hash
-from extsum.metrics.corpus_check import SampledDocument, pairing_problems
+from extsum.metrics.corpus_check import Pair, pairing_problems
 from extsum.metrics.inputs import some_of
 from extsum.metrics.protocols import count_or_zero
 from extsum.probes.choosing import choose_probes
@@ -84,12 +84,8 @@ def check_references(
     documents: Sequence[Document], accepted: Collection[str], overrule: str
 ) -> None:
     """Stop if they seem to belong to other documents, or to have changed places with theirs."""
-    sample = [
-        SampledDocument(
-            document.id, "", " ".join(document.sentences), list(map(" ".join, document.references))
-        )
-        for document in map(documents.__getitem__, rows_to_check(len(documents), 20))
-    ]
+    checked = [documents[row] for row in rows_to_check(len(documents), 20)]
+    sample = [Pair.of(document.id, document.sentences, document.references) for document in checked]
     stop_for(pairing_problems(sample), accepted, overrule)
 
 

@@ -15,39 +15,38 @@ from extsum.text.problems import MISJOINED, SWAPPED
 def add_arguments(parser: ArgumentParser) -> None:
     columns = "the columns sentences, references and, if you like, id"
     add_table_arguments(parser, columns, MISJOINED, SWAPPED)
-    parser.add_argument("--text", metavar="COLUMN", help="the column of documents")
-    parser.add_argument(
-        "--out", type=Path, required=True, help="the .jsonl, .parquet or .csv file to write"
-    )
-    parser.add_argument(
+    add = parser.add_argument
+    add("--text", metavar="COLUMN", help="the column of documents")
+    add("--out", type=Path, required=True, help="the .jsonl, .parquet or .csv file to write")
+    add(
         "--method",
         default="greedy",
         metavar="M",
         help=f"the oracle: {', '.join(ORACLES)} (default: %(default)s)",
     )
-    parser.add_argument(
+    add(
         "--words",
         type=int,
         metavar="N",
         help="a budget of N words, which greedy, greedy-within and exact fill for ROUGE-1 recall "
         f"(default: {DEFAULT_WORDS}, unless --sentences is given)",
     )
-    parser.add_argument(
+    add(
         "--sentences",
         type=int,
         metavar="K",
         help="pick at most K sentences; without --words, greedy and greedy-within then aim at "
         "ROUGE-1 plus ROUGE-2 F1",
     )
-    parser.add_argument("--order", type=int, metavar="N", help="maximise ROUGE-N")
-    parser.add_argument("--measure", choices=MEASURES, help="maximise this measure")
-    parser.add_argument(
+    add("--order", type=int, metavar="N", help="maximise ROUGE-N")
+    add("--measure", choices=MEASURES, help="maximise this measure")
+    add(
         "--window",
         type=int,
         metavar="N",
         help="pick from the first N sentences (default: the method's own)",
     )
-    parser.add_argument(
+    add(
         "--nodes",
         type=int,
         metavar="N",

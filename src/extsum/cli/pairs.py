@@ -108,11 +108,8 @@ class PairReader:
     def _references(self, row: Row) -> list[Any]:
         if self.reference and self.reference in row.cells:
             return references_in(row, self.reference)
-        return (
-            row.references(self.references or "references")
-            if self.references or self.reference_files
-            else []
-        )
+        has_lists = self.references or self.reference_files
+        return row.references(self.references or "references") if has_lists else []
 
 
 def _not_lines(where: str) -> InputError:

@@ -18,9 +18,8 @@ def likely_places(run: Path, name: str, sha256: str) -> Iterator[Path]:
     """Yield where the study around a run had a file, and where else one of that name may be."""
     folders = [run.resolve(), *run.resolve().parents]
     for folder in folders:
-        if os.access(folder / NOTE, os.R_OK) and (
-            path := (read_sealed(folder / NOTE) or {}).get(sha256)
-        ):
+        noted = read_sealed(folder / NOTE) if os.access(folder / NOTE, os.R_OK) else None
+        if path := (noted or {}).get(sha256):
             yield Path(path)
     yield Path(name).expanduser()
     yield from (folder / Path(name).name for folder in folders)

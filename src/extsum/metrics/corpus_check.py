@@ -19,6 +19,7 @@ from extsum.io.storage import (
     read_table,
     write_json,
 )
+from extsum.metrics.interface import Lines
 from extsum.metrics.outside import read_summaries
 from extsum.text.languages.detection import IN_CONFIG, language_problems
 from extsum.text.languages.words import count_words
@@ -29,11 +30,17 @@ MOST_CUT = 0.1  # of the references' words, by a budget that the user did not ch
 OVERRULE = "give the corpus `accept: [{}]`"
 
 
-class SampledDocument(NamedTuple):
+class Pair(NamedTuple):
+    """A document's text and its references, each as one string."""
+
     id: str
     split: str
     text: str
     references: list[str]
+
+    @staticmethod
+    def of(id: object, text: Lines, references: Sequence[Lines], split: str = "") -> "Pair":
+        return Pair(str(id), split, " ".join(text), list(map(" ".join, references)))
 
 
 def check_corpus(*, verdict: Output, accept: Sequence[str], **arguments: object) -> None:
@@ -58,7 +65,7 @@ def find_problems(
     if not has_language and (wrong_language := _language_problems(sample, language_remedy)):
         yield from wrong_language  # the other checks would count its words wrongly
         return
-    for split in (split for split in splits if all(document.split != split for document in sample)):
+    for split in (split for split in splits if all(pair.split != split for pair in sample)):
         yield Problem(
             f"the corpus has no {split} split, or all its texts are copies of a later split's",
             "Give it one in `path`, or choose other `run.experiments` or another `run.split`",
@@ -71,8 +78,7 @@ def find_problems(
     if read_metadata(marks).get("from_one"):
         cause = "no label names a first sentence, which is 0, so they seem to count from 1"
         yield Problem(cause, "Subtract 1 from each", FROM_ONE)
-    found = list(pairing_problems(sample))
-    yield from found
+    yield from (found := pairing_problems(sample))
     if all(problem.name != SWAPPED for problem in found):
         yield from _cut_references(sample, default_words, read_language(documents))
     for name, path in summaries.items():
@@ -85,37 +91,33 @@ def find_problems(
                 yield from outside_problems(path, written, sample)
 
 
-def _language_problems(sample: Sequence[SampledDocument], remedy: str) -> list[Problem]:
-    ids, texts = (
-        [repr(document.id) for document in sample],
-        [[document.text] for document in sample],
-    )
-    references = [document.references for document in sample]
+def _language_problems(sample: Sequence[Pair], remedy: str) -> list[Problem]:
+    ids, texts = [repr(pair.id) for pair in sample], [[pair.text] for pair in sample]
+    references = [pair.references for pair in sample]
     return language_problems(ids, remedy, texts=texts, references=references)
 
 
-def pairing_problems(sample: Sequence[SampledDocument]) -> Iterator[Problem]:
-    sample = [document for document in sample if document.references]
-    shortest = [min(document.references, key=len) for document in sample]
-    if (longer := swapped(shortest, [document.text for document in sample])).any():
+def pairing_problems(sample: Sequence[Pair]) -> list[Problem]:
+    sample = [pair for pair in sample if pair.references]
+    references = [" ".join(pair.references) for pair in sample]
+    return [*swap_problems(sample)] or [*_misjoined("the references", references, sample)]
+
+
+def swap_problems(sample: Sequence[Pair]) -> Iterator[Problem]:
+    shortest = [min(pair.references, key=len) for pair in sample]
+    if (longer := swapped(shortest, [pair.text for pair in sample])).any():
         cause = f"the summaries of {_counted(longer, sample)} are much longer than their texts"
         yield Problem(cause, "Swap the columns of the text and the summary", SWAPPED)
-    else:
-        yield from _misjoined(
-            "the references", [" ".join(document.references) for document in sample], sample
-        )
 
 
 def outside_problems(
-    path: Path, written: Mapping[str, Sequence[str]], sample: Sequence[SampledDocument]
+    path: Path, written: Mapping[str, Sequence[str]], sample: Sequence[Pair]
 ) -> Iterator[Problem]:
-    sample = [document for document in sample if document.id in written]
-    summaries = [" ".join(written[document.id]) for document in sample]
+    sample = [pair for pair in sample if pair.id in written]
+    summaries = [" ".join(written[pair.id]) for pair in sample]
     yield from _misjoined(f"the summaries in {path}", summaries, sample)
     pairs = zip(map(words_of, summaries), sample, strict=True)
-    copied = np.array(
-        [words in map(words_of, document.references) for words, document in pairs], bool
-    )
+    copied = np.array([words in map(words_of, pair.references) for words, pair in pairs], bool)
     # An extractive system may find a reference that is in its text, but can write no other.
     invented = np.array(list(map(_has_unwritten_reference, summaries, sample)), bool)
     invented |= copied & ~np.array(list(map(_is_extract, sample)), bool)
@@ -125,65 +127,48 @@ def outside_problems(
         yield Problem(cause, "Put the system's own output into its column `summary`", COPIED)
 
 
-def sample_of(path: Path, column: str) -> list[SampledDocument]:
+def sample_of(path: Path, column: str) -> list[Pair]:
     splits, wanted = np.array(read_table(path, ["split"])[0].to_pylist()), set[int]()
     for rows in (np.flatnonzero(splits == split) for split in set(splits)):
         wanted.update(rows[rows_to_check(len(rows))].tolist())
-    file, first, sample = open_parquet(path), 0, []
+    file, first, sample = open_parquet(path), 0, list[Pair]()
     for group in range(file.num_row_groups):
         size = file.metadata.row_group(group).num_rows
         if inside := [row for row in range(size) if first + row in wanted]:
-            block = file.read_row_group(
-                group, ["id", "split", column, "references"], use_threads=False
-            )
-            sample += [
-                SampledDocument(
-                    row["id"],
-                    row["split"],
-                    " ".join(row[column]),
-                    list(map(" ".join, row["references"])),
-                )
-                for row in block.take(inside).to_pylist()
-            ]
+            columns = ["id", column, "references", "split"]
+            block = file.read_row_group(group, columns, use_threads=False).take(inside)
+            sample += map(Pair.of, *(block[name].to_pylist() for name in columns))
         first += size
     return sample
 
 
-def _counted(rows: np.ndarray, sample: Sequence[SampledDocument]) -> str:
+def _counted(rows: np.ndarray, sample: Sequence[Pair]) -> str:
     example = sample[int(rows.argmax())].id
     return (
         f"{rows.sum():,} of the {len(sample):,} documents that were checked, such as {example!r},"
     )
 
 
-def _is_extract(document: SampledDocument) -> bool:
-    words = set(words_of(document.text))
-    return any(words.issuperset(words_of(reference)) for reference in document.references)
+def _is_extract(pair: Pair) -> bool:
+    words = set(words_of(pair.text))
+    return any(words.issuperset(words_of(reference)) for reference in pair.references)
 
 
-def _has_unwritten_reference(summary: str, document: SampledDocument) -> bool:
+def _has_unwritten_reference(summary: str, pair: Pair) -> bool:
     """Tell whether it holds nearly all of a reference, and its text does not."""
-    ours, texts = (set(pairwise(words_of(text))) for text in (summary, document.text))
-    for reference in (set(pairwise(words_of(text))) for text in document.references):
-        size = len(reference)
-        if (
-            size >= 10
-            and len(reference & ours) >= 0.9 * size
-            and len(reference & texts) < 0.7 * size
-        ):
+    ours, texts = (set(pairwise(words_of(text))) for text in (summary, pair.text))
+    for reference in (set(pairwise(words_of(text))) for text in pair.references):
+        size, in_summary, in_text = len(reference), len(reference & ours), len(reference & texts)
+        if size >= 10 and in_summary >= 0.9 * size and in_text < 0.7 * size:
             return True
     return False
 
 
-def _misjoined(
-    what: str, summaries: Sequence[str], sample: Sequence[SampledDocument]
-) -> Iterator[Problem]:
+def _misjoined(what: str, summaries: Sequence[str], sample: Sequence[Pair]) -> Iterator[Problem]:
     if not sample:
         return
-    found, splits = (
-        match_texts(summaries, [document.text for document in sample]),
-        np.array([document.split for document in sample]),
-    )
+    found = match_texts(summaries, [pair.text for pair in sample])
+    splits = np.array([pair.split for pair in sample])
     wrong = found.misjoined()
     for rows in (np.flatnonzero(splits == split) for split in set(splits)):
         wrong[rows] |= found.misjoined(rows)
@@ -194,17 +179,11 @@ def _misjoined(
         yield Problem(cause, "Join summaries to texts by an id, and not by their order", MISJOINED)
 
 
-def _cut_references(
-    sample: Sequence[SampledDocument], words: int, language: str
-) -> Iterator[Problem]:
-    lengths = np.array(
-        [count_words(text, language) for document in sample for text in document.references]
-    )
-    if (
-        words
-        and len(lengths)
-        and (cut := np.maximum(lengths - words, 0).sum() / lengths.sum()) > MOST_CUT
-    ):
+def _cut_references(sample: Sequence[Pair], words: int, language: str) -> Iterator[Problem]:
+    lengths = np.array([count_words(text, language) for pair in sample for text in pair.references])
+    if not words or not len(lengths):
+        return
+    if (cut := np.maximum(lengths - words, 0).sum() / lengths.sum()) > MOST_CUT:
         yield Problem(
             f"the references have {lengths.mean():.0f} words on average, and the default budget of "
             f"{words} would leave {cut:.0%} of their words unscored",

@@ -1,8 +1,8 @@
 """A user's function as a metric."""
 
-import inspect
 import math
 from collections.abc import Callable, Iterator, Sequence
+from inspect import Parameter, signature
 from typing import Any
 
 from extsum.errors import InputError
@@ -38,14 +38,12 @@ class FunctionMetric(Metric):
         self.reads_references, self.reads_source = (name in self._wanted for name in OFFERED[:2])
 
     def _parameters(self) -> Iterator[str]:
-        for parameter in list(inspect.signature(self._function).parameters.values())[1:]:
+        for parameter in list(signature(self._function).parameters.values())[1:]:
             if parameter.name in OFFERED:
                 yield parameter.name
-            elif parameter.kind == parameter.VAR_KEYWORD:
+            elif (kind := parameter.kind) == Parameter.VAR_KEYWORD:
                 yield from OFFERED
-            elif (
-                parameter.default is parameter.empty and parameter.kind != parameter.VAR_POSITIONAL
-            ):
+            elif parameter.default is Parameter.empty and kind != Parameter.VAR_POSITIONAL:
                 raise InputError(
                     f"the metric {self._name} has a parameter {parameter.name!r}. After the "
                     f"summary, a metric can take {', '.join(OFFERED)}."

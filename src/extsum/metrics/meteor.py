@@ -49,11 +49,9 @@ class Meteor:
     ) -> np.ndarray:
         """Score each document from 0 to 1. `words`, unless 0, cuts the summary alone."""
         scores = np.zeros(len(summaries))
-        for index, (lines, document_references) in enumerate(
-            zip(summaries, references, strict=True)
-        ):
+        for index, (lines, own) in enumerate(zip(summaries, references, strict=True)):
             summary = _one_line(first_words(lines, words, self.language))
-            targets = [text for reference in document_references if (text := _one_line(reference))]
+            targets = [text for reference in own if (text := _one_line(reference))]
             if summary and targets:
                 scores[index] = self.best(summary, targets)
         return scores

@@ -107,9 +107,8 @@ def _metric(named: MetricChoice) -> Metric:
 def _in_file(file: Path, name: str, options: Mapping[str, Any]) -> Metric:
     if not file.is_file():
         raise InputError(f"there is no file {str(file)!r} for the metric {name}")
-    if options.keys() - {"better", "scale"} or not re.fullmatch(
-        r"\d*\.?\d+", options.get("scale", "0")
-    ):
+    is_number = re.fullmatch(r"\d*\.?\d+", options.get("scale", "0"))
+    if options.keys() - {"better", "scale"} or not is_number:
         raise InputError(f"the options of {name} are as in {name},better=lower,scale=100")
     better, scale = options.get("better", "higher"), float(options.get("scale", 0)) or None
     return FunctionMetric(function_in(file, name), name, better, scale, plugin_hash(file))

@@ -62,23 +62,16 @@ def score(
     written = {}
     if summaries:
         written = read_summaries(summaries, documents or sentences, split, saved or ReadOptions())
-        stop_for(
-            outside_problems(summaries, written, sample_of(sentences, "sentences")),
-            accept,
-            OVERRULE,
-        )
+        sample = sample_of(sentences, "sentences")
+        stop_for(outside_problems(summaries, written, sample), accept, OVERRULE)
     progress = Progress("summaries", count_rows([sentences]) * max(len(seeds), 1))
     signatures = dict.fromkeys(ROUGE_METRICS, rouge.signature())
     with ExitStack() as stack:
-        tool = (
-            None
-            if meteor == "none"
-            else stack.enter_context(open_meteor(meteor, wordnet, jar, rouge.language))
-        )
-        if tool:
-            signatures["meteor"] = (
-                f"{tool.signature}|limit:{shown_limit(rouge.words, rouge.language)}"
-            )
+        tool = None
+        if meteor != "none":
+            tool = stack.enter_context(open_meteor(meteor, wordnet, jar, rouge.language))
+            limit = shown_limit(rouge.words, rouge.language)
+            signatures["meteor"] = f"{tool.signature}|limit:{limit}"
         noted = read_metadata(predictions) if predictions else {}
         facts = {name: noted.get(name, 0) for name in ("hidden_sentences", "folds")}
         output = scores.noting(signatures=signatures, **facts)

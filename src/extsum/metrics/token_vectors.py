@@ -67,12 +67,9 @@ class TokenEncoder:
                 {"input_ids": [ids[row] for row in rows]}, padding_side="right", return_tensors="pt"
             )
             states = self._model(**batch.to(self._device)).last_hidden_state
-            for row, vectors in zip(
-                rows, torch.nn.functional.normalize(states, dim=-1).cpu(), strict=True
-            ):
-                counts = torch.tensor(
-                    [token not in self._ends for token in ids[row]], dtype=torch.bool
-                )
+            normalised = torch.nn.functional.normalize(states, dim=-1).cpu()
+            for row, vectors in zip(rows, normalised, strict=True):
+                counts = torch.tensor([token not in self._ends for token in ids[row]]).bool()
                 found[distinct[row]] = TokenVectors(vectors[: len(counts)], counts)
         return found
 

@@ -45,11 +45,6 @@ def _spaced(texts: list[str], language: str) -> tuple[list[list[str]], np.ndarra
 
 def _segmented(texts: list[str], language: str) -> tuple[list[list[str]], np.ndarray, np.ndarray]:
     pieces = [segmented(text, language) for text in texts]
-    word_in_piece = np.fromiter(
-        chain.from_iterable(piece.word_of_token for piece in pieces), np.int64
-    )
-    return (
-        [piece.tokens for piece in pieces],
-        word_in_piece,
-        np.array([piece.words for piece in pieces], np.int64),
-    )
+    word_in_piece = np.array([word for piece in pieces for word in piece.word_of_token], np.int64)
+    words = np.array([piece.words for piece in pieces], np.int64)
+    return [piece.tokens for piece in pieces], word_in_piece, words

@@ -70,9 +70,8 @@ def without_reasoning(text: str) -> str:
     """Some chat templates put the opening tag into the prompt, so only the closing one is there."""
     if "<" not in text and "[" not in text and "◁" not in text and "assistantfinal" not in text:
         return text
-    if (start := _START_OF_REASONING.search(text)) and _BREAK.sub(
-        "", text[: start.start()]
-    ).strip():
+    start = _START_OF_REASONING.search(text)
+    if start and _BREAK.sub("", text[: start.start()]).strip():
         return text  # it is about such tags
     text = _END_OF_REASONING.split(text)[-1]
     if _START_OF_REASONING.search(text):  # the model was cut off before its answer

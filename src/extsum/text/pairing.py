@@ -28,9 +28,8 @@ class Matches(NamedTuple):
     def misjoined(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Return a mask of the misjoined among some rows. It is empty if they could be chance."""
         lost, strayed = self.lost[rows], self.partner[rows] >= 0
-        if too_many(lost.sum(), len(lost), LOST_SHARE) or too_many(
-            strayed.sum(), len(lost), STRAYED_SHARE
-        ):
+        many_lost = too_many(lost.sum(), len(lost), LOST_SHARE)
+        if many_lost or too_many(strayed.sum(), len(lost), STRAYED_SHARE):
             return lost | strayed
         return np.zeros(len(lost), bool)
 

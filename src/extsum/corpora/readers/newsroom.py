@@ -16,13 +16,12 @@ def read(
     fields: Sequence[str] = (),
 ) -> Iterator[Record]:
     # Even a single file is one of the official splits.
-    file_split = split or (
-        split_in_name(paths[0].name) if len(paths) == 1 and paths[0].is_file() else None
-    )
+    if not split and len(paths) == 1 and paths[0].is_file():
+        split = split_in_name(paths[0].name)
     columns = {"text": "text", "summary": "summary"}
     return table.read(
         paths,
-        file_split,
+        split,
         columns=columns,
         encoding="utf-8",
         line_breaks="paragraph",

@@ -54,9 +54,8 @@ def json_lists(
     if by_line:
         yield "", _json_lines(chain(top, lines), entry.where)
         return
-    for name, items in _lists(
-        _whole(chain(top, lines), entry.where), is_record, entry.where
-    ).items():
+    content = _whole(chain(top, lines), entry.where)
+    for name, items in _lists(content, is_record, entry.where).items():
         yield name, ((f"{name} record {i}".strip(), item) for i, item in enumerate(items, 1))
 
 
@@ -119,12 +118,8 @@ def _lists(
     columns = {key: value for key, value in content.items() if isinstance(value, list)}
     if is_record(columns) and len(sizes := set(map(len, columns.values()))) == 1 and max(sizes) > 1:
         if "id" in columns:
-            return {
-                "": [
-                    dict(zip(columns, row, strict=True))
-                    for row in zip(*columns.values(), strict=True)
-                ]
-            }
+            by_row = zip(*columns.values(), strict=True)
+            return {"": [dict(zip(columns, row, strict=True)) for row in by_row]}
         if "id" not in content:
             raise InputError(
                 f"{where} may be one document with lists of {max(sizes):,} sentences, or "
