@@ -121,6 +121,7 @@ def test_a_verdict_that_rests_on_texts_with_their_reference_is_void_everywhere(p
         "low",
         "high",
         "text",
+        "kind",
     ]
     assert (void["systems"], void["verdict"], other["verdict"]) == (
         ["llm", "lead"],

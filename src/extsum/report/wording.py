@@ -4,11 +4,6 @@ from extsum.metrics.protocols import Rouge
 from extsum.text.languages.table import LANGUAGES
 
 
-def first_sentence(text: str) -> str:
-    """A name has no space, so a stop before one ends a sentence."""
-    return text.partition(". ")[0].removesuffix(".") + "."
-
-
 def rouge_in_words(rouge: Rouge) -> str:
     language = LANGUAGES[rouge.language]
     tool = "ROUGE-1.5.5" if language.is_perl else "ROUGE on Unicode tokens"
