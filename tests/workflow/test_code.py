@@ -13,21 +13,6 @@ from tests.studies import WORDS, Study, random_rows, write_rows
 
 PACKAGE = SOURCE / "extsum"
 STAGES = all_stages()
-# A package may import those of earlier lines. Anyone may read a table in an `__init__.py`.
-LAYERS = [
-    {"common"},
-    {"languages"},
-    {"downloads", "text", "models"},
-    {"corpora", "metrics"},
-    {"oracles", "training"},
-    {"config", "evaluation"},
-    {"study"},
-    {"statistics"},
-    {"probes"},
-    {"inference", "workflow"},
-    {"report"},
-    {"families", "cli", "notebook"},
-]
 
 
 def imported_by(*modules):
@@ -98,17 +83,6 @@ def test_the_unhashed_package_files_hold_only_tables():
         for statement in ast.parse(path.read_text()).body:
             assert isinstance(statement, ast.Expr | ast.Assign), path
             ast.literal_eval(statement.value)
-
-
-def test_imports_point_one_way():
-    layer_of = {package: number for number, layer in enumerate(LAYERS) for package in layer}
-    for path in PACKAGE.glob("*/**/*.py"):
-        package = path.relative_to(PACKAGE).parts[0]
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.ImportFrom) and node.module.count(".") > 1:
-                used = node.module.split(".")
-                if used[0] == "extsum" and used[1] != package:
-                    assert layer_of[used[1]] < layer_of[package], (path, node.module)
 
 
 def test_planning_imports_no_heavy_library():

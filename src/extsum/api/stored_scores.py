@@ -18,13 +18,13 @@ from extsum.errors import InputError
 from extsum.io.checksums import sha256_of
 from extsum.io.frames import read_frame
 from extsum.io.storage import read_metadata
+from extsum.io.upgrade.predictions import upgraded_metadata
 from extsum.metrics.interface import MetricColumn
 from extsum.study import artifacts
 from extsum.study.comparison import HUMAN
 from extsum.study.system import Kind
 from extsum.study.view import FOLD
 
-ORACLE_CODE = {"extsum.families.oracles.predict:predict_oracle", "predict-oracle"}  # 0.1.0's too
 NAMED = pl.Schema(dict.fromkeys(["corpus", "system", "control", "metric"], pl.String()))
 
 
@@ -75,10 +75,12 @@ class StoredScores:
         path, weights = self.root / artifacts.PREDICTIONS.at(**vars(self)).path, self.weights()
         if not path.exists():
             kind = Kind.OUTSIDE
-        elif ORACLE_CODE & (key := read_metadata(path)["key"])["code"].keys():
+        elif (metadata := upgraded_metadata(read_metadata(path)))["by_oracle"]:
             kind = Kind.ORACLE
         else:  # another corpus has the weights of a transferred model
-            kind = Kind.MODEL if weights or "model" in key["settings"] else Kind.BASELINE
+            kind = (
+                Kind.MODEL if weights or "model" in metadata["key"]["settings"] else Kind.BASELINE
+            )
         choices = (artifacts.CHOICE.at(corpus=self.corpus, system=f) for f in _folders(weights))
         is_tuned = self.split == "valid" and any((self.root / c.path).exists() for c in choices)
         cut = read_metadata(self.path)["key"]["settings"]["rouge"]["words"]
@@ -153,7 +155,7 @@ def _base(scores: StoredScores) -> str:
 
 
 def _split(scores: StoredScores, indices: np.ndarray) -> ScoredSplit:
-    """The results of extsum 0.1.0 have no marks, so there each document is a unit."""
+    """Without the corpus's file of facts, each document is a unit."""
     marks = scores.root / artifacts.MARKS.at(corpus=scores.corpus).path
     if marks.exists():
         return ScoredSplit.read(marks, scores.split).part(indices)

@@ -43,7 +43,7 @@ def fetch_metric(study: Study, corpus: str, metric: str) -> Work:
 )
 def score_metric(study: Study, corpus: str, system: str, metric: str, split: str) -> Work:
     evaluation = study.find_evaluation(corpus, system, split)
-    work = _measuring(study, evaluation, metric)
+    work = measuring_work(study, evaluation, metric)
     return replace(
         work,
         inputs={**work.inputs, "scores": artifacts.scores_of(evaluation)},
@@ -51,24 +51,7 @@ def score_metric(study: Study, corpus: str, system: str, metric: str, split: str
     )
 
 
-@stage(
-    "extsum.probes.optional_metrics:probe_metric",
-    memory=Estimate(1000, 60),
-    minutes=Estimate(15, 100, of=(artifacts.SPLIT,)),
-    pace=Pace(1, 0, 1000),
-    may_use_gpu=True,
-    reads_words=True,
-    values=artifacts.PROBED_VALUES,
-)
-def probe_metric(study: Study, corpus: str, system: str, metric: str, experiment: str) -> Work:
-    evaluation = study.find_evaluation(corpus, system, study.experiments[experiment].split)
-    work = _measuring(study, evaluation, metric)
-    return replace(
-        work, inputs={**work.inputs, "cases": artifacts.cases_of(evaluation, experiment)}
-    )
-
-
-def _measuring(study: Study, evaluation: Evaluation, name: str) -> Work:
+def measuring_work(study: Study, evaluation: Evaluation, name: str) -> Work:
     view, rouge = evaluation.view, evaluation.metrics.rouge
     inputs = {"sentences": artifacts.SPLIT.at(corpus=view.corpus, split=view.split)}
     common = {"name": name, "rouge": {"words": rouge.words, "language": rouge.language}}
@@ -157,7 +140,7 @@ def score(study: Study, corpus: str, system: str, split: str, against: str) -> W
 
 
 @stage(
-    "extsum.report.export:export",
+    "extsum.metrics.export:export",
     memory=Estimate(400, 10),
     minutes=Estimate(10, 0.05),
     file=artifacts.EXPORT,

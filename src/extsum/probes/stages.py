@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from extsum.engine.sources import Source, named_sources
 from extsum.engine.stage import NLTK_EXTRAS, Estimate, Pace, stage
 from extsum.engine.work import Work
+from extsum.metrics.stages import measuring_work
 from extsum.oracles import ORACLES
 from extsum.probes import PROBES
 from extsum.study import artifacts
@@ -98,6 +99,23 @@ def probe(study: Study, corpus: str, system: str, experiment: str) -> Work:
 def answer(study: Study, corpus: str, system: str, split: str) -> Work:
     work = _asking(study, study.find_evaluation(corpus, system, split))
     return replace(work, settings={**work.settings, "split": split})
+
+
+@stage(
+    "extsum.probes.optional_metrics:probe_metric",
+    memory=Estimate(1000, 60),
+    minutes=Estimate(15, 100, of=(artifacts.SPLIT,)),
+    pace=Pace(1, 0, 1000),
+    may_use_gpu=True,
+    reads_words=True,
+    values=artifacts.PROBED_VALUES,
+)
+def probe_metric(study: Study, corpus: str, system: str, metric: str, experiment: str) -> Work:
+    evaluation = study.find_evaluation(corpus, system, study.experiments[experiment].split)
+    work = measuring_work(study, evaluation, metric)
+    return replace(
+        work, inputs={**work.inputs, "cases": artifacts.cases_of(evaluation, experiment)}
+    )
 
 
 def _asking(study: Study, evaluation: Evaluation) -> Work:

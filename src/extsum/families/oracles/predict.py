@@ -23,5 +23,5 @@ def predict_oracle(*, sentences: Path, labels: Path, predictions: Output, split:
     hidden = [
         n for b in read_blocks([labels], ["hidden_sentences"], split) for n in b[0].to_pylist()
     ]
-    output = predictions.noting(hidden_sentences=sum(hidden))
+    output = predictions.noting(hidden_sentences=sum(hidden), by_oracle=True)
     write_predictions(output, sentences, split, [], summarise)

@@ -71,7 +71,7 @@ def causes(old: Mapping[str, Any], new: Mapping[str, Any]) -> frozenset[str]:
             named.add(f"The files of `{_spelt(path[:1])}` changed")
         elif section == "code":
             (named if before and after else derived).add(f"extsum's code for {path[0]} changed")
-        elif section == "entries" and names_in(before or ()) == names_in(after or ()):
+        elif section == "entries" and path and names_in(before or ()) == names_in(after or ()):
             named.add(f"An entry of extsum's table {path[0]} changed")
         elif section == "versions" and before and after:
             named.add(f"{path[0]} changed from {before} to {after}")
