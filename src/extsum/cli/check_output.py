@@ -54,14 +54,14 @@ def table_roles(
     return columns | {"references": "references"}
 
 
-def table_config(file: Path, columns: Mapping[str, str], saved: ReadOptions) -> dict[str, Any]:
+def table_config(file: Path, columns: Mapping[str, str], saved: ReadOptions) -> dict[str, object]:
     paths = list(map(str, with_partner(file))) or [str(file)]
     corpus = {"path": paths, "columns": columns, **saved._asdict()}
     run = {"corpora": ["table"], "experiments": ["baselines"]}
     return {"run": run, "corpora": {"table": corpus}}
 
 
-def check_study(config: Mapping[str, Any], is_table: bool = False) -> None:
+def check_study(config: Mapping[str, object], is_table: bool = False) -> None:
     stops = []
     with tempfile.TemporaryDirectory() as folder:
         plan = StudyPlan({**config, "results": folder})
@@ -85,9 +85,10 @@ def _transfer_stops(plan: StudyPlan) -> Iterator[str]:
     """Both corpora are ingested by now."""
     for check in transfer_checks(*plan.study.evaluations, *plan.study.all_probed):
         job = plan.job("check_transfer", check.wildcards)
-        inputs: dict[str, Any] = {name: Path(path) for name, path in job.inputs.items()}
+        inputs = {name: Path(path) for name, path in job.inputs.items()}
         try:
-            check_transfer(verdict=Output(Path(plan.path(check))), **inputs, **_arguments(job))
+            verdict = Output(Path(plan.path(check)))
+            call_typed(check_transfer, {"verdict": verdict, **inputs, **_arguments(job)})
         except InputError as error:
             yield str(error)
 

@@ -6,13 +6,13 @@ Anything may have been edited since the run began, and on a cluster that can be 
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from extsum.engine import code
 from extsum.engine.cache.entries import Stored
 from extsum.engine.job_file import Job
 from extsum.engine.provenance import receipt_of
-from extsum.engine.source_keys import describe_files, each_source, matches_of
+from extsum.engine.source_keys import SourceKey, describe_files, each_source, matches_of
 from extsum.engine.tables import entries_of, named, names_in
 from extsum.errors import InputError
 from extsum.io.checksums import Checksums, signature
@@ -90,5 +90,5 @@ class Guard:
         return {name for name in sys.modules if name.partition(".")[0] in ours}
 
 
-def _signature(source: Mapping[str, Any]) -> str:
+def _signature(source: SourceKey) -> str:
     return signature(file.stat() for match in matches_of(source) for file in files_in(match))

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
+from extsum.engine.source_keys import Sources
+from extsum.engine.tables import Entries
 from extsum.engine.work import Cost
 from extsum.errors import InputError
 from extsum.io.files import atomic
@@ -19,16 +21,33 @@ class Origin(NamedTuple):
     slot: str
 
 
+class Code(TypedDict):
+    code: dict[str, str]  # hashes, by target
+    entries: dict[str, Entries]  # by table
+    versions: dict[str, str]  # by library
+
+
+class Key(Code):
+    """All that shapes a job's result, apart from the content of other jobs' outputs."""
+
+    stage: str
+    about: dict[str, str]  # the wildcards
+    inputs: str  # a digest of their paths
+    settings: dict[str, Any]
+    notes: dict[str, object]
+    sources: Sources
+
+
 @dataclass(frozen=True)
 class Job:
     name: str  # its stage and its wildcards, with slashes between them
     dataset: str  # the one that it is about, if any
     function: str
-    key: dict[str, Any]
-    installed: dict[str, Any]  # the code, entries and versions that would run, frozen or not
+    key: Key
+    installed: Code  # what would run, even if the key's is frozen
     inputs: dict[str, Any]  # paths, as the function takes them
     outputs: dict[str, str | list[str]]
-    options: dict[str, Any]
+    options: dict[str, object]
     reads: dict[str, list[str]]  # its inputs and its downloads' receipts, by their patterns
     origins: dict[str, Origin]  # of the same files, by path
     waits_for: list[str]  # the outputs of checks

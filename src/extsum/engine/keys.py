@@ -1,4 +1,4 @@
-"""A job's key: all that shapes its result, apart from the content of other jobs' outputs."""
+"""Making a job's key from its work."""
 
 import json
 from collections import defaultdict
@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from extsum.engine.code import CodeRecord, Installed, imports_of_plugin
-from extsum.engine.source_keys import describe_files
+from extsum.engine.job_file import Code, Key
+from extsum.engine.source_keys import SourceKey, describe_files
 from extsum.engine.sources import Source
 from extsum.engine.stage import Stage
 from extsum.engine.tables import Entries, named, names_in, words_in
@@ -26,15 +27,15 @@ Names = Mapping[str, Collection[str]]  # of tables' entries, by the tables' modu
 
 
 class Keyed(NamedTuple):
-    key: dict[str, Any]
-    installed: dict[str, Any]  # what the key says of code, entries and versions unless it is frozen
+    key: Key
+    installed: Code
     names: Names  # those that the jobs after it inherit
 
 
 class Keys:
     def __init__(self, record: CodeRecord, checksums: Checksums) -> None:
         self._record, self._checksums = record, checksums
-        self._sources: dict[Source, dict[str, Any]] = {}
+        self._sources: dict[Source, SourceKey] = {}
         self._plugins: dict[Source, tuple[str, list[str]]] = {}
 
     def of(
@@ -46,7 +47,7 @@ class Keys:
         inherited: Iterable[Names],
     ) -> Keyed:
         """`inputs` are the paths below the results, so that a copy has the same keys."""
-        key: dict[str, Any] = {
+        planned = {
             "stage": stage.name,
             "about": wildcards,
             "inputs": digest(inputs),
@@ -55,7 +56,7 @@ class Keys:
             "sources": work.sources,
         }
         # The job gets its settings as they come back from here, so the key covers all that it sees.
-        key = json.loads(json.dumps(key, sort_keys=True, default=self._plain))
+        key = json.loads(json.dumps(planned, sort_keys=True, default=self._plain))
         downloads = (source.download for source in leaves(work.sources, Source))
         words = {*words_in(key["settings"]), *downloads}
         names: dict[str, set[str]] = defaultdict(set)
@@ -79,7 +80,7 @@ class Keys:
         stage: Stage,
         work: Work,
         used: Callable[[str, Entries], Entries],
-    ) -> dict[str, Any]:
+    ) -> Code:
         targets = self._targets(stage, work)
         tables = {table for target in targets for table in code.tables(target)}
         entries = {
@@ -114,13 +115,15 @@ class Keys:
         if value.is_code:
             return {"paths": value.paths, "code": self._plugin(value)[0]}
         if value not in self._sources:
-            self._sources[value] = {"paths": value.paths} | self._content(value)
+            self._sources[value] = self._content(value)
         return self._sources[value]
 
-    def _content(self, source: Source) -> dict[str, Any]:
+    def _content(self, source: Source) -> SourceKey:
         matches = source.matches()
-        place = {"place": digest(list(map(str, matches)))} if source.by_place else {}
+        where: SourceKey = {"paths": source.paths}
+        if source.by_place:
+            where["place"] = digest(list(map(str, matches)))
         try:
-            return describe_files(matches, source.several, self._checksums) | place
+            return describe_files(matches, source.several, self._checksums) | where
         except OSError as error:
             raise InputError(f"{Path(error.filename)} cannot be read: {error.strerror}") from None

@@ -11,7 +11,6 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
 
 from extsum.engine.cache.addresses import address_of, seed_address
 from extsum.engine.cache.entries import CacheEntry, RunCache, Stored, place
@@ -171,7 +170,7 @@ class Maker:
         files |= dict.fromkeys(missing, Path(output))
         join_seeds(files, Output(Path(output), stamp(self.job, self.record)))
 
-    def _call(self, changes: Mapping[str, Any]) -> None:
+    def _call(self, changes: Mapping[str, object]) -> None:
         from extsum.io.storage import Output
 
         job, function, metadata = self.job, self._load(), stamp(self.job, self.record)

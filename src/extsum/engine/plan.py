@@ -155,7 +155,7 @@ class Plan(ABC):
             waits_for=list(map(self.path, work.waits_for)),
             folders=[slot for slot, artifact in stage.outputs.items() if artifact.is_folder],
             receipts={download: self.path(file) for download, file in receipts.items()},
-            seeds=list(work.settings.get("seeds", ())) if stage.by_seed else [],
+            seeds=key["settings"].get("seeds", []) if stage.by_seed else [],
             cached=bool(outputs) and not stage.fetches,
             resumes=stage.resumes,
             calls_service=work.calls_service,

@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from platform import python_version
-from typing import Any
 
 from extsum import __version__
 from extsum.engine.cache.entries import CacheEntry
 from extsum.engine.code import library_version
 from extsum.engine.job_file import Job, RunHeader
 from extsum.engine.records import JobRecord, makers_digest
-from extsum.engine.source_keys import map_sources, matches_of
+from extsum.engine.source_keys import SourceKey, Sources, map_sources, matches_of
 from extsum.io.checksums import checksum, sha256_of
 from extsum.io.file_names import file_name, without_folders
 from extsum.io.files import write_text
@@ -33,7 +32,7 @@ def begin_record(job: Job, header: RunHeader, makers: Mapping[str, JobRecord | N
     return record
 
 
-def _shown(source: Mapping[str, Any], job: Job) -> dict[str, Any]:
+def _shown(source: SourceKey, job: Job) -> Mapping[str, object]:
     """Results are shared, so they hold the names of files and never those of their folders."""
     if name := source.get("download"):
         return {"download": name} | {
@@ -50,17 +49,17 @@ def is_plain_json(path: Path) -> bool:
     return path.suffix == ".json" and path.read_bytes().startswith(b"[")
 
 
-def receipt_of(job: Job, download: str) -> dict[str, Any]:
+def receipt_of(job: Job, download: str) -> dict[str, object]:
     return json.loads(Path(job.receipts[download]).read_bytes())
 
 
-def fetched_sources(job: Job) -> dict[str, Any]:
+def fetched_sources(job: Job) -> Sources:
     """Only a job that has fetched something knows what it is, and says so in its receipt."""
     receipts = (json.loads(Path(path).read_bytes()) for path in job.slots.values())
     return {name: source for receipt in receipts for name, source in receipt["sources"].items()}
 
 
-def stamp(job: Job, record: JobRecord) -> dict[str, Any]:
+def stamp(job: Job, record: JobRecord) -> dict[str, object]:
     """Return the metadata for a job's outputs. It has no names, as equal jobs share a result."""
     return {
         "key": {

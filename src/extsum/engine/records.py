@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from extsum.engine.cache.entries import CacheEntry, Stored, place
-from extsum.engine.job_file import Job
+from extsum.engine.job_file import Job, Key
+from extsum.engine.source_keys import Sources
 from extsum.io.checksums import Checksums
 from extsum.io.sealed import digest, read_sealed, write_sealed
 
@@ -17,7 +17,7 @@ MILLISECOND = 10**6
 
 @dataclass
 class JobRecord:
-    key: dict[str, Any]
+    key: Key
     run: str  # the one that wrote it
     error: str = ""
     config_files: list[str] = field(default_factory=list)  # that run's
@@ -28,8 +28,8 @@ class JobRecord:
     makers: str = ""  # a digest of what the jobs before it had made
     maker_names: list[str] = field(default_factory=list)  # those jobs, for a reader without a plan
     # Its own sources with their checksums, and those of the jobs before it.
-    sources: dict[str, Any] = field(default_factory=dict)
-    text: dict[str, Any] = field(default_factory=dict)  # its notes, and those before it
+    sources: Sources = field(default_factory=dict)
+    text: dict[str, object] = field(default_factory=dict)  # its notes, and those before it
     finished: int = 0  # in nanoseconds, by the file system's clock, which all hosts share
 
     @cached_property

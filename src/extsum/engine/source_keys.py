@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from extsum.engine.sources import expand
 from extsum.io.checksums import Checksums
@@ -11,7 +11,20 @@ from extsum.io.folders import files_in
 from extsum.io.sealed import digest
 
 
-def describe_files(matches: Sequence[Path], several: bool, checksums: Checksums) -> dict[str, Any]:
+class SourceKey(TypedDict, total=False):
+    download: str
+    paths: Sequence[str]
+    code: str  # the hash of a Python file
+    sha256: str
+    several: bool
+    names: str  # a digest of the files' names
+    place: str  # and one of their paths
+
+
+Sources = dict[str, Any]  # by role, a `SourceKey` or further sources
+
+
+def describe_files(matches: Sequence[Path], several: bool, checksums: Checksums) -> SourceKey:
     """Return all that a stage can see of a user's files, wherever they lie."""
     files, names = [], []
     for match in matches:
@@ -24,29 +37,29 @@ def describe_files(matches: Sequence[Path], several: bool, checksums: Checksums)
     return {"several": several, "sha256": checksums.of(*files), "names": digest(names, 16)}
 
 
-def _is_source(value: Mapping[str, Any]) -> bool:
+def _is_source(value: Sources) -> bool:
     """Tell a source, which has plain values, from a dict of sources."""
     return not all(isinstance(inner, Mapping) for inner in value.values())
 
 
-def each_source(nested: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
+def each_source(nested: Sources) -> Iterator[SourceKey]:
     for value in nested.values():
         yield from [value] if _is_source(value) else each_source(value)
 
 
-def map_sources(nested: Mapping[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
+def map_sources(nested: Sources, change: Callable[[SourceKey], object]) -> Sources:
     return {
         name: change(value) if _is_source(value) else map_sources(value, change)
         for name, value in nested.items()
     }
 
 
-def matches_of(source: Mapping[str, Any]) -> list[Path]:
+def matches_of(source: SourceKey) -> list[Path]:
     if "download" in source:
         return [locate(source["download"])]
     return [path for pattern in source["paths"] for path in expand(pattern)]
 
 
-def as_argument(source: Mapping[str, Any]) -> Path | list[Path]:
+def as_argument(source: SourceKey) -> Path | list[Path]:
     matches = matches_of(source)
     return matches if source.get("several") else matches[0]

@@ -48,10 +48,10 @@ class Work:
     function gets them as the types that its parameters are annotated with.
     """
 
-    inputs: Mapping[str, Any] = field(default_factory=dict)  # Files, alone or in lists and dicts
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    sources: Mapping[str, Any] = field(default_factory=dict)  # Sources, alone or in dicts
-    options: Mapping[str, Any] = field(default_factory=dict)  # they shape no result: the device
+    inputs: Mapping[str, object] = field(default_factory=dict)  # Files, alone or in lists and dicts
+    settings: Mapping[str, object] = field(default_factory=dict)
+    sources: Mapping[str, object] = field(default_factory=dict)  # Sources, alone or in dicts
+    options: Mapping[str, object] = field(default_factory=dict)  # they shape no result: the device
     function: str = ""  # as `module:name`, in place of the stage's
     code: tuple[str, ...] = ()  # further modules that it loads by name
     libraries: tuple[str, ...] = ()  # further ones whose version shapes the result
@@ -60,7 +60,9 @@ class Work:
     cost: Cost = field(default_factory=Cost)
     threads: int = 1
     calls_service: bool = False  # it calls a model from outside, which may cost money
-    notes: Mapping[str, Any] = field(default_factory=dict)  # for metadata, which later jobs inherit
+    notes: Mapping[str, object] = field(
+        default_factory=dict
+    )  # for metadata, which later jobs inherit
     waits_for: tuple[Any, ...] = ()  # Files of checks that must pass first, and never make it stale
 
 

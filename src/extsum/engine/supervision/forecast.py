@@ -1,19 +1,18 @@
 """Which of a run's jobs will be computed anew, and which change asks for them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
 
 from extsum.engine.cache.addresses import prefix_in, prefix_of
 from extsum.engine.cache.entries import RunCache
 from extsum.engine.cache.expected import Expected, look_ahead
-from extsum.engine.job_file import Job
+from extsum.engine.job_file import Job, Key
 from extsum.engine.plan import Plan
 from extsum.engine.supervision.staleness import Staleness
 from extsum.io.sealed import digest
 
-Causes = Callable[[Mapping[str, Any], Mapping[str, Any]], frozenset[str]]  # of two keys
+Causes = Callable[[Key, Key], frozenset[str]]  # why the second differs from the first
 
 
 class Fate(StrEnum):

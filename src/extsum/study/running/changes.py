@@ -2,10 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from extsum.engine.job_file import Key
 from extsum.engine.supervision.forecast import Fate, Forecast
 from extsum.engine.tables import names_in
 
@@ -57,7 +58,7 @@ def _spelt(path: list[str]) -> str:
     return name
 
 
-def causes(old: Mapping[str, Any], new: Mapping[str, Any]) -> frozenset[str]:
+def causes(old: Key, new: Key) -> frozenset[str]:
     named, derived = set(), set()
     for (section, *path), before, after in _differences(old, new):
         values = f"from {json.dumps(before)} to {json.dumps(after)}"
