@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import chdir
@@ -36,7 +37,7 @@ NEW_ENTRIES = {
     "io/downloads/catalogue.py": ("ca_core_news_md=", 'eu_md="0a",'),
     "probes/__init__.py": ('"rotate": (', '"again": ("extsum.probes.order:shuffle", 2, "Again"),'),
     "corpora/__init__.py": ('"duc": "', '"new": "extsum.corpora.readers.duc:read",'),
-    "families/__init__.py": ('"kedzie": "', '"toy": "tests.families.toy",'),
+    "families/__init__.py": ('"kedzie": "', '"toy": "extsum.families.toy",'),
 }
 
 
@@ -60,7 +61,7 @@ def test_a_new_language_download_probe_reader_or_family_changes_no_job(study, tm
         text = (path := tmp_path / "src" / "extsum" / file).read_text()
         assert text.count(start) == 1
         path.write_text(text.replace(start, entry + start))
-    (tmp_path / "src" / "tests.py").write_text(f"__path__ = [{str(ROOT / 'tests')!r}]")
+    shutil.copytree(ROOT / "tests/families/toy", tmp_path / "src/extsum/families/toy")
     command = [sys.executable, "-c", PRINT_KEYS, json.dumps(study.config)]
     env = os.environ | {"PYTHONPATH": str(tmp_path / "src")}
     keys = json.loads(subprocess.check_output(command, cwd=tmp_path, env=env))
