@@ -19,13 +19,14 @@ import torch
 
 from benchmarks import gpu_cases
 from benchmarks.gpu_cases import LEARNERS, TASK, TRAINING, Case
+from extsum.engine.devices import claim_device, finds_gpu
 from extsum.errors import InputError, is_out_of_memory
 from extsum.families.networks.family import PREPARED_RANKER
 from extsum.families.predictions import predict
 from extsum.families.pretrained.encoder import SentenceEncoder
 from extsum.io.storage import Output, read_table
 from extsum.nn.training.checkpoint import Checkpoint
-from extsum.nn.training.hardware import autocast, claim_device, finds_gpu
+from extsum.nn.training.hardware import autocast
 from extsum.nn.training.loop import Trainer
 from extsum.nn.training.runs import read_weights
 from extsum.nn.training.train import set_up, train

@@ -11,13 +11,13 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from benchmarks import gpu_cases
 from benchmarks.gpu import LIMITS, check_case, frozen_encoder_errors, resuming_error
 from extsum import InputError
+from extsum.engine.devices import claim_slot, finds_gpu
 from extsum.engine.gpus import default_device
 from extsum.families.saved_run import SETTINGS, WEIGHTS
 from extsum.io.storage import read_metadata
 from extsum.nn.embedding import HostEmbedding
 from extsum.nn.ragged import Ragged
 from extsum.nn.training.adam import Adam
-from extsum.nn.training.hardware import claim_slot, finds_gpu
 from extsum.nn.training.runs import read_weights
 from extsum.study.family import TrainedFamily, families
 from tests.nn.small import Prepared

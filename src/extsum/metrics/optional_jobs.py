@@ -67,7 +67,7 @@ def opened(
     applied = AppliedMetric(metric, rouge)
     with ExitStack() as stack:
         if receipt or model:
-            from extsum.nn.training.hardware import claim_device  # imports torch
+            from extsum.engine.devices import claim_device  # imports torch
 
             source = read_metadata(receipt)["model"] if receipt else {"name": str(model)}
             where = stack.enter_context(claim_device(device, jobs_per_gpu))

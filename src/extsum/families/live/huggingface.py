@@ -15,13 +15,13 @@ from transformers import (
 )
 from transformers.utils import logging
 
+from extsum.engine.devices import keep_device
 from extsum.errors import InputError
 from extsum.families.live import CHAT_PROMPT
 from extsum.families.live.asking import Arrivals, LiveSystem, Outcome
 from extsum.families.systems import CUT_OFF
 from extsum.io.checksums import checksum
 from extsum.io.downloads.models import cached_first, load_tokenizer, revision_of
-from extsum.nn.training.hardware import keep_device
 from extsum.text.document import Document
 
 NEW_TOKENS = 256  # unless the model or the user says how long an answer may be

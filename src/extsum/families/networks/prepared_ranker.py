@@ -7,11 +7,12 @@ from pkgutil import resolve_name
 import numpy as np
 import torch
 
+from extsum.engine.devices import keep_device
 from extsum.families.ranker import Opening, Ranker
 from extsum.nn.network import Network
 from extsum.nn.ragged import Ragged
 from extsum.nn.training.data import DocumentArrays
-from extsum.nn.training.hardware import keep_device, prepare_process
+from extsum.nn.training.hardware import prepare_process
 from extsum.nn.training.runs import read_weights
 from extsum.text.document import Document
 from extsum.text.selection import Ranking

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 
+from extsum.engine.devices import keep_device
 from extsum.families.ranker import Opening, Ranker
 from extsum.families.saved_run import SavedRun
 from extsum.nn.network import Network
-from extsum.nn.training.hardware import keep_device, prepare_process
+from extsum.nn.training.hardware import prepare_process
 from extsum.nn.training.learner import Learner, ModelInput
 from extsum.nn.training.runs import TrainedWeights, read_weights
 from extsum.text.document import Document

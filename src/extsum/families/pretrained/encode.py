@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from extsum.engine.devices import claim_device
 from extsum.families.pretrained.encoder import SentenceEncoder
 from extsum.io.arrays import ragged
 from extsum.io.progress import Progress
@@ -20,7 +21,7 @@ from extsum.io.storage import (
     read_language,
     read_metadata,
 )
-from extsum.nn.training.hardware import claim_device, prepare_process
+from extsum.nn.training.hardware import prepare_process
 from extsum.text.languages.words import count_words
 
 log = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ import socket
 
 import torch
 
-from extsum.nn.training.hardware import claim_device
+from extsum.engine.devices import claim_device
 
 log = logging.getLogger(__name__)
 

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 import torch
 
+from extsum.engine.devices import claim_device
 from extsum.io.checksums import sha256_of
 from extsum.io.storage import Output, write_json, write_table
 from extsum.nn.training.averaging import MovingAverage
 from extsum.nn.training.checkpoint import Checkpoint
 from extsum.nn.training.curve import CURVE
-from extsum.nn.training.hardware import claim_device, prepare_process, uses_bfloat16
+from extsum.nn.training.hardware import prepare_process, uses_bfloat16
 from extsum.nn.training.learner import Learner, LossInputs
 from extsum.nn.training.loop import Trainer
 from extsum.nn.training.rouge_ids import map_rouge_ids
