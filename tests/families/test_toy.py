@@ -32,7 +32,6 @@ def study(tmp_path_factory):
     (folder / "src" / "torch.py").write_text(NO_TORCH)
     study = Study.small(
         folder / "study",
-        vectors=None,
         seeds=[1, 2, 3],
         corpora={"mine": {"budget": {"words": 8}}},
         run={"experiments": ["small"]},
@@ -63,6 +62,11 @@ def test_it_is_in_the_table_and_the_report(study):
     assert scores["toy"] > 95 > 50 > scores["lead"]
     page = (study.results / "report.html").read_text()
     assert "<dt>toy.smoothing</dt><dd>4; 9 for smooth</dd>" in page
+
+
+def test_no_job_of_it_reads_word_vectors(study):
+    assert not (study.results / "logs/embed").exists()
+    assert (study.results / "logs/train").exists()
 
 
 def test_the_probes_find_that_it_follows_content(study):

@@ -17,6 +17,7 @@ from extsum.study.contrast import POSITION_OR_CONTENT
 from extsum.study.evaluation import Evaluation
 from extsum.study.study import Study
 from extsum.study.system import Kind
+from extsum.study.view import View
 from extsum.text.languages.table import LANGUAGES
 
 COMPARED_ROWS = Artifact("differences/{experiment}.parquet")
@@ -138,7 +139,8 @@ def analyse_findings(study: Study) -> Work:
 def analyses_of(study: Study) -> dict[str, Artifact]:
     """Return the analyses that the study's systems allow, by name."""
     stages = [analyse_picks] if study.evaluations else []
-    stages += [analyse_training, analyse_words] if study.trained else []
+    stages += [analyse_training] if study.trained else []
+    stages += [analyse_words] if _views_of_words(study) else []
     stages += [analyse_oracles] if _searches(study) else []
     return {name: output for found in stages for name, output in found.outputs.items()}
 
@@ -189,7 +191,7 @@ def analyse_training(study: Study) -> Work:
     ablated=analysis("ablated"),
 )
 def analyse_words(study: Study) -> Work:
-    views = [evaluation.recipe.view for evaluation in study.trained if evaluation.recipe]
+    views = _views_of_words(study)
     words = {
         view.corpus: {
             split: {
@@ -203,6 +205,11 @@ def analyse_words(study: Study) -> Work:
     tags = {view.corpus: tags_of(study, view.corpus) for view in views if view.ablation}
     ablations = {view.ablation.name: view.ablation.tags for view in views if view.ablation}
     return Work(inputs={"words": words, "tags": tags}, settings={"ablations": ablations})
+
+
+def _views_of_words(study: Study) -> list[View]:
+    """Return what the systems that read word ids are trained on. No others need word vectors."""
+    return [row.recipe.view for row in study.trained if row.recipe and row.system.reads_vectors]
 
 
 @stage(
