@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from extsum.engine import machine
+from extsum.engine.job_file import JobFile
 from extsum.engine.rules import DeclaredStage
 from extsum.study.plan import StudyPlan
 from tests.studies import Study
@@ -32,6 +33,21 @@ def test_needs_follow_the_input_and_double_with_each_attempt(tmp_path, monkeypat
     for estimate, before in zip(estimates, small, strict=True):
         assert estimate(TRAIN, 1) > 2 * before
         assert estimate(TRAIN, 3) == 4 * estimate(TRAIN, 1)
+
+
+def test_a_submitted_job_asks_for_what_was_planned_from_the_file_of_jobs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    plan = Study.small(tmp_path, experiments={"small": {"also": ["bertsum"]}}).plan()
+    jobs = plan.jobs(plan.target("all"))
+    JobFile("results").write(plan.header, jobs)
+
+    def request(job):
+        run = SimpleNamespace(results="results", on_cluster=True, job=lambda *_: job)
+        stage = DeclaredStage(run, job.stage)
+        return stage.memory({}, 1), stage.minutes({}, 1), stage.key({})
+
+    for job in jobs:
+        assert request(JobFile("results").job(job.name)) == request(job), job.name
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,8 @@ def edit(study, rng):
 def content_of(path):
     if path.suffix == ".parquet":
         table = read_table(path)
-        return table.select([name for name in table.column_names if name != "seconds"]).to_pylist()
+        rows = table.select([name for name in table.column_names if name != "seconds"]).to_pylist()
+        return list(map(repr, rows))  # so that NaN equals NaN
     return json.loads(path.read_bytes()) if path.suffix == ".json" else path.read_bytes()
 
 
