@@ -218,7 +218,7 @@ def test_the_papers_figures_need_its_corpus_and_its_whole_test_split(evidence):
         study = evidence({CONTROL: scores(7, documents)}, best=True, paper=paper)
         study.table()
         tables = {"test": study.folder / "tables/test.parquet"}
-        paths = StudyPaths(tables, None, {}, study.paths.marks, [])
+        paths = StudyPaths(tables, None, {}, study.paths.facts, [])
         grids = beside_the_paper(Evidence([study.comparison], paths, study.criteria))
         return [[cell.text for cell in row] for _, grid in grids for row in grid.rows]
 

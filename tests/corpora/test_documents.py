@@ -32,7 +32,7 @@ def prepare(tmp_path, monkeypatch):
     monkeypatch.setitem(READERS, "made-up", f"{__name__}:read")
 
     def sentences(presplit=False):
-        files = {name: tmp_path / f"{name}.parquet" for name in ("documents", "notices", "marks")}
+        files = {name: tmp_path / f"{name}.parquet" for name in ("documents", "notices", "facts")}
         ingest(
             **{name: Output(path) for name, path in files.items()},
             paths={"all": []},
@@ -71,7 +71,7 @@ def test_a_split_is_read_with_what_is_asked_for(prepare, tmp_path):
         [0],
         Document("b", ["Snow came early ."], [["It snowed ."]], tokens),
     )
-    facts = tmp_path / "marks.parquet"
+    facts = tmp_path / "facts.parquet"
     ((indices, (document,)),) = read_documents([path], "test", extras=(), facts=facts)
     assert (indices, document.unit, document.tokens, document.references) == ([1], 1, None, [])
 

@@ -25,7 +25,7 @@ def run(folder, rows, seed=1, redraw=False, columns=None, **settings):
     stage.ingest(
         documents=Output(paths[0]),
         notices=Output(folder / "notices.parquet"),
-        marks=Output(folder / "marks.parquet"),
+        facts=Output(folder / "marks.parquet"),
         paths={"all": [source]},
         downloads={},
         format="table",
@@ -147,7 +147,7 @@ def test_a_sample_of_one_split_leaves_the_others(tmp_path):
     assert (len(sampled), sampled[3:]) == (18, whole[35:])
 
 
-def marks(folder, column):
+def facts(folder, column):
     return read_table(folder / "marks.parquet")[column].to_pylist()
 
 
@@ -160,9 +160,9 @@ def test_a_text_stays_only_in_its_last_split_and_repeats_are_one_unit(tmp_path):
         ("valid", "valid text that is also in test", False),
         ("again", "repeats another test text", True),
     }
-    assert marks(tmp_path, "unit") == [0, 1, 1]
+    assert facts(tmp_path, "unit") == [0, 1, 1]
     assert len(ids(run(tmp_path, rows, drop_overlap=False))) == 5
-    assert marks(tmp_path, "suspect") == [None, None, "leaked", "leaked", "leaked"]
+    assert facts(tmp_path, "suspect") == [None, None, "leaked", "leaked", "leaked"]
 
 
 def test_a_text_that_contains_its_reference_is_marked_unless_the_corpus_is_extractive(tmp_path):

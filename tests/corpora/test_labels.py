@@ -97,7 +97,7 @@ def test_many_labels_without_a_zero_stop_until_that_is_accepted(tmp_path, labels
     nothing = {"splits": [], "train_size": 0, "summaries": {}, "saved": {}, "scored": {}}
     found = find_problems(
         documents=path,
-        marks=tmp_path / "marks.parquet",
+        facts=tmp_path / "marks.parquet",
         default_words=100,
         has_language=False,
         **nothing,

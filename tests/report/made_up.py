@@ -114,7 +114,7 @@ class MadeUp:
         endings = ("parquet", "csv", "md", "tex")
         files = [Output(self.folder / f"tables/test.{ending}", key) for ending in endings]
         table(
-            paths=TablePaths(compared, None, self.paths.marks, {}),
+            paths=TablePaths(compared, None, self.paths.facts, {}),
             files=files,
             plans={},
             trained=[],

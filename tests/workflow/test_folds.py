@@ -44,7 +44,7 @@ def study(tmp_path_factory):
     return folded(tmp_path_factory.mktemp("folds"), experiments=experiments, run=run).run()
 
 
-def marks(study):
+def facts(study):
     folder = study.results / "corpora" / "mine"
     ids = pl.read_parquet(folder / "documents.parquet", columns=["id"])
     return ids.hstack(pl.read_parquet(folder / "marks.parquet"))
@@ -55,7 +55,7 @@ def run_of(study, system, fold):
 
 
 def test_each_document_is_tested_once_by_its_own_fold(study):
-    fold_of = dict(marks(study).select("id", "fold").iter_rows())
+    fold_of = dict(facts(study).select("id", "fold").iter_rows())
     predictions = study.results / "predictions" / "mine"
     whole = pl.read_parquet(predictions / "avg-rnn+learned" / "test.parquet")
     assert whole["id"].to_list() == list(fold_of)
@@ -71,7 +71,7 @@ def test_each_document_is_tested_once_by_its_own_fold(study):
 def test_a_fold_learns_the_words_of_its_training_documents_and_of_no_others(study):
     for fold in FOLDS:
         words = read_weights(run_of(study, "avg-rnn+learned", fold) / WEIGHTS).words
-        trained = marks(study).filter(
+        trained = facts(study).filter(
             pl.col("fold") != fold, ~pl.col("validates").list.contains(fold)
         )
         assert len(trained) == 16
@@ -104,7 +104,7 @@ def test_each_fold_of_a_sweep_chooses_on_its_own_validation_documents(study):
 
 def test_a_folds_own_references_never_reach_its_models(study, tmp_path):
     other = study.copied(tmp_path / "copy")
-    tested = set(marks(study).filter(fold=1)["id"])
+    tested = set(facts(study).filter(fold=1)["id"])
     rows = [
         row | {"summary": row["text"][-2:]} if row["id"] in tested else row for row in own_rows()
     ]
@@ -156,7 +156,7 @@ def test_what_cannot_be_cross_validated_is_refused(tmp_path, monkeypatch, change
 
 def test_excluding_a_whole_fold_leaves_none_empty(study, monkeypatch, capsys):
     monkeypatch.chdir(study.folder)
-    excluded = marks(study).filter(fold=3)["id"].to_list()
+    excluded = facts(study).filter(fold=3)["id"].to_list()
     check_study(study.changed(corpora={"mine": {"exclude": excluded}}).config)
     assert "Kept: 20 test\nFolds: 3, which train on 10 documents" in capsys.readouterr().out
 

@@ -29,7 +29,7 @@ rule ingest:
     output:
         documents=stage.output.documents,
         notices=stage.output.notices,
-        marks=stage.output.marks,
+        facts=stage.output.facts,
     log:
         stage.log,
     resources:
@@ -47,7 +47,7 @@ stage = declared("check_corpus")
 rule check_corpus:
     input:
         documents=rules.ingest.output.documents,
-        marks=rules.ingest.output.marks,
+        facts=rules.ingest.output.facts,
         stale=stage.if_stale,
     output:
         verdict=stage.output.verdict,
@@ -171,7 +171,7 @@ stage = declared("gather_fold")
 rule gather_fold:
     input:
         labels=rules.gather_labels.output.labels,
-        marks=rules.ingest.output.marks,
+        facts=rules.ingest.output.facts,
         stale=stage.if_stale,
     output:
         training=stage.output.training,

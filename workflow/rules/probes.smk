@@ -27,7 +27,7 @@ rule probe:
     input:
         checked=stage.waits_for(rules.check_corpus.output.verdict),
         sentences=stage.needs(rules.gather_split.output.sentences),
-        marks=rules.ingest.output.marks,
+        facts=rules.ingest.output.facts,
         edits=rules.perturb.output.edits,
         runs=stage.needs(rules.train.output.weights, rules.train.output.settings),
         downloads=stage.needs(rules.fetch.output.receipt),

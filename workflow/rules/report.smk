@@ -7,7 +7,7 @@ rule analyse_findings:
         probed=stage.needs(rules.analyse_probes.output.rows),
         analyses=stage.needs(rules.analyse_training.output, rules.analyse_words.output),
         choices=stage.needs(rules.choose.output.choice),
-        marks=stage.needs(rules.ingest.output.marks),
+        facts=stage.needs(rules.ingest.output.facts),
         checked=stage.needs(rules.check_corpus.output.verdict),
         stale=stage.if_stale,
     output:
@@ -45,7 +45,7 @@ rule report:
         sentences=stage.needs(rules.gather_split.output.sentences, rules.segment.output.sentences),
         labels=stage.needs(rules.gather_labels.output.labels),
         cases=stage.needs(rules.probe.output.cases),
-        marks=stage.needs(rules.ingest.output.marks),
+        facts=stage.needs(rules.ingest.output.facts),
         stale=stage.if_stale,
     output:
         page=stage.output.page,

@@ -4,7 +4,7 @@ stage = declared("analyse_scores")
 rule analyse_scores:
     input:
         scores=stage.needs(rules.score.output.scores, rules.score_metric.output.values),
-        marks=stage.needs(rules.ingest.output.marks),
+        facts=stage.needs(rules.ingest.output.facts),
         stale=stage.if_stale,
     output:
         rows=stage.output.rows,
@@ -48,7 +48,7 @@ rule table:
     input:
         rows=stage.needs(rules.analyse_scores.output.rows, rules.analyse_probes.output.rows),
         choices=stage.needs(rules.choose.output.choice),
-        marks=stage.needs(rules.ingest.output.marks),
+        facts=stage.needs(rules.ingest.output.facts),
         checked=stage.waits_for(
             rules.check_corpus.output.verdict, rules.check_transfer.output.verdict
         ),
@@ -73,7 +73,7 @@ stage = declared("describe")
 rule describe:
     input:
         notices=stage.needs(rules.ingest.output.notices),
-        marks=stage.needs(rules.ingest.output.marks),
+        facts=stage.needs(rules.ingest.output.facts),
         sentences=stage.needs(rules.segment.output.sentences),
         labels=stage.needs(rules.gather_labels.output.labels),
         stale=stage.if_stale,

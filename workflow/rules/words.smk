@@ -4,7 +4,7 @@ stage = declared("embed")
 rule embed:
     input:
         sentences=stage.needs(rules.segment.output.sentences),
-        marks=stage.needs(rules.ingest.output.marks),
+        facts=stage.needs(rules.ingest.output.facts),
         downloads=stage.needs(rules.fetch.output.receipt),
         stale=stage.if_stale,
     output:
@@ -53,7 +53,7 @@ rule variant:
     input:
         tags=stage.needs(rules.tag.output.tags),
         sentences=stage.needs(rules.segment.output.sentences),
-        marks=stage.needs(rules.ingest.output.marks),
+        facts=stage.needs(rules.ingest.output.facts),
         stale=stage.if_stale,
     output:
         variant=stage.output.variant,

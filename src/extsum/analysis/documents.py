@@ -17,8 +17,8 @@ class ScoredSplit:
         self.subset = ""  # if this is only a part of the split, a sentence that says which
 
     @staticmethod
-    def read(marks: Path, split: str) -> "ScoredSplit":
-        table = read_table(marks, ["split", "unit", "suspect"])
+    def read(facts: Path, split: str) -> "ScoredSplit":
+        table = read_table(facts, ["split", "unit", "suspect"])
         columns = {name: np.array(values) for name, values in table.to_pydict().items()}
         rows = columns["split"] == split
         found = ScoredSplit(columns["unit"][rows], columns["suspect"][rows])

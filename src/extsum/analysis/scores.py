@@ -86,7 +86,7 @@ class ScoreFile:
 class ScorePaths:
     scores: Mapping[str, Sequence[Path]]  # by evaluation, as `ScoreFile` takes them
     chance: Mapping[str, Path]  # the scores of `random`, by comparison, where a model must beat it
-    marks: Mapping[str, Path]  # by corpus
+    facts: Mapping[str, Path]  # by corpus
 
 
 class ComparedScores:
@@ -152,7 +152,7 @@ class ComparedScores:
 
 
 def _shared_documents(comparison: Comparison, paths: ScorePaths) -> ScoredSplit:
-    split = ScoredSplit.read(paths.marks[comparison.corpus], comparison.split)
+    split = ScoredSplit.read(paths.facts[comparison.corpus], comparison.split)
     shared, lacking = split.indices, []
     for row in comparison.evaluations:
         if row.system.kind == Kind.OUTSIDE:

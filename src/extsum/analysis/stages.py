@@ -69,7 +69,7 @@ def _score_paths(
             for row in rows
         },
         "chance": chance,
-        "marks": {row.view.corpus: artifacts.MARKS.at(corpus=row.view.corpus) for row in rows},
+        "facts": {row.view.corpus: artifacts.FACTS.at(corpus=row.view.corpus) for row in rows},
     }
 
 

@@ -156,7 +156,7 @@ def _base(scores: StoredScores) -> str:
 
 def _split(scores: StoredScores, indices: np.ndarray) -> ScoredSplit:
     """Without the corpus's file of facts, each document is a unit."""
-    marks = scores.root / artifacts.MARKS.at(corpus=scores.corpus).path
-    if marks.exists():
-        return ScoredSplit.read(marks, scores.split).part(indices)
+    facts = scores.root / artifacts.FACTS.at(corpus=scores.corpus).path
+    if facts.exists():
+        return ScoredSplit.read(facts, scores.split).part(indices)
     return ScoredSplit(indices)

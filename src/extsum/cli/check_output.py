@@ -113,16 +113,16 @@ def _check_corpus(plan: StudyPlan, corpus: str, is_table: bool) -> None:
         _show("text", row["paragraphs"], language, "sentence" if row["presplit"] else "paragraph")
         for reference in row["references"][:SHOWN_LINES]:
             _show("reference", reference, language)
-    splits = read_table(paths["marks"], ["split"])[0].value_counts().to_pylist()
+    splits = read_table(paths["facts"], ["split"])[0].value_counts().to_pylist()
     print("Kept:", ", ".join(f"{split['counts']:,} {split['values']}" for split in splits))
-    if len(folds := training_sizes(paths["marks"])) > 1:
+    if len(folds := training_sizes(paths["facts"])) > 1:
         print(f"Folds: {len(folds)}, which train on {min(folds):,} documents or more")
     _show_notices(paths["notices"])
     arguments = _arguments(plan.job("check_corpus", {"corpus": corpus}))
     accepted = arguments.pop("accept")
     arguments["language_remedy"] = IN_COMMAND if is_table else IN_CONFIG
     problems = call_typed(
-        find_problems, arguments | {"documents": paths["documents"], "marks": paths["marks"]}
+        find_problems, arguments | {"documents": paths["documents"], "facts": paths["facts"]}
     )
     for name in stop_for(problems, accepted, OVERRULE):
         print(f"Accepted by the config: {name}")

@@ -32,11 +32,11 @@ def gather_labels(*, shards: list[Path], labels: Output, training: Output) -> No
     _gather(shards, training, TRAINING_COLUMNS, "train")
 
 
-def gather_fold(*, labels: Path, marks: Path, training: Output, fold: int) -> None:
+def gather_fold(*, labels: Path, facts: Path, training: Output, fold: int) -> None:
     """As in any corpus, the training documents are numbered from 0."""
     schema, start = open_parquet(labels).schema_arrow, 0
     with block_writer(training, pa.schema(map(schema.field, TRAINING_COLUMNS))) as writer:
-        for block in Fold(fold, marks).blocks([labels], TRAINING_COLUMNS, "train"):
+        for block in Fold(fold, facts).blocks([labels], TRAINING_COLUMNS, "train"):
             writer.write(block.set_column(0, "index", pa.array(start + np.arange(len(block)))))
             start += len(block)
 

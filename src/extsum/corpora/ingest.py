@@ -55,7 +55,7 @@ def ingest(
     *,
     documents: Output,
     notices: Output,
-    marks: Output,
+    facts: Output,
     paths: Mapping[str, Sequence[Path]],
     downloads: Mapping[str, Path],
     format: str,
@@ -113,13 +113,13 @@ def ingest(
         stubs = _sample_splits(_without(set(exclude), stubs, noted), sample, split.seed, noted)
         if split.folds:
             assign_folds(stubs, split.folds, split.valid, split.seed)
-        facts = list(_facts(stubs, spool, noted))
+        known = list(_facts(stubs, spool, noted))
         with block_writer(documents.noting(language=language), DOCUMENTS) as writer:
             for block in _blocks(stubs, spool, counts):
                 writer.write(block)
 
     absent = Counter(notice.split or "" for notice in noted.all if notice.reason == ABSENT)
-    write_table(marks.noting(absent=absent, from_one=form.may_count_from_one), FACTS, facts)
+    write_table(facts.noting(absent=absent, from_one=form.may_count_from_one), FACTS, known)
     write_table(notices, NOTICES, [notice._asdict() for notice in noted.all])
     sizes = Counter(stub.split for stub in stubs)
     log.info("kept %s", ", ".join(f"{sizes[name]:,} {name}" for name in SPLITS))

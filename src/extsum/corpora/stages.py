@@ -43,7 +43,7 @@ def sentences_of(study: Study, corpus: str) -> list[File]:
     pace=Pace(2, 0.8),
     documents=artifacts.DOCUMENTS,
     notices=artifacts.NOTICES,
-    marks=artifacts.MARKS,
+    facts=artifacts.FACTS,
 )
 def ingest(study: Study, corpus: str) -> Work:
     settings = study.corpora[corpus]
@@ -101,7 +101,7 @@ def check_corpus(study: Study, corpus: str) -> Work:
     return Work(
         inputs={
             "documents": artifacts.DOCUMENTS.at(corpus=corpus),
-            "marks": artifacts.MARKS.at(corpus=corpus),
+            "facts": artifacts.FACTS.at(corpus=corpus),
         },
         settings={
             "splits": sorted(splits),

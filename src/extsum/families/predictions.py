@@ -48,7 +48,7 @@ def predict(
     seeds: Sequence[int],
     selector: Selector,
     fold: int = 0,
-    marks: Path | None = None,
+    facts: Path | None = None,
     **opening: Any,
 ) -> None:
     """The `predict` stage for any `Ranker`: all its seeds, on whole documents."""
@@ -63,7 +63,7 @@ def predict(
             picks = pick(selector, ranking, document.sentences, document.language)
             yield ranking.scores.astype(np.float32), picks
 
-    seen = Fold(fold, marks)
+    seen = Fold(fold, facts)
     write_predictions(predictions, sentences, split, seeds, summarise, seen, first.reads_tokens)
 
 

@@ -86,10 +86,10 @@ def train(
     plugins: Mapping[str, Path],
     checkpoint: Path,
     fold: int = 0,
-    marks: Path | None = None,
+    facts: Path | None = None,
 ) -> None:
     """It leaves no `checkpoint`, so a killed fit starts again."""
-    trained, seen = resolve_name(ranker)(seed, **model, **plugins), Fold(fold, marks)
+    trained, seen = resolve_name(ranker)(seed, **model, **plugins), Fold(fold, facts)
     available = split_sizes(sentences, TRAIN_AND_VALID, seen)["train"]
     numbers = set(training_indices(available, task.train_size).tolist())
     valid = LabelledSplit(

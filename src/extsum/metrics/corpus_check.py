@@ -50,7 +50,7 @@ def check_corpus(*, verdict: Output, accept: Sequence[str], **arguments: object)
 def find_problems(
     *,
     documents: Path,
-    marks: Path,
+    facts: Path,
     splits: Sequence[str],
     train_size: int,
     default_words: int,
@@ -70,12 +70,12 @@ def find_problems(
             f"the corpus has no {split} split, or all its texts are copies of a later split's",
             "Give it one in `path`, or choose other `run.experiments` or another `run.split`",
         )
-    if train_size and train_size > (available := min(training_sizes(marks))):
+    if train_size and train_size > (available := min(training_sizes(facts))):
         yield Problem(
             f"`train_sizes` asks for {train_size:,} documents, and there are {available:,}",
             "Leave that size out: the whole split is always a row",
         )
-    if read_metadata(marks).get("from_one"):
+    if read_metadata(facts).get("from_one"):
         cause = "no label names a first sentence, which is 0, so they seem to count from 1"
         yield Problem(cause, "Subtract 1 from each", FROM_ONE)
     yield from (found := pairing_problems(sample))

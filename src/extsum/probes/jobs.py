@@ -41,8 +41,8 @@ class OwnProbe(TypedDict):
     options: Mapping[str, object]
 
 
-def _documents(sentences: Path, marks: Path | None = None) -> list[Document]:
-    blocks = read_documents([sentences], facts=marks)
+def _documents(sentences: Path, facts: Path | None = None) -> list[Document]:
+    blocks = read_documents([sentences], facts=facts)
     return [document for block in blocks for document in block.documents]
 
 
@@ -90,7 +90,7 @@ def _open(opener: str, *arguments: Mapping[str, object]) -> Picker | Writer:
 def probe(
     *,
     sentences: Path,
-    marks: Path,
+    facts: Path,
     edits: Path,
     cases: Output,
     rouge: Rouge,
@@ -102,7 +102,7 @@ def probe(
 ) -> bool:
     """`opener` makes the system from the last four. Tell whether another attempt may get more."""
     system = _open(opener, files, settings, places, options)
-    found = run_cases(system, _edits(edits, _documents(sentences, marks)), rouge)
+    found = run_cases(system, _edits(edits, _documents(sentences, facts)), rouge)
     write_table(cases, CASES, found)
     return isinstance(system, Writer) and system.has_failed
 

@@ -79,7 +79,7 @@ def probe(study: Study, corpus: str, system: str, experiment: str) -> Work:
     evaluation = study.as_probed(study.find_evaluation(corpus, system, found.split), found)
     work = _asking(study, evaluation)
     inputs = {
-        "marks": artifacts.MARKS.at(corpus=corpus),
+        "facts": artifacts.FACTS.at(corpus=corpus),
         "edits": artifacts.EDITS.at(corpus=corpus, experiment=experiment),
     }
     rouge = evaluation.metrics.rouge

@@ -19,7 +19,7 @@ class StudyPaths:
     tables: Mapping[str, Path]  # by experiment
     corpora: Path  # their table
     analyses: Mapping[str, Path]
-    marks: Mapping[str, Path]  # by corpus
+    facts: Mapping[str, Path]  # by corpus
     texts: Sequence[Path]  # they are read only for the versions that split them
 
 

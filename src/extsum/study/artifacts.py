@@ -54,7 +54,7 @@ def choice_of(recipe: Recipe) -> File:
 def transfer_checks(*evaluations: Evaluation) -> tuple[File, ...]:
     """Return those that must pass before a model from another corpus is used."""
     moves = dict.fromkeys(
-        (one.view.corpus, one.system.arm.corpus, one.view.split) for one in evaluations
+        (row.view.corpus, row.system.arm.corpus, row.view.split) for row in evaluations
     )
     return tuple(
         TRANSFER_CHECKED.at(corpus=corpus, source=source, split=split)
@@ -69,7 +69,7 @@ TABLE_ENDINGS = ("parquet", "csv", "md", "tex")
 
 DOCUMENTS = Artifact("corpora/{corpus}/documents.parquet")
 NOTICES = Artifact("corpora/{corpus}/notices.parquet")
-MARKS = Artifact("corpora/{corpus}/marks.parquet")
+FACTS = Artifact("corpora/{corpus}/marks.parquet")  # about each document
 CHECKED = Artifact("corpora/{corpus}/checked.json")
 TRANSFER_CHECKED = Artifact("corpora/{corpus}/transfer/{source}/{split}.json")
 SENTENCES = Artifact("corpora/{corpus}/sentences/{shard}.parquet")

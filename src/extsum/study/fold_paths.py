@@ -19,5 +19,5 @@ def fold_in(splits: str) -> int:
 def for_fold(work: Work, corpus: str, fold: int) -> Work:
     if not fold:
         return work
-    inputs = {**work.inputs, "marks": artifacts.MARKS.at(corpus=corpus)}
+    inputs = {**work.inputs, "facts": artifacts.FACTS.at(corpus=corpus)}
     return replace(work, inputs=inputs, settings={**work.settings, "fold": fold})

@@ -4,7 +4,7 @@ stage = declared("count_words")
 rule count_words:
     input:
         sentences=stage.needs(rules.segment.output.sentences),
-        marks=stage.needs(rules.ingest.output.marks),
+        facts=stage.needs(rules.ingest.output.facts),
         stale=stage.if_stale,
     output:
         counts=stage.output.counts,

@@ -59,9 +59,9 @@ def split_pieces(
     split: str,
     ablated_tags: list[str],
     fold: int = 0,
-    marks: Path | None = None,
+    facts: Path | None = None,
 ) -> None:
-    sizes = split_sizes(sentences, split, seen := Fold(fold, marks))
+    sizes = split_sizes(sentences, split, seen := Fold(fold, facts))
     splitter = PieceSplitter(read_metadata(description), language := read_language(sentences[0]))
     tagged = seen.blocks(tags, ["tags"], split)
     progress = Progress("documents", sum(sizes.values()))

@@ -27,7 +27,7 @@ rule split_pieces:
         description=rules.copy_transformer.output.description,
         sentences=stage.needs(rules.segment.output.sentences),
         tags=stage.needs(rules.tag.output.tags),
-        marks=stage.needs(rules.ingest.output.marks),
+        facts=stage.needs(rules.ingest.output.facts),
         stale=stage.if_stale,
     output:
         pieces=stage.output.pieces,

@@ -15,10 +15,10 @@ def reward(
     rewards: Output,
     limit: int,
     fold: int = 0,
-    marks: Path | None = None,
+    facts: Path | None = None,
 ) -> None:
     """The target is the extract that `labels` picks, or without them the human summary."""
-    texts = Fold(fold, marks).blocks(sentences, ["sentences", "references"], "train")
+    texts = Fold(fold, facts).blocks(sentences, ["sentences", "references"], "train")
     picks = (block[0].to_pylist() for block in read_blocks([labels], ["picks"])) if labels else None
     target, language = "oracle" if labels else "human", read_language(sentences[0])
     blocks = (

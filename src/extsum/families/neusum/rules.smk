@@ -5,7 +5,7 @@ rule reward:
     input:
         sentences=stage.needs(rules.segment.output.sentences),
         labels=stage.needs(rules.gather_labels.output.training, rules.gather_fold.output.training),
-        marks=stage.needs(rules.ingest.output.marks),
+        facts=stage.needs(rules.ingest.output.facts),
         stale=stage.if_stale,
     output:
         rewards=stage.output.rewards,

@@ -13,9 +13,9 @@ ARRAYS = {"vectors": np.float32, "sentence_words": np.int32, "document_sentences
 
 
 def gather_encodings(
-    *, shards: list[Path], vectors: Output, split: str, fold: int = 0, marks: Path | None = None
+    *, shards: list[Path], vectors: Output, split: str, fold: int = 0, facts: Path | None = None
 ) -> None:
-    sizes = split_sizes(shards, split, seen := Fold(fold, marks))
+    sizes = split_sizes(shards, split, seen := Fold(fold, facts))
     with array_writer(vectors.noting(sizes=sizes), ARRAYS) as writer:
         for block in seen.blocks(shards, None, split):
             sentence_words, document_sentences = ragged(block["sentence_words"])

@@ -46,7 +46,7 @@ stage = declared("gather_encodings")
 rule gather_encodings:
     input:
         shards=stage.needs(rules.encode.output.encodings),
-        marks=stage.needs(rules.ingest.output.marks),
+        facts=stage.needs(rules.ingest.output.facts),
         stale=stage.if_stale,
     output:
         vectors=stage.output.vectors,

@@ -45,10 +45,10 @@ def embed(
     split: str,
     vectors: Path | None = None,
     fold: int = 0,
-    marks: Path | None = None,
+    facts: Path | None = None,
 ) -> None:
     """ROUGE's ids are those of the validation documents, in both forms that a protocol may use."""
-    sizes = split_sizes(sentences, split, seen := Fold(fold, marks))
+    sizes = split_sizes(sentences, split, seen := Fold(fold, facts))
     blocks = seen.blocks(sentences, ["split", "sentences", "tokens"], split)
     language = read_language(sentences[0])
     words, counts = _write_ids(blocks, ids.noting(sizes=sizes), sum(sizes.values()), language)

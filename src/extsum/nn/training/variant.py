@@ -19,19 +19,19 @@ def ablate(
     split: str,
     tags: list[str],
     fold: int = 0,
-    marks: Path | None = None,
+    facts: Path | None = None,
 ) -> None:
     """Mark the tokens that have one of `tags`."""
     with array_writer(variant, {"ablated": np.uint8}) as writer:
-        for block in Fold(fold, marks).blocks(shards, ["tags"], split):
+        for block in Fold(fold, facts).blocks(shards, ["tags"], split):
             found = pc.is_in(ragged(block["tags"])[0], pa.array(tags))
             writer.append(ablated=found.to_numpy(zero_copy_only=False))
 
 
 def shuffle(
-    *, shards: list[Path], variant: Output, fold: int = 0, marks: Path | None = None
+    *, shards: list[Path], variant: Output, fold: int = 0, facts: Path | None = None
 ) -> None:
     """Give each training document a key, from which a seed and an epoch make an order."""
     with array_writer(variant, {"shuffle_keys": np.int64}) as writer:
-        for block in Fold(fold, marks).blocks(shards, ["id"], "train"):
+        for block in Fold(fold, facts).blocks(shards, ["id"], "train"):
             writer.append(shuffle_keys=[stable_hash(name) for name in block["id"].to_pylist()])

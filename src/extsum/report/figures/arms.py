@@ -68,7 +68,7 @@ def _sizes(evidence: Evidence, experiment: str, corpus: str) -> Iterator[Drawn]:
     if not rows["train_size"].count():
         return
     sizes = {
-        name: round(fmean(training_sizes(path))) for name, path in evidence.paths.marks.items()
+        name: round(fmean(training_sizes(path))) for name, path in evidence.paths.facts.items()
     }
     whole = pl.col("train_corpus").replace_strict(sizes, return_dtype=pl.Int64)
     rows = rows.with_columns(pl.col("train_size").fill_null(whole))

@@ -119,7 +119,7 @@ def beside_the_paper(evidence: Evidence) -> Iterator[tuple[str, Grid]]:
         rows = evidence.rows(comparison).filter(target="human", metric="rouge2_r")
         if not comparison.paper_corpus or comparison.checks_corpus or not len(rows):
             continue
-        if comparison.split in read_metadata(evidence.paths.marks[comparison.corpus])["absent"]:
+        if comparison.split in read_metadata(evidence.paths.facts[comparison.corpus])["absent"]:
             continue
         whole = rows["documents"][0] == published.SIZES[comparison.paper_corpus][-1]
         if not whole and (comparison.paper_corpus, "test") not in published.KNOWN:

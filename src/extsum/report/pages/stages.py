@@ -36,7 +36,7 @@ def report(study: Study) -> Work:
         "tables": {each.name: artifacts.TABLE.at(experiment=each.name) for each in study.selected},
         "corpora": artifacts.CORPORA_TABLE.at(),
         "analyses": {name: artifact.at() for name, artifact in analyses.items()},
-        "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in study.needed_corpora},
+        "facts": {corpus: artifacts.FACTS.at(corpus=corpus) for corpus in study.needed_corpora},
         "texts": [artifacts.SENTENCES.at(corpus=corpus, shard=0) for corpus in corpora],
     }
     return Work(

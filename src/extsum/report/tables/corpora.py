@@ -20,7 +20,7 @@ def describe(
     notices: Mapping[str, Path],
     sentences: Mapping[str, list[Path]],
     labels: Mapping[str, Path],
-    marks: Mapping[str, Path],
+    facts: Mapping[str, Path],
     files: list[Output],
     label_positions: list[Output],
     skipped: list[Output],
@@ -53,7 +53,7 @@ def describe(
     )
     save_frame(label_positions, places)
     save_frame(skipped, reasons)
-    save_table(files, "corpora", sizes, corpus_grids(sizes, reasons, marks))
+    save_table(files, "corpora", sizes, corpus_grids(sizes, reasons, facts))
 
 
 def _documents(corpus: str, sentences: Sequence[Path], labels: Path) -> pl.DataFrame:
@@ -78,7 +78,7 @@ def _documents(corpus: str, sentences: Sequence[Path], labels: Path) -> pl.DataF
 
 
 def corpus_grids(
-    sizes: pl.DataFrame, reasons: pl.DataFrame, marks: Mapping[str, Path]
+    sizes: pl.DataFrame, reasons: pl.DataFrame, facts: Mapping[str, Path]
 ) -> list[Grid]:
     rows, notes = [], ["Documents in each split, and then means over the last split."]
     for (corpus,), splits in sizes.group_by("corpus", maintain_order=True):
@@ -88,7 +88,7 @@ def corpus_grids(
         cells += [f"{last['references']:.3g}", f"{last['sentences']:.1f}", f"{last['words']:,.0f}"]
         cells.append(f"{last['summary_words']:,.0f}" if last["references"] else "-")
         rows.append(list(map(Cell, cells)))
-        if len(folds := training_sizes(marks[str(corpus)])) > 1:
+        if len(folds := training_sizes(facts[str(corpus)])) > 1:
             notes.append(
                 f"{corpus}: each document is tested in one of {len(folds)} folds, which train on "
                 f"{min(folds):,} documents or more."

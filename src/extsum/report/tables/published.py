@@ -84,8 +84,8 @@ def published(corpus: str, system: str, metric: str = "rouge2_r") -> float | Non
     return row[list(SIZES).index(corpus)] if row else None
 
 
-def beside_the_paper(results: Results, marks: Mapping[str, Path]) -> list[Grid]:
-    """`marks` are by corpus."""
+def beside_the_paper(results: Results, facts: Mapping[str, Path]) -> list[Grid]:
+    """`facts` are by corpus."""
     rows = []
     margins = (f"{s} {metric_name(m)} ±{margin}" for (s, m), margin in TOLERANCES.items())
     notes = [f"Sizes must be equal. Scores may differ: {', '.join(margins)}."]
@@ -93,8 +93,8 @@ def beside_the_paper(results: Results, marks: Mapping[str, Path]) -> list[Grid]:
         name, paper = comparison.corpus, comparison.paper_corpus
         if not paper or not comparison.checks_corpus or comparison.target != HUMAN:
             continue
-        ours = Counter(read_table(marks[name], ["split"])[0].to_pylist())
-        absent = read_metadata(marks[name])["absent"]
+        ours = Counter(read_table(facts[name], ["split"])[0].to_pylist())
+        absent = read_metadata(facts[name])["absent"]
         for split, size in zip(SPLITS, SIZES[paper], strict=True):
             if split in absent:
                 notes.append(

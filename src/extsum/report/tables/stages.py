@@ -36,7 +36,7 @@ def table(study: Study, experiment: str) -> Work:
     paths = {
         "compared": COMPARED_ROWS.at(experiment=experiment) if comparisons else None,
         "probed": PROBED_ROWS.at(experiment=experiment) if plans else None,
-        "marks": {corpus: artifacts.MARKS.at(corpus=corpus) for corpus in corpora},
+        "facts": {corpus: artifacts.FACTS.at(corpus=corpus) for corpus in corpora},
         "choices": choices,
     }
     return Work(
@@ -76,7 +76,7 @@ def describe(study: Study) -> Work:
         inputs={
             "notices": {name: artifacts.NOTICES.at(corpus=name) for name in study.run_corpora},
             "sentences": {name: sentences_of(study, name) for name in study.run_corpora},
-            "marks": {name: artifacts.MARKS.at(corpus=name) for name in study.run_corpora},
+            "facts": {name: artifacts.FACTS.at(corpus=name) for name in study.run_corpora},
             "labels": {name: oracle_labels(study, name) for name in study.run_corpora},
         }
     )

@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 class TablePaths:
     compared: Path | None  # the rows of `analyse_scores`
     probed: Path | None  # and of `analyse_probes`
-    marks: Mapping[str, Path]  # by corpus
+    facts: Mapping[str, Path]  # by corpus
     choices: Mapping[str, Mapping[str, Sequence[Path]]]  # of the sweeps, by corpus and row
 
 
@@ -65,7 +65,7 @@ def table(
         if notes := results.length_notes():
             log.warning("%s", " ".join(notes))
             grids[0] = replace(grids[0], notes=grids[0].notes + notes)
-        grids += beside_the_paper(results, paths.marks)
+        grids += beside_the_paper(results, paths.facts)
     if paths.probed:
         probed, stored = read_frame(paths.probed), read_metadata(paths.probed)["summaries"]
         details = []
