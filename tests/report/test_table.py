@@ -11,7 +11,7 @@ from extsum.report.tables.grid import Cell, Grid
 from extsum.report.tables.latex import latex
 from extsum.report.tables.markdown import markdown
 from extsum.report.tables.results import Results
-from tests.report.made_up import MadeUp, comparison_of
+from tests.report.made_up import CRITERIA, MadeUp, comparison_of
 
 BASE = np.random.default_rng(0).uniform(0.2, 0.4, 40)
 BASE += 0.3 - BASE.mean()
@@ -60,7 +60,9 @@ def test_ablations_have_daggers_and_differences(tmp_path):
         "avg-rnn+no-verbs": BASE + NOISE + 0.001,
     }
     controls = dict.fromkeys(list(systems)[1:], "avg-rnn")
-    _, text = make(tmp_path, "ablation", {name: [one] for name, one in systems.items()}, controls)
+    _, text = make(
+        tmp_path, "ablation", {name: [values] for name, values in systems.items()}, controls
+    )
     assert (
         "| all words | **30.0** | | no nouns | 25.0† (-5.0) | | no verbs | **30.1** (+0.1) |"
         in text
@@ -114,8 +116,8 @@ def test_long_outside_systems_do_not_excuse_each_other():
     frame = pl.DataFrame(
         [row | {"corpus": "news", "metric": "rouge2_r", "target": "human"} for row in rows]
     )
-    results = Results(frame, [comparison_of(words)], 0.05, "seeds")
-    assert len(results.length_notes()) == 3
+    results = Results(frame, [comparison_of(words)], CRITERIA, "seeds")
+    assert len(list(results.length_notes())) == 3
 
 
 def test_names_stay_text():
@@ -166,5 +168,5 @@ def test_a_longer_summary_that_is_cut_is_not_said_to_gain():
     frame = pl.DataFrame(
         [row | {"corpus": "news", "metric": "rouge2_r", "target": "human"} for row in rows]
     )
-    (note,) = Results(frame, [comparison_of(words)], 0.05, "seeds").length_notes()
+    (note,) = Results(frame, [comparison_of(words)], CRITERIA, "seeds").length_notes()
     assert note.endswith("ROUGE reads only the first 100 of each.")

@@ -3,8 +3,11 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from extsum.analysis.difference import Difference, Interval, Row, Verdict
+from extsum.engine.typed import as_type
+from extsum.io.storage import read_metadata
 from extsum.study.contrast import Topic
 
 TENTHS = range(1, 11)  # of a document
@@ -81,6 +84,11 @@ class Answer:
     notes: list[str]
     findings: list[Finding]  # of the comparisons
     probed: list[ProbeSummary]
+
+
+def read_summaries(probed: Path, corpus: str) -> list[ProbeSummary]:
+    """`probed` are the rows of `analyse_probes`."""
+    return as_type(list[ProbeSummary], read_metadata(probed)["summaries"].get(corpus, []))
 
 
 def some_models(names: tuple[str, ...]) -> str:

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from extsum.analysis.answers import Answer, Finding, ProbeSummary, Trait
+from extsum.analysis.answers import Answer, Finding, ProbeSummary, Trait, read_summaries
 from extsum.analysis.difference import Row
 from extsum.analysis.explaining.stored import Analyses
 from extsum.analysis.findings import findings_in, headline
 from extsum.analysis.scores import ComparedScores, ScorePaths
 from extsum.analysis.settings import Criteria
-from extsum.engine.typed import as_type
 from extsum.io.files import write_text
 from extsum.io.storage import Output, read_metadata, write_json
 from extsum.study.comparison import Comparison
@@ -44,11 +43,9 @@ def analyse_findings(
 ) -> None:
     """`choices` are those of the sweeps, by evaluation, and `checked` is by corpus."""
     explained, found, rows = Analyses(analyses), [], []
-    by_experiment = [read_metadata(path)["summaries"] for path in probed]
     for corpus in corpora:
         scores = [ComparedScores(c, paths, criteria) for c in comparisons if c.corpus == corpus]
-        stored = [summary for by_corpus in by_experiment for summary in by_corpus.get(corpus, ())]
-        summaries = as_type(list[ProbeSummary], stored)
+        summaries = [summary for path in probed for summary in read_summaries(path, corpus)]
         # The headline is about the first system that is no baseline.
         summaries.sort(key=lambda summary: summary.system in baselines)
         notes = list(_notes(scores, explained, read_metadata(checked[corpus])["accepted"]))
@@ -82,19 +79,15 @@ def _notes(
 ) -> Iterator[str]:
     """`accepted` are the checks that the corpus failed, and that its config overrules."""
     comparisons = [scores.comparison for scores in compared]
-    if counts := [file.counts for scores in compared for file in scores.files.values()]:
-        sizes = dict.fromkeys(
-            f"{file.counts.documents:,} {SPLITS[scores.comparison.split]}"
-            for scores in compared
-            for file in scores.files.values()
-        )
-        seeds = max(count.seeds for count in counts)
+    files = [(s.comparison.split, file.counts) for s in compared for file in s.files.values()]
+    if files:
+        sizes = dict.fromkeys(f"{counts.documents:,} {SPLITS[split]}" for split, counts in files)
+        seeds = max(counts.seeds for _, counts in files)
         yield f"Scored on {listed(list(sizes))} documents, with {seeds} seed{'s' * (seeds > 1)}."
-        if folds := max(count.folds or 0 for count in counts):
+        if folds := max(counts.folds or 0 for _, counts in files):
             yield f"Models are cross-validated in {folds} folds."
-    yield from (
-        f"The config overrules the check `{name}`: {OVERRULABLE[name]}." for name in accepted
-    )
+    for name in accepted:
+        yield f"The config overrules the check `{name}`: {OVERRULABLE[name]}."
     recipes = (row.recipe for comparison in comparisons for row in comparison.evaluations)
     if any(recipe and len(analyses.curves_of(recipe)) for recipe in recipes):  # it has epochs
         if any(comparison.split == "valid" for comparison in comparisons):

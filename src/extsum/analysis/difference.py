@@ -32,7 +32,8 @@ class Interval(NamedTuple):
 
     @staticmethod
     def of(row: Row, column: str = "score") -> "Interval":
-        return Interval(*(float(row[column + end]) for end in ENDS))
+        values = (row[column + end] for end in ENDS)
+        return Interval(*(math.nan if value is None else float(value) for value in values))
 
     def as_columns(self, column: str = "score") -> Row:
         return {column + end: value for end, value in zip(ENDS, self, strict=True)}
@@ -109,3 +110,9 @@ def lengths_differ(words: float, usual: float) -> bool:
 def at_most(bound: float, digits: int = 1) -> str:
     """Rounded up, so that it stays a bound."""
     return f"at most {max(math.ceil(10**digits * bound), 0) / 10**digits:.{digits}f}"
+
+
+def shown_p(value: float | None) -> str:
+    if value is None or math.isnan(value):
+        return "-"
+    return "<0.001" if value < 0.001 else f"{value:.3f}"

@@ -14,6 +14,11 @@ class Criteria:
     margin: float = 0.5  # in points
     trials: int = 10_000  # of the randomisation test, on which no verdict rests; 0 skips it
 
+    @property
+    def coverage(self) -> str:
+        """Of an interval, such as "95%"."""
+        return f"{100 * (1 - self.level):g}%"
+
 
 @dataclass(frozen=True)
 class ProbePlan:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from extsum.analysis.answers import Answer
@@ -20,7 +21,7 @@ from extsum.report.pages.saving import Attachment, attached
 from extsum.report.pages.viewer import DOCUMENTS, ViewerPaths, collections
 from extsum.report.settings import ShownCorpus
 from extsum.report.tables import published
-from extsum.report.tables.grid import Cell, Grid
+from extsum.report.tables.grid import Grid
 from extsum.study.comparison import Comparison
 
 MOST_SKIPPED = 20  # records that are named, for each corpus
@@ -59,7 +60,7 @@ def report(
         "page.html",
         answers=found,
         pictures={name: plot.pop(ANSWER)[0] for name, plot in drawn.items() if ANSWER in plot},
-        coverage=f"{100 * (1 - criteria.level):g}%",
+        coverage=criteria.coverage,
         margin=criteria.margin,
         glossary=glossary(shown),
         tables={name: (grids[name], _all_rows(name, path)) for name, path in files.items()},
@@ -125,7 +126,7 @@ def beside_the_paper(evidence: Evidence) -> Iterator[tuple[str, Grid]]:
         if not whole and (comparison.paper_corpus, "test") not in published.KNOWN:
             continue
         cells = [
-            [Cell(system), Cell(f"{score:.1f}"), Cell(f"{theirs:.1f}")]
+            [system, f"{score:.1f}", f"{theirs:.1f}"]
             for system, score in rows["system", "score"].rows()
             if (theirs := published.published(comparison.paper_corpus, system))
         ]
@@ -133,18 +134,14 @@ def beside_the_paper(evidence: Evidence) -> Iterator[tuple[str, Grid]]:
         note = "The corpus, protocol and budget match. Vectors and training are yours."
         title = f"{comparison.corpus} beside Kedzie et al. (2018)"
         if cells:
-            yield comparison.experiment, Grid(title, header, cells, 1, [note])
+            yield comparison.experiment, Grid.of(title, header, cells, 1, [note])
 
 
 def _skipped(evidence: Evidence, corpora: Sequence[str]) -> list[Grid]:
     rows = [
-        [Cell(corpus), Cell(str(row["id"])), Cell(row["reason"])]
+        [corpus, str(row["id"]), row["reason"]]
         for corpus in corpora
         for row in evidence.analyses.of("skipped", corpus).head(MOST_SKIPPED).to_dicts()
     ]
-    header = [("", name) for name in ("Corpus", "Id", "Reason")]
-    return (
-        [Grid(f"The first {MOST_SKIPPED} of each corpus", header, rows, 3, is_detail=True)]
-        if rows
-        else []
-    )
+    grid = Grid.of(f"The first {MOST_SKIPPED} of each corpus", ["Corpus", "Id", "Reason"], rows, 3)
+    return [replace(grid, is_detail=True)] if rows else []

@@ -48,11 +48,11 @@ def _validation(point: GridPoint, points: Sequence[GridPoint]) -> Cell:
 
 def sweep_grids(swept: Swept) -> list[Grid]:
     rows = [
-        [*map(Cell, [corpus, label, point.spelled_out()]), _validation(point, points)]
+        (corpus, label, point.spelled_out(), _validation(point, points))
         for corpus, by_label in swept.items()
         for label, points in by_label.items()
         for point in points
     ]
-    header = [("", name) for name in ("Corpus", "System", "Settings", "Validation ROUGE-2")]
+    header = ["Corpus", "System", "Settings", "Validation ROUGE-2"]
     note = "Means over the tuning seeds. The chosen settings are trained again with the study's."
-    return [Grid("The sweep", header, rows, 3, [note])] if rows else []
+    return [Grid.of("The sweep", header, rows, 3, [note])] if rows else []

@@ -1,6 +1,7 @@
 """The `describe` stage: corpus sizes (Kedzie et al.'s Table 1), and where labels lie."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -9,7 +10,7 @@ from extsum.corpora.fold_view import training_sizes
 from extsum.corpora.records import SPLITS
 from extsum.io.frames import read_frame, save_frame
 from extsum.io.storage import Output, read_blocks, read_language
-from extsum.report.tables.grid import Cell, Grid
+from extsum.report.tables.grid import Grid
 from extsum.report.tables.table import save_table
 from extsum.text.languages.table import LANGUAGES
 from extsum.text.languages.words import COUNTED
@@ -53,7 +54,7 @@ def describe(
     )
     save_frame(label_positions, places)
     save_frame(skipped, reasons)
-    save_table(files, "corpora", sizes, corpus_grids(sizes, reasons, facts))
+    save_table(files, "corpora", sizes, [_size_grid(sizes, facts), *_skipped_grids(reasons)])
 
 
 def _documents(corpus: str, sentences: Sequence[Path], labels: Path) -> pl.DataFrame:
@@ -77,9 +78,7 @@ def _documents(corpus: str, sentences: Sequence[Path], labels: Path) -> pl.DataF
     return pl.concat(texts).hstack(pl.concat(found))
 
 
-def corpus_grids(
-    sizes: pl.DataFrame, reasons: pl.DataFrame, facts: Mapping[str, Path]
-) -> list[Grid]:
+def _size_grid(sizes: pl.DataFrame, facts: Mapping[str, Path]) -> Grid:
     rows, notes = [], ["Documents in each split, and then means over the last split."]
     for (corpus,), splits in sizes.group_by("corpus", maintain_order=True):
         counts = dict(splits.select("split", "documents").iter_rows())
@@ -87,7 +86,7 @@ def corpus_grids(
         cells = [str(corpus), *(f"{counts.get(split, 0):,}" for split in SPLITS)]
         cells += [f"{last['references']:.3g}", f"{last['sentences']:.1f}", f"{last['words']:,.0f}"]
         cells.append(f"{last['summary_words']:,.0f}" if last["references"] else "-")
-        rows.append(list(map(Cell, cells)))
+        rows.append(cells)
         if len(folds := training_sizes(facts[str(corpus)])) > 1:
             notes.append(
                 f"{corpus}: each document is tested in one of {len(folds)} folds, which train on "
@@ -98,25 +97,18 @@ def corpus_grids(
                 f"{corpus}: the limit removed {hidden:,} sentences from labelling and training. "
                 f"Without it, the oracle would pick {splits['hidden_picks'].sum():,} of them."
             )
-    names = [
-        "Corpus",
-        "Train",
-        "Valid",
-        "Test",
-        "References",
-        "Sentences",
-        "Words",
-        "Summary words",
+    means = ["References", "Sentences", "Words", "Summary words"]
+    header = ["Corpus", "Train", "Valid", "Test", *means]
+    return Grid.of("The sizes of the corpora", header, rows, 1, notes)
+
+
+def _skipped_grids(reasons: pl.DataFrame) -> list[Grid]:
+    counted = reasons.group_by("corpus", "reason", "kept", maintain_order=True).len()
+    rows = [
+        [corpus, reason, "kept" if kept else "skipped", f"{count:,}"]
+        for corpus, reason, kept, count in counted.iter_rows()
     ]
-    grids = [Grid("The sizes of the corpora", [("", name) for name in names], rows, 1, notes)]
-    if len(reasons):
-        counted = reasons.group_by("corpus", "reason", "kept", maintain_order=True).len()
-        rows = [
-            [Cell(corpus), Cell(reason), Cell("kept" if kept else "skipped"), Cell(f"{count:,}")]
-            for corpus, reason, kept, count in counted.iter_rows()
-        ]
-        header = [("", name) for name in ("Corpus", "Reason", "Outcome", "Records")]
-        grids.append(
-            Grid("Skipped and suspect records", header, rows, 3, [], ["Ids: analyses/skipped.csv"])
-        )
-    return grids
+    grid = Grid.of(
+        "Skipped and suspect records", ["Corpus", "Reason", "Outcome", "Records"], rows, 3
+    )
+    return [replace(grid, remarks=["Ids: analyses/skipped.csv"])] if rows else []

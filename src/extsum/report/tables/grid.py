@@ -1,5 +1,6 @@
 """A table as it is shown, before it becomes Markdown, LaTeX or HTML."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -7,6 +8,8 @@ from itertools import groupby
 BOLD = "Bold: not shown to be worse than any rival. Oracles are not rivals."
 DAGGER = "†: it differs from its control."
 BRACKETS = "In brackets: its score minus its control's."
+
+Heading = str | tuple[str, str]  # a column's name, alone or after its group
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,19 @@ class Grid:
     remarks: list[str] = field(default_factory=list)  # those that it leaves out
     signatures: list[str] = field(default_factory=list)  # of its metrics
     is_detail: bool = False  # the report folds it away
+
+    @staticmethod
+    def of(
+        title: str,
+        header: Iterable[Heading],
+        rows: Iterable[Sequence[str | Cell]],
+        stubs: int = 1,
+        notes: Iterable[str] = (),
+    ) -> "Grid":
+        """A string stands for a cell without marks."""
+        columns = [("", name) if isinstance(name, str) else name for name in header]
+        cells = [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+        return Grid(title, columns, cells, stubs, list(notes))
 
 
 def group_spans(header: list[tuple[str, str]]) -> list[tuple[str, int]]:

@@ -6,7 +6,7 @@ from extsum.metrics.interface import MetricColumn
 from extsum.report.tables.grid import BOLD, DAGGER, Cell, Grid
 from extsum.report.tables.results import VOID, Results
 from extsum.study.comparison import HUMAN, Comparison
-from extsum.study.system import Kind, System
+from extsum.study.system import System
 
 
 def shown_value(value: float, column: MetricColumn, sign: str = "") -> str:
@@ -27,11 +27,11 @@ def _grid(results: Results, comparison: Comparison) -> Grid:
         text, aside = shown_value(row["score"], column), VOID if row["caveat"] else ""
         if results.controlled or not column.better:
             return Cell(text, dagger=results.differs(row), aside=aside)
-        return Cell(text, results.among_best(row, system.kind == Kind.ORACLE).bold, aside=aside)
+        return Cell(text, results.among_best(row).bold, aside=aside)
 
     columns = comparison.optional
-    rows = [
-        [Cell(row.system.name), *(cell(row.system, column) for column in columns)]
+    rows: list[list[str | Cell]] = [
+        [row.system.name, *(cell(row.system, column) for column in columns)]
         for row in comparison.evaluations
     ]
     marks = DAGGER
@@ -42,5 +42,5 @@ def _grid(results: Results, comparison: Comparison) -> Grid:
         )
     lower = [column.title for column in columns if column.better == "lower"]
     notes = [marks, *([f"Lower is better: {', '.join(lower)}."] if lower else [])]
-    header = [("", "System"), *(("", column.title) for column in columns)]
-    return Grid(f"{comparison.corpus}: further metrics", header, rows, 1, notes)
+    header = ["System", *(column.title for column in columns)]
+    return Grid.of(f"{comparison.corpus}: further metrics", header, rows, 1, notes)

@@ -8,7 +8,7 @@ from pathlib import Path
 from extsum.analysis.metric_names import metric_name
 from extsum.corpora.records import SPLITS
 from extsum.io.storage import read_metadata, read_table
-from extsum.report.tables.grid import Cell, Grid
+from extsum.report.tables.grid import Grid
 from extsum.report.tables.results import Results
 from extsum.study.comparison import HUMAN, Comparison
 
@@ -108,13 +108,12 @@ def beside_the_paper(results: Results, facts: Mapping[str, Path]) -> list[Grid]:
                 notes.append(f"{name}, {split}: {KNOWN[paper, split]}.")
         if comparison.split not in absent:
             rows += _scores(results, comparison, paper)
-    header = [("", name) for name in ("Corpus", "Figure", "Ours", "Paper", "Check")]
-    return (
-        [Grid("Beside Kedzie et al. (2018)", header, rows, 2, notes)] if rows or notes[1:] else []
-    )
+    header = ["Corpus", "Figure", "Ours", "Paper", "Check"]
+    grid = Grid.of("Beside Kedzie et al. (2018)", header, rows, 2, notes)
+    return [grid] if rows or notes[1:] else []
 
 
-def _scores(results: Results, comparison: Comparison, paper: str) -> Iterator[list[Cell]]:
+def _scores(results: Results, comparison: Comparison, paper: str) -> Iterator[list[str]]:
     by_name = {row.system.name: row for row in comparison.evaluations}
     for (name, metric), tolerance in TOLERANCES.items():
         if name not in by_name or (metric == "meteor" and by_name[name].metrics.meteor != "1.5"):
@@ -126,8 +125,7 @@ def _scores(results: Results, comparison: Comparison, paper: str) -> Iterator[li
             yield _row(comparison.corpus, figure, f"{row['score']:.1f}", f"{theirs:.1f}", close)
 
 
-def _row(corpus: str, figure: str, ours: str, theirs: str, agrees: bool) -> list[Cell]:
+def _row(corpus: str, figure: str, ours: str, theirs: str, agrees: bool) -> list[str]:
     if not agrees:
         log.warning("%s, %s: %s here, but %s in the paper", corpus, figure, ours, theirs)
-    verdict = Cell("ok") if agrees else Cell("MISMATCH")
-    return [*map(Cell, (corpus, figure, ours, theirs)), verdict]
+    return [corpus, figure, ours, theirs, "ok" if agrees else "MISMATCH"]

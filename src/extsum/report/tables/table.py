@@ -1,20 +1,18 @@
 """The `table` stage: one experiment's judged rows as Parquet, CSV, Markdown and LaTeX."""
 
-import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import polars as pl
 
-from extsum.analysis.answers import ProbeSummary
+from extsum.analysis.answers import read_summaries
 from extsum.analysis.rows import ROWS
 from extsum.analysis.settings import Criteria, ProbePlan
 from extsum.analysis.sweeps import read_grid
-from extsum.engine.typed import as_type
 from extsum.io.files import write_text
 from extsum.io.frames import read_frame, save_frame
-from extsum.io.storage import Output, read_metadata
+from extsum.io.storage import Output
 from extsum.report.settings import TrainedRow
 from extsum.report.tables.arms import sweep_grids, with_arm_columns
 from extsum.report.tables.grid import Grid
@@ -25,8 +23,6 @@ from extsum.report.tables.probes import probe_grids
 from extsum.report.tables.published import beside_the_paper
 from extsum.report.tables.results import Results
 from extsum.study.comparison import Comparison
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -60,20 +56,12 @@ def table(
     frame, grids = ROWS.to_frame(), list[Grid]()
     if paths.compared:
         frame = read_frame(paths.compared).fill_nan(None)
-        results = Results(frame, comparisons, criteria.level, bold_follows)
-        grids = lay_out(layout, results)
-        if notes := results.length_notes():
-            log.warning("%s", " ".join(notes))
-            grids[0] = replace(grids[0], notes=grids[0].notes + notes)
-        grids += beside_the_paper(results, paths.facts)
+        results = Results(frame, comparisons, criteria, bold_follows)
+        grids = lay_out(layout, results) + beside_the_paper(results, paths.facts)
     if paths.probed:
-        probed, stored = read_frame(paths.probed), read_metadata(paths.probed)["summaries"]
-        details = []
+        probed, details = read_frame(paths.probed), []
         for corpus, plan in plans.items():
-            rows, summaries = (
-                probed.filter(corpus=corpus),
-                as_type(list[ProbeSummary], stored[corpus]),
-            )
+            rows, summaries = probed.filter(corpus=corpus), read_summaries(paths.probed, corpus)
             main, *others = probe_grids(rows.to_dicts(), summaries, plan, criteria.level)
             grids.append(main)
             details += others
