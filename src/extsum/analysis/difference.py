@@ -78,7 +78,6 @@ class Difference:
     p_value_seeds: float
     comparisons: int
     precision: Precision  # it has the numbers of documents and seeds
-    subset: str  # which documents it rests on, if not on all
     is_identical: bool  # the two score the same on every document
     void: Void | None
     obstacles: str  # why it is undecided, whatever its interval

@@ -84,10 +84,8 @@ def findings_in(
     variants = Counter((group.topic, group.subject) for group in groups if group.topic in VARIANTS)
     for group in groups:
         metric, doubts = group.scores.comparison.metric, doubts_about(group, analyses)
-        (difference,) = judge(
-            [group.scores.pair(group.contrasts, metric, group.comparisons, doubts)]
-        )
-        remarks = [difference.subset]
+        pair = group.scores.pair(group.contrasts, metric, group.comparisons, doubts)
+        (difference,), remarks = judge([pair]), [pair.documents.subset]
         if group.topic == Topic.SWEEP:
             grid = read_grid(choices[group.contrasts[0].tested.label])
             chosen = (point.spelled_out() for point in grid if point.chosen)

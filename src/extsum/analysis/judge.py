@@ -111,7 +111,6 @@ def _judged(pair: Pair, p_value: float) -> Difference:
         p_value_seeds=float(bonferroni(pair.estimate.p[0], pair.comparisons)),
         comparisons=pair.comparisons,
         precision=pair.precision,
-        subset=pair.documents.subset,
         is_identical=not differences_by_document(*pair.pooled).any(),
         void=void,
         obstacles=obstacles,

@@ -98,16 +98,14 @@ class Precision(NamedTuple):
             return self.decides(sizes, estimate, margin, is_bounded)
 
         most = Sizes(MOST_GROWTH * self.documents, MOST_GROWTH * self.seeds)
-        seeds_help = self.from_seeds and decides(Sizes(self.documents, most.seeds))
-        if seeds_help:
+        tried = self._larger()
+        if self.from_seeds and decides(Sizes(self.documents, most.seeds)):
             tried = (Sizes(self.documents, seeds) for seeds in count(self.seeds + 1))
         elif not self.from_seeds or decides(Sizes(most.documents, self.seeds)):
             tried = (Sizes(larger.documents, self.seeds) for larger in self._larger())
-        else:
-            return next(filter(decides, self._larger()))
         return next(filter(decides, tried))
 
-    def what_would_decide(self, estimate: float, margin: float, is_bounded: bool) -> str:
+    def what_would_decide(self, estimate: float, margin: float, is_bounded: bool = False) -> str:
         if self.documents < MIN_DOCUMENTS:
             return f"A claim needs {MIN_DOCUMENTS} documents, and there are {self.documents}."
         documents, seeds = self.sizes_that_decide(estimate, margin, is_bounded)
@@ -130,15 +128,13 @@ def _precision(by_document: np.ndarray, samples: Sequence[SeededScores], level: 
         return Precision(len(by_document), seeds, level)
     parts = variance_of_mean(by_document, samples)
     varies = parts.seeds[:, 0] > 1
-    by_side = (tuple(part[varies, 0].tolist()) for part in (parts.from_seeds, parts.from_residuals))
-    from_seeds, from_residuals = by_side
     return Precision(
         len(by_document),
         seeds,
         level,
         float(parts.from_documents[0]),
-        from_seeds,
-        from_residuals,
+        tuple(parts.from_seeds[varies, 0].tolist()),
+        tuple(parts.from_residuals[varies, 0].tolist()),
         max(sample.folds for sample in samples),
     )
 

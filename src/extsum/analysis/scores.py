@@ -133,16 +133,10 @@ class ComparedScores:
         )
 
     def _side(self, evaluations: Sequence[Evaluation], metric: str) -> Side:
-        sides = [
-            self.files[row.label].side(
-                row.system.name,
-                row.system.kind,
-                metric,
-                row.metrics.rouge.words,
-                is_tuned_here(row),
-            )
-            for row in evaluations
-        ]
+        sides = []
+        for row in evaluations:
+            file, system, cut = self.files[row.label], row.system, row.metrics.rouge.words
+            sides.append(file.side(system.name, system.kind, metric, cut, is_tuned_here(row)))
         values = np.mean([side.scores.values for side in sides], 0)
         return replace(
             sides[0],

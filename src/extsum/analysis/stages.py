@@ -115,15 +115,13 @@ def analyse_findings(study: Study) -> Work:
         if sum(bool(row.recipe) for row in comparison.evaluations) > 1
     )
     probing = (e for e in study.selected if any(study.probed(e, c) for c in study.corpora_of(e)))
-    analyses = {*analyse_training.outputs, *analyse_words.outputs}
+    analyses = {**analyse_training.outputs, **analyse_words.outputs} if study.trained else {}
     baselines = {row.system.name for row in study.all_probed if row.system.kind == Kind.BASELINE}
     return Work(
         inputs={
             "paths": _score_paths(study, comparisons, with_models),
             "probed": [PROBED_ROWS.at(experiment=experiment.name) for experiment in probing],
-            "analyses": {
-                name: out.at() for name, out in analyses_of(study).items() if name in analyses
-            },
+            "analyses": {name: artifact.at() for name, artifact in analyses.items()},
             "choices": {row.label: files for row in rows if (files := choice_files(row))},
             "checked": {corpus: artifacts.CHECKED.at(corpus=corpus) for corpus in corpora},
         },

@@ -1,7 +1,6 @@
 """`extsum.load`."""
 
 import json
-import math
 from collections.abc import Collection, Iterator
 from os import PathLike
 from pathlib import Path
@@ -10,12 +9,13 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from extsum.analysis.answers import Finding
-from extsum.analysis.difference import ENDS, VERDICTS, Interval, Row
+from extsum.analysis.difference import VERDICTS, Interval, Row
 from extsum.analysis.explaining.stored import Analyses
 from extsum.analysis.metric_names import metric_name
 from extsum.analysis.rows import ROWS
 from extsum.analysis.settings import Criteria
 from extsum.api.stored_scores import StoredScores, compare_stored
+from extsum.engine.artifact import Artifact
 from extsum.engine.outdated import outdated_files
 from extsum.errors import InputError, suggest
 from extsum.io.frames import read_frame
@@ -80,13 +80,9 @@ class StudyResults:
         return sorted({stored.system for stored in self._stored()})
 
     def findings(self, corpus: str | None = None) -> pl.DataFrame:
-        """Return the report's findings. Without a report, each difference in a table is stored."""
-        path = self.folder / artifacts.FINDINGS.pattern
-        rows = (
-            json.loads(path.read_bytes())
-            if self._is_current(path)
-            else list(self._table_findings())
-        )
+        """Return the report's findings. Without a report, each difference in a table is one."""
+        rows = self._read_json(artifacts.FINDINGS)
+        rows = list(self._table_findings()) if rows is None else rows
         return self._of_corpus(noting_older_measure(pl.DataFrame(rows, FINDINGS)), corpus)
 
     def table(self, name: str, corpus: str | None = None) -> pl.DataFrame:
@@ -117,12 +113,8 @@ class StudyResults:
         The result has a row for each metric, and first the one that findings use. `corpus` and
         `split` are needed only if there is a choice.
         """
-        ours, theirs = (
-            {(stored.corpus, stored.split): stored for stored in found if not stored.against}
-            for found in (
-                self._matching(corpus=corpus, system=name, split=split) for name in (a, b)
-            )
-        )
+        found = (self._matching(corpus=corpus, system=name, split=split) for name in (a, b))
+        ours, theirs = map(_by_place, found)
         if not (places := sorted(ours.keys() & theirs.keys())):
             raise InputError(f"{a} and {b} were not scored on the same split of one corpus")
         _only("corpus", {name for name, _ in places})
@@ -158,11 +150,9 @@ class StudyResults:
             return table_figures.scores_figure(rows, label, {})
 
     def __repr__(self) -> str:
-        lines = (
-            line
-            for heading, claims in self._in_brief()
-            for line in (heading, *(f"- {claim}" for claim in claims))
-        )
+        lines = []
+        for heading, claims in self._in_brief():
+            lines += [heading, *(f"- {claim}" for claim in claims)]
         return "\n".join([*lines, self._hint()])
 
     def _repr_html_(self) -> str:
@@ -175,7 +165,7 @@ class StudyResults:
         )
 
     def _in_brief(self) -> list[tuple[str, list[str]]]:
-        if overview := self._overview():
+        if overview := self._read_json(artifacts.OVERVIEW):
             is_older = any(OLDER_MEASURE in self.table(name)["caveat"] for name in self.experiments)
             note = f" {OLDER_MEASURE}" * is_older
             return [
@@ -191,19 +181,18 @@ class StudyResults:
             for name in self.corpora
         ]
 
-    def _overview(self) -> list[Row]:
-        path = self.folder / artifacts.OVERVIEW.pattern
-        return json.loads(path.read_bytes()) if self._is_current(path) else []
+    def _read_json(self, artifact: Artifact) -> list[Row] | None:
+        path = self.folder / artifact.pattern
+        return json.loads(path.read_bytes()) if self._is_current(path) else None
 
     def _is_current(self, path: Path) -> bool:
         return path.exists() and path not in outdated_files(self.folder)
 
     def _criteria(self) -> Criteria:
         """Return the study's own, as its newest table has them."""
-        paths = sorted(
-            map(self._table_path, self.experiments), key=lambda path: path.stat().st_mtime
-        )
-        settings = read_metadata(paths[-1])["key"]["settings"] if paths else {}
+        paths = map(self._table_path, self.experiments)
+        newest = max(paths, key=lambda path: path.stat().st_mtime, default=None)
+        settings = read_metadata(newest)["key"]["settings"] if newest else {}
         stored = settings.get("criteria", settings)  # earlier releases have them among the others
         return Criteria(**{name: stored[name] for name in vars(Criteria()) if name in stored})
 
@@ -230,10 +219,8 @@ class StudyResults:
         return rows.filter(corpus=corpus)
 
     def _stored(self) -> list[StoredScores]:
-        outdated = outdated_files(self.folder)
-        return [
-            stored for stored in StoredScores.all_in(self.folder) if stored.path not in outdated
-        ]
+        outdated, found = outdated_files(self.folder), StoredScores.all_in(self.folder)
+        return [stored for stored in found if stored.path not in outdated]
 
     def _matching(self, **wanted: str | None) -> list[StoredScores]:
         if not (found := self._stored()):
@@ -247,13 +234,16 @@ class StudyResults:
         return found
 
     def _explain_absence(self, system: str, corpus: str | None) -> None:
-        stored = (
-            stored for stored in StoredScores.all_in(self.folder) if corpus in (None, stored.corpus)
-        )
-        if any(stored.system == system for stored in stored):
+        its_own = (stored for stored in StoredScores.all_in(self.folder) if stored.system == system)
+        if any(corpus in (None, stored.corpus) for stored in its_own):
             raise InputError(f"the score of {system} {OUTDATED}")
         if any(path.parent.name == system for path in self.folder.glob("scores/*/*/probes")):
             raise InputError(f"{system} was only probed, so its scores are in its table alone")
+
+
+def _by_place(found: list[StoredScores]) -> dict[tuple[str, str], StoredScores]:
+    """Return those against the human summary, by corpus and split."""
+    return {(stored.corpus, stored.split): stored for stored in found if not stored.against}
 
 
 def _as_they_are(rows: pl.DataFrame) -> pl.DataFrame:
@@ -269,11 +259,7 @@ def _usual_metric(signature: str) -> str:
 
 def _finding(row: Row, experiment: str, margin: float) -> Row:
     """A table has the judge's effects and voids. Its interval tells the other verdicts apart."""
-    ends = (row[f"difference{end}"] for end in ENDS)
-    interval, names = (
-        Interval(*(math.nan if end is None else end for end in ends)),
-        [row["label"], row["control"]],
-    )
+    interval, names = Interval.of(row, "difference"), (row["label"], row["control"])
     verdict = VERDICTS[interval.allows(row["documents"], margin)]
     if row["caveat"] or (verdict == "effect" and row["differs"] is False):
         verdict = "void" if row["caveat"] else "undecided"
@@ -282,7 +268,7 @@ def _finding(row: Row, experiment: str, margin: float) -> Row:
         f"Using {names[0]} in place of {names[1]} changes {row['metric']} by "
         f"{interval.estimate:+.2f} points ({interval.bounds()})."
     )
-    found = Finding(Topic.SYSTEM, experiment, question, verdict, interval, claim, "", (*names,))
+    found = Finding(Topic.SYSTEM, experiment, question, verdict, interval, claim, "", names)
     return found.as_row(row["corpus"])
 
 

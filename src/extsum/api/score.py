@@ -132,7 +132,7 @@ class Scorer:
         return lines
 
     def _rouge(
-        self, ids: Sequence[object], texts: Sequence[Lines], targets: Sequence[Any]
+        self, ids: Sequence[object], texts: Sequence[Lines], targets: Sequence[Sequence[Lines]]
     ) -> np.ndarray:
         values = rouge_table(ids, texts, targets, self.rouge, self._warnings)
         poor = np.flatnonzero(is_poor := values[:, _ROUGE_2] < POOR_ROUGE_2).tolist()

@@ -54,9 +54,8 @@ def result_writer(out: Path | None, signature: str, **facts: object) -> Iterator
             blocks.append(results)
 
         yield keep
-        table = pa.concat_tables(blocks, promote_options="default").add_column(
-            0, "id", _id_column(every_id)
-        )
+        table = pa.concat_tables(blocks, promote_options="default")
+        table = table.add_column(0, "id", _id_column(every_id))
         if ending == ".csv":
             write_csv(scratch, table)
         else:

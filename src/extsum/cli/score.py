@@ -55,7 +55,7 @@ def run(arguments: Namespace) -> None:
     rouge = choose_rouge(*(getattr(arguments, name) for name in (*options, "language")))
     optional = open_metrics(arguments.metric, rouge)
     reader = pair_reader(arguments, arguments.summary, "reference")
-    if any(each.metric.reads_source for each in optional):
+    if any(metric.reads_source for metric in optional):
         reader = replace(
             reader, source=arguments.text or "text", synonyms=[TEXTS] * (not arguments.text)
         )

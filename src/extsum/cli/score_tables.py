@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from extsum.analysis.difference import Interval
+from extsum.analysis.difference import Interval, shown_p
 from extsum.analysis.documents import ScoredSplit
 from extsum.analysis.judge import Pair, Side, judge
+from extsum.analysis.metric_names import metric_name
 from extsum.analysis.settings import Criteria
 from extsum.analysis.significance import Estimate, SeededScores, mean_interval
 from extsum.analysis.units import Units
@@ -24,8 +25,7 @@ from extsum.text.languages.words import total_words
 from extsum.text.prepare import is_null, summary_sentences
 
 CRITERIA = Criteria(trials=0)
-LEVEL = CRITERIA.level
-PARTS = {"r": "recall", "p": "precision", "f": "F1"}
+INTERVAL = f"{CRITERIA.coverage} interval"
 
 
 class Scored(NamedTuple):
@@ -71,13 +71,11 @@ def score_file(
 def mean_lines(scored: Scored) -> list[str]:
     # Rows with the same references are about one text, and are no independent evidence.
     pooled = Units(scored.references).pooled(SeededScores(scored.values[None], random=False))
-    means, estimate = scored.values.mean(0), mean_interval(pooled, LEVEL)
+    means, estimate = scored.values.mean(0), mean_interval(pooled, CRITERIA.level)
     lines = list(_rouge_lines(means, estimate)) if ROUGE_METRICS[0] in scored.columns else []
     for name, mean, low, high in zip(scored.columns, means, *estimate[1:3], strict=True):
         if name not in ROUGE_METRICS:
-            interval = (
-                "" if np.isnan(low) else f"   {1 - LEVEL:.0%} interval {low:.3f} to {high:.3f}"
-            )
+            interval = "" if np.isnan(low) else f"   {INTERVAL} {low:.3f} to {high:.3f}"
             lines.append(f"{name:16}{mean:10.5f}{interval}")
     lines.append(f"documents: {len(scored.ids):,}")
     if scored.left_out:
@@ -92,7 +90,7 @@ def _rouge_lines(means: np.ndarray, estimate: Estimate) -> Iterator[str]:
         yield f"ROUGE-{kind} {recall:10.5f}{precision:11.5f}{f1:9.5f}"
     ends = np.stack([estimate.low, estimate.high], 1)[:count].clip(0, 1).reshape(3, 3, 2)
     if not np.isnan(ends).any():
-        yield f"{1 - LEVEL:.0%} intervals, in the same order:"
+        yield f"{INTERVAL}s, in the same order:"
         for kind, row in zip("12L", ends, strict=True):
             yield f"  R-{kind}" + "".join(f"   {low:.3f} to {high:.3f}" for low, high in row)
 
@@ -106,20 +104,17 @@ def difference_lines(first: Scored, second: Scored, scorer: Scorer) -> list[str]
     theirs = _sides(second, factors * second.values[order], scorer.rouge.words)
     pairs = [Pair(*each, documents, CRITERIA) for each in zip(ours, theirs, columns, strict=True)]
     lines = [f"{first.file} minus {second.file}, by the paired t test:"]
-    lines.append(f"{'':16}{'difference':>10}{f'{1 - LEVEL:.0%} interval':>23}{'p':>8}  verdict")
+    lines.append(f"{'':16}{'difference':>10}{INTERVAL:>23}{'p':>8}  verdict")
     reasons = []
     for found in judge(pairs):
-        column, p = found.metric.name, found.p_value_seeds
+        column, p = found.metric.name, shown_p(found.p_value_seeds)
         gap = Interval(*(end / found.metric.factor for end in found.interval))
-        name = f"R-{column[5]} {PARTS[column[-1]]}" if column in ROUGE_METRICS else column
+        name = metric_name(column, short=True) if column in ROUGE_METRICS else column
         interval = "-" if np.isnan(gap.low) else gap.bounds("+.5f")
-        shown = "-" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
-        lines.append(f"  {name:14}{gap.estimate:+10.5f}{interval:>23}{shown:>8}  {found.verdict}")
-        reasons += [
-            found.obstacles,
-            found.doubts,
-            f"Void: {found.void.cause}" if found.void else "",
-        ]
+        lines.append(f"  {name:14}{gap.estimate:+10.5f}{interval:>23}{p:>8}  {found.verdict}")
+        reasons += [found.obstacles, found.doubts]
+        if found.void:
+            reasons.append(f"Void: {found.void.cause}")
     return [*lines, *dict.fromkeys(filter(None, reasons))]
 
 

@@ -54,7 +54,8 @@ def align(sentences: Sequence[str], summary_sentences: Sequence[str]) -> list[in
     for text, target, related in zip(summary_sentences, targets, is_related, strict=True):
         scale = length(target)
         cosines = [
-            product(target, one) / (scale * n) for one, n in zip(sources, lengths, strict=True)
+            product(target, source) / (scale * n)
+            for source, n in zip(sources, lengths, strict=True)
         ]
         has_source = related and max(cosines, default=0) >= LEAST_COSINE
         found.append(_highest(cosines, text, sentences) if has_source else None)

@@ -180,9 +180,7 @@ class SystemFindings:
         if change.void:
             detail += f" {change.void}"
         elif change.verdict == "undecided":
-            advice = change.precision.what_would_decide(
-                gain.estimate, self._margin, is_bounded=False
-            )
+            advice = change.precision.what_would_decide(gain.estimate, self._margin)
             detail += f" {change.doubts or advice}"
         found = self._finding(Trait.LOSS, question, change.verdict, change.interval, claim, detail)
         return replace(found, differences=(change,), metric_name=self._metric_name)

@@ -21,7 +21,7 @@ from extsum.probes.offers import Draws, Offers
 from extsum.probes.optional_metrics import key_of
 from extsum.probes.places import TESTS, use_of_places
 from extsum.probes.reach import Reach, given_limit, measured_reach
-from extsum.probes.tally import Tally, Testing
+from extsum.probes.tally import Tally
 from extsum.study.system import Kind
 
 MOST_UNTRACED = 0.5  # the share of sentences without a source, above which nothing is measured
@@ -42,8 +42,9 @@ class Facts:
     reach: Reach | None  # of its picks, if they end sooner for another reason
 
 
-def measure_system(cases: Sequence[Case], testing: Testing) -> tuple[list[Row], Facts]:
-    given = Tally(cases, testing)
+def measure_system(given: Tally, signatures: Mapping[str, str]) -> tuple[list[Row], Facts]:
+    """`signatures` are those of the optional metrics' columns."""
+    cases = given.cases
     untraced = {probe: given.untraced(probe) for probe in given.ids}
     for probe in untraced:
         if (off_topic := given.off_topic(probe)) > MOST_UNTRACED:
@@ -56,7 +57,7 @@ def measure_system(cases: Sequence[Case], testing: Testing) -> tuple[list[Row], 
     for probe in list(given.ids):
         if not (ids := given.answered(probe)):
             continue
-        found = list(_all_scores(given, probe, ids))
+        found = list(_all_scores(given, probe, ids, signatures))
         if untraced[probe] > MOST_UNTRACED:
             found += _without_sources(probe, untraced[probe], len(ids))
         else:
@@ -65,7 +66,7 @@ def measure_system(cases: Sequence[Case], testing: Testing) -> tuple[list[Row], 
             found += _unaligned(given, ids)
         if probe == "shuffle":
             found += _reach(given, ids, limit, reach)
-        common = {"system": testing.system, **_about(given, probe, ids)}
+        common = _about(given, probe, ids)
         rows += (common | row for row in found)
     troubles = defaultdict(list)
     for case in (case for case in cases if case["trouble"]):
@@ -74,7 +75,7 @@ def measure_system(cases: Sequence[Case], testing: Testing) -> tuple[list[Row], 
         documents=len(given.documents),
         unanswered=len({case["id"] for case in cases if case["used"] is None}),
         troubles=dict(troubles),
-        declined={probe: _declined(given, probe) for probe in testing.plan.probes},
+        declined={probe: _declined(given, probe) for probe in given.plan.probes},
         untraced=untraced,
         was_shuffled="shuffle" in untraced and bool(given.answered("shuffle")),
         tied=sum(case["tied"] for case in cases) / len(cases),
@@ -96,9 +97,10 @@ def _about(tally: Tally, probe: str, ids: Sequence[str]) -> Row:
     troubled = {case["id"] for case in tally.cases if case["trouble"] and case["probe"] == probe}
     documents = [tally.documents[name] for name in ids]
     return {
+        "system": tally.system,
         "probe": probe or None,
         "seeds": len(tally.seeds),
-        "folds": tally.testing.folds or None,
+        "folds": tally.training_folds or None,
         "words": words,
         "sentences": count,
         "warnings": len(troubled),
@@ -106,16 +108,14 @@ def _about(tally: Tally, probe: str, ids: Sequence[str]) -> Row:
     }
 
 
-def _metrics(testing: Testing) -> dict[str, dict[str, MetricColumn]]:
-    """Return by signature each metric's columns, under the keys that a case has for them."""
-    found = {testing.rouge.signature(): {name: MetricColumn(name) for name in ROUGE_METRICS}}
-    for column in testing.plan.optional:
-        found.setdefault(testing.signatures[column.name], {})[key_of(column.name)] = column
-    return found
-
-
-def _all_scores(tally: Tally, probe: str, ids: Sequence[str]) -> Iterator[Row]:
-    for signature, columns in _metrics(tally.testing).items():
+def _all_scores(
+    tally: Tally, probe: str, ids: Sequence[str], signatures: Mapping[str, str]
+) -> Iterator[Row]:
+    # By signature, each metric's columns, under the keys that a case has for them.
+    metrics = {tally.plan.rouge.signature(): {name: MetricColumn(name) for name in ROUGE_METRICS}}
+    for column in tally.plan.optional:
+        metrics.setdefault(signatures[column.name], {})[key_of(column.name)] = column
+    for signature, columns in metrics.items():
         first = next(iter(columns))
         if scored := [name for name in ids if tally.documents[name].get(first) is not None]:
             rows = _scores(tally, probe, scored, columns)
@@ -126,19 +126,19 @@ def _scores(
     tally: Tally, probe: str, ids: Sequence[str], by_key: Mapping[str, MetricColumn]
 ) -> list[Row]:
     """A probed row's control is the same system on the text as it is."""
-    testing, keys, columns = tally.testing, list(by_key), list(by_key.values())
+    keys, columns = list(by_key), list(by_key.values())
     factors = np.array([column.factor for column in columns])
     tested = factors * tally.means(probe, ids, keys)
     means = tally.mean_rows([column.name for column in columns], tally.scores(tested), ids)
     rows = [row | {"better": column.better} for row, column in zip(means, columns, strict=True)]
     if probe == UNEDITED:
         return rows
-    system, comparisons = testing.system, testing.plan.comparisons
+    system, comparisons = tally.system, tally.plan.comparisons
     edited = _sides(tally, f"{system} under {probe}", probe, ids, tested)
     plain = _sides(tally, system, UNEDITED, ids, factors * tally.means(UNEDITED, ids, keys))
     split = tally.split(ids)
     pairs = [
-        Pair(ours, theirs, column, split, testing.criteria, comparisons, shares_models=True)
+        Pair(ours, theirs, column, split, tally.criteria, comparisons, shares_models=True)
         for ours, theirs, column in zip(edited, plain, columns, strict=True)
     ]
     return [
@@ -152,8 +152,8 @@ def _sides(
 ) -> list[Side]:
     """Return one for each column of `scores`."""
     lengths = [case["words"] for draws in tally.cells(probe, ids) for case in draws]
-    words = float(np.minimum(lengths, tally.testing.rouge.words or np.inf).mean())
-    system, plan = tally.testing.system, tally.testing.plan
+    words = float(np.minimum(lengths, tally.plan.rouge.words or np.inf).mean())
+    system, plan = tally.system, tally.plan
     kind, is_tuned = Kind.MODEL if system in plan.trained else None, system in plan.tuned_here
     return [
         Side(name, tally.scores(column), kind, scored_words=words, is_tuned_here=is_tuned)

@@ -63,5 +63,5 @@ class Offers:
 
     def totals(self, *values: np.ndarray) -> np.ndarray:
         """Add up each of `values`, to an array of seeds × documents × values."""
-        sums = [np.bincount(self.cell, one, self.seeds * self.documents) for one in values]
+        sums = [np.bincount(self.cell, column, self.seeds * self.documents) for column in values]
         return np.stack(sums, -1).reshape(self.seeds, self.documents, -1)

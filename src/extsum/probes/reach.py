@@ -1,7 +1,7 @@
 """How far into a text a system ever reads, from where its picks end in shuffled documents."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 from statistics import median
 from typing import NamedTuple
@@ -36,12 +36,12 @@ class Unit(NamedTuple):
     place: str  # how a finding names an offset, unless the share of unread sentences says it all
 
 
-WORDS = Unit(lambda text, code: [count_words(one, code) for one in text], True, "word {:,.0f}")
+WORDS = Unit(lambda text, code: [count_words(line, code) for line in text], True, "word {:,.0f}")
 UNITS = (
     Unit(lambda text, _: [1] * len(text), False, "sentence {:,.0f}"),
     Unit(lambda text, _: [1 / len(text)] * len(text), False, ""),
     WORDS,
-    Unit(lambda text, _: [len(one) + 1 for one in text], True, "character {:,.0f}"),
+    Unit(lambda text, _: [len(line) + 1 for line in text], True, "character {:,.0f}"),
 )
 
 
@@ -68,17 +68,17 @@ class Reach:
         starts = [0, *accumulate(case["seen"] for case in moved[:-1])]
         within = iter(np.add.reduceat(ends <= edge, starts, dtype=int).clip(1).tolist())
         cases = [case if case["texts"] else case | {"seen": next(within)} for case in tally.cases]
-        return Tally(cases, tally.testing)
+        return replace(tally, cases=cases)
 
 
 def given_limit(tally: Tally) -> Reach | None:
     """Return the input limit that the system or the user has stated, if it hid enough."""
-    cases, language = tally.documents.values(), tally.testing.rouge.language
+    cases, language = tally.documents.values(), tally.plan.rouge.language
     unread = 1 - sum(case["seen"] for case in cases) / sum(len(case["origins"]) for case in cases)
     if unread < NOTABLE:
         return None
-    cut = (one["document"][: one["seen"]] for one in cases if one["seen"] < len(one["origins"]))
-    words = median(sum(WORDS.lengths(text, language)) for text in cut)
+    cut = (case for case in cases if case["seen"] < len(case["origins"]))
+    words = median(sum(WORDS.lengths(case["document"][: case["seen"]], language)) for case in cut)
     return Reach(WORDS, words, words, unread)
 
 
@@ -127,7 +127,7 @@ def _ends(tally: Tally, cases: Sequence[Case], units: Sequence[Unit]) -> Iterato
     origins = np.fromiter(chain(*(case["origins"][: case["seen"]] for case in cases)), int)
     numbers = origins + np.repeat([first[case["id"]] for case in cases], sizes)
     for unit in units:
-        of_texts = (unit.lengths(text, tally.testing.rouge.language) for text in texts)
+        of_texts = (unit.lengths(text, tally.plan.rouge.language) for text in texts)
         totals = np.append(0, np.fromiter(chain(*of_texts), float)[numbers].cumsum())
         yield (totals[1:] - totals[sizes.cumsum() - sizes].repeat(sizes)).round(6)
 
@@ -169,5 +169,5 @@ def _thins_out(places: np.ndarray, offers: Offers) -> bool:
 
 def _log_likelihood(offers: Offers, within: np.ndarray) -> float:
     """Of the picks, if they have one rate within an edge and another beyond it."""
-    picks, chance = (np.bincount(within, one) for one in (offers.picked, offers.chance))
+    picks, chance = (np.bincount(within, weights) for weights in (offers.picked, offers.chance))
     return float(xlogy(picks, picks / chance).sum())

@@ -1,7 +1,7 @@
 """One system's cases by probe, document and seed, and intervals that pair by the last two."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,6 @@ from extsum.analysis.documents import ScoredSplit
 from extsum.analysis.precision import MIN_DOCUMENTS, Precision, unseen_share
 from extsum.analysis.settings import Criteria, ProbePlan
 from extsum.analysis.significance import SeededScores, mean_interval
-from extsum.metrics.protocols import Rouge
 from extsum.probes.alignment import fit
 from extsum.probes.cases import Case
 from extsum.probes.edits import UNEDITED
@@ -21,31 +20,21 @@ from extsum.probes.offers import Draws
 COMPARED_DOCUMENTS = 40  # enough to tell answers that are about something else
 
 
-@dataclass(frozen=True)
-class Testing:
+@dataclass
+class Tally:
     system: str
+    cases: Sequence[Case]
     plan: ProbePlan
     criteria: Criteria
-    signatures: Mapping[str, str]  # of the optional metrics' columns
 
-    @property
-    def rouge(self) -> Rouge:
-        return self.plan.rouge
-
-    @property
-    def folds(self) -> int:
-        """There are none unless the system is cross-validated."""
-        return self.plan.trained.get(self.system, 0)
-
-
-class Tally:
-    def __init__(self, cases: Sequence[Case], testing: Testing) -> None:
-        self.cases, self.testing = cases, testing
+    def __post_init__(self) -> None:
+        cases = self.cases
+        self.training_folds = self.plan.trained.get(self.system, 0)  # 0 unless cross-validated
         # A document's first case also holds its sentences, and what the corpus notes about it.
         self.documents = {case["id"]: case for case in cases if case.get("document") is not None}
         self.seeds = list(dict.fromkeys(case["seed"] for case in cases))
         self.ids: dict[str, dict[str, None]] = defaultdict(dict)  # by probe
-        self._draws: dict[tuple[str, str, Any], Draws] = defaultdict(list)
+        self._draws: dict[tuple[str, str, int | None], Draws] = defaultdict(list)
         self._unanswered = {(case["probe"], case["id"]) for case in cases if case["used"] is None}
         for case in cases:
             self.ids[case["probe"]][case["id"]] = None
@@ -103,7 +92,7 @@ class Tally:
 
     def scores(self, values: np.ndarray, folds: int = 0) -> SeededScores:
         """With one seed, an interval is about that one model. `folds` are the measure's own."""
-        return SeededScores(values, len(self.seeds) > 1, folds or self.testing.folds)
+        return SeededScores(values, len(self.seeds) > 1, folds or self.training_folds)
 
     def folds(self, ids: Sequence[str], count: int) -> np.ndarray:
         """Return each document's fold. Copies of a text share theirs."""
@@ -119,9 +108,9 @@ class Tally:
         self, metrics: Sequence[str], scores: SeededScores, ids: Sequence[str], tests: int = 0
     ) -> list[Row]:
         """A finding's interval is corrected for its `tests` times the table's comparisons."""
-        count = tests * self.testing.plan.comparisons
+        count = tests * self.plan.comparisons
         pooled = self.split(ids).units.pooled(scores)
-        level = self.testing.criteria.level / (count or 1)
+        level = self.criteria.level / (count or 1)
         mean, low, high, _ = mean_interval(pooled, level)
         return [
             {"metric": metric, "score": mean[n], "score_low": low[n], "score_high": high[n]}

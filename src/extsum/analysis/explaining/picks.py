@@ -37,9 +37,8 @@ class Sentences:
         documents = np.searchsorted(self.indices, table["index"].to_numpy())
         rows = self.bounds[documents].repeat(counts) + picks.to_numpy()
         seeds, size = len(table) // len(self.indices), len(self.owners)
-        return np.bincount(rows, minlength=size) / seeds, np.bincount(
-            rows, 1 / counts.repeat(counts), size
-        ) / seeds
+        chance = np.bincount(rows, minlength=size) / seeds
+        return chance, np.bincount(rows, 1 / counts.repeat(counts), size) / seeds
 
 
 def analyse(
@@ -69,18 +68,14 @@ def analyse(
                 for position, count in enumerate(np.bincount(text.positions, chance), 1)
                 if count
             ]
-            kinds.append(
-                where
-                | {
-                    "mean_position": 1 + chance @ text.positions / total,
-                    "second_half": chance @ text.second_half / total,
-                    "quotations": chance @ text.quoted / total,
-                    "quotations_in_text": text.quoted.mean(),
-                }
-            )
-    columns = dict.fromkeys(["corpus", "split", "system", "other"], pl.String) | {
-        "share": pl.Float64
-    }
-    save_frame(overlap, pl.DataFrame(shared, columns))
+            means = {
+                "mean_position": 1 + chance @ text.positions / total,
+                "second_half": chance @ text.second_half / total,
+                "quotations": chance @ text.quoted / total,
+                "quotations_in_text": text.quoted.mean(),
+            }
+            kinds.append(where | means)
+    names = dict.fromkeys(["corpus", "split", "system", "other"], pl.String)
+    save_frame(overlap, pl.DataFrame(shared, names | {"share": pl.Float64}))
     save_frame(positions, pl.DataFrame(places))
     save_frame(picks, pl.DataFrame(kinds))

@@ -35,17 +35,10 @@ def analyse(
             (corpus, tag, count, count / tokens["all"], known[tag] / count)
             for tag, count in tokens.most_common()
         ]
-        removed += [
-            (
-                corpus,
-                name,
-                " ".join(hidden),
-                sum(tokens[tag] for tag in hidden) / tokens["all"],
-                sum(known[tag] for tag in hidden) / max(known["all"], 1),
-            )
-            for name, hidden in ablations.items()
-            if corpus in tags
-        ]
+        for name, hidden in ablations.items() if corpus in tags else ():
+            share = sum(tokens[tag] for tag in hidden) / tokens["all"]
+            share_of_vectors = sum(known[tag] for tag in hidden) / max(known["all"], 1)
+            removed.append((corpus, name, " ".join(hidden), share, share_of_vectors))
     columns = ["corpus", "tag", "tokens", "share", "with_vector"]
     save_frame(coverage, pl.DataFrame(covered, columns, orient="row"))
     texts = dict.fromkeys(["corpus", "ablation", "tags"], pl.String)

@@ -16,7 +16,7 @@ from extsum.probes.findings import SystemFindings
 from extsum.probes.measures import measure_system
 from extsum.probes.optional_metrics import add_values
 from extsum.probes.reading import Reading
-from extsum.probes.tally import Testing
+from extsum.probes.tally import Tally
 from extsum.study.comparison import HUMAN
 
 
@@ -58,7 +58,7 @@ def measure_systems(
     where = {"corpus": plan.corpus, "split": plan.split, "preset": plan.preset, "target": HUMAN}
     rows, summaries = list[Row](), []
     for name, its_cases in zip(plan.systems, cases, strict=True):
-        found, facts = measure_system(its_cases, Testing(name, plan, criteria, signatures))
+        found, facts = measure_system(Tally(name, its_cases, plan, criteria), signatures)
         rows += (where | row for row in found)
         findings = SystemFindings(Reading(name, found, facts), plan, in_words, criteria.margin)
         summaries.append(findings.summary())

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from statistics import fmean
 
 import polars as pl
-from matplotlib.figure import Figure
 
 from extsum.analysis.answers import Answer
 from extsum.analysis.sweeps import GridPoint
@@ -13,41 +12,42 @@ from extsum.engine.typed import as_type
 from extsum.io.storage import read_metadata
 from extsum.report.evidence import Evidence
 from extsum.report.figures import plots
-from extsum.report.figures.plots import COLOURS, Panel, Point
+from extsum.report.figures.plots import COLOURS, Panel, Plot, Point, Section
 from extsum.study.contrast import Topic
 
 FOLLOWING = {"follows_slot": "Follows slot", "follows_sentence": "Follows sentence"}
 
-Drawn = tuple[str, str, Figure]  # a name, a caption and the figure
 
-
-def arm_figures(evidence: Evidence, answer: Answer) -> Iterator[Drawn]:
+def arm_figures(evidence: Evidence, answer: Answer) -> Iterator[Plot]:
     for experiment in evidence.tables:
         yield from _sweep(evidence, experiment, answer.corpus)
         yield from _transfer(evidence, experiment, answer)
         yield from _sizes(evidence, experiment, answer.corpus)
 
 
-def _sweep(evidence: Evidence, experiment: str, corpus: str) -> Iterator[Drawn]:
+def _sweep(evidence: Evidence, experiment: str, corpus: str) -> Iterator[Plot]:
     stored = read_metadata(evidence.paths.tables[experiment])["choices"].get(corpus, {})
     choices = as_type(dict[str, list[GridPoint]], stored)
     points = [
         Point(
             point.spelled_out() if len(choices) == 1 else f"{label}, point {point.number}",
             point.validation,
-            None,
-            None,
-            COLOURS[point.chosen > 0],
+            colour=COLOURS[point.chosen > 0],
         )
         for label, choice in choices.items()
         for point in choice
     ]
     if points:
         caption = f"{experiment}: each point of the grid on validation. The chosen one is orange."
-        yield f"sweep-{experiment}", caption, plots.intervals(points, "Validation ROUGE-2")
+        yield Plot(
+            Section.ARMS,
+            f"sweep-{experiment}",
+            caption,
+            plots.intervals(points, "Validation ROUGE-2"),
+        )
 
 
-def _transfer(evidence: Evidence, experiment: str, answer: Answer) -> Iterator[Drawn]:
+def _transfer(evidence: Evidence, experiment: str, answer: Answer) -> Iterator[Plot]:
     shown = [
         finding
         for finding in answer.findings
@@ -60,10 +60,10 @@ def _transfer(evidence: Evidence, experiment: str, answer: Answer) -> Iterator[D
             points, f"Change in {shown[0].metric_name}", evidence.criteria.margin
         )
         caption = f"{experiment}: trained elsewhere, minus trained on {answer.corpus}."
-        yield f"transfer-{experiment}", caption, figure
+        yield Plot(Section.ARMS, f"transfer-{experiment}", caption, figure)
 
 
-def _sizes(evidence: Evidence, experiment: str, corpus: str) -> Iterator[Drawn]:
+def _sizes(evidence: Evidence, experiment: str, corpus: str) -> Iterator[Plot]:
     rows = evidence.tables[experiment].filter(pl.col("train_corpus").is_not_null(), corpus=corpus)
     if not rows["train_size"].count():
         return
@@ -89,17 +89,12 @@ def _sizes(evidence: Evidence, experiment: str, corpus: str) -> Iterator[Drawn]:
     ]
     if panels:
         caption = f"{experiment}: means over seeds, by the size of the training set."
-        yield f"sizes-{experiment}", caption, plots.lines(panels)
+        yield Plot(Section.ARMS, f"sizes-{experiment}", caption, plots.lines(panels))
 
 
-def _lines(rows: pl.DataFrame, corpus: str) -> dict[str, tuple[list[float], list[float]]]:
+def _lines(rows: pl.DataFrame, corpus: str) -> pl.DataFrame:
     """Under a sweep, only the tuned rows have all sizes."""
     rows = rows.drop_nulls("chosen") if rows["chosen"].count() else rows
-    groups = rows.sort("train_size").group_by("system", "train_corpus", maintain_order=True)
-    return {
-        f"{system}" + f" from {source}" * (source != corpus): (
-            part["train_size"].to_list(),
-            part["score"].to_list(),
-        )
-        for (system, source), part in groups
-    }
+    transferred = pl.format("{} from {}", "system", "train_corpus")
+    name = pl.when(train_corpus=corpus).then("system").otherwise(transferred)
+    return rows.sort("train_size").select(line=name, x="train_size", y="score")

@@ -3,10 +3,12 @@
 import io
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 import matplotlib.style
 import numpy as np
+import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
@@ -44,18 +46,37 @@ def plot_style() -> AbstractContextManager[None]:
     return matplotlib.style.context(["default", STYLE])
 
 
+class Section(StrEnum):
+    """Of the report's plots, in their order."""
+
+    ANSWER = "Position or content?"
+    EFFECTS = "Ablation and shuffle"
+    SCORES = "Scores"
+    ARMS = "Sweeps, transfer and sizes"
+    PICKS = "What systems pick"
+    CURVES = "Learning curves"
+    ORACLES = "Oracles and lengths"
+
+
+class Plot(NamedTuple):
+    section: Section
+    name: str
+    caption: str
+    figure: Figure
+
+
 class Point(NamedTuple):
     name: str
     value: float
-    low: float | None
-    high: float | None
+    low: float | None = None
+    high: float | None = None
     colour: str = COLOURS[0]
 
 
 class Panel(NamedTuple):
-    x: str
-    y: str
-    lines: Mapping[str, tuple[Sequence[float], Sequence[float]]]
+    x_label: str
+    y_label: str
+    points: pl.DataFrame  # the columns `line`, `x` and `y`
 
 
 def _figure(height: float, panels: int = 1) -> tuple[Figure, list[Axes]]:
@@ -108,26 +129,26 @@ def following(measures: Mapping[str, Sequence[Point]]) -> Figure:
 
 
 def lines(panels: Sequence[Panel]) -> Figure:
-    """A name keeps its look in every panel."""
-    names = list({name: None for panel in panels for name in panel.lines})
+    """A name keeps its look in every panel. A panel without points is left out."""
+    panels = [panel for panel in panels if len(panel.points)]
+    names = list(dict.fromkeys(name for panel in panels for name in panel.points["line"]))
     legend = 0.18 * -(-len(names) // 2) if len(names) > 1 or names[0] else 0
     figure, all_axes = _figure(0.6 + 1.6 * len(panels) + legend, len(panels))
     handles = {}
     for axes, panel in zip(all_axes, panels, strict=True):
-        for name, (x, y) in panel.lines.items():
+        for (name,), line in panel.points.group_by("line", maintain_order=True):
             dash, colour = divmod(names.index(name), len(COLOURS))
             (handles[name],) = axes.plot(
-                x,
-                y,
+                *line.sort("x", maintain_order=True)["x", "y"],
                 color=COLOURS[colour],
                 linestyle=DASHES[dash % len(DASHES)],
                 linewidth=1.2,
-                marker="." if len(x) <= 20 else "",
+                marker="." if len(line) <= 20 else "",
             )
-        axes.set(xlabel=panel.x, ylabel=panel.y)
+        axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
         axes.yaxis.set_major_locator(MaxNLocator(4))
-        if all(value >= 0 for _, y in panel.lines.values() for value in y):  # such as shares
+        if (panel.points["y"] >= 0).all():  # such as shares
             axes.set_ylim(bottom=max(axes.get_ylim()[0], 0))
         axes.grid(axis="y")
     if legend:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,7 +17,7 @@ from extsum.report.figures.from_rows import (
     following_systems,
     scores_figure,
 )
-from extsum.report.figures.plots import COLOURS, Panel, Point
+from extsum.report.figures.plots import COLOURS, Panel, Plot, Point, Section
 from extsum.study.comparison import HUMAN, Comparison
 from extsum.study.contrast import POSITION_OR_CONTENT, Topic
 from extsum.study.evaluation import Evaluation
@@ -33,37 +32,18 @@ CURVE_LABELS = {
     "loss": "Training loss",
     "stopped": "Share of early stops",
 }
-SECTIONS = (
-    "Position or content?",
-    "Ablation and shuffle",
-    "Scores",
-    "Sweeps, transfer and sizes",
-    "What systems pick",
-    "Learning curves",
-    "Oracles and lengths",
-)
-ANSWER, EFFECTS, SCORES, ARMS, PICKS, CURVES, ORACLES = SECTIONS
-
-
-class Plot(NamedTuple):
-    section: str
-    name: str
-    caption: str
-    figure: Figure
 
 
 def figures(evidence: Evidence, answer: Answer) -> Iterator[Plot]:
     corpus, margin = answer.corpus, evidence.criteria.margin
     comparisons = evidence.comparisons_of(corpus)
-    # The first of these opens the report.
     scores = (_scores(evidence, comparison) for comparison in comparisons)
-    for number, plot in enumerate(
-        chain(_following(evidence, answer), _effects(answer, margin), scores)
-    ):
-        yield plot if number else plot._replace(section=ANSWER)
+    leading = chain(_following(evidence, answer), _effects(answer, margin), scores)
+    for number, plot in enumerate(leading):  # the first opens the report
+        yield plot if number else plot._replace(section=Section.ANSWER)
     for comparison in comparisons:
         yield from _curves(evidence, comparison)
-    yield from (Plot(ARMS, *drawn) for drawn in arm_figures(evidence, answer))
+    yield from arm_figures(evidence, answer)
     for split in dict.fromkeys(comparison.split for comparison in comparisons):
         yield from _positions(evidence, corpus, split)
         yield from _overlap(evidence, corpus, split)
@@ -80,20 +60,21 @@ def _following(evidence: Evidence, answer: Answer) -> Iterator[Plot]:
         caption = FOLLOWING_CAPTION
         if len(names) > MOST_ANSWERED:
             caption += f" The tables have all {len(names)} systems."
-        yield Plot(ANSWER, "following", caption, following_figure(rows, names[:MOST_ANSWERED]))
+        yield Plot(
+            Section.ANSWER, "following", caption, following_figure(rows, names[:MOST_ANSWERED])
+        )
 
 
 def _scores(evidence: Evidence, comparison: Comparison) -> Plot:
     systems = (row.system for row in comparison.evaluations)
     colours = {system.name: KINDS.get(system.kind, COLOURS[1]) for system in systems}
     against = "" if comparison.target == HUMAN else " against the oracle's extract"
-    coverage = 100 * (1 - evidence.criteria.level)
     caption = (
-        f"{comparison.experiment}: mean scores{against}, with {coverage:g}% "
+        f"{comparison.experiment}: mean scores{against}, with {evidence.criteria.coverage} "
         "intervals. Systems share documents, so two can differ though their intervals overlap."
     )
     figure = scores_figure(evidence.rows(comparison), evidence.metric_name(comparison), colours)
-    return Plot(SCORES, f"scores-{comparison.experiment}", caption, figure)
+    return Plot(Section.SCORES, f"scores-{comparison.experiment}", caption, figure)
 
 
 def _effects(answer: Answer, margin: float) -> Iterator[Plot]:
@@ -111,11 +92,7 @@ def _effects(answer: Answer, margin: float) -> Iterator[Plot]:
         ]
         caption = f"Each variant minus its control. The band is the margin of ±{margin:g}."
         figure = plots.intervals(points, f"Change in {shown[0].metric_name}", margin)
-        yield Plot(EFFECTS, f"effects-{metric}", caption, figure)
-
-
-def _on(frame: pl.DataFrame, split: str) -> pl.DataFrame:
-    return frame.filter(split=split) if len(frame) else frame
+        yield Plot(Section.EFFECTS, f"effects-{metric}", caption, figure)
 
 
 def _labels(names: Sequence[str], evaluations: Mapping[str, Evaluation]) -> tuple[list[str], str]:
@@ -135,8 +112,8 @@ def _rarity(evaluation: Evaluation | None) -> tuple[bool, ...]:
 
 
 def _positions(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
-    picks = _on(evidence.analyses.of("positions", corpus), split)
-    labels = _on(evidence.analyses.of("label_positions", corpus), split)
+    picks = evidence.analyses.of("positions", corpus, split=split)
+    labels = evidence.analyses.of("label_positions", corpus, split=split)
     if not len(picks):
         return
     rows = {"(labels)": labels} if len(labels) else {}
@@ -153,11 +130,11 @@ def _positions(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
     names, note = _labels(list(rows), evidence.evaluations_of(corpus, split))
     figure = plots.heatmap(np.array(values), names, "% of picks", step=step)
     caption = f"Where picks and labels lie in the split {split}, up to the 99th percentile."
-    yield Plot(PICKS, f"positions-{split}", caption + note, figure)
+    yield Plot(Section.PICKS, f"positions-{split}", caption + note, figure)
 
 
 def _overlap(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
-    frame = _on(evidence.analyses.of("overlap", corpus), split)
+    frame = evidence.analyses.of("overlap", corpus, split=split)
     if not len(frame):
         return
     names = frame["system"].unique(maintain_order=True).to_list()
@@ -173,13 +150,12 @@ def _overlap(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
     if len(shown) < len(names):
         caption += f" All {len(names)} systems are in analyses/overlap.csv."
     figure = plots.heatmap(np.array(values), labels, "% shared", labels)
-    yield Plot(PICKS, f"overlap-{split}", caption + note, figure)
+    yield Plot(Section.PICKS, f"overlap-{split}", caption + note, figure)
 
 
-def _panel(frame: pl.DataFrame, x: str, y: str, labels: tuple[str, str]) -> Panel:
-    groups = frame.drop_nulls(y).group_by("system", maintain_order=True)
-    means = {str(name): part.group_by(x).agg(pl.col(y).mean()).sort(x) for (name,), part in groups}
-    return Panel(*labels, {n: (part[x].to_list(), part[y].to_list()) for n, part in means.items()})
+def _mean_curves(curves: pl.DataFrame, column: str) -> pl.DataFrame:
+    by_epoch = curves.drop_nulls(column).group_by(line="system", x="epoch", maintain_order=True)
+    return by_epoch.agg(y=pl.col(column).mean())
 
 
 def _curves(evidence: Evidence, comparison: Comparison) -> Iterator[Plot]:
@@ -192,37 +168,36 @@ def _curves(evidence: Evidence, comparison: Comparison) -> Iterator[Plot]:
         return
     frame = pl.concat(models[name][0].with_columns(system=pl.lit(name)) for name in models)
     columns = dict.fromkeys(["validation", *(name for _, more in models.values() for name in more)])
-    panels = [_panel(frame, "epoch", name, ("Epoch", CURVE_LABELS[name])) for name in columns]
-    figure = plots.lines([panel for panel in panels if panel.lines])
+    panels = [Panel("Epoch", CURVE_LABELS[name], _mean_curves(frame, name)) for name in columns]
     caption = f"{comparison.experiment}: means over seeds, after each epoch."
-    yield Plot(CURVES, f"curves-{comparison.experiment}", caption, figure)
+    yield Plot(Section.CURVES, f"curves-{comparison.experiment}", caption, plots.lines(panels))
 
 
 def _histograms(frame: pl.DataFrame, labels: dict[str, str], bins: int) -> Figure:
     panels = []
     for quantity, label in labels.items():
-        part, lines = frame.filter(quantity=quantity), {}
+        part, lines = frame.filter(quantity=quantity), []
         if not len(part):
             continue
         step = int(part["value"].to_numpy().max()) // bins + 1
         for (name,), rows in part.group_by("system", maintain_order=True):
             counts = np.bincount(rows["value"] // step, rows["count"])
             middles = np.arange(len(counts)) * step + (step - 1) / 2
-            first = int(counts.nonzero()[0][0])
-            lines[str(name)] = (list(middles[first:]), list(100 * counts[first:] / counts.sum()))
-        panels.append(Panel(label, "% of all", lines))
+            line = pl.DataFrame({"line": name, "x": middles, "y": 100 * counts / counts.sum()})
+            lines.append(line.slice(counts.nonzero()[0][0]))
+        panels.append(Panel(label, "% of all", pl.concat(lines)))
     return plots.lines(panels)
 
 
 def _oracles(evidence: Evidence, corpus: str, split: str) -> Iterator[Plot]:
-    if len(frame := _on(evidence.analyses.of("oracle_histograms", corpus), split)):
+    if len(frame := evidence.analyses.of("oracle_histograms", corpus, split=split)):
         labels = {
             "score": "The search's own objective",
             "sentences": "Sentences picked",
             "position": "Position of a pick",
         }
         caption = "The oracles' scores, lengths and positions."
-        yield Plot(ORACLES, f"oracles-{split}", caption, _histograms(frame, labels, 25))
+        yield Plot(Section.ORACLES, f"oracles-{split}", caption, _histograms(frame, labels, 25))
 
 
 def _lengths(evidence: Evidence, corpus: str) -> Iterator[Plot]:
@@ -233,4 +208,4 @@ def _lengths(evidence: Evidence, corpus: str) -> Iterator[Plot]:
             "summary_overlap": "% of a summary's words that its document holds",
         }
         figure = _histograms(frame.with_columns(system=pl.lit("")), labels, 40)
-        yield Plot(ORACLES, "lengths", "The lengths of the text, over all splits.", figure)
+        yield Plot(Section.ORACLES, "lengths", "The lengths of the text, over all splits.", figure)

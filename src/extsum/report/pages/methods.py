@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from functools import partial
+from itertools import zip_longest
 
 import polars as pl
 
@@ -11,8 +12,10 @@ from extsum import __version__
 from extsum.analysis.metric_names import metric_name
 from extsum.analysis.settings import Criteria
 from extsum.io.files import write_text
+from extsum.io.frames import read_frame
 from extsum.io.storage import Output
 from extsum.probes.following import LINEAR
+from extsum.report.evidence import Evidence
 from extsum.report.pages.bibliography import CITATION, METRIC_SOURCES, bibtex, with_names
 from extsum.report.settings import ShownCorpus, Values
 from extsum.report.tables.latex import latex_text
@@ -26,6 +29,7 @@ KEPT = {
 }
 BOLD_FOLLOWS = {"seeds": "the intervals", "paper": "this test"}
 MARKED = re.compile(rf"`([^`]*)`|{CITATION.pattern}")  # a name or a value, or a citation
+Form = Callable[[str], str]
 
 
 def _code(value: str) -> str:
@@ -37,7 +41,7 @@ def _count(values: str) -> str:
 
 
 # The settings that a paper states, and how. The report lists all the others too.
-SENTENCES: dict[str, tuple[str, Callable[[str], str]]] = {
+SENTENCES: dict[str, tuple[str, Form]] = {
     "budget": ("The budget of a summary was {}", str),
     "seeds": ("The number of seeds was {}", _count),
     "seeds under the probes": ("Under the probes, the number of seeds was {}", _count),
@@ -56,21 +60,16 @@ SENTENCES: dict[str, tuple[str, Callable[[str], str]]] = {
 }
 
 
-def paragraphs(
-    shown: Sequence[ShownCorpus],
-    sizes: pl.DataFrame,
-    tables: Sequence[pl.DataFrame],
-    criteria: Criteria,
-    bold_follows: str,
-) -> list[str]:
-    """`shown` has each corpus's settings, and `sizes` is the table of the corpora."""
-    numbered = (table.with_columns(table=pl.lit(number)) for number, table in enumerate(tables))
-    rows = pl.concat(numbered, how="diagonal_relaxed")
+def paragraphs(evidence: Evidence, shown: Sequence[ShownCorpus], bold_follows: str) -> list[str]:
+    """`shown` has each corpus's settings."""
+    sizes = read_frame(evidence.paths.corpora)
+    named = (table.with_columns(table=pl.lit(name)) for name, table in evidence.tables.items())
+    rows = pl.concat(named, how="diagonal_relaxed")
     found = [
         f"We ran extsum {__version__}, which builds on a study of content selection "
         f"[@kedzie2018]. {' '.join(_systems(shown))}",
         *(" ".join(_corpus(each, sizes, rows.filter(corpus=each.corpus))) for each in shown),
-        " ".join(_tests(rows, criteria, bold_follows)),
+        " ".join(_tests(rows, evidence.criteria, bold_follows)),
     ]
     return [text.strip() for text in found]
 
@@ -88,22 +87,17 @@ def as_markdown(texts: Sequence[str]) -> str:
 
 
 def as_latex(texts: Sequence[str]) -> str:
-    def code(text: str) -> str:
-        return rf"\texttt{{{latex_text(text, breakable=True)}}}"
-
-    forms = lambda text: latex_text(text, breakable=True), code, lambda key: rf"\cite{{{key}}}"
+    plain = partial(latex_text, breakable=True)
+    forms = plain, lambda code: rf"\texttt{{{plain(code)}}}", lambda key: rf"\cite{{{key}}}"
     body = "\n\n".join(_converted(text, *forms) for text in texts)
-    return (
-        f"% Its references are in methods.bib.\n\\begin{{sloppypar}}\n{body}\n\\end{{sloppypar}}\n"
-    )
+    comment = "% Its references are in methods.bib."
+    return f"{comment}\n\\begin{{sloppypar}}\n{body}\n\\end{{sloppypar}}\n"
 
 
-def _converted(text: str, plain: Any, code: Any, cite: Any) -> str:
+def _converted(text: str, plain: Form, code: Form, cite: Form) -> str:
     parts = MARKED.split(text)  # plain text, then a name or None, then a key or None, and so on
     converted = []
-    for words, name, key in zip(
-        parts[::3], [*parts[1::3], None], [*parts[2::3], None], strict=True
-    ):
+    for words, name, key in zip_longest(parts[::3], parts[1::3], parts[2::3]):
         before, after = " " * words.startswith(" "), " " * words.endswith(" ")
         converted.append(before + plain(words) + after if words.strip() else words)
         converted.append(cite(key) if key else code(name) if name else "")
@@ -196,7 +190,7 @@ def _tests(rows: pl.DataFrame, criteria: Criteria, bold_follows: str) -> Iterato
             "intervals are widened by Wilson's bound on the share of unseen kinds of documents."
         )
     yield (
-        f"Intervals have {100 * (1 - criteria.level):g}% coverage. They come from Student's t with "
+        f"Intervals have {criteria.coverage} coverage. They come from Student's t with "
         "Satterthwaite's degrees of freedom, pair systems by document, and account for the "
         "variance between documents and between training seeds. Those of differences are "
         "Bonferroni-corrected for the comparisons within each table and corpus."

@@ -9,11 +9,10 @@ from extsum.analysis.answers import Answer
 from extsum.analysis.settings import Criteria
 from extsum.engine.typed import as_type
 from extsum.io.csv_files import csv_bytes
-from extsum.io.frames import read_frame
 from extsum.io.storage import Output, read_metadata, read_table
 from extsum.report.evidence import Evidence, StudyPaths
-from extsum.report.figures.plots import files_of, plot_style
-from extsum.report.figures.study import ANSWER, SECTIONS, figures
+from extsum.report.figures.plots import Section, files_of, plot_style
+from extsum.report.figures.study import figures
 from extsum.report.pages.methods import glossary, paragraphs, write_methods
 from extsum.report.pages.probe_cases import first_cases, shown_cases
 from extsum.report.pages.rendering import write_page
@@ -25,7 +24,7 @@ from extsum.report.tables.grid import Grid
 from extsum.study.comparison import Comparison
 
 MOST_SKIPPED = 20  # records that are named, for each corpus
-Sections = dict[str, list[tuple[list[Attachment], str]]]  # each plot's files and caption
+Sections = dict[Section, list[tuple[list[Attachment], str]]]  # each plot's files and caption
 
 
 def report(
@@ -44,8 +43,7 @@ def report(
 ) -> None:
     evidence = Evidence(comparisons, paths, criteria)
     found: list[Answer] = as_type(list[Answer], read_metadata(answers)["answers"])
-    frames = list(evidence.tables.values())
-    written = paragraphs(shown, read_frame(paths.corpora), frames, criteria, bold_follows)
+    written = paragraphs(evidence, shown, bold_follows)
     write_methods(methods, written)
 
     files = {**paths.tables, "corpora": paths.corpora}
@@ -53,13 +51,18 @@ def report(
     for experiment, grid in beside_the_paper(evidence):
         grids[experiment].append(grid)
     grids["corpora"], skipped = grids["corpora"][:1], grids["corpora"][1:]
-    drawn = _draw(evidence, found, plots.path)
+    drawn = {answer.corpus: _draw(evidence, answer, plots.path / answer.corpus) for answer in found}
+    pictures = {
+        corpus: sections.pop(Section.ANSWER)[0]
+        for corpus, sections in drawn.items()
+        if Section.ANSWER in sections
+    }
     made = (*viewed.predictions.values(), *viewed.scores.values(), *viewed.cases.values())
     write_page(
         page.path,
         "page.html",
         answers=found,
-        pictures={name: plot.pop(ANSWER)[0] for name, plot in drawn.items() if ANSWER in plot},
+        pictures=pictures,
         coverage=criteria.coverage,
         margin=criteria.margin,
         glossary=glossary(shown),
@@ -85,20 +88,17 @@ def report(
     )
 
 
-def _draw(evidence: Evidence, answers: Sequence[Answer], folder: Path) -> dict[str, Sections]:
-    drawn = {}
+def _draw(evidence: Evidence, answer: Answer, folder: Path) -> Sections:
+    folder.mkdir(parents=True, exist_ok=True)
+    sections: Sections = {section: [] for section in Section}
     with plot_style():
-        for answer in answers:
-            (folder / answer.corpus).mkdir(parents=True, exist_ok=True)
-            sections: Sections = {name: [] for name in SECTIONS}
-            for plot in figures(evidence, answer):
-                files = []
-                for name, content in files_of(plot.figure, plot.name).items():
-                    (folder / answer.corpus / name).write_bytes(content)
-                    files.append(attached(f"{answer.corpus}-{name}", content))
-                sections[plot.section].append((files, plot.caption))
-            drawn[answer.corpus] = {name: listed for name, listed in sections.items() if listed}
-    return drawn
+        for plot in figures(evidence, answer):
+            files = []
+            for name, content in files_of(plot.figure, plot.name).items():
+                (folder / name).write_bytes(content)
+                files.append(attached(f"{answer.corpus}-{name}", content))
+            sections[plot.section].append((files, plot.caption))
+    return {section: listed for section, listed in sections.items() if listed}
 
 
 def _all_rows(name: str, table: Path) -> Attachment:

@@ -43,7 +43,19 @@ def _sample(path: Path) -> list[int]:
     return sorted(index for _, index in drawn[:DOCUMENTS])
 
 
-def _system(
+def _system(evaluation: Evaluation, metric: str, paths: ViewerPaths, indices: Sequence[int]) -> Row:
+    files = paths.scores.get(evaluation.label), paths.predictions.get(evaluation.label)
+    return {
+        "name": evaluation.name,
+        "kind": evaluation.system.kind,
+        "isLead": evaluation.system.is_lead,
+        "length": length_of(evaluation),
+        "scoring": f"{metric_name(metric)} ({rouge_in_words(evaluation.metrics.rouge)})",
+        "made": _made(metric, *files, indices),
+    }
+
+
+def _made(
     metric: str, scores: Path | None, predictions: Path | None, indices: Sequence[int]
 ) -> list[Row]:
     made: dict[int, Row] = {index: {} for index in indices}
@@ -71,24 +83,11 @@ def collections(evidence: Evidence, paths: ViewerPaths) -> list[Row]:
             texts = _rows(path, indices, ["id", "sentences", "references"])
             picks = _rows(paths.labels[corpus], indices, ["picks"])
             documents = [texts[index] | {"oracle": picks[index]["picks"]} for index in indices]
-            systems = []
-            for evaluation, metric in _shown(evidence, corpus, split):
-                files = paths.scores.get(evaluation.label), paths.predictions.get(evaluation.label)
-                system = evaluation.system
-                described = {"name": evaluation.name, "kind": system.kind, "isLead": system.is_lead}
-                described |= {
-                    "length": length_of(evaluation),
-                    "scoring": _scoring(evaluation, metric),
-                }
-                systems.append(described | {"made": _system(metric, *files, indices)})
-            found.append(
-                {"name": f"{corpus} ({split})", "documents": documents, "systems": systems}
-            )
+            shown = _shown(evidence, corpus, split)
+            systems = [_system(row, metric, paths, indices) for row, metric in shown]
+            name = f"{corpus} ({split})"
+            found.append({"name": name, "documents": documents, "systems": systems})
     return found
-
-
-def _scoring(evaluation: Evaluation, metric: str) -> str:
-    return f"{metric_name(metric)} ({rouge_in_words(evaluation.metrics.rouge)})"
 
 
 def _shown(evidence: Evidence, corpus: str, split: str) -> list[tuple[Evaluation, str]]:

@@ -24,13 +24,13 @@ function followAddress() {
   const wanted = new URLSearchParams(location.hash.slice(1));
   const isSection = location.hash && !wanted.has("corpus");
   if (isSection && byId("collection").length) return;
-  fill("corpus", collections.map((one) => one.name), wanted);
+  fill("corpus", collections.map((collection) => collection.name), wanted);
   const { documents, systems } = collections[byId("collection").selectedIndex];
   const names = systems.map((system) => system.name);
-  const rival = systems.findIndex((one) => one.kind !== "oracle" && !one.isLead);
-  const model = systems.findIndex((one) => one.kind === "model");
+  const rival = systems.findIndex((system) => system.kind !== "oracle" && !system.isLead);
+  const model = systems.findIndex((system) => system.kind === "model");
   const first = Math.max(model < 0 ? rival : model, 0);
-  fill("document", documents.map((one) => one.id), wanted);
+  fill("document", documents.map((entry) => entry.id), wanted);
   fill("a", names, wanted, first);
   fill("b", names, wanted, first === 0 && names.length > 1 ? 1 : 0);
   show();
