@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from extsum.report.evidence import Evidence, StudyPaths
-from extsum.report.pages.report import beside_the_paper
+from extsum.report.pages.report import models_beside_the_paper
 from tests.report.made_up import CONTROL, NOUNS, SHUFFLED, made_up_study, scores
 
 
@@ -137,7 +137,7 @@ def test_recall_is_no_win_for_the_longer_summary(evidence, score, budget, verdic
         words={"lead": 237, "textrank": 336},
         budget=budget,
     )
-    assert only(study).differences[0].outcome == verdict
+    assert only(study).difference.outcome == verdict
     assert ("textrank has 336 words and lead 237" in only(study).detail) == (verdict == "void")
 
 
@@ -219,7 +219,7 @@ def test_the_papers_figures_need_its_corpus_and_its_whole_test_split(evidence):
         study.table()
         tables = {"test": study.folder / "tables/test.parquet"}
         paths = StudyPaths(tables, None, {}, study.paths.facts, [])
-        grids = beside_the_paper(Evidence([study.comparison], paths, study.criteria))
+        grids = models_beside_the_paper(Evidence([study.comparison], paths, study.criteria))
         return [[cell.text for cell in row] for _, grid in grids for row in grid.rows]
 
     assert shown(20, "ami") == [[CONTROL, "7.0", "5.5"]]
@@ -229,5 +229,5 @@ def test_the_papers_figures_need_its_corpus_and_its_whole_test_split(evidence):
 @pytest.mark.parametrize(("leaked", "verdict"), [(2, "worse"), (40, "void")])
 def test_a_test_set_that_leaked_into_training_carries_no_claim(evidence, leaked, verdict):
     study = evidence({CONTROL: scores(20), NOUNS: scores(17)}, suspects=["leaked"] * leaked)
-    assert only(study).differences[0].outcome == verdict
+    assert only(study).difference.outcome == verdict
     assert bool(study.table()[NOUNS]["caveat"]) == (verdict == "void")

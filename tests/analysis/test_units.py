@@ -7,7 +7,7 @@ from extsum.analysis.units import Units
 
 def interval(values, labels):
     scores = SeededScores(np.array(values, float)[None, :, None], random=False)
-    return [one[0] for one in mean_interval(Units(np.array(labels)).pooled(scores), 0.05)[:3]]
+    return [values[0] for values in mean_interval(Units(np.array(labels)).pooled(scores), 0.05)[:3]]
 
 
 def test_five_documents_ten_times_each_are_five_documents():

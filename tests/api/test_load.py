@@ -98,7 +98,9 @@ def test_the_notebook_runs_and_shows_the_answer_and_a_picture(results, tmp_path)
     (folder := tmp_path / "docs").mkdir()
     notebook = nbformat.read(ROOT / "docs/results.ipynb", as_version=4)
     NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
-    shown = [one.get("data", {}) for cell in notebook.cells for one in cell.get("outputs", [])]
+    shown = [
+        output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])
+    ]
     assert "<b>mine: " in shown[0]["text/html"]
     assert {"image/png", "image/svg+xml"} & shown[1].keys()
 

@@ -60,8 +60,8 @@ def test_csv_in_another_encoding(command):
 
 
 def test_paragraphs_are_split_unless_verbatim_and_no_file_is_needed(command):
-    one, other = "Ferries stopped early.", "Storms closed ports."
-    rows = [{"summary": f"{one} {other}", "references": [f"{other} {one}"]}]
+    first, second = "Ferries stopped early.", "Storms closed ports."
+    rows = [{"summary": f"{first} {second}", "references": [f"{second} {first}"]}]
     split, verbatim = command("score in.jsonl", rows).out, command("score in.jsonl --verbatim").out
     assert "ROUGE-L    1.00000" in split
     assert "|text:split+unmarked|" in split
@@ -140,8 +140,8 @@ def test_two_systems_get_the_paired_t_test_whatever_the_order_of_their_rows(comm
     lines = command("score in.jsonl b.jsonl", rows).out.splitlines()
     references = [row["references"] for row in rows]
     ours, theirs = (
-        extsum.score([r["summary"] for r in one], references).values["rouge1_f"]
-        for one in (rows, short)
+        extsum.score([r["summary"] for r in table], references).values["rouge1_f"]
+        for table in (rows, short)
     )
     low, high = ttest_rel(ours, theirs).confidence_interval()
     (line,) = (line for line in lines if "R-1 F1" in line)

@@ -33,7 +33,7 @@ def row_of(result, metric, probe="shuffle"):
 
 
 def verdicts(result):
-    return {one["question"].split(" ", 2)[2]: one["verdict"] for one in result.findings}
+    return {finding["question"].split(" ", 2)[2]: finding["verdict"] for finding in result.findings}
 
 
 def following(result):

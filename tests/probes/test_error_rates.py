@@ -35,7 +35,7 @@ def rate(what, outcomes):
 
 def claims_position(result):
     """Any finding counts: the share, a place or a reach."""
-    effects = (one["question"] for one in result.findings if one["verdict"] == "effect")
+    effects = (finding["question"] for finding in result.findings if finding["verdict"] == "effect")
     return any(not question.endswith("follows content") for question in effects)
 
 
@@ -64,5 +64,8 @@ def test_the_intervals_cover_a_planted_mixture(share, system):
 
 def test_a_tenth_of_lead_is_found_and_covered_in_200_stories():
     results = studies(MIXTURES[0][1], 200)
-    assert rate("found", (row_of(one, "follows_slot")["score_low"] > 0 for one in results)) >= 0.85
-    assert rate("covered", (covers(one, "follows_slot", 10) for one in results)) >= 0.93
+    assert (
+        rate("found", (row_of(result, "follows_slot")["score_low"] > 0 for result in results))
+        >= 0.85
+    )
+    assert rate("covered", (covers(result, "follows_slot", 10) for result in results)) >= 0.93

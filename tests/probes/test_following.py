@@ -42,7 +42,11 @@ def texts(request):
     if request.param == "news":
         found = (distinct(row["article"]) for row in read(data, "cnndm-test")[::20])
         return [text for text in found if len(text) >= 25][:200]
-    papers = (one for one in jats.read([data / "pmc.tar.xz"], None) if isinstance(one, RawDocument))
+    papers = (
+        record
+        for record in jats.read([data / "pmc.tar.xz"], None)
+        if isinstance(record, RawDocument)
+    )
     found = (distinct("\n\n".join(next(papers).paragraphs)) for _ in range(110))
     return [text for text in found if len(text) >= 50]
 
@@ -136,7 +140,7 @@ def test_a_place_is_given_with_its_size_and_interval():
     result = probe(by_content_where(lambda place: not 0.3 < place < 0.7), documents(200, 20))
     uses = [row_of(result, f"use_of_{place}")["score"] for place in ("opening", "middle", "end")]
     assert uses == pytest.approx([100 / 0.6, 0, 100 / 0.6], rel=0.06)
-    (text,) = (one["text"] for one in result.findings if "place" in one["question"])
+    (text,) = (finding["text"] for finding in result.findings if "place" in finding["question"])
     assert re.search(r"the middle 0\.00 \(0\.00 to 0\.\d\d\) times and the end 1\.\d\d \(", text)
 
 
@@ -263,7 +267,7 @@ def test_a_sentence_that_many_documents_hold_is_traced():
 def test_summaries_in_another_script_get_no_verdict(texts, first_letter):
     result = probe(written(lead, change=planted.in_script(first_letter)), texts[:30], "slide")
     assert re.match(r"There is no verdict on write, as \d+% of its summaries'", result.headline)
-    assert {one["verdict"] for one in result.findings} == {"void"}
+    assert {finding["verdict"] for finding in result.findings} == {"void"}
     assert row_of(result, "follows_slot")["score"] is None
 
 
@@ -331,7 +335,7 @@ def test_a_bias_that_only_another_probe_finds_is_not_denied():
     assert result.headline.startswith("In shuffled text, lead_if_coherent follows mostly content")
     intruded = probe(lead_if_coherent, texts, "intruder")
     assert "it uses that in 100% of summaries" in intruded.headline
-    assert {verdicts(one)["follows position"] for one in (result, intruded)} == {"undecided"}
+    assert {verdicts(probed)["follows position"] for probed in (result, intruded)} == {"undecided"}
 
 
 @pytest.mark.parametrize("count", [40, 1000])

@@ -19,7 +19,7 @@ DOCUMENTS = documents(300)
 
 
 def choices(*picks):
-    return [Choice(set(one), set(range(10))) for one in picks]
+    return [Choice(set(picked), set(range(10))) for picked in picks]
 
 
 def test_overlap_above_chance_by_hand():
@@ -29,10 +29,10 @@ def test_overlap_above_chance_by_hand():
 @pytest.mark.parametrize("picks", [([0, 1], [1, 2, 3], [1, 3, 4, 5]), ([0], [0, 1], [0, 1, 2])])
 def test_the_overlap_of_three_is_their_third_central_moment(picks):
     def moment(sets):
-        marks = np.array([np.isin(range(10), one) for one in sets], float)
+        marks = np.array([np.isin(range(10), picked) for picked in sets], float)
         return (marks - marks.mean(1, keepdims=True)).prod(0).sum()
 
-    nested = [range(len(one)) for one in picks]
+    nested = [range(len(picked)) for picked in picks]
     assert overlap_of_three(*choices(*picks)) == pytest.approx((moment(picks), moment(nested)))
 
 
@@ -53,7 +53,7 @@ def test_a_system_that_samples_is_asked_twice_and_its_noise_is_no_effect():
     result = extsum.probe(lambda s: [rng.randrange(3)], short, [text[0] for text in short])
     assert following(result) == pytest.approx([0, 0], abs=7)
     assert abs(row_of(result, "agrees_with_itself", "repeat")["score"]) < 7
-    effects = [one["text"] for one in result.findings if one["verdict"] == "effect"]
+    effects = [finding["text"] for finding in result.findings if finding["verdict"] == "effect"]
     assert len(effects) == 1 and "lie later than the references'" in effects[0]
     assert "repeat" not in extsum.probe(by_content, short[:20]).table["probe"]
 
@@ -63,7 +63,7 @@ def test_an_input_limit_is_no_preference_for_position():
     assert following(result)[0] == pytest.approx(0, abs=10)
     assert following(result)[1] > 90
     assert row_of(result, "gain_when_first", "slide")["score"] == pytest.approx(0, abs=3)
-    assert all("50% of the sentences" in one["text"] for one in result.findings)
+    assert all("50% of the sentences" in finding["text"] for finding in result.findings)
 
 
 @pytest.mark.parametrize("count", [10, 20])

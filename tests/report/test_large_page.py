@@ -19,7 +19,7 @@ SYSTEMS = {
     "llm-wordy": scores(30),
 }
 VISIBLE = """return [...document.querySelectorAll("%s")]
-    .filter((one) => one.checkVisibility()).map((one) => one.className);"""
+    .filter((element) => element.checkVisibility()).map((element) => element.className);"""
 
 
 @pytest.fixture(scope="module")
@@ -60,12 +60,12 @@ def test_every_answer_is_at_the_top_and_undecided_findings_are_folded_away(brows
 def test_on_a_phone_the_names_and_the_navigation_stay_in_sight(browser, report):
     browser.open(report, width=390)
     found = browser.js("""
-        document.querySelectorAll("details").forEach((one) => one.open = true);
+        document.querySelectorAll("details").forEach((details) => details.open = true);
         const table = document.querySelector(".scroll"), root = document.documentElement;
         table.scrollIntoView();
         table.scrollTo(10000, 10000);
         const box = (selector) => document.querySelector(selector).getBoundingClientRect();
-        const [name, value] = ["th", "td:last-child"].map((one) => box(`tbody ${one}`));
+        const [name, value] = ["th", "td:last-child"].map((tag) => box(`tbody ${tag}`));
         return {
             fits: root.scrollWidth <= root.clientWidth,
             scrolled: table.scrollLeft > 0 && table.scrollTop > 0,

@@ -20,7 +20,7 @@ HEADINGS = ["R-2 recall (no stopwords)", "Words", "bertscore_f", "Follows positi
 def random_grid(rng, corpora, systems):
     stubs, headings = rng.randint(1, 3), rng.sample(HEADINGS, rng.randint(1, 4))
     groups = [rng.choice(["cnn", "MY_WIDE_CORPUS_OF_MEETINGS"]) + str(n) for n in range(corpora)]
-    header = [("", "System")] * stubs + [(group, one) for group in groups for one in headings]
+    header = [("", "System")] * stubs + [(group, name) for group in groups for name in headings]
 
     def cell():
         aside = rng.choice(["", "-10.5", "-1.2 to 10.5"])

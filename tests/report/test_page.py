@@ -14,7 +14,7 @@ MARKUP = '</script><script>window.ran=1</script> <!-- <script> <img src="x.png">
 
 SHOWN = """
 const text = (selector) => document.querySelector(selector).textContent;
-const [corpus, id, system] = [...document.querySelectorAll("select")].map((one) => one.value);
+const [corpus, id, system] = [...document.querySelectorAll("select")].map((menu) => menu.value);
 return {corpus, id, system, heading: text("#summary-a h4"), first: text("#sentences .words")};
 """
 
@@ -87,7 +87,7 @@ def test_the_viewer_switches_document_and_system(page, rows):
         oracle = page.locator("#sentences li:has(.o) .words").all_inner_texts()
         assert set(oracle) == set(row["summary"])
 
-    shades = "all => all.map(one => Number(one.style.getPropertyValue('--shade')))"
+    shades = "all => all.map(line => Number(line.style.getPropertyValue('--shade')))"
     lead = page.eval_on_selector_all(".words", shades)
     assert lead == sorted(set(lead), reverse=True)
     page.select_option("#system-a", "theirs")
@@ -107,7 +107,7 @@ def test_markup_in_a_corpus_stays_text(page):
 def test_it_fits_a_phone_and_its_plots_show(page):
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    widths = page.eval_on_selector_all("img", "all => all.map(one => one.naturalWidth)")
+    widths = page.eval_on_selector_all("img", "all => all.map(image => image.naturalWidth)")
     assert len(widths) == 6
     assert min(widths) > 0
 
@@ -131,8 +131,8 @@ def test_it_holds_only_what_this_config_made(study):
 def test_the_viewers_menus_and_text_agree_after_back_and_reload(browser, study):
     def choose(menu, value):
         browser.js(
-            f"const one = document.getElementById('{menu}'); one.{value};"
-            "one.dispatchEvent(new Event('change'));"
+            f"const menu = document.getElementById('{menu}'); menu.{value};"
+            "menu.dispatchEvent(new Event('change'));"
         )
 
     def shown():
@@ -170,7 +170,7 @@ def test_the_viewer_says_that_two_systems_have_different_budgets_and_jumps_to_a_
 def test_each_table_and_plot_is_saved_from_a_page_that_was_mailed_alone(chromium, study, tmp_path):
     page = chromium.new_page()
     page.goto(Path(shutil.copy(study.results / "report.html", tmp_path)).as_uri())
-    page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
+    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
     assert page.locator(".table:not(:has(a[download])), figure:not(:has(a[download]))").count() == 0
     plots = study.results / "report-plots" / "mine"
     files = {f"mine-{path.name}": path for path in plots.glob("overlap-test.*")}

@@ -37,7 +37,7 @@ class Finding:
     detail: str
     tested: tuple[str, ...]
     controls: tuple[str, ...] = ()
-    differences: tuple[Difference, ...] = ()  # none if it rests on another measure of the probes
+    difference: Difference | None = None  # none if it rests on another measure of the probes
     subject: str = ""  # the word class, part or system in question
     metric_name: str = ""
 

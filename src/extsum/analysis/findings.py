@@ -131,7 +131,7 @@ def _finding(group: Group, difference: Difference, remarks: list[str], is_shared
         " ".join(filter(None, detail)),
         group.tested,
         group.controls,
-        (difference,),
+        difference,
         group.subject,
         metric,
     )
@@ -192,7 +192,7 @@ def _bound(topic: Topic, gain: Interval) -> str:
 
 def headline(findings: Sequence[Finding]) -> list[str]:
     """Return sentences on what training without order or without some words costs each model."""
-    asked = [(f, f.differences[0]) for f in findings if f.kind in POSITION_OR_CONTENT]
+    asked = [(f, f.difference) for f in findings if f.difference and f.kind in POSITION_OR_CONTENT]
     if not asked:
         return ["Position or content was not tested: run the experiment position."]
     asked.sort(key=lambda pair: (pair[1].outcome != "worse", pair[1].gain.estimate))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from extsum.analysis.settings import Criteria
 from extsum.corpora.stages import sentences_of
@@ -34,7 +35,8 @@ def criteria_of(study: Study) -> Criteria:
 
 def comparisons_in(study: Study, experiment: str) -> list[Comparison]:
     found = study.experiments[experiment]
-    return [each for corpus in study.corpora_of(found) for each in study.comparisons(found, corpus)]
+    by_corpus = (study.comparisons(found, corpus) for corpus in study.corpora_of(found))
+    return list(chain(*by_corpus))
 
 
 def reported_comparisons(study: Study) -> list[Comparison]:

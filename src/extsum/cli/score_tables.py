@@ -102,7 +102,8 @@ def difference_lines(first: Scored, second: Scored, scorer: Scorer) -> list[str]
     factors = np.array([column.factor for column in columns])  # the judge counts in points
     ours = _sides(first, factors * first.values, scorer.rouge.words)
     theirs = _sides(second, factors * second.values[order], scorer.rouge.words)
-    pairs = [Pair(*each, documents, CRITERIA) for each in zip(ours, theirs, columns, strict=True)]
+    sides = zip(ours, theirs, columns, strict=True)
+    pairs = [Pair(tested, other, column, documents, CRITERIA) for tested, other, column in sides]
     lines = [f"{first.file} minus {second.file}, by the paired t test:"]
     lines.append(f"{'':16}{'difference':>10}{INTERVAL:>23}{'p':>8}  verdict")
     reasons = []

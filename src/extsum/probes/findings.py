@@ -183,4 +183,4 @@ class SystemFindings:
             advice = change.precision.what_would_decide(gain.estimate, self._margin)
             detail += f" {change.doubts or advice}"
         found = self._finding(Trait.LOSS, question, change.verdict, change.interval, claim, detail)
-        return replace(found, differences=(change,), metric_name=self._metric_name)
+        return replace(found, difference=change, metric_name=self._metric_name)

@@ -1,5 +1,6 @@
 """Which plots a study's results allow, with their captions."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
@@ -78,9 +79,11 @@ def _scores(evidence: Evidence, comparison: Comparison) -> Plot:
 
 
 def _effects(answer: Answer, margin: float) -> Iterator[Plot]:
-    effects = [f for f in answer.findings if f.kind in POSITION_OR_CONTENT and f.verdict != "void"]
-    for metric in dict.fromkeys(effect.differences[0].metric.name for effect in effects):
-        shown = [effect for effect in effects if effect.differences[0].metric.name == metric]
+    by_metric = defaultdict(list)
+    for finding in answer.findings:
+        if finding.difference and finding.kind in POSITION_OR_CONTENT and finding.verdict != "void":
+            by_metric[finding.difference.metric.name].append(finding)
+    for metric, shown in by_metric.items():
         names = ["shuffled" if f.kind == Topic.SHUFFLE else f"no {f.subject}" for f in shown]
         points = [
             Point(

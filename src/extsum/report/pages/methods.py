@@ -68,7 +68,7 @@ def paragraphs(evidence: Evidence, shown: Sequence[ShownCorpus], bold_follows: s
     found = [
         f"We ran extsum {__version__}, which builds on a study of content selection "
         f"[@kedzie2018]. {' '.join(_systems(shown))}",
-        *(" ".join(_corpus(each, sizes, rows.filter(corpus=each.corpus))) for each in shown),
+        *(" ".join(_corpus(corpus, sizes, rows)) for corpus in shown),
         " ".join(_tests(rows, evidence.criteria, bold_follows)),
     ]
     return [text.strip() for text in found]
@@ -123,6 +123,7 @@ def _systems(shown: Sequence[ShownCorpus]) -> Iterator[str]:
 
 
 def _corpus(shown: ShownCorpus, sizes: pl.DataFrame, rows: pl.DataFrame) -> Iterator[str]:
+    rows = rows.filter(corpus=shown.corpus)
     counts = sizes.filter(corpus=shown.corpus).select("split", "documents").rows()
     folds = rows["folds"].max()
     parts = [f"{count:,} {SPLITS[split]}" for split, count in counts]

@@ -48,7 +48,7 @@ def report(
 
     files = {**paths.tables, "corpora": paths.corpora}
     grids = {name: as_type(list[Grid], read_metadata(files[name])["grids"]) for name in files}
-    for experiment, grid in beside_the_paper(evidence):
+    for experiment, grid in models_beside_the_paper(evidence):
         grids[experiment].append(grid)
     grids["corpora"], skipped = grids["corpora"][:1], grids["corpora"][1:]
     drawn = {answer.corpus: _draw(evidence, answer, plots.path / answer.corpus) for answer in found}
@@ -114,7 +114,7 @@ def _versions(files: Iterable[Path]) -> dict[str, list[str]]:
     return {name: sorted(found[name]) for name in sorted(found, key=str.lower)}
 
 
-def beside_the_paper(evidence: Evidence) -> Iterator[tuple[str, Grid]]:
+def models_beside_the_paper(evidence: Evidence) -> Iterator[tuple[str, Grid]]:
     """The table of baselines has its own check against the paper."""
     for comparison in evidence.comparisons:
         rows = evidence.rows(comparison).filter(target="human", metric="rouge2_r")

@@ -53,17 +53,13 @@ def shown_of(study: Study, corpus: str) -> ShownCorpus:
 
 def _of_corpus(study: Study, corpus: str) -> Pairs:
     settings, config = study.corpora[corpus], study.config
-    values: dict[str, object] = {
-        "experiments": [each.name for each in study.experiments_of(corpus)]
-    }
-    values |= settings.model_dump(include=SHOWN)
+    experiments = [experiment.name for experiment in study.experiments_of(corpus)]
+    values = {"experiments": experiments} | settings.model_dump(include=SHOWN)
     if settings.path:
         values["path"] = {split: [*map(file_name, paths)] for split, paths in settings.path.items()}
     values |= settings.model_dump(include=SHOWN_IF_SET, exclude_defaults=True)
-    values |= {
-        "significance": config.significance.model_dump(),
-        "report.margin": config.report.margin,
-    }
+    values["significance"] = config.significance.model_dump()
+    values["report.margin"] = config.report.margin
     return [(name, _text(value)) for name, value in _flattened(values) if value is not None]
 
 

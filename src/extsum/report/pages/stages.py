@@ -32,8 +32,9 @@ def report(study: Study) -> Work:
     analyses = analyses_of(study) | {
         name: describe.outputs[name] for name in ("label_positions", "skipped")
     }
+    experiments = [experiment.name for experiment in study.selected]
     paths = {
-        "tables": {each.name: artifacts.TABLE.at(experiment=each.name) for each in study.selected},
+        "tables": {name: artifacts.TABLE.at(experiment=name) for name in experiments},
         "corpora": artifacts.CORPORA_TABLE.at(),
         "analyses": {name: artifact.at() for name, artifact in analyses.items()},
         "facts": {corpus: artifacts.FACTS.at(corpus=corpus) for corpus in study.needed_corpora},
@@ -66,10 +67,10 @@ def _viewed(study: Study, comparisons: list[Comparison]) -> dict[str, object]:
         "scores": {row.label: artifacts.scores_of(row) for row in scored},
         "predictions": {row.label: artifacts.PREDICTIONS.of_evaluation(row) for row in picking},
         "cases": {
-            f"{corpus}, {each.name}: {row.system.name}": artifacts.cases_of(row, each.name)
+            f"{corpus}, {probing.name}: {row.system.name}": artifacts.cases_of(row, probing.name)
             for corpus in study.run_corpora
-            for each in study.experiments_of(corpus)
-            for row in study.probed(each, corpus)
+            for probing in study.experiments_of(corpus)
+            for row in study.probed(probing, corpus)
         },
     }
 

@@ -43,7 +43,7 @@ def systems(results: Results) -> Grid:
     header: list[Heading] = ["System"]
     rows: list[list[str | Cell]] = [[system.name] for system in results.systems]
     for corpus, leading in results.leading.items():
-        rouge = [f"rouge{kind}_{results.rouge_metrics[corpus][-1]}" for kind in "12L"]
+        rouge = [f"rouge{kind}_{results.by_corpus[corpus].rouge_metric[-1]}" for kind in "12L"]
         metrics = _scored(results, corpus, [*rouge, "meteor", leading])
         header += [(corpus, results.heading(corpus, metric)) for metric in metrics]
         header.append((corpus, "Words"))

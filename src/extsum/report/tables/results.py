@@ -10,7 +10,7 @@ from extsum.analysis.difference import Row, lengths_differ
 from extsum.analysis.metric_names import metric_name
 from extsum.analysis.settings import Criteria
 from extsum.analysis.significance import MIN_SEEDS
-from extsum.metrics.protocols import ROUGE_METRICS
+from extsum.metrics.protocols import ROUGE_METRICS, Rouge
 from extsum.report.tables.grid import Cell
 from extsum.report.wording import rouge_in_words
 from extsum.study.comparison import Comparison
@@ -37,12 +37,11 @@ class Results:
     bold_follows: str
 
     def __post_init__(self) -> None:
-        comparisons = self.comparisons
-        self.controlled = comparisons[0].controls is not None
-        self.leading = {each.corpus: each.metric for each in comparisons}
-        self.rouge_metrics = {each.corpus: each.rouge_metric for each in comparisons}
-        self.targets = list(dict.fromkeys(each.target for each in comparisons))
-        rows = (row.system for each in comparisons for row in each.evaluations)
+        self.controlled = self.comparisons[0].controls is not None
+        self.by_corpus = {comparison.corpus: comparison for comparison in self.comparisons}
+        self.leading = {corpus: self.by_corpus[corpus].metric for corpus in self.by_corpus}
+        self.targets = list(dict.fromkeys(comparison.target for comparison in self.comparisons))
+        rows = (row.system for comparison in self.comparisons for row in comparison.evaluations)
         self.systems = list({system.name: system for system in rows}.values())
         self.oracles = {system.name for system in self.systems if system.kind == Kind.ORACLE}
         self._rows = {
@@ -74,11 +73,11 @@ class Results:
     def heading(self, corpus: str, metric: str = "", short: bool = True) -> str:
         metric = metric or self.leading[corpus]
         signature = next((row["signature"] for row in self.column(corpus, metric)), "")
-        optional = [column for each in self.comparisons for column in each.optional]
+        optional = [column for comparison in self.comparisons for column in comparison.optional]
         return metric_name(metric, signature, short, optional)
 
     def against(self, target: str) -> "Results":
-        comparisons = [each for each in self.comparisons if each.target == target]
+        comparisons = [comparison for comparison in self.comparisons if comparison.target == target]
         return replace(self, frame=self.frame.filter(target=target), comparisons=comparisons)
 
     def differs(self, row: Row) -> bool:
@@ -133,9 +132,11 @@ class Results:
                         f"others' {usual:.0f}. {self._what_length_does(corpus, words, usual)}"
                     )
 
+    def _rouge(self, corpus: str) -> Rouge:
+        return self.by_corpus[corpus].evaluations[0].metrics.rouge
+
     def _what_length_does(self, corpus: str, words: float, usual: float) -> str:
-        scored = next(each for each in self.comparisons if each.corpus == corpus).evaluations[0]
-        cut = scored.metrics.rouge.words
+        cut = self._rouge(corpus).words
         if cut and not lengths_differ(min(words, cut), min(usual, cut)):
             return f"ROUGE reads only the first {cut} of each."
         return "Length moves recall and precision."
@@ -145,10 +146,7 @@ class Results:
         return rows["signature"].unique(maintain_order=True).to_list()
 
     def notes(self) -> Iterator[str]:
-        scoring = {
-            each.corpus: rouge_in_words(each.evaluations[0].metrics.rouge)
-            for each in self.comparisons
-        }
+        scoring = {corpus: rouge_in_words(self._rouge(corpus)) for corpus in self.by_corpus}
         is_shared = len(set(scoring.values())) == 1
         yield from (TEST_NOTES[self.bold_follows], "Scores run from 0 to 100.")
         if is_shared:
@@ -157,7 +155,7 @@ class Results:
             rows = self.frame.filter(corpus=corpus)
             ending = "." if is_shared else f"; R stands for {rouge}."
             yield f"{corpus}: {_sizes(rows)}{ending}"
-            yield from _limits(corpus, rows, self.rouge_metrics[corpus])
+            yield from _limits(corpus, rows, self.by_corpus[corpus].rouge_metric)
 
 
 def _sizes(rows: pl.DataFrame) -> str:
