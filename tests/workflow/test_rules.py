@@ -40,7 +40,7 @@ def test_each_rule_names_all_that_its_jobs_read_and_write(tmp_path):
     assert {job.stage for job in ours.values()} == all_stages().keys() - {"check_gpu"}
     for name, job in ours.items():
         assert set(leaves(job.inputs, str)) <= set(theirs[name]["inputs"]), name
-        assert set(theirs[name]["inputs"]) == {*leaves(job.reads, str), *job.waits_for}, name
+        assert set(theirs[name]["inputs"]) == {*job.origins, *job.waits_for}, name
         assert set(theirs[name]["outputs"]) == {
             path for slot, path in job.slots.items() if slot not in job.folders
         }, name

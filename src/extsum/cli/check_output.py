@@ -8,7 +8,6 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
 
 from extsum.api.score import Scorer
 from extsum.cli.pairs import PairReader
@@ -18,12 +17,11 @@ from extsum.corpora.notices import remedy_for
 from extsum.corpora.tables.aligned import with_partner
 from extsum.corpora.tables.columns import TEXTS, Columns
 from extsum.corpora.tables.rows import ReadOptions, has_columns
-from extsum.corpora.transfer import check_transfer
 from extsum.engine.job_file import Job
-from extsum.engine.source_keys import as_argument, map_sources
+from extsum.engine.making import arguments_of
 from extsum.engine.typed import call_typed
 from extsum.errors import InputError
-from extsum.io.storage import Output, read_blocks, read_language, read_table
+from extsum.io.storage import read_blocks, read_language, read_table
 from extsum.metrics.corpus_check import OVERRULE, find_problems
 from extsum.metrics.protocols import Rouge
 from extsum.study.artifacts import transfer_checks
@@ -84,27 +82,23 @@ def check_study(config: Mapping[str, object], is_table: bool = False) -> None:
 def _transfer_stops(plan: StudyPlan) -> Iterator[str]:
     """Both corpora are ingested by now."""
     for check in transfer_checks(*plan.study.evaluations, *plan.study.all_probed):
-        job = plan.job("check_transfer", check.wildcards)
-        inputs = {name: Path(path) for name, path in job.inputs.items()}
         try:
-            verdict = Output(Path(plan.path(check)))
-            call_typed(check_transfer, {"verdict": verdict, **inputs, **_arguments(job)})
+            _run(plan.job("check_transfer", check.wildcards))
         except InputError as error:
             yield str(error)
 
 
-def _arguments(job: Job) -> dict[str, Any]:
-    return job.key["settings"] | map_sources(job.key["sources"], as_argument)
+def _run(job: Job) -> None:
+    call_typed(resolve_name(job.function), arguments_of(job, {}))
 
 
 def _check_corpus(plan: StudyPlan, corpus: str, is_table: bool) -> None:
     job = plan.job("ingest", {"corpus": corpus})
-    paths = {slot: Path(path) for slot, path in job.slots.items()}
+    paths = job.files
     quiet = logging.getLogger(job.function.partition(":")[0])  # its counts are printed below
     quiet.disabled = True
     try:
-        outputs = {slot: Output(path) for slot, path in paths.items()}
-        call_typed(resolve_name(job.function), outputs | _arguments(job))
+        _run(job)
     finally:
         quiet.disabled = False
     language = read_language(paths["documents"])
@@ -118,13 +112,11 @@ def _check_corpus(plan: StudyPlan, corpus: str, is_table: bool) -> None:
     if len(folds := training_sizes(paths["facts"])) > 1:
         print(f"Folds: {len(folds)}, which train on {min(folds):,} documents or more")
     _show_notices(paths["notices"])
-    arguments = _arguments(plan.job("check_corpus", {"corpus": corpus}))
+    arguments = arguments_of(plan.job("check_corpus", {"corpus": corpus}), {})
     accepted = arguments.pop("accept")
+    del arguments["verdict"]
     arguments["language_remedy"] = IN_COMMAND if is_table else IN_CONFIG
-    problems = call_typed(
-        find_problems, arguments | {"documents": paths["documents"], "facts": paths["facts"]}
-    )
-    for name in stop_for(problems, accepted, OVERRULE):
+    for name in stop_for(call_typed(find_problems, arguments), accepted, OVERRULE):
         print(f"Accepted by the config: {name}")
 
 

@@ -1,6 +1,7 @@
 """The settings of one corpus."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -20,6 +21,7 @@ from extsum.config.fields import (
 from extsum.config.formats import PAPER_CORPORA, READ_AS
 from extsum.config.settings import Settings
 from extsum.corpora import READERS
+from extsum.engine.sources import expand
 from extsum.io.downloads.catalogue import DOWNLOADS, HubPlace
 from extsum.io.split_names import SPLIT_NAMES
 from extsum.text.lines import LineBreaks
@@ -172,6 +174,11 @@ class Corpus(Settings):
         if self.has_references or self.split.model_fields_set & {"valid", "test"}:
             return self.split
         return self.split.model_copy(update={"valid": 0.0, "test": 1.0})
+
+    def given_paths(self) -> list[Path]:
+        """Return the files and folders that `path` matches."""
+        patterns = (pattern for listed in (self.path or {}).values() for pattern in listed)
+        return [path for pattern in patterns for path in expand(pattern)]
 
     def has_split(self, split: str) -> bool:
         """Tell whether its files give that split, or it is cut from them."""

@@ -9,7 +9,7 @@ from extsum.config.corpus import Corpus
 from extsum.config.formats import READER_OPTIONS, TABULAR
 from extsum.corpora.splits import Splitting
 from extsum.engine.artifact import File
-from extsum.engine.sources import Source, expand, named_sources
+from extsum.engine.sources import Source, named_sources
 from extsum.engine.stage import Estimate, Pace, stage
 from extsum.engine.work import Cost, Work
 from extsum.errors import InputError
@@ -159,14 +159,9 @@ def gather_split(study: Study, corpus: str, split: str) -> Work:
     return Work(inputs={"shards": sentences_of(study, corpus)}, settings={"split": split})
 
 
-def _given_paths(corpus: Corpus) -> list[Path]:
-    patterns = (pattern for listed in (corpus.path or {}).values() for pattern in listed)
-    return [path for pattern in patterns for path in expand(pattern)]
-
-
 def _may_be_excel(corpus: Corpus) -> bool:
     """A new openpyxl should not read a CSV file again."""
-    files = (file for path in _given_paths(corpus) for file in files_in(path))
+    files = (file for path in corpus.given_paths() for file in files_in(path))
     return corpus.format == "table" and any(_MAY_BE_EXCEL.search(file.name) for file in files)
 
 
@@ -175,7 +170,7 @@ def _downloads(corpus: Corpus) -> list[str]:
         return [] if corpus.path else corpus.downloads
     if not corpus.path:
         return corpus.downloads + SEE_ET_AL_LISTS
-    return SEE_ET_AL_LISTS if "all" in corpus.path and _needs_lists(_given_paths(corpus)) else []
+    return SEE_ET_AL_LISTS if "all" in corpus.path and _needs_lists(corpus.given_paths()) else []
 
 
 def _needs_lists(paths: Sequence[Path]) -> bool:

@@ -3,7 +3,7 @@
 import ast
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -136,69 +136,57 @@ def library_version(name: str) -> str:
         raise InputError(f"this study needs the package {name}, which is not installed") from None
 
 
-class Installed:
-    """What would run today."""
+class CodeParts:
+    """What keys say of the code. A part is computed from what is installed, unless it is known."""
 
-    def __init__(self) -> None:
-        self.package = package_signature()
-        # Hashing takes half a second, and is spared while no file of the package has changed.
-        self._known: dict[str, Any] = (read_sealed(REMEMBERED) or {}).get(self.package, {})
-        self.entries = cache(entries_of)
-
-    def code(self, target: str) -> str:
-        return self._remembered(target, lambda: code_hash(target))
-
-    def tables(self, target: str) -> list[str]:
-        return self._remembered(f"tables {target}", lambda: tables_of(target))
-
-    def version(self, library: str) -> str:
-        return library_version(library)
-
-    def remember(self) -> None:
-        with suppress(OSError):  # it only saves time
-            write_sealed(REMEMBERED, {self.package: self._known})
-
-    def _remembered(self, part: str, compute: Callable[[], T]) -> T:
-        if part not in self._known:
-            self._known[part] = compute()
-        return self._known[part]
-
-
-class CodeRecord:
-    """Gives the same as `Installed`, or what is recorded if the code is frozen."""
-
-    def __init__(self, path: Path, frozen: bool) -> None:
-        self.path, self.frozen, self.installed = path, frozen, Installed()
-        self.recorded = self._read()
+    def __init__(self, known: Mapping[str, Any]) -> None:
+        self.known = known
         self.used: dict[str, Any] = {}
 
     def code(self, target: str) -> str:
-        return self._part("", target, self.installed.code)
+        return self._part("", target, code_hash)
 
     def tables(self, target: str) -> list[str]:
-        return self._part("tables ", target, self.installed.tables)
+        return self._part("tables ", target, tables_of)
 
     def entries(self, table: str) -> Entries:
-        return self._part("entries ", table, self.installed.entries)
+        return self._part("entries ", table, entries_of)
 
     def version(self, library: str) -> str:
-        return self._part("library ", library, self.installed.version)
+        return self._part("library ", library, library_version)
+
+    def _part(self, kind: str, name: str, compute: Callable[[str], T]) -> T:
+        if (part := kind + name) not in self.used:
+            self.used[part] = self.known[part] if part in self.known else compute(name)
+        return self.used[part]
+
+
+class CodeRecord:
+    """`installed` is what would run today. `counted` is the same, unless the code is frozen."""
+
+    def __init__(self, path: Path, frozen: bool) -> None:
+        self.path, self.frozen, self.package = path, frozen, package_signature()
+        self.recorded = self._read()
+        # Hashing takes half a second, and is spared while no file of the package has changed.
+        remembered = (read_sealed(REMEMBERED) or {}).get(self.package, {})
+        self.installed = CodeParts(remembered)
+        self.counted = CodeParts(remembered | self.recorded) if frozen else self.installed
+
+    def remember(self) -> None:
+        """Keep for the next run the parts that only the text of the package's files shapes."""
+        parts, others = {**self.installed.known, **self.installed.used}, ("entries ", "library ")
+        kept = {part: found for part, found in parts.items() if not part.startswith(others)}
+        with suppress(OSError):  # it only saves time
+            write_sealed(REMEMBERED, {self.package: kept})
 
     def hashes(self) -> dict[str, str]:
         """Return those of the code that is used."""
-        return {part: self.used[part] for part in sorted(self.used) if " " not in part}
+        return {part: found for part, found in sorted(self.counted.used.items()) if " " not in part}
 
     def save(self) -> None:
         """Parts that this run does not use keep their entries, as their results do."""
-        write_text(
-            self.path, json.dumps(self.recorded | self.used, indent=2, sort_keys=True) + "\n"
-        )
-
-    def _part(self, kind: str, name: str, installed: Callable[[str], T]) -> T:
-        if (part := kind + name) not in self.used:
-            is_kept = self.frozen and part in self.recorded
-            self.used[part] = self.recorded[part] if is_kept else installed(name)
-        return self.used[part]
+        parts = self.recorded | self.counted.used
+        write_text(self.path, json.dumps(parts, indent=2, sort_keys=True) + "\n")
 
     def _read(self) -> dict[str, Any]:
         try:

@@ -1,12 +1,13 @@
 """Jobs as plain data, in a file that a run writes as it starts. A job never plans again."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
+from extsum.engine.code import is_folder
 from extsum.engine.source_keys import Sources
 from extsum.engine.tables import Entries
 from extsum.engine.work import Cost
@@ -19,6 +20,7 @@ class Origin(NamedTuple):
 
     job: str
     slot: str
+    pattern: str  # of its artifact
 
 
 class Code(TypedDict):
@@ -48,8 +50,7 @@ class Job:
     inputs: dict[str, Any]  # paths, as the function takes them
     outputs: dict[str, str | list[str]]
     options: dict[str, object]
-    reads: dict[str, list[str]]  # its inputs and its downloads' receipts, by their patterns
-    origins: dict[str, Origin]  # of the same files, by path
+    origins: dict[str, Origin]  # of its inputs and its downloads' receipts, by path
     waits_for: list[str]  # the outputs of checks
     folders: list[str]  # the slots that are folders, which may hold the user's files too
     receipts: dict[str, str]  # by download
@@ -81,17 +82,26 @@ class Job:
         return list(dict.fromkeys(origin.job for origin in self.origins.values()))
 
     @property
+    def modules(self) -> list[str]:
+        """Those of extsum that its code starts from."""
+        targets = self.installed["code"]
+        return [target.partition(":")[0] for target in targets if not is_folder(target)]
+
+    @property
     def slots(self) -> dict[str, str]:
-        return dict(slots_of(self.outputs))
+        """Each output's path by its slot: a name that is the same for all jobs of a stage."""
+        slots = {}
+        for argument, paths in self.outputs.items():
+            if isinstance(paths, str):
+                slots[argument] = paths
+            else:
+                slots |= {f"{argument}.{path.rpartition('.')[2]}": path for path in paths}
+        return slots
 
-
-def slots_of(outputs: Mapping[str, str | list[str]]) -> Iterator[tuple[str, str]]:
-    """Yield each output's path with its slot: a name that is the same for all jobs of a stage."""
-    for argument, paths in outputs.items():
-        if isinstance(paths, str):
-            yield argument, paths
-        else:
-            yield from ((f"{argument}.{path.rpartition('.')[2]}", path) for path in paths)
+    @property
+    def files(self) -> dict[str, Path]:
+        """Its outputs by slot, without the folders."""
+        return {slot: Path(path) for slot, path in self.slots.items() if slot not in self.folders}
 
 
 @dataclass(frozen=True)
@@ -111,7 +121,7 @@ class JobFile:
 
     def __init__(self, results: str) -> None:
         self.results, self.path = results, Path(results, "state", "orders.jsonl")
-        self._jobs: dict[str, Job] = {}
+        self.job = cache(self._find)
 
     def write(self, header: RunHeader, jobs: Iterable[Job]) -> None:
         with atomic(self.path) as scratch, scratch.open("w", encoding="utf-8") as file:
@@ -129,11 +139,6 @@ class JobFile:
                 f"{self.path} is not that of this job's run. Either another run has taken over, or "
                 "extsum's `onstart` was left out by --no-hooks or replaced in your Snakefile."
             )
-
-    def job(self, name: str) -> Job:
-        if name not in self._jobs:
-            self._jobs[name] = self._find(name)
-        return self._jobs[name]
 
     def _find(self, name: str) -> Job:
         start = json.dumps({"name": name})[:-1] + ","  # so that only one line needs parsing

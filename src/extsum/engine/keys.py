@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from extsum.engine.code import CodeRecord, Installed, imports_of_plugin
+from extsum.engine.code import CodeParts, CodeRecord, imports_of_plugin
 from extsum.engine.job_file import Code, Key
 from extsum.engine.source_keys import SourceKey, describe_files
 from extsum.engine.sources import Source
@@ -68,18 +68,14 @@ class Keys:
             return named(entries, names[module] | (set() if module in work.entries else words))
 
         installed = self._parts(self._record.installed, stage, work, used)
-        key |= self._parts(self._record, stage, work, used)
+        key |= self._parts(self._record.counted, stage, work, used)
         for table, entries in chain(installed["entries"].items(), key["entries"].items()):
             names[table.partition(":")[0]].update(names_in(entries))
         # What a download is, its receipt tells the jobs after it.
         return Keyed(key, installed, {} if stage.fetches else names)
 
     def _parts(
-        self,
-        code: Installed | CodeRecord,
-        stage: Stage,
-        work: Work,
-        used: Callable[[str, Entries], Entries],
+        self, code: CodeParts, stage: Stage, work: Work, used: Callable[[str, Entries], Entries]
     ) -> Code:
         targets = self._targets(stage, work)
         tables = {table for target in targets for table in code.tables(target)}

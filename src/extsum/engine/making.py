@@ -11,17 +11,16 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
 from extsum.engine.cache.addresses import address_of, seed_address
 from extsum.engine.cache.entries import CacheEntry, RunCache, Stored, place
-from extsum.engine.code import is_folder
 from extsum.engine.guard import Guard
 from extsum.engine.job_file import Job, JobFile
 from extsum.engine.provenance import begin_record, fetched_sources, stamp, update_sources
 from extsum.engine.records import JobRecord, Records, checksums_of, stored_inputs
 from extsum.engine.source_keys import as_argument, each_source, map_sources
 from extsum.engine.typed import call_typed
-from extsum.io.checksums import Checksums
 from extsum.io.files import link_or_copy, remove
 from extsum.io.folders import files_in
 from extsum.io.nested import map_leaves
@@ -48,7 +47,11 @@ class Maker:
         self.cache = RunCache(job_file.results, self.checksums)
         self.records = Records(job_file.results)
         makers = self.records.makers_of(job)
-        self.inputs = _described_inputs(job, makers, self.checksums)
+        entries = {name: record.entry for name, record in makers.items() if record}
+        self.inputs = stored_inputs(job, entries)
+        # An input lacks a record only if its job was kept from running, as by --allowed-rules.
+        for path in job.origins.keys() - self.inputs.keys():
+            self.inputs[path] = Stored.as_it_is(Path(path), self.checksums)
         self.guard = Guard(job, self.inputs, self.checksums, job_file.header.package)
         self.record = begin_record(job, job_file.header, makers)
 
@@ -86,9 +89,8 @@ class Maker:
             if slot not in self.job.folders:
                 remove(path)
         if self.job.folders and (earlier := self.records.read(self.job.name)):
-            for _, path, stored in earlier.files(self.records.results):
-                if self.checksums.matches(path, stored.sha256):
-                    path.unlink()
+            for path in earlier.intact_files(self.records.results, self.checksums).values():
+                path.unlink()
 
     def _scratch(self, slot: str) -> Path:
         """Return where the job's function fills a folder, apart from the user's files."""
@@ -97,8 +99,7 @@ class Maker:
 
     def _collect(self) -> dict[str, Path]:
         """Return the files that the function made, by slot, once they are all in place."""
-        job = self.job
-        paths = {slot: Path(path) for slot, path in job.slots.items() if slot not in job.folders}
+        job, paths = self.job, self.job.files
         for folder in job.folders:
             for file in filter(Path.is_file, files_in(scratch := self._scratch(folder))):
                 slot = f"{folder}/{file.relative_to(scratch).as_posix()}"
@@ -171,18 +172,11 @@ class Maker:
         join_seeds(files, Output(Path(output), stamp(self.job, self.record)))
 
     def _call(self, changes: Mapping[str, object]) -> None:
-        from extsum.io.storage import Output
-
-        job, function, metadata = self.job, self._load(), stamp(self.job, self.record)
+        job, function = self.job, self._load()
         outputs = job.outputs | {slot: str(self._scratch(slot)) for slot in job.folders}
-        arguments = {
-            **map_leaves(job.inputs, str, Path),
-            **map_leaves(outputs, str, lambda path: Output(Path(path), metadata)),
-            **map_sources(job.key["sources"], as_argument),
-            **job.key["settings"] | job.options | dict(changes),
-        }
+        arguments = arguments_of(replace(job, outputs=outputs), stamp(job, self.record))
         # A function that returns True has written outputs with gaps that it may fill next time.
-        self.record.is_partial = call_typed(function, arguments) is True
+        self.record.is_partial = call_typed(function, {**arguments, **changes}) is True
 
     def _load(self) -> Callable[..., bool | None]:
         job = self.job
@@ -190,9 +184,8 @@ class Maker:
             sys.modules.setdefault(module, None)  # type: ignore[arg-type]
         gc.disable()  # collecting would take a good part of the time of the imports
         function = resolve_name(job.function)
-        for target in job.installed["code"]:
-            if not is_folder(target):
-                import_module(target.partition(":")[0])
+        for module in job.modules:
+            import_module(module)
         for source in each_source(job.key["sources"]):
             if "code" in source:
                 pin_plugin(Path(source["paths"][0]).expanduser())
@@ -202,14 +195,17 @@ class Maker:
         return function
 
 
-def _described_inputs(
-    job: Job, makers: Mapping[str, JobRecord | None], checksums: Checksums
-) -> dict[str, Stored]:
-    """An input lacks a record only if its job was kept from running, as by --allowed-rules."""
-    known = stored_inputs(job, {name: record.entry for name, record in makers.items() if record})
-    for path in map(Path, job.origins.keys() - known.keys()):
-        known[str(path)] = Stored(path.name, checksums.of(path), checksums.of(path))
-    return known
+def arguments_of(job: Job, metadata: Mapping[str, object]) -> dict[str, Any]:
+    """Return those of a job's function. `metadata` is for its outputs."""
+    from extsum.io.storage import Output
+
+    return {
+        **map_leaves(job.inputs, str, Path),
+        **map_leaves(job.outputs, str, lambda path: Output(Path(path), metadata)),
+        **map_sources(job.key["sources"], as_argument),
+        **job.key["settings"],
+        **job.options,
+    }
 
 
 def _peak_memory_mb() -> int:

@@ -14,8 +14,7 @@ def outdated_files(results: Path) -> frozenset[Path]:
 
 @lru_cache(maxsize=8)
 def _after_runs(results: Path, runs: tuple[int, ...]) -> frozenset[Path]:
-    folder = Records(str(results))
-    records = {name: folder.read(name) for name in folder.names()}
+    records = Records(str(results)).read_all()
 
     @cache
     def is_outdated(name: str) -> bool:
@@ -24,5 +23,5 @@ def _after_runs(results: Path, runs: tuple[int, ...]) -> frozenset[Path]:
         makers = {maker: records.get(maker) for maker in record.maker_names}
         return record.makers != makers_digest(makers) or any(map(is_outdated, makers))
 
-    stale = (record for name, record in records.items() if record and is_outdated(name))
+    stale = (record for name, record in records.items() if is_outdated(name))
     return frozenset(path for record in stale for _, path, _ in record.files(str(results)))

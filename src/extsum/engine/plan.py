@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Protocol
 
 from extsum.engine.artifact import Artifact, File
+from extsum.engine.cache.entries import RunCache
 from extsum.engine.code import CodeRecord
 from extsum.engine.job_file import Job, Origin, RunHeader
 from extsum.engine.keys import Keys, Names
-from extsum.engine.records import checksums_of
+from extsum.engine.records import Records, checksums_of
 from extsum.engine.sources import Source
 from extsum.engine.stage import Stage, all_stages
 from extsum.engine.stages import RECEIPT
@@ -40,12 +41,13 @@ class Plan(ABC):
             _check_folder("cache", Path(downloads))
         self.code = CodeRecord(Path(root, "state", "code.json"), settings.freeze_code)
         self.checksums = checksums_of(root)
+        self.records, self.cache = Records(root), RunCache(root, self.checksums)
         self.header = RunHeader(
             uuid.uuid4().hex,
             self.constraints(),
             list(targets),
             downloads,
-            self.code.installed.package,
+            self.code.package,
             list(config_files),
         )
         self._keys = Keys(self.code, self.checksums)
@@ -104,17 +106,13 @@ class Plan(ABC):
 
         def visit(job: Job) -> None:
             if job.name not in found:
-                for maker in self.makers(job):
-                    visit(maker)
+                for name in job.makers:
+                    visit(self.planned[name])
                 found[job.name] = job
 
         for job in jobs:
             visit(job)
         return list(found.values())
-
-    def makers(self, job: Job) -> list[Job]:
-        """Return the jobs whose outputs this one reads."""
-        return [self.planned[name] for name in job.makers]
 
     def _maker(self, file: File) -> Job:
         return self.job(self._makers[file.artifact][0].name, file.wildcards)
@@ -124,18 +122,13 @@ class Plan(ABC):
         work = self.work(stage, wildcards)
         downloads = sorted({s.download for s in leaves(work.sources, Source) if s.download})
         receipts = {download: RECEIPT.at(download=download) for download in downloads}
-        needs = [*leaves(work.inputs, File), *receipts.values()]
+        origins = {
+            self.path(file): Origin(
+                self._maker(file).name, self._makers[file.artifact][1], file.artifact.patterns[0]
+            )
+            for file in (*leaves(work.inputs, File), *receipts.values())
+        }
         self._checks[name] = work.waits_for
-        reads: dict[str, dict[str, None]] = {}
-        origins = {}
-        for file in needs:
-            path, slot = self.path(file), self._makers[file.artifact][1]
-            reads.setdefault(f"{root}/{file.artifact.patterns[0]}", {})[path] = None
-            origins[path] = Origin(self._maker(file).name, slot)
-        outputs: dict[str, str | list[str]] = {}
-        for argument, artifact in stage.outputs.items():
-            paths = [f"{root}/{pattern.format_map(wildcards)}" for pattern in artifact.patterns]
-            outputs[argument] = paths if artifact.endings else paths[0]
         relative = map_leaves(work.inputs, File, lambda file: file.path)
         inherited = [self._names[origin.job] for origin in origins.values()]
         key, installed, self._names[name] = self._keys.of(
@@ -148,15 +141,14 @@ class Plan(ABC):
             key=key,
             installed=installed,
             inputs=map_leaves(relative, str, lambda path: f"{root}/{path}"),
-            outputs=outputs,
+            outputs=map_leaves(stage.patterns(root), str, lambda path: path.format_map(wildcards)),
             options=dict(work.options),
-            reads={pattern: list(paths) for pattern, paths in reads.items()},
             origins=origins,
             waits_for=list(map(self.path, work.waits_for)),
             folders=[slot for slot, artifact in stage.outputs.items() if artifact.is_folder],
             receipts={download: self.path(file) for download, file in receipts.items()},
             seeds=key["settings"].get("seeds", []) if stage.by_seed else [],
-            cached=bool(outputs) and not stage.fetches,
+            cached=bool(stage.outputs) and not stage.fetches,
             resumes=stage.resumes,
             calls_service=work.calls_service,
             skipped_imports=list(stage.skipped_imports),

@@ -43,6 +43,11 @@ class JobRecord:
         for slot, stored in self.entry.files.items() if self.entry else ():
             yield slot, Path(results, place(self.slots, slot)), stored
 
+    def intact_files(self, results: str, checksums: Checksums) -> dict[str, Path]:
+        """Return by slot those that are still as the job left them."""
+        files = self.files(results)
+        return {slot: path for slot, path, file in files if checksums.matches(path, file.sha256)}
+
     def is_intact(self, results: str, checksums: Checksums) -> bool:
         return self.entry is not None and all(
             checksums.matches(path, stored.sha256) for _, path, stored in self.files(results)
@@ -73,9 +78,10 @@ class Records:
     def path(self, name: str) -> Path:
         return self.folder / f"{name}.json"
 
-    def names(self) -> list[str]:
+    def read_all(self) -> dict[str, JobRecord]:
         paths = sorted(self.folder.rglob("*.json"))
-        return [path.relative_to(self.folder).with_suffix("").as_posix() for path in paths]
+        names = (path.relative_to(self.folder).with_suffix("").as_posix() for path in paths)
+        return {name: record for name in names if (record := self.read(name))}
 
     def read(self, name: str) -> JobRecord | None:
         if (values := read_sealed(self.path(name))) is None:

@@ -5,24 +5,27 @@ import json
 import math
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
 from types import SimpleNamespace
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from extsum.engine.artifact import Artifact
 from extsum.engine.job_file import Job
 from extsum.engine.source_keys import each_source
 from extsum.engine.sources import expand
-from extsum.engine.stage import Stage, all_stages
+from extsum.engine.stage import all_stages
 from extsum.engine.typed import call_typed
 from extsum.errors import InputError
 from extsum.io.folders import files_in
 from extsum.io.nested import leaves
 from extsum.io.sealed import digest
+
+if TYPE_CHECKING:
+    from extsum.engine.supervision.runs import Run
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -35,27 +38,11 @@ def signed(function: F) -> F:
     return function
 
 
-class JobSource(Protocol):
-    """The run as a rule sees it, in Snakemake's main process or in a cluster job's."""
-
-    results: str
-    on_cluster: bool
-
-    def job(self, stage: Stage, wildcards: Mapping[str, str]) -> Job: ...
-
-    def trigger(self, job: Job) -> list[str]: ...
-
-    def checks(self, job: Job) -> list[str]: ...
-
-
 class DeclaredStage:
-    def __init__(self, run: JobSource, name: str) -> None:
+    def __init__(self, run: "Run", name: str) -> None:
         self._run, self._stage = run, all_stages()[name]
         self.log = f"{run.results}/logs/{self._stage.job_name}.log"
-        self.output = SimpleNamespace()
-        for argument, artifact in self._stage.outputs.items():
-            paths = [f"{run.results}/{pattern}" for pattern in artifact.patterns]
-            setattr(self.output, argument, paths if artifact.endings else paths[0])
+        self.output = SimpleNamespace(**self._stage.patterns(run.results))
         # A function of the wildcards alone, as Snakemake watches no other kind of parameter.
         self.key = signed(lambda wildcards: digest(self._job(wildcards).key, 16))
         self.threads = signed(lambda wildcards: self._job(wildcards).threads)
@@ -65,8 +52,9 @@ class DeclaredStage:
 
     def needs(self, *outputs: Any) -> Callable[[Any], list[str]]:
         """Return an input function: those of other rules' `outputs` that a job reads, if any."""
-        patterns = list(map(str, leaves(outputs, str)))
-        return signed(lambda wildcards: list(_read(self._job(wildcards), patterns)))
+        root = f"{self._run.results}/"
+        patterns = {str(path).removeprefix(root) for path in leaves(outputs, str)}
+        return signed(lambda wildcards: _read(self._job(wildcards), patterns))
 
     def waits_for(self, *outputs: str) -> Callable[[Any], list[str]]:
         """Return an input function for checks that must pass first, but shape no result."""
@@ -74,7 +62,7 @@ class DeclaredStage:
 
     def _memory(self, wildcards: Any, attempt: int) -> int:
         job, (mb, per_input_mb, of) = self._job(wildcards), self._stage.memory
-        mb += job.cost.more_memory_mb + per_input_mb * self._input_mb(job, of)
+        mb += job.cost.more_memory_mb + per_input_mb * _input_mb(job, of)
         if job.cost.estimator:
             given = {"figures": job.cost.figures, "paths": list(job.origins)}
             mb += call_typed(resolve_name(job.cost.estimator), given)
@@ -82,12 +70,8 @@ class DeclaredStage:
 
     def _minutes(self, wildcards: Any, attempt: int) -> int:
         job, (minutes, per_input_mb, of) = self._job(wildcards), self._stage.minutes
-        minutes += per_input_mb * job.cost.time_factor * self._input_mb(job, of)
+        minutes += per_input_mb * job.cost.time_factor * _input_mb(job, of)
         return _doubled(minutes, attempt)
-
-    def _input_mb(self, job: Job, of: Iterable[Artifact]) -> float:
-        patterns = [f"{self._run.results}/{artifact.patterns[0]}" for artifact in of]
-        return _megabytes(_read(job, patterns or job.reads)) if job.inputs else _sources_mb(job)
 
     def _job(self, wildcards: Any) -> Job:
         try:
@@ -102,8 +86,13 @@ class DeclaredStage:
             sys.exit(str(error))
 
 
-def _read(job: Job, patterns: Iterable[str]) -> Iterator[str]:
-    return (path for pattern in patterns for path in job.reads.get(pattern, ()))
+def _read(job: Job, patterns: Collection[str]) -> list[str]:
+    return [path for path, origin in job.origins.items() if origin.pattern in patterns]
+
+
+def _input_mb(job: Job, of: Collection[Artifact]) -> float:
+    paths = _read(job, [artifact.patterns[0] for artifact in of]) if of else job.origins
+    return _megabytes(paths) if job.inputs else _sources_mb(job)
 
 
 def _doubled(amount: float, attempt: int) -> int:
@@ -123,7 +112,7 @@ def _sources_mb(job: Job) -> float:
     """A job that reads no other's output is sized by the user's files and by its downloads."""
     sources = each_source(job.key["sources"])
     size = sum(_pattern_mb(pattern) for source in sources for pattern in source.get("paths", ()))
-    for receipt in _read(job, job.reads):
+    for receipt in job.receipts.values():
         with suppress(OSError, ValueError, KeyError):
             size += json.loads(Path(receipt).read_bytes())["bytes"] / 1e6
     return size

@@ -93,10 +93,8 @@ def _load_for(planned: Job, job_file: JobFile) -> bool:
 
     Imports that a job would skip are made too, as another job may need the whole library.
     """
-    targets = (target for target in planned.installed["code"] if not code.is_folder(target))
-    modules = [target.partition(":")[0] for target in targets]
-    modules += [name for name in LATE_IMPORTS if name in planned.installed["versions"]]
-    missing = [name for name in modules if name not in sys.modules]
+    late = [name for name in LATE_IMPORTS if name in planned.installed["versions"]]
+    missing = [name for name in (*planned.modules, *late) if name not in sys.modules]
     if not missing or Maker(planned, job_file).is_cached():
         return True
     for name in ("extsum.engine.cache.contents", *missing):

@@ -46,7 +46,6 @@ class Stage:
     may_use_gpu: bool = False
     lends_gpu: bool = False  # other stages take the GPU that a profile gives to this one
     libraries: tuple[str, ...] = ()  # those whose version shapes its result
-    reads_words: bool = False  # so do further libraries, which the plan knows
     fetches: bool = False  # it only downloads: no change of code repeats it, and it is not cached
     resumes: bool = False  # its function takes the path of a `checkpoint`
     by_seed: bool = False  # its one output has rows for each of its `seeds`, which are cached apart
@@ -62,6 +61,14 @@ class Stage:
         """The pattern of its jobs' names: its own name, and then the wildcards."""
         pattern = next((artifact.pattern for artifact in self.outputs.values()), "")
         return "/".join([self.name, *re.findall(r"\{[^/]*\}", pattern)])
+
+    def patterns(self, results: str) -> dict[str, str | list[str]]:
+        """Return those of its outputs by argument, with a list for one in several formats."""
+        found: dict[str, str | list[str]] = {}
+        for argument, artifact in self.outputs.items():
+            paths = [f"{results}/{pattern}" for pattern in artifact.patterns]
+            found[argument] = paths if artifact.endings else paths[0]
+        return found
 
 
 def stage(function: str, /, **given: Any) -> Callable[[Callable[..., Work]], Stage]:

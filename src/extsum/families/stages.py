@@ -78,7 +78,6 @@ def check_gpu(study: Study) -> Work:
     minutes=Estimate(15, 1, of=(artifacts.SPLIT,)),
     pace=Pace(0.4, 0.1, 0.8),
     may_use_gpu=True,
-    reads_words=True,
     by_seed=True,
     predictions=artifacts.PREDICTIONS,
 )
@@ -89,5 +88,6 @@ def predict(study: Study, corpus: str, system: str, split: str) -> Work:
         work,
         inputs={"sentences": artifacts.SPLIT.at(corpus=corpus, split=split), **work.inputs},
         settings={"split": split, **work.settings},
+        libraries=(*work.libraries, *study.word_libraries(corpus)),
         waits_for=artifacts.transfer_checks(evaluation),
     )

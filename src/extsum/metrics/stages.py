@@ -37,7 +37,6 @@ def fetch_metric(study: Study, corpus: str, metric: str) -> Work:
     minutes=Estimate(15, 10, of=(artifacts.SPLIT,)),
     pace=Pace(1, 0, 100),
     may_use_gpu=True,
-    reads_words=True,
     by_seed=True,
     values=artifacts.VALUES,
 )
@@ -61,6 +60,7 @@ def measuring_work(study: Study, evaluation: Evaluation, name: str) -> Work:
             inputs,
             common | {"function": own.name, "options": own.options},
             {"file": Source(paths=(own.file,), is_code=True)},
+            libraries=study.word_libraries(view.corpus),
             cost=Cost(time_factor=summaries * FunctionMetric.seconds_per_summary),
         )
     settings = study.corpora[view.corpus]
@@ -70,7 +70,7 @@ def measuring_work(study: Study, evaluation: Evaluation, name: str) -> Work:
         inputs,
         common | {"options": options_of(name, settings)},
         code=(METRICS[name],),
-        libraries=metric.libraries,
+        libraries=(*study.word_libraries(view.corpus), *metric.libraries),
         cost=cost,
     )
     if not (model := metric.model(rouge.language)):
@@ -89,7 +89,6 @@ def measuring_work(study: Study, evaluation: Evaluation, name: str) -> Work:
     memory=Estimate(600, 0.5),
     minutes=Estimate(15, 0.05),
     pace=Pace(0.3, 0.05),
-    reads_words=True,
     skipped_imports=NLTK_EXTRAS,
     by_seed=True,
     scores=artifacts.SCORES,
@@ -120,7 +119,7 @@ def score(study: Study, corpus: str, system: str, split: str, against: str) -> W
         answers["documents"] = artifacts.DOCUMENTS.at(corpus=corpus)  # it knows their rows
     elif summaries:  # extsum has joined these to their documents itself
         answers["summaries"], settings["accept"] = summaries, list(OVERRULABLE)
-    libraries = {
+    used = {
         "nltk": metrics.rouge.google or metrics.meteor == "nltk",
         "rouge-score": metrics.rouge.google,
     }
@@ -134,7 +133,7 @@ def score(study: Study, corpus: str, system: str, split: str, against: str) -> W
         },
         settings=settings,
         sources=sources,
-        libraries=tuple(name for name, used in libraries.items() if used),
+        libraries=(*study.word_libraries(corpus), *(name for name in used if used[name])),
         cost=Cost(JAVA_MB if metrics.meteor == "1.5" else 0),
     )
 

@@ -18,7 +18,6 @@ def tags_of(study: Study, corpus: str) -> list[File]:
     "extsum.nn.training.embed:embed",
     memory=Estimate(1200, 1),
     minutes=Estimate(15, 0.02),
-    reads_words=True,
     skipped_imports=("torch", *NLTK_EXTRAS),
     ids=artifacts.IDS,
     vocabulary=artifacts.VOCABULARY,
@@ -32,6 +31,7 @@ def embed(study: Study, corpus: str, splits: str) -> Work:
         inputs={"sentences": sentences_of(study, corpus)},
         settings={"split": split_in(splits)},
         sources=named_sources(vectors=vectors),
+        libraries=study.word_libraries(corpus),
     )
     return for_fold(work, corpus, fold_in(splits))
 

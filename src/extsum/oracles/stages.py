@@ -15,19 +15,20 @@ SLOW_SEARCH = 200  # how many times as long as `greedy` another search may take
     memory=Estimate(500, 2),
     minutes=Estimate(10, 0.1),
     pace=Pace(1, 0.8),
-    reads_words=True,
     labels=artifacts.LABEL_SHARDS,
 )
 def label(study: Study, corpus: str, labelling: str, shard: str) -> Work:
     found = study.find_labelling(labelling)
     inputs = {"sentences": artifacts.SENTENCES.at(corpus=corpus, shard=shard)}
+    libraries = study.word_libraries(corpus)
     if found.is_given:
-        return Work(inputs, found.settings(), function="extsum.oracles.given:copy_labels")
+        function = "extsum.oracles.given:copy_labels"
+        return Work(inputs, found.settings(), function=function, libraries=libraries)
     return Work(
         inputs=inputs,
         settings=found.settings(),
         code=(oracles.ORACLES[found.method],),
-        libraries=oracles.LIBRARIES.get(found.method, ()),
+        libraries=libraries + oracles.LIBRARIES.get(found.method, ()),
         cost=Cost(time_factor=1 if found.method == "greedy" else SLOW_SEARCH),
     )
 

@@ -19,7 +19,6 @@ from extsum.study.study import Study
     memory=Estimate(1500, 60),
     minutes=Estimate(15, 1),
     pace=Pace(1, 1),
-    reads_words=True,
     skipped_imports=("torch", *NLTK_EXTRAS),
     edits=artifacts.EDITS,
 )
@@ -45,7 +44,7 @@ def perturb(study: Study, corpus: str, experiment: str) -> Work:
         },
         sources={**sources, **splitter},
         code=(*(PROBES[name][0] for name in probing.probes if name in PROBES), ORACLES["greedy"]),
-        libraries=("spacy",) if ablations else (),
+        libraries=study.word_libraries(corpus) + (("spacy",) if ablations else ()),
     )
 
 
@@ -71,7 +70,6 @@ def export_edits(study: Study, corpus: str, experiment: str) -> Work:
     minutes=Estimate(30, 10, of=(artifacts.EDITS,)),
     pace=Pace(1, 1, 2),
     may_use_gpu=True,
-    reads_words=True,
     cases=artifacts.CASES,
 )
 def probe(study: Study, corpus: str, system: str, experiment: str) -> Work:
@@ -82,9 +80,11 @@ def probe(study: Study, corpus: str, system: str, experiment: str) -> Work:
         "facts": artifacts.FACTS.at(corpus=corpus),
         "edits": artifacts.EDITS.at(corpus=corpus, experiment=experiment),
     }
-    rouge = evaluation.metrics.rouge
     return replace(
-        work, inputs={**work.inputs, **inputs}, settings={**work.settings, "rouge": rouge}
+        work,
+        inputs={**work.inputs, **inputs},
+        settings={**work.settings, "rouge": evaluation.metrics.rouge},
+        libraries=(*work.libraries, *study.word_libraries(corpus)),
     )
 
 
@@ -107,7 +107,6 @@ def answer(study: Study, corpus: str, system: str, split: str) -> Work:
     minutes=Estimate(15, 100, of=(artifacts.SPLIT,)),
     pace=Pace(1, 0, 1000),
     may_use_gpu=True,
-    reads_words=True,
     values=artifacts.PROBED_VALUES,
 )
 def probe_metric(study: Study, corpus: str, system: str, metric: str, experiment: str) -> Work:

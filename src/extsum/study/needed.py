@@ -1,11 +1,9 @@
 """The targets whose results `extsum clean` keeps."""
 
 import json
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from extsum.engine.records import Records
 from extsum.engine.supervision.staleness import Staleness
 from extsum.errors import InputError
 from extsum.study.plan import StudyPlan
@@ -13,24 +11,21 @@ from extsum.study.plan import StudyPlan
 
 def needed_targets(plan: StudyPlan) -> list[str]:
     _refuse_another_study(plan)
-    return ["all", "exports", *_run_by_name(plan, Staleness(plan))]
-
-
-def _run_by_name(plan: StudyPlan, staleness: Staleness) -> Iterator[str]:
-    """Their tables are up to date, though the config does not select them."""
+    targets, staleness = ["all", "exports"], Staleness(plan)
+    # An experiment that was run by name counts for as long as its table is up to date.
     for name in plan.study.experiments:
+        if not staleness.record(f"table/{name}"):
+            continue
         with suppress(InputError):
-            if staleness.record(f"table/{name}") and staleness.is_fresh(
-                plan.job("table", {"experiment": name})
-            ):
-                yield name
+            if staleness.is_fresh(plan.job("table", {"experiment": name})):
+                targets.append(name)
+    return targets
 
 
 def _refuse_another_study(plan: StudyPlan) -> None:
     """A forgotten config file would make its models look unneeded."""
-    records = Records(plan.root)
-    found = filter(None, map(records.read, records.names()))
-    last = max(found, key=lambda record: record.finished, default=None)
+    records = plan.records.read_all().values()
+    last = max(records, key=lambda record: record.finished, default=None)
     given, files = set(plan.header.config_files), set(last.config_files if last else ())
     forgotten = files - given if given < files else set()
     if had := sorted(_last_corpora(plan.root) - plan.study.corpora.keys() or forgotten):

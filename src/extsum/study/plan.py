@@ -17,7 +17,7 @@ from extsum.study.catalogue import refuse_collisions
 from extsum.study.checks import check
 from extsum.study.study import Study
 from extsum.study.view import FOLD
-from extsum.text.languages.table import ENGLISH, LANGUAGES, Language
+from extsum.text.languages.table import ENGLISH, Language
 
 # An experiment is a rule and a table. These are taken by others, or are kept for further stages.
 OTHER_TARGETS = ("all", "exports", "corpora")
@@ -77,10 +77,9 @@ class StudyPlan(Plan):
         work = stage.plan(self.study, **wildcards)
         corpus = self.study.corpora.get(self.dataset(wildcards))
         code = corpus.language_code if corpus else ENGLISH
-        libraries = LANGUAGES[code].rouge_libraries if stage.reads_words else ()
         # A setting such as `id` must not count as a language. English is every function's default.
         entries = {**work.entries, Language.__module__: (code, ENGLISH)}
-        return replace(work, libraries=(*work.libraries, *libraries), entries=entries)
+        return replace(work, entries=entries)
 
     def dataset(self, wildcards: Mapping[str, str]) -> str:
         return wildcards.get("corpus", "")

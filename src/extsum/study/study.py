@@ -27,6 +27,7 @@ from extsum.study.labelling import Labelling
 from extsum.study.optional_metrics import check_metrics, optional_columns
 from extsum.study.resolver import Resolver
 from extsum.study.system import Kind, System
+from extsum.text.languages.table import LANGUAGES
 
 
 class Study:
@@ -184,6 +185,10 @@ class Study:
             self._resolve_all()
         _check_names("labels", [name], self.resolver.labellings)
         return self.resolver.labellings[name]
+
+    def word_libraries(self, corpus: str) -> tuple[str, ...]:
+        """Return those that find the words of its language, for a stage that counts or scores."""
+        return LANGUAGES[self.corpora[corpus].language_code].rouge_libraries
 
     def leading_metric(self, experiment: Experiment, corpus: str) -> str:
         settings = self.resolver.settings(corpus, {}, experiment.task)

@@ -28,6 +28,12 @@ class Stored:
     content: str  # a digest that leaves out how it was made
     seeds: dict[str, str] = field(default_factory=dict)  # a digest of each seed's rows
 
+    @staticmethod
+    def as_it_is(path: Path, checksums: Checksums) -> "Stored":
+        """Describe a file that no job vouches for, so that all of it counts as content."""
+        sha256 = checksums.of(path)
+        return Stored(path.name, sha256, sha256)
+
 
 @dataclass(frozen=True)
 class CacheEntry:

@@ -2,17 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from extsum.engine.cache.addresses import HALF, prefix_in, prefix_of
-from extsum.engine.cache.entries import RunCache
-from extsum.engine.cache.expected import look_ahead
 from extsum.engine.plan import Plan
-from extsum.engine.records import Records
+from extsum.engine.supervision.forecast import Forecast
 from extsum.engine.supervision.staleness import Staleness
 from extsum.io.files import remove
 
@@ -28,14 +26,12 @@ class Unneeded(NamedTuple):
 
 
 def find_unneeded(plan: Plan, targets: Iterable[str]) -> list[Unneeded]:
-    staleness = Staleness(plan)
+    staleness, cache = Staleness(plan), plan.cache
     jobs = plan.jobs(file for target in targets for file in plan.target(target))
-    cache = RunCache(plan.root, plan.checksums)
-    records = {job.name: staleness.record(job.name) for job in jobs}
-    entries = {name: record.entry for name, record in records.items() if record and record.entry}
-    standing = {job.name: entries[job.name] for job in jobs if staleness.is_fresh(job)}
-    expected = look_ahead(jobs, standing, cache)
-    addresses = {entry.address for entry in entries.values()}
+    forecast = Forecast(plan, staleness, (job for job in jobs if not staleness.is_fresh(job)))
+    expected = {job.name: forecast.expected(job.name) for job in jobs}
+    records = map(staleness.record, expected)
+    addresses = {record.entry.address for record in records if record and record.entry}
     addresses |= {entry.address if entry else address for address, entry in expected.values()}
     # A job whose inputs are still to be made may turn out to need any entry with its prefix.
     unsure = [job for job in jobs if not expected[job.name].address]
@@ -48,8 +44,11 @@ def find_unneeded(plan: Plan, targets: Iterable[str]) -> list[Unneeded]:
         return address in addresses or prefix_in(address) in prefixes
 
     found: dict[str, list[list[Path]]] = defaultdict(list)
-    for name, paths in _outputs(plan, {job.name for job in jobs}):
-        found[f"outputs of `{name.partition('/')[0]}` jobs"].append(paths)
+    for name, record in plan.records.read_all().items():
+        if name not in expected:  # a file that was edited by hand is the user's, and stays
+            outputs = record.intact_files(plan.root, plan.checksums).values()
+            paths = [*outputs, Path(plan.root, "logs", f"{name}.log"), plan.records.path(name)]
+            found[f"outputs of `{name.partition('/')[0]}` jobs"].append(paths)
     for path in _named(cache.folder, "*/*", _OF_ADDRESS):
         if path.is_dir() and not is_needed(_address(path)):
             found[f"cached results of `{path.parent.name}` jobs"].append([path])
@@ -69,16 +68,6 @@ def _named(folder: Path, pattern: str, name: re.Pattern[str]) -> list[Path]:
 
 def _address(path: Path) -> str:
     return f"{path.parent.name}/{path.stem}"
-
-
-def _outputs(plan: Plan, needed: set[str]) -> Iterator[tuple[str, list[Path]]]:
-    """A file that was edited by hand is the user's, and stays."""
-    records = Records(plan.root)
-    for name in records.names():
-        if name not in needed and (record := records.read(name)):
-            files = record.files(plan.root)
-            paths = [path for _, path, file in files if plan.checksums.matches(path, file.sha256)]
-            yield name, [*paths, Path(plan.root, "logs", f"{name}.log"), records.path(name)]
 
 
 def freed_bytes(groups: Iterable[Unneeded]) -> int:

@@ -1,18 +1,22 @@
-"""Which of a run's jobs will be computed anew, and which change asks for them."""
+"""What the cache will answer to jobs that have not run yet, as far as that can be known."""
 
-from collections.abc import Callable, Sequence
+import functools
+from collections.abc import Iterable
 from enum import StrEnum
-from functools import cached_property
+from typing import NamedTuple
 
-from extsum.engine.cache.addresses import prefix_in, prefix_of
-from extsum.engine.cache.entries import RunCache
-from extsum.engine.cache.expected import Expected, look_ahead
-from extsum.engine.job_file import Job, Key
+from extsum.engine.cache.addresses import address_of, prefix_in, prefix_of
+from extsum.engine.cache.entries import CacheEntry
+from extsum.engine.job_file import Job
 from extsum.engine.plan import Plan
+from extsum.engine.records import stored_inputs
 from extsum.engine.supervision.staleness import Staleness
 from extsum.io.sealed import digest
 
-Causes = Callable[[Key, Key], frozenset[str]]  # why the second differs from the first
+
+class Expected(NamedTuple):
+    address: str = ""  # empty while an input is still to be computed
+    entry: CacheEntry | None = None  # what its outputs will be, if that is known
 
 
 class Fate(StrEnum):
@@ -22,31 +26,27 @@ class Fate(StrEnum):
 
 
 class Forecast:
-    def __init__(self, plan: Plan, staleness: Staleness, running: Sequence[Job]) -> None:
-        self._plan, self._staleness = plan, staleness
-        self._cache = RunCache(plan.root, plan.checksums)
+    def __init__(self, plan: Plan, staleness: Staleness, running: Iterable[Job]) -> None:
+        self._plan, self.staleness = plan, staleness
         self.running = {job.name: job for job in running}
-        self._reasons: dict[str, frozenset[str]] = {}
+        self.expected = functools.cache(self._look_ahead)
 
-    def restored(self) -> set[str]:
-        """Return the jobs whose outputs the cache is known to hold."""
-        return {name for name in self.running if self._expected[name].entry}
-
-    @cached_property
-    def _expected(self) -> dict[str, Expected]:
-        needed = self._plan.with_makers(self.running.values())
-        jobs = [self.running.get(job.name, job) for job in needed]
-        records = {job.name: self._staleness.record(job.name) for job in jobs}
-        standing = {
-            name: record.entry
-            for name, record in records.items()
-            if record and record.entry and name not in self.running
-        }
-        return look_ahead(jobs, standing, self._cache)
+    def _look_ahead(self, name: str) -> Expected:
+        """A job that will not run keeps the outputs that it has."""
+        record = self.staleness.record(name)
+        if name not in self.running and record and record.entry:
+            return Expected(record.entry.address, record.entry)
+        job, cache = self.running.get(name) or self._plan.planned[name], self._plan.cache
+        inputs = stored_inputs(job, {maker: self.expected(maker).entry for maker in job.makers})
+        if not job.cached or len(inputs) < len(job.origins):
+            return Expected()
+        address, frozen = address_of(job, inputs), address_of(job, inputs, frozen=True)
+        candidates = [] if job.forced else filter(None, cache.candidates(address, frozen))
+        return Expected(address, next(filter(None, map(cache.listed, candidates)), None))
 
     def fates(self, stage: str) -> dict[str, Fate]:
         """Return those of one stage's running jobs, by name."""
-        cache = self._cache
+        cache = self._plan.cache
         seen = {
             f"{stage}/{prefix_in(path.name)}"
             for path in cache.folder.glob(f"{stage}/*")
@@ -54,7 +54,7 @@ class Forecast:
         }
         fates, twins = {}, set()
         for job in (job for job in self.running.values() if job.stage == stage):
-            address, entry = self._expected[job.name]
+            address, entry = self.expected(job.name)
             prefix = prefix_of(job)
             identity = address or digest([prefix, job.inputs])
             if job.forced:
@@ -67,14 +67,3 @@ class Forecast:
                 fates[job.name] = Fate.UNSURE
             twins.add(identity)
         return fates
-
-    def reasons(self, job: Job, causes: Causes) -> frozenset[str]:
-        """Return what has changed for a job, or for a running one before it."""
-        if job.name not in self._reasons:
-            record = self._staleness.record(job.name)
-            direct = causes(record.key, job.key) if record else frozenset()
-            makers = (self.running[name] for name in job.makers if name in self.running)
-            self._reasons[job.name] = direct.union(
-                *(self.reasons(maker, causes) for maker in makers)
-            )
-        return self._reasons[job.name]

@@ -15,7 +15,6 @@ from snakemake.logging import logger
 
 from extsum.engine.job_file import Job, JobFile
 from extsum.engine.plan import Plan
-from extsum.engine.records import JobRecord, Records
 from extsum.engine.shared_process import shared_process
 from extsum.engine.source_keys import each_source, matches_of
 from extsum.engine.stage import Stage
@@ -27,7 +26,7 @@ from extsum.engine.supervision.manifest import Manifest
 from extsum.engine.supervision.preemption import requeueing
 from extsum.engine.supervision.runs import RUN_VARIABLE, Run
 from extsum.engine.supervision.staleness import Staleness
-from extsum.engine.supervision.trigger import Trigger, detached
+from extsum.engine.supervision.trigger import OUT_OF_DATE, detached, for_fresh_job, for_stale_job
 from extsum.engine.terminal.failures import failure_words
 from extsum.engine.terminal.timeline import Timeline
 from extsum.errors import InputError
@@ -43,10 +42,10 @@ class MainRun(Run):
     def __init__(self, workflow: Any, plan: Plan) -> None:
         self.plan = plan
         super().__init__(workflow, plan.root, plan.header)
-        self._staleness, self._trigger = Staleness(plan), Trigger()
-        self._records, self._manifest = Records(plan.root), Manifest(plan)
+        self.staleness, self._manifest = Staleness(plan), Manifest(plan)
         self._has_config_file = bool(workflow.config_settings.configfiles)
         self._claim, self._held = run_claim(plan.root), ExitStack()
+        OUT_OF_DATE.mkdir(parents=True, exist_ok=True)
         os.environ[RUN_VARIABLE] = json.dumps([plan.root, plan.header.run])
 
     @abstractmethod
@@ -54,12 +53,16 @@ class MainRun(Run):
         """Say what the run will cost."""
 
     @abstractmethod
-    def opening(self, jobs: list[Job], restored: set[str]) -> tuple[str, Timeline]:
+    def opening(self, forecast: Forecast) -> tuple[str, Timeline]:
         """Return the words before the first job, and the timeline to follow."""
 
     @abstractmethod
-    def closing_words(self, records: Mapping[str, JobRecord | None]) -> str:
-        """`records` are those of all jobs that the targets need, by name."""
+    def closing_words(self) -> str:
+        """Say what the run has found."""
+
+    def needed_jobs(self) -> list[Job]:
+        """Return all that the targets need, whether or not they run."""
+        return self._in_order(self.snakemake.jobs())
 
     def target(self, name: str) -> list[str]:
         return list(map(self.plan.path, self.plan.target(name)))
@@ -67,9 +70,9 @@ class MainRun(Run):
     def trigger(self, job: Job) -> list[str]:
         if self.snakemake.mode == "dry run" and _has_no_outputs(job):
             return []  # it runs anyway, and a dry run records no list of inputs
-        if self._staleness.is_fresh(job):
-            return [self._trigger.fresh()]
-        record = self._staleness.record(job.name)
+        if self.staleness.is_fresh(job):
+            return [for_fresh_job()]
+        record = self.staleness.record(job.name)
         if record and record.config_files and not self._has_config_file and record.key != job.key:
             files = " ".join(record.config_files)
             raise InputError(
@@ -77,11 +80,11 @@ class MainRun(Run):
                 f"with that of config.yaml alone. Add `--configfile {files}`, or if you mean it, "
                 "`--configfile config.yaml`."
             )
-        return [self._trigger.stale(job)]
+        return [for_stale_job(job)]
 
     def checks(self, job: Job) -> list[str]:
         """A check that reruns makes no job stale. The targets ask for it too."""
-        if _has_no_outputs(job) or not self._staleness.is_fresh(job):
+        if _has_no_outputs(job) or not self.staleness.is_fresh(job):
             return job.waits_for
         return list(map(detached, job.waits_for))
 
@@ -94,7 +97,8 @@ class MainRun(Run):
 
     def succeed(self) -> None:
         slurm.note_in(self.results).unlink(missing_ok=True)
-        words = self.closing_words(self._close("finished"))
+        self._close("finished")
+        words = self.closing_words()
         if self.snakemake.has_own_logger:
             logger.info(words, extra={CUE: END})
         else:
@@ -103,7 +107,7 @@ class MainRun(Run):
     def fail(self) -> None:
         failed = []
         for name in self.snakemake.failed_jobs():
-            record = self._records.read(name)
+            record = self.plan.records.read(name)
             cause = record.error if record and record.run == self.header.run else ""
             failed.append((self.plan.planned[name], cause))
         logger.error(failure_words(failed, Path(self.results, "logs")), extra={CUE: END})
@@ -127,10 +131,13 @@ class MainRun(Run):
         return [*super()._job_options(), f"--claim={self._claim.path}", *quiet]
 
     def _jobs_to_run(self) -> list[Job]:
-        """Each comes after its makers."""
         forced = self.snakemake.jobs_to_run()
-        jobs = self.plan.with_makers(self.plan.planned[name] for name in sorted(forced))
-        return [replace(job, forced=forced[job.name]) for job in jobs if job.name in forced]
+        return [replace(job, forced=forced[job.name]) for job in self._in_order(forced)]
+
+    def _in_order(self, names: Iterable[str]) -> list[Job]:
+        """Return these jobs, each after its makers."""
+        jobs = {name: self.plan.planned[name] for name in sorted(names)}
+        return [job for job in self.plan.with_makers(jobs.values()) if job.name in jobs]
 
     def _take_over(self) -> None:
         """Become the only run on these results, once the jobs of a killed one have ended."""
@@ -143,7 +150,7 @@ class MainRun(Run):
         self._held.enter_context(only_run(self._claim, logger.warning))
         slurm.wait_for_jobs(slurm.note_in(self.results), logger.warning)
         for name in set(self.snakemake.jobs()) - self.snakemake.jobs_to_run().keys():
-            if self._records.read(name) != self._staleness.record(name):
+            if self.plan.records.read(name) != self.staleness.record(name):
                 raise InputError("Another run changed these results just now. Repeat this command.")
         # A job clears what a kill left half written beside its outputs, and these hold no outputs.
         for folder in ("state/**", "manifests/**", "checkpoints/*", "cache/*"):
@@ -152,7 +159,7 @@ class MainRun(Run):
 
     def _prepare(self) -> None:
         plan, jobs = self.plan, self._jobs_to_run()
-        self._trigger.reset()
+        OUT_OF_DATE.touch()  # Snakemake fails a job whose input is dated after its outputs
         self.snakemake.stop_idle_wakings()
         plan.code.save()
         if self.snakemake.mode == "touch":
@@ -163,15 +170,14 @@ class MainRun(Run):
                 f"This run replaces {len(kept):,} file(s) that the cache does not hold, such as "
                 f"those of an earlier release. They are kept in {Path(self.results, 'replaced')}."
             )
-        forecast = Forecast(plan, self._staleness, jobs)
+        forecast = Forecast(plan, self.staleness, jobs)
         for line in self.forecast_lines(forecast):
             logger.warning(line)
         plan.checksums.save()
         note_places(self.results, _places(plan.planned.values()))
         JobFile(self.results).write(self.header, jobs)
-        running = {job.name for job in jobs}
-        standing = (name for name in self.snakemake.jobs() if name not in running)
-        self._manifest.write("started", {name: self._staleness.record(name) for name in standing})
+        standing = (name for name in self.snakemake.jobs() if name not in forecast.running)
+        self._manifest.write("started", map(self.staleness.record, standing))
         if self.snakemake.mode == "cluster":
             self._refill_downloads(jobs)
             slurm.note_in(self.results).write_text(name := self.snakemake.slurm_name())
@@ -180,43 +186,35 @@ class MainRun(Run):
         elif plan.settings.share_process:
             self._held.enter_context(shared_process())
         if self.snakemake.has_own_logger:
-            words, timeline = self.opening(jobs, forecast.restored())
+            words, timeline = self.opening(forecast)
             logger.info(words, extra={CUE: FOLLOW, "timeline": timeline})
 
     def _refill_downloads(self, jobs: list[Job]) -> None:
         """A receipt can outlive its download, which a compute node could not fetch again."""
         self.plan.use_download_cache()
         for name in sorted({name for job in jobs for name in job.receipts}):
-            if self._staleness.is_fresh(self.plan.job(fetch.name, {"download": name})):
+            if self.staleness.is_fresh(self.plan.job(fetch.name, {"download": name})):
                 locate(name)
 
-    def _close(self, status: str) -> dict[str, JobRecord | None]:
+    def _close(self, status: str) -> None:
         """Checking the new outputs now spares the next run from reading them."""
-        staleness = Staleness(self.plan)
-        records = self._records_by(staleness)
-        fresh = [name for name in records if staleness.is_fresh(self.plan.planned[name])]
+        self.staleness = Staleness(self.plan)
+        fresh = [job.name for job in self.needed_jobs() if self.staleness.is_fresh(job)]
         with self._held:
-            self._manifest.write(status, {name: records[name] for name in fresh})
-        return records
-
-    def _records_by(self, staleness: Staleness) -> dict[str, JobRecord | None]:
-        """Return those of all jobs that the targets need, each after its makers'."""
-        needed = set(self.snakemake.jobs())
-        jobs = self.plan.with_makers(self.plan.planned[name] for name in sorted(needed))
-        return {job.name: staleness.record(job.name) for job in jobs if job.name in needed}
+            self._manifest.write(status, map(self.staleness.record, fresh))
 
     def _end(self, mode: str, folder: Path) -> None:
         with chdir(folder), self._held:  # Snakemake has left the folder of --directory by now
-            self.plan.code.installed.remember()
+            self.plan.code.remember()
             if mode == "dry run":
-                forecast = Forecast(self.plan, self._staleness, self._jobs_to_run())
+                forecast = Forecast(self.plan, self.staleness, self._jobs_to_run())
                 for line in self.forecast_lines(forecast):
                     print(line, file=sys.stderr)
             elif Path(self.results, "state").is_dir():
                 self.plan.checksums.save()
                 if self.snakemake.had_nothing_to_do():
                     print("Nothing to be done: every result is up to date.", file=sys.stderr)
-                    print(self.closing_words(self._records_by(self._staleness)))
+                    print(self.closing_words())
 
 
 def _has_no_outputs(job: Job) -> bool:

@@ -5,7 +5,7 @@ import platform
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, requires, version
@@ -34,9 +34,9 @@ class Manifest:
         self.plan, self.started = plan, datetime.now(UTC)
         self.path = Path(plan.root, "manifests", f"{self.started:%Y%m%dT%H%M%S.%fZ}.json")
 
-    def write(self, status: str, records: Mapping[str, JobRecord | None]) -> None:
+    def write(self, status: str, records: Iterable[JobRecord | None]) -> None:
         """Jobs of earlier runs count too, so the last manifest describes the whole study."""
-        done = [record for record in records.values() if record and record.entry]
+        done = [record for record in records if record and record.entry]
         by_rule = defaultdict(list)
         for record in done:
             by_rule[record.key["stage"]].append(record)

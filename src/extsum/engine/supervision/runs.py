@@ -46,13 +46,13 @@ class Run(ABC):
         """Return the inputs that make the job wait for its checks."""
         return job.waits_for
 
-    @abstractmethod
     def target(self, name: str) -> list[str]:
-        """Return the files of a target that has a name."""
+        """Return the files of a target that has a name. Only the main process has any."""
+        return []
 
-    @abstractmethod
     def trigger(self, job: Job) -> list[str]:
-        """Return the input that makes Snakemake run the job if it is stale."""
+        """Return the input that makes Snakemake's main process run the job if it is stale."""
+        return []
 
     def _begin(self) -> None:  # noqa: B027
         """Act before the first job is planned."""
@@ -78,12 +78,6 @@ class SubmittedRun(Run):
         else:  # the executor does not pass the environment on
             self._job_file = JobFile(str(Path(config.get("results", "results")).expanduser()))
         super().__init__(workflow, self._job_file.results, self._job_file.header)
-
-    def target(self, name: str) -> list[str]:
-        return []
-
-    def trigger(self, job: Job) -> list[str]:
-        return []
 
     def _job(self, stage: Stage, wildcards: Mapping[str, str]) -> Job:
         return self._job_file.job(stage.job_name.format_map(wildcards))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from extsum.engine.job_file import Job
 from extsum.engine.plan import Plan
-from extsum.engine.records import JobRecord, Records, makers_digest
+from extsum.engine.records import JobRecord, makers_digest
 from extsum.io.checksums import SECOND
 from extsum.io.sealed import digest
 from extsum.io.versions import NewerFormatError
@@ -16,32 +16,27 @@ STAMPED = (".parquet", ".arrow", ".json")
 
 class Staleness:
     def __init__(self, plan: Plan) -> None:
-        self._plan, self._folder = plan, Records(plan.root)
+        self._plan = plan
         self._records: dict[str, JobRecord | None] = {}
         self._fresh: dict[str, bool] = {}
 
     def record(self, name: str) -> JobRecord | None:
         if name not in self._records:
-            self._records[name] = self._folder.read(name)
+            self._records[name] = self._plan.records.read(name)
         return self._records[name]
 
     def is_fresh(self, job: Job) -> bool:
         if job.name not in self._fresh:
-            self._fresh[job.name] = self._holds(job) and all(
-                map(self.is_fresh, self._plan.makers(job))
-            )
+            makers = (self._plan.planned[name] for name in job.makers)
+            self._fresh[job.name] = self._holds(job) and all(map(self.is_fresh, makers))
         return self._fresh[job.name]
 
     def _holds(self, job: Job) -> bool:
         """Tell whether a job's outputs are as it left them, and follow from its present inputs."""
         if (record := self.record(job.name)) is None:
             _refuse_newer_format(job)
-        if (
-            not record
-            or not record.entry
-            or record.is_partial
-            or digest(record.key) != digest(job.key)
-        ):
+            return False
+        if not record.entry or record.is_partial or digest(record.key) != digest(job.key):
             return False
         if not self._plan.code.frozen and record.entry.installed != digest(job.installed):
             return False

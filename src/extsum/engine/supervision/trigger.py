@@ -17,22 +17,15 @@ from extsum.engine.job_file import Job
 OUT_OF_DATE = Path(".snakemake", "extsum", "out-of-date")
 
 
-class Trigger:
-    def __init__(self) -> None:
-        OUT_OF_DATE.mkdir(parents=True, exist_ok=True)
+def for_fresh_job() -> str:
+    return ancient(str(OUT_OF_DATE))
 
-    def fresh(self) -> str:
-        return ancient(str(OUT_OF_DATE))
 
-    def stale(self, job: Job) -> str:
-        for output in map(Path, job.slots.values()):
-            with suppress(FileNotFoundError):
-                _move_past(output.stat().st_mtime)
-        return str(OUT_OF_DATE)
-
-    def reset(self) -> None:
-        """Snakemake fails a job whose input is dated after its outputs."""
-        OUT_OF_DATE.touch()
+def for_stale_job(job: Job) -> str:
+    for output in map(Path, job.slots.values()):
+        with suppress(FileNotFoundError):
+            _move_past(output.stat().st_mtime)
+    return str(OUT_OF_DATE)
 
 
 def detached(path: str) -> str:

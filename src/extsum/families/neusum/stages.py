@@ -15,7 +15,6 @@ HUMAN = "human"  # in place of a labelling, if the reward compares with the huma
     "extsum.families.neusum.reward:reward",
     memory=Estimate(500, 2),
     minutes=Estimate(10, 0.05),
-    reads_words=True,
     rewards=REWARDS,
 )
 def reward(study: Study, corpus: str, splits: str, labelling: str, limit: str) -> Work:
@@ -26,5 +25,6 @@ def reward(study: Study, corpus: str, splits: str, labelling: str, limit: str) -
             "labels": None if labelling == HUMAN else labels,
         },
         settings={"limit": int(limit)},
+        libraries=study.word_libraries(corpus),
     )
     return for_fold(work, corpus, fold_in(splits))

@@ -1,7 +1,7 @@
 """Saying before a run how many calls each live system may get."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from extsum.engine.job_file import Job
@@ -9,9 +9,9 @@ from extsum.probes import CALLS
 from extsum.study.plan import StudyPlan
 
 
-def call_lines(plan: StudyPlan, running: Sequence[Job]) -> Iterator[str]:
+def call_lines(plan: StudyPlan, running: Mapping[str, Job]) -> Iterator[str]:
     calls, unknown = Counter[str](), Counter[str]()
-    for job in (job for job in running if job.calls_service):
+    for job in (job for job in running.values() if job.calls_service):
         about, each, sample = job.key["about"], 1, None
         if experiment := plan.study.experiments.get(about.get("experiment", "")):
             probing, sample = experiment.probing, experiment.probing.documents
@@ -35,10 +35,10 @@ def _edits(probe: str, draws: int, plan: StudyPlan) -> int:
     return fixed or max(draws, fewest)
 
 
-def _documents(job: Job, running: Sequence[Job]) -> int:
+def _documents(job: Job, running: Mapping[str, Job]) -> int:
     """Return the size of the job's split, or 0 if that is still to be made."""
     path = job.inputs["sentences"]
-    if not Path(path).exists() or job.origins[path].job in [other.name for other in running]:
+    if not Path(path).exists() or job.origins[path].job in running:
         return 0
     from extsum.io.storage import count_rows
 

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +29,19 @@ UNEXPLAINED = "A job is forced, or a file is missing or was changed"
 
 
 def training_lines(forecast: Forecast) -> Iterator[str]:
+    @cache
+    def reasons(name: str) -> frozenset[str]:
+        """Return what has changed for a running job, or for a running one before it."""
+        job, record = forecast.running[name], forecast.staleness.record(name)
+        direct = causes(record.key, job.key) if record else frozenset()
+        return direct.union(*(reasons(maker) for maker in job.makers if maker in forecast.running))
+
     fates = forecast.fates("train")
     replaced = Counter(
         (reason, "replaces" if fate == Fate.NEW else "may replace")
         for name, fate in fates.items()
-        if fate != Fate.CACHED and Path((job := forecast.running[name]).slots["weights"]).exists()
-        for reason in forecast.reasons(job, causes) or [UNEXPLAINED]
+        if fate != Fate.CACHED and Path(forecast.running[name].slots["weights"]).exists()
+        for reason in reasons(name) or [UNEXPLAINED]
     )
     for (reason, verb), count in sorted(replaced.items()):
         yield f"{reason}, which {verb} {count} trained model{'s' * (count != 1)}."

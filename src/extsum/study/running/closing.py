@@ -5,11 +5,11 @@ import shutil
 import sys
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from extsum.engine.job_file import Job
-from extsum.engine.records import JobRecord
+from extsum.engine.supervision.staleness import Staleness
 from extsum.study import artifacts
 from extsum.study.plan import StudyPlan
 
@@ -17,12 +17,11 @@ from extsum.study.plan import StudyPlan
 MOST_CLAIMS, MOST_WARNINGS = 8, 5
 
 
-def closing_words(plan: StudyPlan, records: Mapping[str, JobRecord | None]) -> str:
-    """`records` are those of all jobs that the targets need, by name."""
-    if "check_gpu" in records:  # only its log has the answer
+def closing_words(plan: StudyPlan, jobs: Sequence[Job], staleness: Staleness) -> str:
+    if any(job.name == "check_gpu" for job in jobs):  # only its log has the answer
         log = Path(plan.root, "logs", "check_gpu.log").read_text("utf-8")
         return log.rpartition(" INFO ")[2].partition("\n")[0]
-    made = {path for name in records for path in plan.planned[name].slots.values()}
+    made = {path for job in jobs for path in job.slots.values()}
     paths = (plan.path(artifacts.TABLE.at(experiment=name)) for name in plan.study.experiments)
     tables = [Path(path).with_suffix(".md") for path in paths if path in made]
     if (overview := plan.path(artifacts.OVERVIEW.at())) in made:
@@ -31,7 +30,7 @@ def closing_words(plan: StudyPlan, records: Mapping[str, JobRecord | None]) -> s
     else:  # without a report, there are no findings
         parts = [path.read_text("utf-8").partition("\n## ")[0].strip() for path in tables]
         last = f"The results are in {Path(plan.root).resolve()}"
-    parts += ["\n".join(_warnings(plan, records)), last]
+    parts += ["\n".join(_warnings(plan, jobs, staleness)), last]
     return "\n" + "\n\n".join(filter(None, parts))
 
 
@@ -49,19 +48,20 @@ def _findings(overview: Path) -> Iterator[str]:
             yield f"  The report has {' and '.join(rest)}."
 
 
-def _warnings(plan: StudyPlan, records: Mapping[str, JobRecord | None]) -> Iterator[str]:
+def _warnings(plan: StudyPlan, jobs: Sequence[Job], staleness: Staleness) -> Iterator[str]:
     """A warning stands once for each corpus, however many seeds, shards and systems gave it."""
-    jobs: dict[tuple[str, str], list[Job]] = defaultdict(list)
-    for name, record in records.items():
+    warned: dict[tuple[str, str], list[Job]] = defaultdict(list)
+    for job in jobs:
+        record = staleness.record(job.name)
         for message in record.entry.warnings if record and record.entry else ():
-            job = plan.planned[name]
-            jobs[job.dataset, message].append(job)
-    for (corpus, message), found in list(jobs.items())[:MOST_WARNINGS]:
-        systems = list(dict.fromkeys(filter(None, (j.key["about"].get("system") for j in found))))
+            warned[job.dataset, message].append(job)
+    for (corpus, message), found in list(warned.items())[:MOST_WARNINGS]:
+        names = (job.key["about"].get("system") for job in found)
+        systems = list(dict.fromkeys(filter(None, names)))
         named = systems if len(systems) < 4 else [f"{len(systems)} systems"]
         about = ", ".join(filter(None, [corpus, *named])) or found[0].title
         yield _wrapped(f"Warning, {about}: {message}")
-    if rest := list(jobs.values())[MOST_WARNINGS:]:
+    if rest := list(warned.values())[MOST_WARNINGS:]:
         log = f"{plan.root}/logs/{rest[0][0].name}.log"
         yield f"{len(rest):,} more warning(s) are in the jobs' logs, such as {log}"
 

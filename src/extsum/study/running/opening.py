@@ -1,12 +1,13 @@
 """What a run says before its first job, and the timeline that it then follows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
 from extsum.engine.job_file import Job
 from extsum.engine.stage import Pace
+from extsum.engine.supervision.forecast import Forecast
 from extsum.engine.terminal.timeline import Guess, Timeline, share_done, spoken
 from extsum.study import artifacts
 from extsum.study.plan import StudyPlan
@@ -15,14 +16,12 @@ from extsum.study.running.sizes import guessed_mb
 RESTORED = Pace(0.15)
 
 
-def timeline_of(
-    plan: StudyPlan, jobs: Sequence[Job], restored: Collection[str], cores: int
-) -> Timeline:
+def timeline_of(plan: StudyPlan, forecast: Forecast, cores: int) -> Timeline:
     corpora, root = plan.study.corpora, Path(plan.root).resolve()
     guess_mb = cache(lambda corpus: guessed_mb(corpora[corpus]))
 
     def guess(job: Job) -> Guess:
-        pace = RESTORED if job.name in restored else plan.stages[job.stage].pace
+        pace = RESTORED if forecast.expected(job.name).entry else plan.stages[job.stage].pace
         per_mb = pace.per_mb + pace.per_mb_and_factor * job.cost.time_factor
         seeds = job.seeds or job.key["settings"].get("settings", {}).get("seeds") or [None]
         per_mb *= len(seeds) / (corpora[job.dataset].shards if "shard" in job.key["about"] else 1)
@@ -33,13 +32,12 @@ def timeline_of(
             return (root / artifacts.DOCUMENTS.at(corpus=corpus).path).stat().st_size / 1e6
         return guess_mb(corpus) if corpus else 0
 
-    return Timeline(
-        {job.name: guess(job) for job in jobs}, cores, size_mb, partial(share_done, root / "logs")
-    )
+    guesses = {name: guess(job) for name, job in forecast.running.items()}
+    return Timeline(guesses, cores, size_mb, partial(share_done, root / "logs"))
 
 
 def opening_words(
-    plan: StudyPlan, jobs: Sequence[Job], timeline: Timeline, on_cluster: bool
+    plan: StudyPlan, jobs: Collection[Job], timeline: Timeline, on_cluster: bool
 ) -> str:
     def named(wildcard: str) -> str:
         return ", ".join(sorted({job.key["about"].get(wildcard, "") for job in jobs} - {""}))

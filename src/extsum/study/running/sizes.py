@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from extsum.config.corpus import Corpus
-from extsum.engine.sources import expand
 from extsum.io.folders import files_in
 
 # The large ones are scaled up from samples.
@@ -18,9 +17,7 @@ PLAIN_TO_STORED = 0.35
 def guessed_mb(corpus: Corpus) -> float:
     if not corpus.path:
         return sum(DOWNLOAD_MB.get(name, UNKNOWN_MB) for name in corpus.downloads)
-    patterns = (pattern for patterns in corpus.path.values() for pattern in patterns)
-    files = (file for pattern in patterns for path in expand(pattern) for file in files_in(path))
-    return sum(map(_stored_mb, files))
+    return sum(_stored_mb(file) for path in corpus.given_paths() for file in files_in(path))
 
 
 def _stored_mb(file: Path) -> float:

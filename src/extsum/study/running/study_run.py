@@ -7,8 +7,6 @@ from snakemake.logging import logger
 
 from extsum.config.files import combined
 from extsum.engine.config_files import given_files, layers_of
-from extsum.engine.job_file import Job
-from extsum.engine.records import JobRecord
 from extsum.engine.supervision.forecast import Forecast
 from extsum.engine.supervision.internals import gives_gpu
 from extsum.engine.supervision.main_run import MainRun
@@ -34,11 +32,12 @@ class StudyRun(MainRun):
 
     def forecast_lines(self, forecast: Forecast) -> Iterator[str]:
         yield from training_lines(forecast)
-        yield from call_lines(self.plan, list(forecast.running.values()))
+        yield from call_lines(self.plan, forecast.running)
 
-    def opening(self, jobs: list[Job], restored: set[str]) -> tuple[str, Timeline]:
-        timeline = timeline_of(self.plan, jobs, restored, self.snakemake.cores)
-        return opening_words(self.plan, jobs, timeline, self.snakemake.mode == "cluster"), timeline
+    def opening(self, forecast: Forecast) -> tuple[str, Timeline]:
+        jobs, on_cluster = forecast.running.values(), self.snakemake.mode == "cluster"
+        timeline = timeline_of(self.plan, forecast, self.snakemake.cores)
+        return opening_words(self.plan, jobs, timeline, on_cluster), timeline
 
-    def closing_words(self, records: Mapping[str, JobRecord | None]) -> str:
-        return closing_words(self.plan, records)
+    def closing_words(self) -> str:
+        return closing_words(self.plan, self.needed_jobs(), self.staleness)
