@@ -38,6 +38,11 @@ def test_each_rule_names_all_that_its_jobs_read_and_write(tmp_path):
     rules = "".join(path.read_text() for path in files)
     assert rules.count("stale=stage.if_stale") == len(all_stages()) - 1
     assert {job.stage for job in ours.values()} == all_stages().keys() - {"check_gpu"}
+    read_words = {job.stage for job in ours.values() if "rouge-metric" in job.key["versions"]}
+    assert read_words == {
+        *("label", "embed", "reward", "predict", "score", "score_metric"),
+        *("perturb", "probe", "probe_metric", "analyse_oracles"),
+    }
     for name, job in ours.items():
         assert set(leaves(job.inputs, str)) <= set(theirs[name]["inputs"]), name
         assert set(theirs[name]["inputs"]) == {*job.origins, *job.waits_for}, name
