@@ -8,7 +8,7 @@ from extsum.errors import InputError
 from extsum.families.baselines import BASELINES
 from extsum.families.baselines.chance import Chance
 from extsum.families.baselines.textrank import TextRank
-from extsum.families.oracles.predict import predict_oracle
+from extsum.families.oracles.family import RANKER
 from extsum.families.predictions import predict
 from extsum.io.storage import Output, read_metadata, read_table
 from extsum.text.document import Document
@@ -61,7 +61,8 @@ def corpus(tmp_path):
 
 def test_an_oracles_summary_is_its_picks_in_document_order(corpus):
     out = Output(corpus.folder / "out.parquet")
-    predict_oracle(sentences=corpus.valid, labels=corpus.labels, predictions=out, split="valid")
+    oracle = {"classes": [RANKER], "files": {"labels": corpus.labels}, "selector": Selector()}
+    predict(sentences=corpus.valid, predictions=out, split="valid", seeds=[], **oracle)
     (row,) = read_table(out.path).to_pylist()
     assert (row["picks"], row["scores"]) == ([0, 2], [0.5, 0, 1, 0])
     assert read_metadata(out.path)["hidden_sentences"] == 1

@@ -13,7 +13,7 @@ def test_the_kept_weights_are_the_weighted_mean_of_every_step(prepared, tmp_path
 
     def noted(self, batch, epoch):
         loss = step(self, batch, epoch)
-        steps.append({name: one.clone() for name, one in self.network.state_dict().items()})
+        steps.append({name: tensor.clone() for name, tensor in self.network.state_dict().items()})
         return loss
 
     monkeypatch.setattr(Trainer, "step", noted)
@@ -21,7 +21,7 @@ def test_the_kept_weights_are_the_weighted_mean_of_every_step(prepared, tmp_path
     assert curve["kept"] == [False, False, False, True]
     shares = 0.75 ** np.arange(16)[::-1]  # a quarter of the 16 steps is the horizon
     for name, kept in read_weights(tmp_path / WEIGHTS).weights.items():
-        expected = np.average([one[name].numpy() for one in steps], 0, shares)
+        expected = np.average([state[name].numpy() for state in steps], 0, shares)
         np.testing.assert_allclose(kept, expected, atol=1e-5, err_msg=name)
 
 

@@ -109,7 +109,7 @@ def test_no_sum_over_a_documents_rows_is_made_in_bfloat16():
 
 
 def test_the_gpu_check_runs_every_trained_family(tmp_path):
-    trained = {name for name, one in families().items() if isinstance(one, TrainedFamily)}
+    trained = {name for name, family in families().items() if isinstance(family, TrainedFamily)}
     cases = {case.family: case for case in gpu_cases.checked(tmp_path)}
     assert cases.keys() == trained
     for case in cases.values():

@@ -9,14 +9,16 @@ from extsum.families.kedzie.loss import TaggingLoss, WeightedLikelihood, read_la
 from extsum.families.networks.family import PREPARED_RANKER
 from extsum.families.predictions import predict
 from extsum.families.saved_run import SETTINGS, WEIGHTS
+from extsum.io.arrays import map_arrays
 from extsum.io.storage import Output, read_metadata, read_table
 from extsum.nn.training.adam import Adam
-from extsum.nn.training.data import DocumentArrays, map_corpus
+from extsum.nn.training.data import DocumentArrays
 from extsum.nn.training.runs import read_weights
-from extsum.nn.training.validation import Validation
 from extsum.nn.training.vocabulary import fixed_lookup
 from extsum.text.selection import Selector
 from tests.nn.small import LEARNER
+
+VALIDATE = "extsum.nn.training.train.validate"
 
 
 def weights(folder):
@@ -57,7 +59,7 @@ def test_the_stored_run_is_the_epoch_with_the_best_validation_rouge(prepared, tm
 def test_later_and_worse_epochs_leave_no_trace(prepared, tmp_path, monkeypatch):
     for epochs in (2, 4):
         scores = iter([0.1, 0.3, 0.3, 0.2])
-        monkeypatch.setattr(Validation, "__call__", lambda *_, s=scores: {"validation": next(s)})
+        monkeypatch.setattr(VALIDATE, lambda *_, s=scores: {"validation": next(s)})
         prepared.train(tmp_path / str(epochs), epochs=epochs)
     assert weights(tmp_path / "2") == weights(tmp_path / "4")
 
@@ -77,7 +79,7 @@ def test_teacher_forcing_ends_halfway(prepared, tmp_path, monkeypatch):
 
 def test_the_loss_weighs_positives_and_divides_by_sentences(prepared):
     rows = fixed_lookup(prepared.files["vocabulary"], prepared.files["vectors"])[1]
-    documents = DocumentArrays(map_corpus(prepared.files["ids"], []), rows)
+    documents = DocumentArrays(map_arrays(prepared.files["ids"]), rows)
     picks = read_table(prepared.labels)["picks"].to_pylist()[:32]
     omega = 32 * 6 / sum(map(len, picks)) - 1
     logits = torch.linspace(-2, 2, 12)
@@ -132,7 +134,7 @@ def test_an_epoch_with_one_score_for_all_sentences_is_never_kept(prepared, tmp_p
             {"validation": 0.9, "tied": 1},
         ]
     )
-    monkeypatch.setattr(Validation, "__call__", lambda *_: next(rows))
+    monkeypatch.setattr(VALIDATE, lambda *_: next(rows))
     assert prepared.train(tmp_path, epochs=2)["kept"] == [False, True]
     with pytest.raises(extsum.InputError, match="one score"):
         prepared.train(tmp_path, epochs=1)

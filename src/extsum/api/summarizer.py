@@ -80,7 +80,7 @@ class Summarizer:
         if line_breaks not in (None, *get_args(LineBreaks)):
             raise InputError(f"line_breaks must be one of {', '.join(get_args(LineBreaks))}")
         budget = count_or_zero("words", words), count_or_zero("sentences", sentences)
-        rankers = {n: f for family in families().values() for n, f in family.rankers.items()}
+        rankers = dict(pair for family in families().values() for pair in family.rankers.items())
         if isinstance(model, str) and model in rankers:
             self.language = check_language(language) if language else None
             self._run, folder = None, _splitter_for(language or ENGLISH, splitter)
@@ -96,11 +96,9 @@ class Summarizer:
                 classes=family_named(run.family).on_text(),
                 run=run.folder,
                 code={str(file): Path(file) for file in code},
-                selector=None,
+                places=places,
                 tokenized=tokenized,
                 device="cpu",
-                jobs_per_gpu=None,
-                **places,
             )
         corpus = self._run.text if self._run else {}
         self._line_breaks = line_breaks or corpus.get("line_breaks", "paragraph")

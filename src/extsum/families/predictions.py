@@ -1,6 +1,6 @@
 """Every sentence's score and the picks, in one schema for models, baselines and oracles."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from extsum.corpora.documents import read_documents
-from extsum.corpora.fold_view import NO_FOLD, Fold
+from extsum.corpora.documents import Extra, read_documents
+from extsum.corpora.fold_view import Fold
 from extsum.errors import InputError
 from extsum.families.ranker import Opening
 from extsum.io.progress import Progress
 from extsum.io.storage import Output, block_writer, count_rows, read_table
-from extsum.text.document import Document
 from extsum.text.picking import pick
 from extsum.text.selection import Selector
 
@@ -27,8 +26,6 @@ PREDICTIONS = pa.schema(
         "picks": pa.list_(pa.int32()),  # in the summary's order
     }
 )
-
-Summaries = Iterable[tuple[np.ndarray, list[int]]]  # each document's scores and picks
 
 
 def check_split(sentences: Path, split: str) -> None:
@@ -51,48 +48,26 @@ def predict(
     facts: Path | None = None,
     **opening: Any,
 ) -> None:
-    """The `predict` stage for any `Ranker`: all its seeds, on whole documents."""
+    """The `predict` stage for any `Ranker`. A row group holds all seeds of a block of documents."""
     check_split(sentences, split)
-    rankers = Opening(classes, seeds or [None], **opening).rankers()
-    first = next(iter(rankers.values()))
-    if first.hidden_sentences:
-        predictions = predictions.noting(hidden_sentences=first.hidden_sentences)
-
-    def summarise(documents: Sequence[Document], seed: int | None) -> Summaries:
-        for document, ranking in zip(documents, rankers[seed].rank(documents), strict=True):
-            picks = pick(selector, ranking, document.sentences, document.language)
-            yield ranking.scores.astype(np.float32), picks
-
-    seen = Fold(fold, facts)
-    write_predictions(predictions, sentences, split, seeds, summarise, seen, first.reads_tokens)
-
-
-def write_predictions(
-    output: Output,
-    sentences: Path,
-    split: str,
-    seeds: Sequence[int | None],
-    summarise: Callable[[Sequence[Document], int | None], Summaries],
-    fold: Fold = NO_FOLD,
-    with_tokens: bool = False,
-) -> None:
-    """Write one row group for each block of the corpus, holding all seeds."""
-    check_split(sentences, split)
-    progress = Progress("documents", count_rows([sentences]))
+    rankers = Opening(classes, seeds or [None], split=split, **opening).rankers()
+    any_seed = next(iter(rankers.values()))
+    extras: list[Extra] = ["tokens"] if any_seed.reads_tokens else []
+    blocks = read_documents([sentences], split, extras=extras, fold=Fold(fold, facts))
     first = read_table(sentences, ["index"])[0][0].as_py()
-    blocks = read_documents([sentences], split, extras=["tokens"] if with_tokens else [], fold=fold)
-    with block_writer(output, PREDICTIONS) as writer:
+    progress = Progress("documents", count_rows([sentences]))
+    with block_writer(predictions.noting(**any_seed.notes), PREDICTIONS) as writer:
         for indices, documents in blocks:
             documents = [
                 replace(document, number=index - first)
                 for index, document in zip(indices, documents, strict=True)
             ]
-            rows = (
-                (seed, index, document.id, *summary)
-                for seed in seeds or [None]
-                for index, document, summary in zip(
-                    indices, documents, summarise(documents, seed), strict=True
-                )
-            )
-            writer.write([dict(zip(PREDICTIONS.names, row, strict=True)) for row in rows])
+            rows = []
+            for seed, ranker in rankers.items():
+                rankings = ranker.rank(documents)
+                for index, document, ranking in zip(indices, documents, rankings, strict=True):
+                    picks = pick(selector, ranking, document.sentences, document.language)
+                    row = (seed, index, document.id, ranking.scores.astype(np.float32), picks)
+                    rows.append(dict(zip(PREDICTIONS.names, row, strict=True)))
+            writer.write(rows)
             progress.advance(len(documents))

@@ -17,7 +17,7 @@ class Ranker:
     """A subclass has `scores`, or `rank` if it works in batches or chooses its own order."""
 
     reads_tokens = False  # its documents must have their `tokens`
-    hidden_sentences = 0  # how many it never reads, in the split that was prepared for it
+    notes: Mapping[str, object] = {}  # for its predictions' metadata, such as `hidden_sentences`
 
     def __init__(self, seed: int | None = None) -> None:
         self.seed = seed
@@ -44,10 +44,15 @@ class Opening:
     model: Mapping[str, Any] = field(default_factory=dict)  # the family's own description
     plugins: Mapping[str, Path] = field(default_factory=dict)  # the user's code, by its role
     weights: Mapping[str, Path] = field(default_factory=dict)  # by seed
-    files: Mapping[str, Any] = field(default_factory=dict)  # those prepared for the split
+    split: str = ""  # the one of a corpus that it is to rank, if it is not opened for new text
+    files: Mapping[str, Any] = field(default_factory=dict)  # those prepared for that split
     places: Mapping[str, Path] = field(default_factory=dict)  # as for a `SavedRun`
     device: str = "cpu"
     jobs_per_gpu: int | None = None  # None outside the workflow
+
+    @property
+    def weight_files(self) -> list[Path]:
+        return [self.weights[str(seed)] for seed in self.seeds]
 
     def rankers(self) -> dict[int | None, Ranker]:
         return dict(zip(self.seeds, resolve_name(self.classes[0]).open(self), strict=True))

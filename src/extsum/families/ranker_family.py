@@ -14,12 +14,13 @@ from extsum.errors import InputError
 from extsum.study import artifacts
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import TrainedFamily, families, selection_settings
-from extsum.study.fit import Fit, Recipe
+from extsum.study.fit import Recipe
 from extsum.study.fold_paths import for_fold
 from extsum.study.system import System
 from extsum.study.winner import work_of
 from extsum.text.languages.table import LANGUAGES
 
+TRAIN, PREDICT = "extsum.families.train:train", "extsum.families.predictions:predict"
 Files = dict[str, File | list[File]]  # by the names under which its ranker or learner gets them
 
 
@@ -55,18 +56,19 @@ class RankerFamily(TrainedFamily):
         model = self.model(system, settings, config)
         return replace(recipe, model=model, plugins=self.plugins(system, config))
 
-    def training_job(self, fit: Fit, config: Config) -> Work:
-        recipe, corpus = fit.recipe, fit.recipe.view.corpus
+    def training_job(self, recipe: Recipe, config: Config) -> Work:
+        corpus = recipe.view.corpus
         settings, work = _corpus(config, corpus), self.job(recipe, (self.ranker,), config)
         work = replace(
             work,
+            function=TRAIN,
             libraries=(*work.libraries, *LANGUAGES[settings.language_code].rouge_libraries),
             inputs={
                 "sentences": artifacts.SENTENCES.shards(settings.shards, corpus=corpus),
                 "labels": artifacts.LABELS.at(corpus=corpus, labelling=recipe.labelling.name),
                 "files": self.targets(recipe),
             },
-            settings={"ranker": self.ranker, "model": recipe.model},
+            settings={"ranker": self.ranker},
         )
         return for_fold(work, corpus, recipe.view.fold)
 
@@ -84,7 +86,7 @@ class RankerFamily(TrainedFamily):
             classes, files = self.on_split(recipe, evaluation)
             return replace(
                 self.job(recipe, classes, config),
-                function="extsum.families.predictions:predict",
+                function=PREDICT,
                 inputs={"files": files, "weights": weights},
                 settings={"classes": classes, "model": recipe.model}
                 | selection_settings(evaluation),
@@ -100,12 +102,13 @@ class RankerFamily(TrainedFamily):
             files = [artifacts.WEIGHTS.of_fit(fit), artifacts.RUN_SETTINGS.of_fit(fit)]
             runs.setdefault(str(fit.recipe.view.fold), {})[str(fit.seed)] = files
         work = self.job(evaluation.recipe, self.on_text(), config)
+        settings = _corpus(config, evaluation.recipe.view.corpus)
         return replace(
             work,
             function="extsum.families.saved:open_fits",
             inputs={"runs": runs},
             settings={"classes": self.on_text()} | selection_settings(evaluation),
-            sources={**work.sources, **self.places(_corpus(config, evaluation.recipe.view.corpus))},
+            sources={**work.sources, "places": self.places(settings)},
         )
 
     def on_split(self, recipe: Recipe, evaluation: Evaluation) -> tuple[tuple[str, ...], Files]:

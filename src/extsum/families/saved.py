@@ -17,11 +17,11 @@ def open_run(
     classes: Sequence[str],
     run: Path,
     code: Mapping[str, Path],
+    places: Mapping[str, Path] | None = None,
     selector: Mapping[str, int] | None = None,
     tokenized: bool | None = None,
     device: str = "",
     jobs_per_gpu: int | None = None,
-    **places: Path,
 ) -> Picker:
     """A run outside its study. Without a `selector` it has its own budget."""
     saved, device = SavedRun(run, places), device or default_device(is_large=True)
@@ -39,9 +39,9 @@ def open_fits(
     seeds: Sequence[int | None],
     selector: Selector,
     plugins: Mapping[str, Path],
+    places: Mapping[str, Path],
     device: str = "cpu",
     jobs_per_gpu: int | None = None,
-    **places: Path,
 ) -> Picker:
     """A study's runs, by fold and seed. `train_on` may take them to another language."""
     opening, rankers = Opening(classes, [], device=device, jobs_per_gpu=jobs_per_gpu), {}

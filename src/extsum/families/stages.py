@@ -5,14 +5,13 @@ from dataclasses import replace
 from extsum.engine.stage import Estimate, Pace, stage
 from extsum.engine.work import Work, on_device
 from extsum.errors import InputError
-from extsum.families.ranker_family import RankerFamily
+from extsum.families.ranker_family import PREDICT, TRAIN, RankerFamily
 from extsum.study import artifacts
 from extsum.study.family import families, trained_family
 from extsum.study.fit import Fit, Recipe
 from extsum.study.study import Study
 from extsum.study.winner import work_of
 
-TRAIN = "extsum.families.train:train"
 RANKING = [family for family in families().values() if isinstance(family, RankerFamily)]
 LOADED = tuple({kind: None for family in RANKING for kind in family.loaded_files})
 DOCUMENTS = tuple({kind: None for family in RANKING for kind in family.document_files})
@@ -35,14 +34,13 @@ def train(study: Study, corpus: str, system: str, seed: str) -> Work:
     recipe = study.find_recipe(corpus, system)
 
     def training(point: Recipe) -> Work:
-        work = trained_family(point.family).training_job(Fit(point, int(seed)), study.config)
-        shared = {"family": point.family, "seed": int(seed), "task": point.task}
-        return replace(work, settings={**work.settings, **shared})
+        work = trained_family(point.family).training_job(point, study.config)
+        shared = {"family": point.family, "model": point.model, "task": point.task}
+        return replace(work, settings={**work.settings, **shared, "seed": int(seed)})
 
-    work = work_of(recipe, training, TRAIN)
     notes = {"trigram_blocking": study.resolver.recipe_settings[corpus, system].trigram_blocking}
     checked = (artifacts.CHECKED.at(corpus=corpus),)
-    return replace(work, notes=notes, waits_for=checked)
+    return replace(work_of(recipe, training), notes=notes, waits_for=checked)
 
 
 @stage(
@@ -73,7 +71,7 @@ def check_gpu(study: Study) -> Work:
 
 
 @stage(
-    "extsum.families.predictions:predict",
+    PREDICT,
     memory=Estimate(700, 0.5, of=LOADED),
     minutes=Estimate(15, 1, of=(artifacts.SPLIT,)),
     pace=Pace(0.4, 0.1, 0.8),

@@ -14,19 +14,16 @@ from extsum.corpora.documents import read_documents
 from extsum.corpora.fold_view import Fold
 from extsum.families.ranker import Ranker
 from extsum.families.trained_ranker import save_packed
-from extsum.io.arrays import offsets
-from extsum.io.checksums import sha256_of
 from extsum.io.splits import TRAIN_AND_VALID
-from extsum.io.storage import Output, write_json, write_table
+from extsum.io.storage import Output, write_table
 from extsum.metrics.encoding import encode
-from extsum.metrics.kernel import values
-from extsum.nn.training.curve import CURVE
 from extsum.nn.training.embed import split_sizes
+from extsum.nn.training.run_files import CURVE, write_settings
 from extsum.nn.training.subset import training_indices
 from extsum.nn.training.task import Task
+from extsum.nn.training.validation import score_rankings
 from extsum.text.document import Document
-from extsum.text.picking import pick
-from extsum.text.selection import Selector
+from extsum.text.languages.words import count_words
 
 log = logging.getLogger(__name__)
 
@@ -100,27 +97,18 @@ def train(
     log.info("its validation ROUGE-2 is %.2f", 100 * score)
     save_packed(trained, weights.path)
     write_table(curve.noting(validation=score), CURVE, [])
-    described = {"family": family, "model": model, "task": task.stored(), "seed": seed}
-    write_json(settings, **described, weights_sha256=sha256_of(weights.path))
+    write_settings(settings, weights, task, family=family, model=model, seed=seed)
 
 
 def _validation_score(ranker: Ranker, valid: Iterable[Document], task: Task) -> float:
-    """Return the score by which a network chooses its epoch, and a sweep its point."""
-    selector, objective = Selector(task.budget.words, task.budget.sentences), task.validation
     remaining, scores = iter(valid), []
     while documents := list(islice(remaining, VALIDATED_AT_ONCE)):
-        blind = [replace(document, references=[], labels=None) for document in documents]
-        summaries = [
-            pick(selector, ranking, document.sentences, document.language)
-            for document, ranking in zip(documents, ranker.rank(blind), strict=True)
-        ]
+        language, texts = documents[0].language, [document.sentences for document in documents]
+        references = [document.references for document in documents]
         text = encode(
-            [document.sentences for document in documents],
-            [document.references for document in documents],
-            stem=True,
-            drop_stopwords=task.drop_stopwords,
-            language=documents[0].language,
+            texts, references, stem=True, drop_stopwords=task.drop_stopwords, language=language
         )
-        bounds = offsets(np.array(list(map(len, summaries))))
-        scores.append(values(text, np.fromiter(chain(*summaries), np.int64), bounds, objective))
+        words = ([count_words(sentence, language) for sentence in own] for own in texts)
+        blind = [replace(document, references=[], labels=None) for document in documents]
+        scores.append(score_rankings(ranker.rank(blind), words, text, task)[0])
     return float(np.concatenate(scores).mean())

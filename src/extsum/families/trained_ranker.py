@@ -10,7 +10,7 @@ from safetensors.numpy import save
 
 from extsum.errors import InputError
 from extsum.families.ranker import Opening, Ranker
-from extsum.nn.training.tensor_files import read_tensors, write_tensors
+from extsum.nn.training.run_files import read_tensors, write_tensors
 from extsum.text.document import Document
 
 
@@ -31,8 +31,8 @@ class TrainedRanker(Ranker, ABC):
     @classmethod
     def open(cls, opening: Opening) -> Sequence[Ranker]:
         rankers = [cls(seed, **opening.model, **opening.plugins) for seed in opening.seeds]
-        for seed, ranker in zip(opening.seeds, rankers, strict=True):
-            load_packed(ranker, opening.weights[str(seed)])
+        for ranker, path in zip(rankers, opening.weight_files, strict=True):
+            load_packed(ranker, path)
         return rankers
 
 

@@ -21,7 +21,7 @@ from extsum.families import FAMILIES
 from extsum.metrics.protocols import PROTOCOLS
 from extsum.oracles.options import choose_search, drops_stopwords
 from extsum.study.evaluation import Evaluation
-from extsum.study.fit import Fit, Recipe
+from extsum.study.fit import Recipe
 from extsum.study.labelling import Labelling
 from extsum.study.system import System
 
@@ -102,8 +102,8 @@ class TrainedFamily(Family):
         """Add to a recipe the model and how it is trained."""
 
     @abstractmethod
-    def training_job(self, fit: Fit, config: Config) -> Work:
-        """The `train` stage adds the `family`, the `seed` and the `task` to its settings."""
+    def training_job(self, recipe: Recipe, config: Config) -> Work:
+        """It names its function. The stage adds the `family`, `model`, `task` and `seed`."""
 
 
 def labelling_of(settings: Corpus) -> Labelling:

@@ -14,7 +14,7 @@ from extsum.io.splits import TRAIN_AND_VALID
 from extsum.metrics.protocols import PROTOCOLS, Budget
 from extsum.nn.training.task import Task
 from extsum.study.evaluation import Evaluation, Metrics, Selection
-from extsum.study.family import TrainedFamily, families
+from extsum.study.family import TrainedFamily, families, trained_family
 from extsum.study.fit import TUNING_SEEDS, Recipe
 from extsum.study.labelling import Labelling
 from extsum.study.system import System
@@ -72,18 +72,17 @@ class Resolver:
             evaluation = family.complete(evaluation, settings)
         if isinstance(family, TrainedFamily):
             plan = self._transferred if system.arm.corpus else self._recipe
-            evaluation = replace(evaluation, recipe=plan(family, evaluation, settings, task))
+            evaluation = replace(evaluation, recipe=plan(evaluation, settings, task))
         if evaluation.labelling:
             self.labellings[evaluation.labelling.name] = evaluation.labelling
         for part in (evaluation, *evaluation.folds):
             self.evaluations[corpus, part.name, split] = part
         return evaluation
 
-    def _transferred(
-        self, family: TrainedFamily, evaluation: Evaluation, settings: Corpus, task: Layer
-    ) -> Recipe:
+    def _transferred(self, evaluation: Evaluation, settings: Corpus, task: Layer) -> Recipe:
         """Return the recipe that the system has on the corpus that it is trained on."""
-        system, source, key = evaluation.system, evaluation.system.arm.corpus, family.input_setting
+        system = evaluation.system
+        source, key = system.arm.corpus, trained_family(system.family).input_setting
         if key and getattr(settings, key) != getattr(self.corpora[source], key):
             raise InputError(
                 f"train_on: {source} and {evaluation.view.corpus} have different `{key}`, so a "
@@ -99,46 +98,35 @@ class Resolver:
         assert recipe
         return recipe
 
-    def _recipe(
-        self, family: TrainedFamily, evaluation: Evaluation, settings: Corpus, task: Layer
-    ) -> Recipe:
+    def _recipe(self, evaluation: Evaluation, settings: Corpus, task: Layer) -> Recipe:
         system, corpus = evaluation.system, evaluation.view.corpus
         unblocked = system.without_blocking()
-        # With a task of its own, one model serves every experiment.
-        name = (
-            unblocked.name
-            if family.fixed_task(settings)
-            else replace(evaluation, system=unblocked).name
-        )
+        name = replace(evaluation, system=unblocked).name
+        if trained_family(system.family).fixed_task(settings):  # one model serves every experiment
+            name = unblocked.name
         variant = system.variant
         view = View(corpus, TRAIN_AND_VALID, variant.ablation, variant.shuffled, system.arm.size)
         if not settings.split.folds:
-            return self._swept(family, name, system, view, settings, task)
+            return self._swept(name, system, view, settings, task)
         # Each fold makes its own choice, as its test documents validate other folds.
         folds = tuple(
-            self._swept(family, in_fold(name, n), system, replace(view, fold=n), settings, task)
+            self._swept(in_fold(name, n), system, replace(view, fold=n), settings, task)
             for n in range(1, settings.split.folds + 1)
         )
         self.recipe_settings[corpus, name] = self.recipe_settings[corpus, folds[0].name]
         return replace(folds[0], name=name, folds=folds)
 
     def _swept(
-        self,
-        family: TrainedFamily,
-        name: str,
-        system: System,
-        view: View,
-        settings: Corpus,
-        task: Layer,
+        self, name: str, system: System, view: View, settings: Corpus, task: Layer
     ) -> Recipe:
         if not system.arm.grid:
-            return self._plain_recipe(family, name, system, view, task)
-        corpus = view.corpus
+            return self._plain_recipe(name, system, view, task)
+        corpus, family = view.corpus, trained_family(system.family)
         where, points = f"experiments.{system.arm.sweep}.sweep", []
         for number, point in enumerate(system.arm.grid, 1):
             tuned = replace(system, settings=merge(system.settings, *_layers(point, family, where)))
             try:
-                points.append(self._plain_recipe(family, f"{name}@{number}", tuned, view, task))
+                points.append(self._plain_recipe(f"{name}@{number}", tuned, view, task))
             except InputError as error:
                 raise InputError(f"{where}: {error}") from None
         if len(points) > 1 and all(point == points[0] for point in points):
@@ -151,10 +139,8 @@ class Resolver:
         self.grids[corpus, name] = system.arm.grid
         return self.recipes.setdefault((corpus, name), recipe)
 
-    def _plain_recipe(
-        self, family: TrainedFamily, name: str, system: System, view: View, task: Layer
-    ) -> Recipe:
-        corpus = view.corpus
+    def _plain_recipe(self, name: str, system: System, view: View, task: Layer) -> Recipe:
+        corpus, family = view.corpus, trained_family(system.family)
         settings = self.settings(corpus, system.defaults, task, system.settings)
         if fixed := family.fixed_task(settings):
             settings = self.settings(corpus, system.defaults, task, system.settings, fixed)

@@ -10,15 +10,15 @@ from extsum.study import artifacts
 from extsum.study.fit import Recipe
 
 
-def work_of(recipe: Recipe, plan: Callable[[Recipe], Work], function: str = "") -> Work:
-    """Plan a job for a recipe. `function` is the stage's, where a plan names none.
+def work_of(recipe: Recipe, plan: Callable[[Recipe], Work]) -> Work:
+    """Plan a job for a recipe. The plan must name its function.
 
     For a sweep the job gets the arguments of every point, and takes those of the chosen one.
     """
     if not recipe.points:
         return plan(recipe)
     works = [plan(replace(point, name=recipe.name)) for point in recipe.points]
-    function = works[0].function or function
+    function = works[0].function
     inputs, settings, sources = (
         _factored([getattr(work, kind) for work in works], kind)
         for kind in ("inputs", "settings", "sources")

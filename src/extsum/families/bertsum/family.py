@@ -1,6 +1,7 @@
 """The fine-tuned transformer, as a study plans it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
@@ -12,9 +13,8 @@ from extsum.engine.work import Cost
 from extsum.errors import InputError
 from extsum.families.bertsum.settings import FinetuneSection
 from extsum.families.bertsum.stages import DESCRIPTION, PIECES, TRANSFORMER, label_of
-from extsum.families.networks.family import NetworkFamily
+from extsum.families.networks.family import NetworkFamily, variant_files
 from extsum.families.ranker_family import Files
-from extsum.study import artifacts
 from extsum.study.artifacts import ALL_WORDS
 from extsum.study.evaluation import Evaluation
 from extsum.study.fit import Recipe
@@ -68,8 +68,9 @@ class BertSumFamily(NetworkFamily):
         if not find_spec("transformers"):
             raise InputError(f"{evaluation.system.name} needs `pip install 'extsum[bertsum]'`")
 
-    def starts_from(self, settings: Corpus) -> str:
-        return _section(settings).model
+    def describe(self, recipe: Recipe, system: System, settings: Corpus, config: Config) -> Recipe:
+        recipe = super().describe(recipe, system, settings, config)
+        return replace(recipe, starts_from=_section(settings).model)
 
     def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:
         """A run predicts with its training's `precision`. The machine at hand decides `auto`."""
@@ -84,18 +85,11 @@ class BertSumFamily(NetworkFamily):
         return training | {"finetune": _section(settings).model_dump(include=SCHEDULE)}
 
     def inputs(self, recipe: Recipe, view: View) -> Files:
-        """An ablation's words are masked as they are split into pieces, so it needs no variant."""
-        where, encoder = (
-            {"corpus": view.corpus, "splits": view.splits},
-            label_of(recipe.starts_from),
-        )
+        encoder = label_of(recipe.starts_from)
         words = view.ablation.label if view.ablation else ALL_WORDS
-        shuffled = artifacts.VARIANT.at(**where, variant="shuffled")
-        return {
-            "pieces": PIECES.at(**where, encoder=encoder, words=words),
-            "description": DESCRIPTION.at(encoder=encoder),
-            "variants": [shuffled] if view.shuffled else [],
-        }
+        pieces = PIECES.at(corpus=view.corpus, splits=view.splits, encoder=encoder, words=words)
+        description = DESCRIPTION.at(encoder=encoder)
+        return {"pieces": pieces, "description": description, "variants": variant_files(view)}
 
     def targets(self, recipe: Recipe) -> Files:
         start = TRANSFORMER.at(encoder=label_of(recipe.starts_from))

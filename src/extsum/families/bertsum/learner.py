@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from extsum.families.bertsum.network import BertSum, description_in, windowing_of
+from extsum.families.bertsum.network import BertSum, windowing_of
 from extsum.families.bertsum.optimiser import TwoRates, share_of_peak
 from extsum.families.bertsum.windows import Windowing
 from extsum.families.kedzie.loss import WeightedLikelihood, read_labels
@@ -19,9 +19,9 @@ from extsum.io.storage import read_metadata
 from extsum.nn.network import Batch, Network
 from extsum.nn.ragged import Ragged
 from extsum.nn.training.adam import Adam
-from extsum.nn.training.data import DocumentArrays, map_corpus
-from extsum.nn.training.learner import Learner, Loss, LossInputs, ModelInput, Optimiser, Schedule
-from extsum.nn.training.runs import TrainedWeights, read_weights
+from extsum.nn.training.data import DocumentArrays, map_view
+from extsum.nn.training.learner import Files, Learner, Loss, LossInputs, ModelInput, Schedule
+from extsum.nn.training.runs import TrainedWeights, Words, from_stored, read_weights
 
 log = logging.getLogger(__name__)
 
@@ -42,22 +42,18 @@ class SummedCrossEntropy:
 
 class BertSumLearner(Learner):
     def read(
-        self,
-        files: Mapping[str, Any],
-        device: torch.device,
-        words: list[str] | None = None,
-        train_size: int = 0,
+        self, files: Files, device: torch.device, words: Words = None, train_size: int = 0
     ) -> ModelInput:
-        documents = DocumentArrays(map_corpus(files["pieces"], files["variants"]), None, device)
-        return ModelInput(documents, sizes=read_metadata(files["pieces"])["sizes"])
+        arrays, sizes = map_view(files["pieces"], files["variants"])
+        return ModelInput(DocumentArrays(arrays, None, device), sizes=sizes)
 
-    def start(self, files: Mapping[str, Any], given: ModelInput) -> BertSum:
+    def start(self, files: Files, table: Tensor) -> BertSum:
         network = BertSum(self.model, read_metadata(files["description"]))
         network.encoder.transformer.load_state_dict(read_weights(files["transformer"]).weights)
         return network
 
-    def restore(self, run: TrainedWeights, given: ModelInput) -> BertSum:
-        network = BertSum(self.model, description_in(run.weights))
+    def restore(self, run: TrainedWeights, table: Tensor) -> BertSum:
+        network = BertSum(self.model, from_stored(run.weights["description"]))
         network.load_state_dict(run.weights, assign=True)
         return network.eval()
 
@@ -73,7 +69,7 @@ class BertSumLearner(Learner):
         )
         return SummedCrossEntropy(y, weights.omega)
 
-    def optimiser(self, network: Network, training: Mapping[str, Any]) -> Optimiser:
+    def optimiser(self, network: Network, training: Mapping[str, Any]) -> TwoRates:
         assert isinstance(network, BertSum)
         return TwoRates(
             Adam(network.scorer.parameters(), training["clip"]),

@@ -1,6 +1,5 @@
 """The transformer and the layers over the document, put together."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,14 +13,11 @@ from extsum.families.bertsum.windows import Windowing
 from extsum.nn.network import Batch, Network, checked_scores
 from extsum.nn.ragged import Ragged
 from extsum.nn.training.hardware import autocast
+from extsum.nn.training.runs import as_stored
 from extsum.text.selection import Ranking, by_score
 
 # What a run keeps of `copy_transformer`'s description.
 DESCRIBED = ("origin", "config", "limit", "tokeniser", "first", "last", "mask")
-
-
-def description_in(weights: Mapping[str, Tensor]) -> dict[str, Any]:
-    return json.loads(weights["description"].numpy().tobytes())
 
 
 def windowing_of(model: Mapping[str, Any], description: Mapping[str, Any]) -> Windowing:
@@ -48,8 +44,8 @@ class BertSum(Network):
             settings["attention_dropout"],
         )
         # Stored among the weights, so that a run needs no other file on another machine.
-        text = bytearray(json.dumps({name: description[name] for name in DESCRIBED}).encode())
-        self.register_buffer("description", torch.frombuffer(text, dtype=torch.uint8))
+        stored = as_stored({name: description[name] for name in DESCRIBED})
+        self.register_buffer("description", stored)
 
     def forward(self, batch: Batch) -> tuple[Tensor, np.ndarray]:
         """Return the logits of the sentences that it read, and their numbers in the batch."""

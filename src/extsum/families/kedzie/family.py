@@ -30,7 +30,7 @@ class Kedzie(NetworkFamily):
         for role, built_in in TABLES.items():
             _check_plugins(f"{role}s", _plugins(config, role), built_in)
         _check_plugins("losses", config.losses, ())
-        return self._pairs([*ENCODERS, *config.encoders], config, reads_vectors=True)
+        return self._pairs([*ENCODERS, *config.encoders], config)
 
     def about(self, system: System) -> str:
         return (
@@ -76,9 +76,7 @@ class Kedzie(NetworkFamily):
     def cost(self, recipe: Recipe) -> Cost:
         return model_cost(recipe, *(recipe.model[role]["name"] for role in TABLES))
 
-    def _pairs(
-        self, encoders: Iterable[str], config: Config, reads_vectors: bool
-    ) -> Iterator[System]:
+    def _pairs(self, encoders: Iterable[str], config: Config) -> Iterator[System]:
         for encoder in encoders:
             for extractor in [*EXTRACTORS, *config.extractors]:
                 yield System(
@@ -88,17 +86,15 @@ class Kedzie(NetworkFamily):
                     encoder=_part("encoder", encoder),
                     extractor=_part("extractor", extractor),
                     seeded=True,
-                    reads_vectors=reads_vectors,
+                    reads_vectors=self.input_setting == "vectors",
                 )
 
 
 def describe_part(role: str, name: str, settings: Corpus, config: Config) -> dict[str, Any]:
     """Return what an encoder or an extractor is built from."""
     if name in TABLES[role]:
-        return {
-            "name": name,
-            "options": settings.model.model_dump(include={*TABLES[role][name][1]}),
-        }
+        _, options = TABLES[role][name]
+        return {"name": name, "options": settings.model.model_dump(include=set(options))}
     plugin = _plugins(config, role)[name]  # its name in the config must retrain nothing
     return {"name": "plugin", "class": plugin.name, "options": plugin.options}
 

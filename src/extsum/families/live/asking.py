@@ -39,10 +39,15 @@ class Wanted(NamedTuple):
 
 class LiveSystem(Writer):
     def __init__(
-        self, identity: Any, store: str | Path | None, max_calls: int | None, max_words: int | None
+        self,
+        identity: Sequence[object],
+        version: str = "",
+        store: str | Path | None = None,
+        max_calls: int | None = None,
+        max_words: int | None = None,
     ) -> None:
-        """`identity` is all that shapes an answer and is not in the request."""
-        self._store = AnswerStore(Path(store) if store else None, identity)
+        """`identity` and `version` are all that shapes an answer and is not in the request."""
+        self._store = AnswerStore(Path(store) if store else None, [*identity, version])
         self._max_calls, self._max_words = max_calls, max_words
         self._failures: dict[str, Outcome] = {}  # never stored, but not tried twice in one job
 

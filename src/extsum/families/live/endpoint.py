@@ -40,12 +40,9 @@ class Endpoint(LiveSystem):
         retries: int = 5,
         prompt: str | None = None,
         decoding: Mapping[str, Any] | None = None,
-        version: str = "",
-        store: str | None = None,
-        max_calls: int | None = None,
-        max_words: int | None = None,
+        **common: Any,
     ) -> None:
-        super().__init__(["endpoint", url.rstrip("/"), model, version], store, max_calls, max_words)
+        super().__init__(["endpoint", url.rstrip("/"), model], **common)
         if key_variable and not os.environ.get(key_variable, "").strip():
             raise InputError(f"the variable {key_variable}, which should hold the key, is not set")
         self._key = os.environ[key_variable].strip() if key_variable else ""

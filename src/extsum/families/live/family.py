@@ -1,7 +1,6 @@
 """Live systems, as a study plans them and as `--system` names them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -94,9 +93,14 @@ class Live(Family):
         if section.huggingface:
             advice = f"Lower `systems.{evaluation.system.method}.batch_size` or its `max_words`."
             cost = cost._replace(more_memory_mb=MODEL_MB, less_memory=advice)
-        work = Work(function=KINDS[kind][0], libraries=LIBRARIES.get(kind, ()))
-        work = replace(
-            work, settings=values, sources=sources, options=options, cost=cost, calls_service=True
+        work = Work(
+            function=KINDS[kind][0],
+            settings=values,
+            sources=sources,
+            options=options,
+            libraries=LIBRARIES.get(kind, ()),
+            cost=cost,
+            calls_service=True,
         )
         return on_device(work, config, is_large=True) if section.huggingface else work
 
@@ -126,8 +130,8 @@ class Live(Family):
             places = {role: Path(path) for role, path in taken(*PLACES).items()}
             code = {file: Path(file) for file in options.pop("code", ())}
             classes = family_named(_saved(Path(text)).family).on_text()
-            given = {"classes": classes, "run": Path(text), "code": code}
-            return KINDS["run"][0], given | places | taken("selector")
+            given = {"classes": classes, "run": Path(text), "code": code, "places": places}
+            return KINDS["run"][0], given | taken("selector")
         return None
 
 

@@ -20,14 +20,12 @@ class Function(LiveSystem):
     def __init__(
         self,
         function: Callable[[Any], Any],
-        identity: Any = None,
+        identity: Sequence[object],
         batch: int | None = None,
-        store: str | Path | None = None,
-        max_calls: int | None = None,
-        max_words: int | None = None,
+        **common: Any,
     ) -> None:
         """With `batch` it takes a list of up to that many documents, and returns a list."""
-        super().__init__(identity, store, max_calls, max_words)
+        super().__init__(identity, **common)
         self._function, self._batch = function, batch
         self._raised: Exception | None = None
 
@@ -110,22 +108,17 @@ def _picks(numbers: list[int], sentences: int) -> list[int]:
 
 
 def open_function(
-    *,
-    file: Path,
-    name: str,
-    options: Mapping[str, Any] | None = None,
-    version: str = "",
-    **more: Any,
+    *, file: Path, name: str, options: Mapping[str, Any] | None = None, **more: Any
 ) -> Function:
-    identity = ["function", function_hash(file, name), options or {}, version]
+    identity = ["function", function_hash(file, name), options or {}]
     return Function(function_in(file, name, options), identity, **more)
 
 
-def open_callable(*, function: Callable[[Any], Any], version: str = "", **more: Any) -> Function:
+def open_callable(*, function: Callable[[Any], Any], **more: Any) -> Function:
     """For a function in memory, whose answers may depend on any state."""
-    if more.get("store") and not version:
+    if more.get("store") and not more.get("version"):
         raise InputError("give a `version` with `store`, and change it when the function changes")
     name, source = getattr(function, "__qualname__", type(function).__qualname__), ""
     with suppress(OSError, TypeError):
         source = inspect.getsource(function)
-    return Function(function, ["callable", name, source, version], **more)
+    return Function(function, ["callable", name, source], **more)

@@ -35,13 +35,10 @@ class HuggingFace(LiveSystem):
         model: str | Path,
         prompt: str | None = None,
         decoding: Mapping[str, Any] | None = None,
-        version: str = "",
         batch_size: int = 8,
-        store: str | Path | None = None,
-        max_calls: int | None = None,
-        max_words: int | None = None,
         device: str = "auto",
         jobs_per_gpu: int | None = None,
+        **common: Any,
     ) -> None:
         """`model` is a name on the hub, or a folder. `decoding` is laid over the model's own."""
         self._name, self._batch_size = str(model), batch_size
@@ -54,8 +51,7 @@ class HuggingFace(LiveSystem):
             self._tokenizer = load_tokenizer(self._name, self._revision)
         except (OSError, ValueError) as error:
             raise InputError(f"could not load {model}: {str(error).splitlines()[0]}") from None
-        identity = ["huggingface", self._revision or checksum([Path(model)]), version]
-        super().__init__(identity, store, max_calls, max_words)
+        super().__init__(["huggingface", self._revision or checksum([Path(model)])], **common)
         self._is_chat = not self._config.is_encoder_decoder
         self._prompt = prompt or (CHAT_PROMPT if self._is_chat else self._task_prefix() + "{text}")
         self._decoding = dict(sorted((decoding or {}).items()))

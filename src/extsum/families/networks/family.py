@@ -6,6 +6,7 @@ from typing import Any
 
 from extsum.config.corpus import Corpus
 from extsum.config.schema import Config, Plugin
+from extsum.engine.artifact import File
 from extsum.engine.sources import Source, named_sources, plain_path
 from extsum.engine.work import Work, on_device
 from extsum.errors import InputError
@@ -13,9 +14,9 @@ from extsum.families.ranker_family import Files, RankerFamily
 from extsum.nn.stages import embed
 from extsum.study import artifacts
 from extsum.study.evaluation import Evaluation
-from extsum.study.fit import Fit, Recipe
+from extsum.study.fit import Recipe
 from extsum.study.system import System
-from extsum.study.view import View
+from extsum.study.view import Ablation, View
 
 PREPARED_RANKER = "extsum.families.networks.prepared_ranker:PreparedRanker"
 TEXT_RANKER = "extsum.families.networks.text_ranker:TextRanker"
@@ -37,10 +38,6 @@ class NetworkFamily(RankerFamily):
     def training(self, system: System, settings: Corpus) -> dict[str, Any]:
         """Return the settings that the training loop and its learner read."""
 
-    def starts_from(self, settings: Corpus) -> str:
-        """Return the name or the folder of the pretrained model that training starts from."""
-        return ""
-
     def users_loss(self, system: System, settings: Corpus, config: Config) -> Plugin | None:
         """Return what `training.loss` names, if the family can learn from such a loss."""
         if system.settings.get("training", {}).get("loss"):
@@ -52,13 +49,11 @@ class NetworkFamily(RankerFamily):
     def inputs(self, recipe: Recipe, view: View) -> Files:
         """Return the files from which its learner reads a view's documents."""
         where = {"corpus": view.corpus, "splits": view.splits}
-        variants = [view.ablation.label] if view.ablation else []
-        variants += ["shuffled"] if view.shuffled else []
         return {
             "ids": artifacts.IDS.at(**where),
             "vocabulary": artifacts.VOCABULARY.at(**where),
             "vectors": artifacts.VECTORS.at(**where),
-            "variants": [artifacts.VARIANT.at(**where, variant=name) for name in variants],
+            "variants": variant_files(view, view.ablation),
         }
 
     def targets(self, recipe: Recipe) -> Files:
@@ -81,11 +76,10 @@ class NetworkFamily(RankerFamily):
             model={**recipe.model, "ablated_tags": list(ablation.tags) if ablation else []},
             training=training,
             loss_file=plain_path(loss.file) if loss else "",
-            starts_from=self.starts_from(settings),
         )
 
-    def training_job(self, fit: Fit, config: Config) -> Work:
-        recipe, view, training = fit.recipe, fit.recipe.view, fit.recipe.training
+    def training_job(self, recipe: Recipe, config: Config) -> Work:
+        view, training = recipe.view, recipe.training
         drops, size = recipe.task.drop_stopwords, training["batch_size"]
         rouge_ids = artifacts.ROUGE_IDS_WITHOUT_STOPWORDS if drops else artifacts.ROUGE_IDS
         work, loss = self.job(recipe, (self.learner,), config), recipe.loss_file
@@ -96,7 +90,7 @@ class NetworkFamily(RankerFamily):
                 "files": self.inputs(recipe, view) | self.targets(recipe),
                 "validation": rouge_ids.at(corpus=view.corpus, splits=view.splits),
             },
-            settings={"learner": self.learner, "model": recipe.model, "training": training},
+            settings={"learner": self.learner, "training": training},
             sources={**work.sources}
             | ({"loss_file": Source(paths=(loss,), is_code=True)} if loss else {}),
             options={**work.options, "checkpoint_seconds": config.checkpoint_seconds},
@@ -123,6 +117,15 @@ class NetworkFamily(RankerFamily):
     def job(self, recipe: Recipe, classes: tuple[str, ...], config: Config) -> Work:
         """The time of its `cost` is in CPU minutes of an epoch for each MB of word ids."""
         return on_device(super().job(recipe, classes, config), config, self.is_large)
+
+
+def variant_files(view: View, ablation: Ablation | None = None) -> list[File]:
+    """A model that gets its words masked before it reads them needs no file for an ablation."""
+    names = [ablation.label] if ablation else []
+    names += ["shuffled"] if view.shuffled else []
+    return [
+        artifacts.VARIANT.at(corpus=view.corpus, splits=view.splits, variant=name) for name in names
+    ]
 
 
 def embedding_settings(system: System, settings: Corpus) -> dict[str, Any]:

@@ -21,17 +21,18 @@ log = logging.getLogger(__name__)
 
 
 class PreparedRanker(Ranker):
-    def __init__(self, network: Network, arrays: DocumentArrays, hidden_sentences: int) -> None:
-        self._network, self._arrays, self.hidden_sentences = network, arrays, hidden_sentences
+    def __init__(self, network: Network, arrays: DocumentArrays, hidden: int) -> None:
+        self._network, self._arrays = network, arrays
+        self.notes = {"hidden_sentences": hidden} if hidden else {}
 
     @classmethod
     def open(cls, opening: Opening) -> Sequence[Ranker]:
         prepare_process(threads=1)
         learner = resolve_name(opening.classes[1])(opening.model, opening.plugins)
-        runs = [read_weights(opening.weights[str(seed)]) for seed in opening.seeds]
+        runs = list(map(read_weights, opening.weight_files))
         device = keep_device(opening.device, opening.jobs_per_gpu)
         given = learner.read(opening.files, device, runs[0].words)
-        networks = [learner.restore(run, given).to(device) for run in runs]
+        networks = [learner.restore(run, given.table).to(device) for run in runs]
         hidden = _count_hidden(networks[0], given.documents)
         return [cls(network, given.documents, hidden) for network in networks]
 

@@ -1,9 +1,8 @@
 """A saved network that ranks the sentences of new texts."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -19,9 +18,6 @@ from extsum.text.document import Document
 from extsum.text.selection import Ranking
 from extsum.text.tag import load_tagger, tag_documents
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-
 
 class TextInput:
     """Reads each distinct sentence once, however many documents have it and seeds ask for it."""
@@ -31,11 +27,7 @@ class TextInput:
     ) -> None:
         self._run, self._reader = run, resolve_name(reader)(run, weights, device)
         self._last: tuple[list[list[str]], ModelInput] | None = None
-
-    @cached_property
-    def _tagger(self) -> "Language":
-        assert self._run.splitter
-        return load_tagger(self._run.splitter)
+        self._tagger = cache(load_tagger)
 
     def read(self, documents: Sequence[Document]) -> tuple[ModelInput, list[np.ndarray]]:
         """Return the sentences as if they were one document, and each document's rows in that."""
@@ -51,7 +43,8 @@ class TextInput:
 
     def _ablated(self, sentences: list[list[str]]) -> np.ndarray:
         if tags := self._run.settings["model"]["ablated_tags"]:
-            return np.isin(tag_documents(self._tagger, [sentences])[0], tags)
+            (found,) = tag_documents(self._tagger(self._run.splitter), [sentences])
+            return np.isin(found, tags)
         return np.zeros(sum(map(len, sentences)), bool)
 
 
@@ -67,8 +60,7 @@ class TextRanker(Ranker):
         if opening.jobs_per_gpu:  # outside the workflow, the process is the caller's to set up
             prepare_process(threads=1)
         _, learner, reader = opening.classes
-        paths = [opening.weights[str(seed)] for seed in opening.seeds]
-        runs = list(map(read_weights, paths))
+        runs = list(map(read_weights, paths := opening.weight_files))
         device = keep_device(opening.device, opening.jobs_per_gpu)
         text = TextInput(reader, SavedRun(paths[0].parent, opening.places), runs[0], device)
         built = resolve_name(learner)(opening.model, opening.plugins)
@@ -79,7 +71,7 @@ class TextRanker(Ranker):
         given, rows = self._text.read(documents)
         if self._network is None:
             with torch.random.fork_rng(devices=[]):  # building draws weights
-                network = self._learner.restore(self._weights, given)
+                network = self._learner.restore(self._weights, given.table)
             self._network = network.to(given.documents.device)
         else:
             self._network.use_table(given.table)

@@ -12,6 +12,8 @@ from extsum.study.evaluation import Evaluation
 from extsum.study.family import Family, labelling_of
 from extsum.study.system import Kind, System
 
+RANKER = "extsum.families.oracles.ranker:OracleRanker"
+
 
 class Oracles(Family):
     """`oracle` is the corpus's own search, and has no `method`."""
@@ -47,8 +49,9 @@ class Oracles(Family):
         assert evaluation.labelling
         corpus, labelling = evaluation.view.corpus, evaluation.labelling.name
         return Work(
-            inputs={"labels": artifacts.LABELS.at(corpus=corpus, labelling=labelling)},
-            function="extsum.families.oracles.predict:predict_oracle",
+            inputs={"files": {"labels": artifacts.LABELS.at(corpus=corpus, labelling=labelling)}},
+            settings={"classes": [RANKER], "seeds": [], "selector": {}},  # it takes every pick
+            code=(RANKER,),
         )
 
     def _search(self, method: str, sentences: int | None) -> System:

@@ -11,9 +11,9 @@ from extsum.engine.work import Cost
 from extsum.errors import InputError
 from extsum.families.kedzie.costs import model_cost
 from extsum.families.kedzie.family import Kedzie, describe_part
+from extsum.families.networks.family import variant_files
 from extsum.families.pretrained.stages import SENTENCE_VECTORS
 from extsum.families.ranker_family import Files
-from extsum.study import artifacts
 from extsum.study.artifacts import ALL_WORDS
 from extsum.study.evaluation import Evaluation
 from extsum.study.fit import Recipe
@@ -33,7 +33,7 @@ class Pretrained(Kedzie):
     def systems(self, config: Config) -> Iterator[System]:
         if ENCODER in config.encoders:
             raise InputError(f"encoders.{ENCODER}: that name is built in; choose another")
-        return self._pairs([ENCODER], config, reads_vectors=False)
+        return self._pairs([ENCODER], config)
 
     def about(self, system: System) -> str:
         return "tags sentences from the vectors of a frozen sentence encoder [@reimers2019]"
@@ -57,14 +57,9 @@ class Pretrained(Kedzie):
         }
 
     def inputs(self, recipe: Recipe, view: View) -> Files:
-        """An ablation's words are masked before encoding, so it needs no variant."""
-        where = {"corpus": view.corpus, "splits": view.splits}
         words = view.ablation.label if view.ablation else ALL_WORDS
-        shuffled = artifacts.VARIANT.at(**where, variant="shuffled")
-        return {
-            "encodings": SENTENCE_VECTORS.at(**where, words=words),
-            "variants": [shuffled] if view.shuffled else [],
-        }
+        encodings = SENTENCE_VECTORS.at(corpus=view.corpus, splits=view.splits, words=words)
+        return {"encodings": encodings, "variants": variant_files(view)}
 
     def places(self, settings: Corpus) -> dict[str, Source]:
         """A model on the hub is named in the run, with its revision."""

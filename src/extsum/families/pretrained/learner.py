@@ -1,7 +1,6 @@
 """Training on frozen sentence vectors. Each sentence is one word, which has a vector of its own."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import torch
@@ -9,10 +8,10 @@ from torch import Tensor, nn
 
 from extsum.families.kedzie.encoders.averaging import AveragingEncoder
 from extsum.families.kedzie.learner import TaggerLearner
-from extsum.io.storage import read_metadata
 from extsum.nn.embedding import Embedding, HostEmbedding
-from extsum.nn.training.data import DocumentArrays, as_tensor, map_corpus
-from extsum.nn.training.learner import ModelInput
+from extsum.nn.training.data import DocumentArrays, as_tensor, map_view
+from extsum.nn.training.learner import Files, ModelInput
+from extsum.nn.training.runs import Words
 
 
 class FrozenEncoderLearner(TaggerLearner):
@@ -23,15 +22,10 @@ class FrozenEncoderLearner(TaggerLearner):
         return AveragingEncoder(embedding.size, self.model["dropout"])
 
     def read(
-        self,
-        files: Mapping[str, Any],
-        device: torch.device,
-        words: list[str] | None = None,
-        train_size: int = 0,
+        self, files: Files, device: torch.device, words: Words = None, train_size: int = 0
     ) -> ModelInput:
-        arrays = map_corpus(files["encodings"], files["variants"])
+        arrays, sizes = map_view(files["encodings"], files["variants"])
         vectors = arrays["vectors"].reshape(len(arrays["sentence_words"]), -1)
-        sizes = read_metadata(files["encodings"])["sizes"]
         return ModelInput(sentences_as_words(arrays, device), as_tensor(vectors), sizes)
 
 

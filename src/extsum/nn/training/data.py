@@ -10,6 +10,7 @@ from torch import Tensor
 
 from extsum.io.arrays import map_arrays, offsets, spans
 from extsum.io.hashing import mix
+from extsum.io.storage import read_metadata
 from extsum.nn.embedding import ZERO
 from extsum.nn.network import Batch
 from extsum.nn.ragged import Ragged
@@ -35,10 +36,8 @@ class DocumentArrays:
     ) -> None:
         """`rows` are each token id's row of embeddings, unless the ids are those rows."""
         self.device = device
-        self.sentence_tokens, self.sentence_words = (
-            arrays["sentence_tokens"],
-            arrays["sentence_words"],
-        )
+        self.sentence_tokens = arrays["sentence_tokens"]
+        self.sentence_words = arrays["sentence_words"]
         self.lengths = arrays["document_sentences"]
         self.token_bounds, self.bounds = offsets(self.sentence_tokens), offsets(self.lengths)
         self.shuffle_keys = arrays.get("shuffle_keys")
@@ -112,5 +111,7 @@ def one_document(sentences: Sequence[Sequence[str]]) -> dict[str, np.ndarray]:
     }
 
 
-def map_corpus(ids: Path, variants: Sequence[Path]) -> dict[str, np.ndarray]:
-    return {name: array for path in [ids, *variants] for name, array in map_arrays(path).items()}
+def map_view(ids: Path, variants: Sequence[Path]) -> tuple[dict[str, np.ndarray], dict[str, int]]:
+    """Return the arrays of all these files, and the number of documents in each split."""
+    arrays = {name: array for path in [ids, *variants] for name, array in map_arrays(path).items()}
+    return arrays, read_metadata(ids)["sizes"]

@@ -10,15 +10,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from extsum.io.storage import read_metadata, read_table
+from extsum.io.storage import read_table
 from extsum.nn.embedding import Embedding
 from extsum.nn.network import Batch, Network
 from extsum.nn.training.adam import Adam
-from extsum.nn.training.data import DocumentArrays, map_corpus
-from extsum.nn.training.runs import TrainedWeights
+from extsum.nn.training.data import DocumentArrays, map_view
+from extsum.nn.training.runs import TrainedWeights, Words
 from extsum.nn.training.subset import training_indices
 from extsum.nn.training.vocabulary import fixed_lookup, learned_lookup, learned_rows, word_counts
 
+Files = Mapping[str, Any]  # all that the family asked for, as paths or lists of them
 Loss = Callable[[Any, Batch, int], Tensor]  # of the network, a batch and the epoch
 Schedule = Callable[[int], float]  # the learning rate of each step, counted from 0
 
@@ -37,14 +38,14 @@ class ModelInput:
     # The frozen embeddings, or the start of those to learn.
     table: Tensor = field(default_factory=lambda: torch.empty(0))
     sizes: Mapping[str, int] = field(default_factory=dict)  # the documents of each split
-    words: list[str] | None = None  # those with a learned embedding, in the table's order
+    words: Words = None
 
 
 @dataclass(frozen=True)
 class LossInputs:
     """What a loss is made from."""
 
-    files: Mapping[str, Any]  # all that the family asked for
+    files: Files
     documents: DocumentArrays
     indices: np.ndarray  # the training split
     sentence_limit: int
@@ -59,20 +60,16 @@ class Learner(ABC):
 
     @abstractmethod
     def read(
-        self,
-        files: Mapping[str, Any],
-        device: torch.device,
-        words: list[str] | None = None,
-        train_size: int = 0,
+        self, files: Files, device: torch.device, words: Words = None, train_size: int = 0
     ) -> ModelInput:
         """Map a view's documents. `words` are a trained run's. A new one chooses them here."""
 
     @abstractmethod
-    def start(self, files: Mapping[str, Any], given: ModelInput) -> Network:
+    def start(self, files: Files, table: Tensor) -> Network:
         """Return the network as it is before training."""
 
     @abstractmethod
-    def restore(self, run: TrainedWeights, given: ModelInput) -> Network:
+    def restore(self, run: TrainedWeights, table: Tensor) -> Network:
         """Return a trained network, ready to rank."""
 
     @abstractmethod
@@ -100,27 +97,19 @@ class WordLearner(Learner):
     def network(self, table: Tensor) -> Network:
         """Return a network with fresh weights."""
 
-    def start(self, files: Mapping[str, Any], given: ModelInput) -> Network:
-        return self.network(given.table)
+    def start(self, files: Files, table: Tensor) -> Network:
+        return self.network(table)
 
     def read(
-        self,
-        files: Mapping[str, Any],
-        device: torch.device,
-        words: list[str] | None = None,
-        train_size: int = 0,
+        self, files: Files, device: torch.device, words: Words = None, train_size: int = 0
     ) -> ModelInput:
         vocabulary, vectors = files["vocabulary"], files["vectors"]
-        arrays, sizes = (
-            map_corpus(files["ids"], files["variants"]),
-            read_metadata(files["ids"])["sizes"],
-        )
+        arrays, sizes = map_view(files["ids"], files["variants"])
         if words is None and self.model["embeddings"]["learned"]:
             counts = read_table(vocabulary, ["count"])[0].to_numpy()
             if train_size:  # a word of the other documents must get no embedding
-                counts = word_counts(
-                    arrays, training_indices(sizes["train"], train_size), len(counts)
-                )
+                kept = training_indices(sizes["train"], train_size)
+                counts = word_counts(arrays, kept, len(counts))
             table, words = learned_lookup(vocabulary, vectors, self.model["embeddings"], counts)
         else:
             table, rows = fixed_lookup(vocabulary, vectors)
@@ -132,8 +121,8 @@ class WordLearner(Learner):
         settings = self.model["embeddings"]
         return Embedding(table, settings["learned"], settings["dropout"])
 
-    def restore(self, run: TrainedWeights, given: ModelInput) -> Network:
+    def restore(self, run: TrainedWeights, table: Tensor) -> Network:
         """A run with learned embeddings has its own table."""
-        network = self.network(run.weights.get("embedding.table", given.table))
+        network = self.network(run.weights.get("embedding.table", table))
         network.load_state_dict(run.weights)
         return network.eval()

@@ -4,30 +4,40 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors.torch import save
 from torch import Tensor
 
-from extsum.nn.training.tensor_files import read_tensors, write_tensors
+from extsum.nn.training.run_files import read_tensors, write_tensors
+
+Words = list[str] | None  # those with a learned embedding, in the table's order
 
 
-def save_weights(path: Path, weights: Mapping[str, Tensor], words: list[str] | None) -> None:
+def as_stored(plain: object) -> Tensor:
+    """Return plain data as bytes of JSON, which can lie among the weights."""
+    return torch.frombuffer(bytearray(json.dumps(plain).encode()), dtype=torch.uint8)
+
+
+def from_stored(tensor: Tensor) -> Any:
+    return json.loads(tensor.numpy().tobytes())
+
+
+def save_weights(path: Path, weights: Mapping[str, Tensor], words: Words) -> None:
     tensors = {name: tensor.contiguous() for name, tensor in weights.items()}
     if words is not None:
-        tensors["words"] = torch.frombuffer(
-            bytearray(json.dumps(words).encode()), dtype=torch.uint8
-        )
+        tensors["words"] = as_stored(words)
     write_tensors(path, tensors, save)
 
 
 @dataclass(frozen=True)
 class TrainedWeights:
     weights: dict[str, Tensor]
-    words: list[str] | None  # those with learned embeddings
+    words: Words
 
 
 def read_weights(path: Path) -> TrainedWeights:
     weights = read_tensors(path, "pt")
-    words = json.loads(weights.pop("words").numpy().tobytes()) if "words" in weights else None
+    words = from_stored(weights.pop("words")) if "words" in weights else None
     return TrainedWeights(weights, words)

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -11,27 +12,47 @@ import numpy as np
 import torch
 
 from extsum.engine.devices import claim_device
-from extsum.io.checksums import sha256_of
-from extsum.io.storage import Output, write_json, write_table
+from extsum.io.storage import Output, write_table
+from extsum.metrics.kernel import Encoded
+from extsum.nn.network import Network
 from extsum.nn.training.averaging import MovingAverage
 from extsum.nn.training.checkpoint import Checkpoint
-from extsum.nn.training.curve import CURVE
+from extsum.nn.training.data import DocumentArrays
 from extsum.nn.training.hardware import prepare_process, uses_bfloat16
-from extsum.nn.training.learner import Learner, LossInputs
+from extsum.nn.training.learner import Files, Learner, LossInputs
 from extsum.nn.training.loop import Trainer
 from extsum.nn.training.rouge_ids import map_rouge_ids
+from extsum.nn.training.run_files import CURVE, write_settings
 from extsum.nn.training.runs import save_weights
 from extsum.nn.training.subset import training_indices
 from extsum.nn.training.task import Task
-from extsum.nn.training.validation import Validation
-from extsum.text.selection import Selector
+from extsum.nn.training.validation import score_rankings
 
 log = logging.getLogger(__name__)
 
 
+def validate(
+    learner: Learner,
+    network: Network,
+    documents: DocumentArrays,
+    indices: np.ndarray,
+    text: Encoded,
+    task: Task,
+) -> dict[str, float]:
+    """Return an epoch's columns of the learning curve."""
+    batches = documents.in_order(indices, task.sentence_limit)
+    rankings = [ranking for batch in batches for ranking in network.rank(batch)]
+    scores, lengths = score_rankings(rankings, map(documents.words_of, indices), text, task)
+    # With one score for all its sentences, a document is summarised by position alone.
+    ranked = (ranking.scores[ranking.order] for ranking in rankings)
+    ties = [np.ptp(own) == 0 for own in ranked if len(own) > 1]
+    figures = {"validation": float(scores.mean()), "tied": float(np.mean(ties or 0))}
+    return figures | learner.observe(lengths)
+
+
 def set_up(
     learner: Learner,
-    files: Mapping[str, Any],
+    files: Files,
     validation: Path,
     device: torch.device,
     seed: int,
@@ -43,13 +64,11 @@ def set_up(
     prepare_process(training["threads"], training["precision"])
     torch.manual_seed(seed)
     given = learner.read(files, device, train_size=task.train_size)
-    network, documents = learner.start(files, given).to(device), given.documents
+    network, documents = learner.start(files, given.table).to(device), given.documents
     # The training documents come first, and then those for validation.
     indices = training_indices(given.sizes["train"], task.train_size)
     valid = given.sizes["train"] + np.arange(given.sizes["valid"])
-    limit = task.sentence_limit
-    objective, selector = task.validation, Selector(task.budget.words, task.budget.sentences)
-    rouge = Validation(documents, map_rouge_ids(validation), selector, objective, learner.observe)
+    limit, text = task.sentence_limit, map_rouge_ids(validation)
     steps = training["epochs"] * -(-len(indices) // training["batch_size"])
     trainer = Trainer(
         network,
@@ -59,7 +78,7 @@ def set_up(
         learner.optimiser(network, training),
         learner.schedule(training, steps),
         learner.passes,
-        validate=lambda: rouge(network, documents.in_order(valid, limit)),
+        validate=partial(validate, learner, network, documents, valid, text, task),
         seed=seed,
         sentence_limit=limit,
         average=MovingAverage(network, steps) if training["average_weights"] else None,
@@ -70,7 +89,7 @@ def set_up(
 
 def train(
     *,
-    files: Mapping[str, Any],
+    files: Files,
     validation: Path,
     weights: Output,
     settings: Output,
@@ -101,6 +120,6 @@ def train(
     log.info("kept epoch %d, with validation ROUGE-2 %.2f", best["epoch"], 100 * best["validation"])
     save_weights(weights.path, trainer.best_weights, words)
     write_table(curve, CURVE, [row | {"kept": row is best} for row in trainer.curve])
-    described = {"family": family, "model": model, "task": task.stored(), "epoch": best["epoch"]}
     hardware = {"device": where.type, "bfloat16": uses_bfloat16(where, training["precision"])}
-    write_json(settings, **described, **hardware, weights_sha256=sha256_of(weights.path))
+    facts = {"family": family, "model": model, "epoch": best["epoch"], **hardware}
+    write_settings(settings, weights, task, **facts)

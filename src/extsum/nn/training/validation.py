@@ -1,48 +1,27 @@
-"""The score that chooses a fit's epoch."""
+"""The score by which a network chooses its epoch, and a sweep its point, in any family."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
 from extsum.io.arrays import offsets
 from extsum.metrics.kernel import Encoded, values
-from extsum.metrics.protocols import Objective
-from extsum.nn.network import Batch, Network
-from extsum.nn.training.data import DocumentArrays
-from extsum.text.selection import Selector
+from extsum.nn.training.task import Task
+from extsum.text.selection import Ranking, Selector
 
 
-@dataclass(frozen=True)
-class Validation:
-    """The mean ROUGE of a network's summaries."""
+def score_rankings(
+    rankings: Iterable[Ranking],
+    words: Iterable[Sequence[int] | np.ndarray],
+    text: Encoded,
+    task: Task,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the ROUGE of each document's summary, and its number of sentences.
 
-    documents: DocumentArrays
-    text: Encoded
-    selector: Selector
-    objective: Objective
-    observe: Callable[[np.ndarray], dict[str, float]]  # the family's own figures
-
-    def __call__(self, network: Network, batches: Iterable[Batch]) -> dict[str, float]:
-        ranked = [
-            pair
-            for batch in batches
-            for pair in zip(batch.indices, network.rank(batch), strict=True)
-        ]
-        summaries = [
-            self.selector.select(ranking, self.documents.words_of(index))
-            for index, ranking in ranked
-        ]
-        # With one score for all its sentences, a document is summarised by position alone.
-        ties = [
-            np.ptp(ranking.scores[ranking.order]) == 0
-            for _, ranking in ranked
-            if len(ranking.order) > 1
-        ]
-        picks = np.array([pick for summary in summaries for pick in summary], np.int64)
-        lengths = np.array([len(summary) for summary in summaries])
-        scores = values(self.text, picks, offsets(lengths), self.objective)
-        return {
-            "validation": float(scores.mean()),
-            "tied": float(np.mean(ties or 0)),
-        } | self.observe(lengths)
+    `words` are the lengths of each document's sentences, and `text` has ROUGE's ids of them.
+    """
+    selector = Selector(task.budget.words, task.budget.sentences)
+    summaries = [selector.select(*pair) for pair in zip(rankings, words, strict=True)]
+    picks, lengths = np.fromiter(chain(*summaries), np.int64), np.array(list(map(len, summaries)))
+    return values(text, picks, offsets(lengths), task.validation), lengths

@@ -1,15 +1,35 @@
-"""The file of a trained run's model: named arrays, of torch or of numpy."""
+"""The files of a trained run, in any family: its model, its settings and its curve."""
 
 import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
+import pyarrow as pa
 from safetensors import SafetensorError, safe_open
 
 from extsum.errors import InputError
+from extsum.io.checksums import sha256_of
 from extsum.io.files import atomic
+from extsum.io.storage import Output, write_json
 from extsum.io.versions import FORMAT_VERSION, checked
+from extsum.nn.training.task import Task
+
+# A row for each epoch. A fit without epochs notes its one `validation` score in the metadata.
+CURVE = pa.schema(
+    {
+        "epoch": pa.int32(),
+        "loss": pa.float64(),
+        "validation": pa.float64(),
+        "stopped": pa.float64(),  # the share of validation summaries that a model ended early
+        "kept": pa.bool_(),
+    }
+)
+
+
+def write_settings(settings: Output, weights: Output, task: Task, **facts: object) -> None:
+    """Describe a run whose `weights` are written, so that no other file can pass for them."""
+    write_json(settings, **facts, task=task.stored(), weights_sha256=sha256_of(weights.path))
 
 
 def write_tensors(path: Path, tensors: Mapping[str, object], save: Callable[..., bytes]) -> None:
