@@ -75,22 +75,21 @@ class ProbeResult:
         return pl.DataFrame(pa.Table.from_pylist(self._cases, self._schema()))
 
     def _schema(self) -> pa.Schema:
-        further = (name for name in self._cases[0] if name not in CASES.names)
-        return pa.schema([*CASES, *(pa.field(name, pa.float64()) for name in further)])
+        optional = (name for name in self._cases[0] if name not in CASES.names)
+        return pa.schema([*CASES, *(pa.field(name, pa.float64()) for name in optional)])
+
+    def _remarks(self) -> list[str]:
+        return [*(finding["text"] for finding in self.findings), *self._summary.notes]
 
     def __str__(self) -> str:
         main, *curves = self._grids
         tables = markdown([replace(main, remarks=[]), *curves])  # the headline comes last
-        texts = [*(one["text"] for one in self.findings), *self._summary.notes]
-        return "\n".join([tables, "# Findings\n", *(f"- {t}" for t in texts), "", self.headline])
+        remarks = (f"- {text}" for text in self._remarks())
+        return "\n".join([tables, "# Findings\n", *remarks, "", self.headline])
 
     def _repr_html_(self) -> str:
-        texts = [*(one["text"] for one in self.findings), *self._summary.notes]
-        return render(
-            "notebook.html",
-            parts=[(self.headline, texts)],
-            hint="See .table, .findings and .cases.",
-        )
+        parts = [(self.headline, self._remarks())]
+        return render("notebook.html", parts=parts, hint="See .table, .findings and .cases.")
 
     def save(self, folder: str | Path) -> None:
         """Write the table, the findings, the cases, a page without their text, and a viewer."""
@@ -132,7 +131,7 @@ class ProbeResult:
             return None
         with plots.plot_style():
             drawn = plots.files_of(table_figures.following_figure(self.table, names), "following")
-        return [attached(*one) for one in drawn.items()], table_figures.FOLLOWING_CAPTION
+        return [attached(*file) for file in drawn.items()], table_figures.FOLLOWING_CAPTION
 
 
 def probe(
@@ -182,7 +181,7 @@ class Scoring(NamedTuple):
     rouge: Rouge
     leading: str
     metrics: list[AppliedMetric]
-    further: dict[MetricColumn, str]  # their columns, each with its signature
+    signatures: dict[MetricColumn, str]  # of those metrics' columns
 
 
 def choose_scoring(
@@ -196,8 +195,8 @@ def choose_scoring(
     chosen = find_protocol(protocol)
     rouge = chosen.rouge(Budget(words or DEFAULT_WORDS), language or ENGLISH)
     opened, leading = open_metrics(metrics, rouge), findings_use or chosen.leading_metric
-    columns = [column for one in opened for column in one.columns]
-    signatures = [one.signature for one in opened for _ in one.columns]
+    columns = [column for metric in opened for column in metric.columns]
+    signatures = [metric.signature for metric in opened for _ in metric.columns]
     ready = ready_for_findings(leading, columns, better, ROUGE_METRICS)
     return Scoring(rouge, leading, opened, dict(zip(ready, signatures, strict=True)))
 
@@ -277,12 +276,12 @@ def measure(
     cases = run_cases(system, edits, scoring.rouge)
     originals = {edit.original.id: edit.original for edit in edits}
     for metric in scoring.metrics:
-        for column, values in zip(
-            metric.columns, values_of(metric, cases, originals).T, strict=True
-        ):
+        by_column = values_of(metric, cases, originals).T
+        for column, values in zip(metric.columns, by_column, strict=True):
             add_values(cases, column.name, values)
-    plan = ProbePlan((name,), tuple(probes), scoring.leading, scoring.rouge, (*scoring.further,))
-    signatures = {column.name: signature for column, signature in scoring.further.items()}
+    columns = tuple(scoring.signatures)
+    plan = ProbePlan((name,), tuple(probes), scoring.leading, scoring.rouge, columns)
+    signatures = {column.name: signature for column, signature in scoring.signatures.items()}
     rows, (summary,) = measure_systems([cases], plan, signatures, CRITERIA)
     table = pl.DataFrame(rows, ROWS)
     grids = probe_grids(table.to_dicts(), [summary], plan, CRITERIA.level)

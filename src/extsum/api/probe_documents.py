@@ -107,12 +107,12 @@ def edits_for(
 ) -> tuple[list[Edit], list[str]]:
     """Return the edits, and the names of their probes."""
     probes = [probes] if isinstance(probes, str) else probes
-    own = {getattr(probe, "__name__", "own"): probe for probe in probes if callable(probe)}
-    if len(own) < sum(map(callable, probes)):
-        raise InputError("two of your probes have one name")
     names = [
         probe if isinstance(probe, str) else getattr(probe, "__name__", "own") for probe in probes
     ]
+    own = {name: probe for name, probe in zip(names, probes, strict=True) if callable(probe)}
+    if len(own) < sum(map(callable, probes)):
+        raise InputError("two of your probes have one name")
     ablations = {f"no-{name}": tags for name, tags in ABLATIONS.items()}
     chosen = choose_probes(names, ablations, own, lambda: _tagging_pipeline(documents[0].language))
     draws, sample = count_or_zero("draws", draws), count_or_zero("documents", sample)

@@ -55,13 +55,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from extsum.api.probe import (
-        OPTIONS,
-        choose_scoring,
-        measure,
-        open_system,
-        refuse_unused,
-    )
+    from extsum.api.probe import OPTIONS, choose_scoring, measure, open_system, refuse_unused
     from extsum.api.probe_documents import edits_for, language_for
     from extsum.cli.probe_input import own_or_named, read_probed_documents
     from extsum.corpora.tables.rows import ReadOptions

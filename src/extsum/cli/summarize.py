@@ -1,5 +1,6 @@
 """Summarise plain text with a trained run, lead or textrank."""
 
+import inspect
 import json
 import logging
 import sys
@@ -14,19 +15,6 @@ from extsum.errors import InputError
 from extsum.text.lines import LineBreaks
 
 log = logging.getLogger(__name__)
-
-OPTIONS = (
-    "words",
-    "sentences",
-    "trigram_blocking",
-    "tokenized",
-    "line_breaks",
-    "splitter",
-    "vectors",
-    "pretrained",
-    "code",
-    "language",
-)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -86,7 +74,8 @@ def run(arguments: Namespace) -> None:
 
     # All are read first, so that a wrong name costs no work and leaves no partial output.
     texts = [(name, _read(name, arguments.encoding)) for name in arguments.files or ["-"]]
-    summarizer = Summarizer(arguments.model, **{name: getattr(arguments, name) for name in OPTIONS})
+    names = inspect.signature(Summarizer).parameters  # each has a flag of the same name
+    summarizer = Summarizer(**{name: getattr(arguments, name) for name in names})
     summarizer.language_remedy = IN_COMMAND
     for name, text in texts:
         try:

@@ -67,12 +67,9 @@ def run_cases(system: Picker | Writer, edits: Sequence[Edit], rouge: Rouge) -> l
         for edit, (summary, facts) in zip(edits, read_replies(edits, replies, rouge), strict=True):
             cases.append({"seed": seed, **_described(edit, is_first_seed=number == 0), **facts})
             summaries.append(summary)
-    if all(case["used"] is None for case in cases):
-        raise InputError(f"the system gave no summary at all: {cases[0]['trouble']}")
-    _add_scores(
-        cases, summaries, [edit.original.references for edit in edits] * len(by_seed), rouge
-    )
-    report_trouble([(case["id"], case["trouble"]) for case in cases])
+    check_answers(cases)
+    references = [edit.original.references for edit in edits] * len(by_seed)
+    _add_scores(cases, summaries, references, rouge)
     return cases
 
 
@@ -161,12 +158,14 @@ def _described(edit: Edit, is_first_seed: bool) -> Case:
     return case
 
 
-def report_trouble(troubles: Sequence[tuple[str, str | None]]) -> None:
-    """`troubles` are pairs of a document's id and what went wrong with an answer, if anything."""
+def check_answers(cases: Sequence[Case]) -> None:
+    """Stop if there is no summary at all, and otherwise warn of what went wrong with any."""
+    if all(case["used"] is None for case in cases):
+        raise InputError(f"the system gave no summary at all: {cases[0]['trouble']}")
     ids = defaultdict(list)
-    for name, trouble in troubles:
-        if trouble:
-            ids[trouble].append(name)
+    for case in cases:
+        if case["trouble"]:
+            ids[case["trouble"]].append(case["id"])
     for trouble, names in ids.items():
         documents = list(dict.fromkeys(names))  # each counts once, whatever its edits and seeds
         log.warning(

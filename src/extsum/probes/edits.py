@@ -84,11 +84,12 @@ class ProbeContext:
     place: int  # the document's, in the pool
 
 
+ProbeFunction = Callable[[Document, ProbeContext], Iterable[Change]]
+
+
 class Probe(NamedTuple):
     name: str
-    function: Callable[
-        [Document, ProbeContext], Iterable[Change]
-    ]  # it may decline, and yield nothing
+    function: ProbeFunction  # it may decline, and yield nothing
     fewest_sentences: int = 1
 
 
@@ -108,10 +109,9 @@ def make_edits(
         for probe in probes:
             if len(document.sentences) >= probe.fewest_sentences:
                 rng = random.Random(stable_hash(of_text, probe.name))
-                changes = enumerate(
-                    probe.function(document, ProbeContext(rng, draws, documents, place))
-                )
-                edits += (Edit(document, probe.name, draw, change) for draw, change in changes)
+                changes = probe.function(document, ProbeContext(rng, draws, documents, place))
+                for draw, change in enumerate(changes):
+                    edits.append(Edit(document, probe.name, draw, change))
     return edits
 
 

@@ -1,6 +1,5 @@
 """The stages `perturb`, `probe` and `answer`."""
 
-from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
@@ -10,13 +9,12 @@ import pyarrow as pa
 
 from extsum.corpora.documents import read_documents
 from extsum.engine.typed import call_typed
-from extsum.errors import InputError
 from extsum.families.predictions import check_split
 from extsum.families.systems import Picker, Writer
 from extsum.io.plugins import function_in
 from extsum.io.storage import Output, read_table, write_table
 from extsum.metrics.protocols import Rouge
-from extsum.probes.cases import CASES, read_replies, report_trouble, run_cases
+from extsum.probes.cases import CASES, check_answers, read_replies, run_cases
 from extsum.probes.choosing import choose_probes
 from extsum.probes.edits import Change, Edit, export_edits, make_edits
 from extsum.probes.systems import ask
@@ -83,8 +81,10 @@ def export(*, sentences: Path, edits: Path, file: Output) -> None:
     export_edits(file.path, _edits(edits, _documents(sentences)))
 
 
-def _open(opener: str, *arguments: Mapping[str, object]) -> Picker | Writer:
-    return call_typed(resolve_name(opener), ChainMap(*map(dict, arguments)))
+def _open(opener: str, groups: Mapping[str, Mapping[str, object]]) -> Picker | Writer:
+    """Its arguments come in `groups`: a job's inputs, settings, sources and options."""
+    arguments = {name: value for group in groups.values() for name, value in group.items()}
+    return call_typed(resolve_name(opener), arguments)
 
 
 def probe(
@@ -95,41 +95,28 @@ def probe(
     cases: Output,
     rouge: Rouge,
     opener: str,
-    files: Mapping[str, object],
-    settings: Mapping[str, object],
-    places: Mapping[str, object],
-    options: Mapping[str, object],
+    **groups: Mapping[str, object],
 ) -> bool:
-    """`opener` makes the system from the last four. Tell whether another attempt may get more."""
-    system = _open(opener, files, settings, places, options)
+    """`opener` makes the system. Tell whether another attempt may get more."""
+    system = _open(opener, groups)
     found = run_cases(system, _edits(edits, _documents(sentences, facts)), rouge)
     write_table(cases, CASES, found)
     return isinstance(system, Writer) and system.has_failed
 
 
 def answer(
-    *,
-    sentences: Path,
-    summaries: Output,
-    split: str,
-    opener: str,
-    files: Mapping[str, object],
-    settings: Mapping[str, object],
-    places: Mapping[str, object],
-    options: Mapping[str, object],
+    *, sentences: Path, summaries: Output, split: str, opener: str, **groups: Mapping[str, object]
 ) -> bool:
     """Summarise a split as it is, for the ordinary tables. A missing answer is an empty summary."""
     check_split(sentences, split)
-    system = _open(opener, files, settings, places, options)
+    system = _open(opener, groups)
     edits = make_edits(_documents(sentences), [], 0, 0)
     (replies,) = ask(system, edits).values()
     answers = read_replies(edits, replies, Rouge())
     rows = [
-        {"id": edit.original.id, "summary": summary, "trouble": facts["trouble"]}
+        {"id": edit.original.id, "summary": summary, **facts}
         for edit, (summary, facts) in zip(edits, answers, strict=True)
     ]
-    if not any(row["summary"] for row in rows):
-        raise InputError(f"the system gave no summary at all: {rows[0]['trouble']}")
-    report_trouble([(row["id"], row["trouble"]) for row in rows])
+    check_answers(rows)
     write_table(summaries, SUMMARIES, rows)
     return isinstance(system, Writer) and system.has_failed

@@ -1,10 +1,10 @@
 """The probes that change the words inside sentences."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from extsum.probes.edits import Change, ProbeContext
+from extsum.probes.edits import Change, ProbeContext, ProbeFunction
 from extsum.text.document import Document
 from extsum.text.languages.table import LANGUAGES
 from extsum.text.languages.words import joined
@@ -24,13 +24,10 @@ def _words(sentence: str, language: str) -> list[str]:
 
 
 def scramble(document: Document, context: ProbeContext) -> Iterator[Change]:
-    tokens = document.tokens or [
-        _words(sentence, document.language) for sentence in document.sentences
-    ]
+    language = document.language
+    tokens = document.tokens or [_words(sentence, language) for sentence in document.sentences]
     for _ in range(context.draws):
-        change = _with_tokens(
-            [context.rng.sample(words, len(words)) for words in tokens], document.language
-        )
+        change = _with_tokens([context.rng.sample(words, len(words)) for words in tokens], language)
         yield change if document.tokens else change._replace(tokens=None)
 
 
@@ -41,9 +38,7 @@ class Masker:
         self._nlp = load_tagger(splitter)
         self._tags = lru_cache(maxsize=1)(self._tagged)
 
-    def probe(
-        self, masked: Collection[str]
-    ) -> Callable[[Document, ProbeContext], Iterator[Change]]:
+    def probe(self, masked: Collection[str]) -> ProbeFunction:
         def mask(document: Document, context: ProbeContext) -> Iterator[Change]:
             tokens = document.tokens or list(map(self._tokens, document.sentences))
             tags = iter(self._tags(tuple(map(tuple, tokens))))
