@@ -22,8 +22,8 @@ def test_it_prints_the_answer_and_writes_a_page_without_the_text(command):
     assert set(table.drop_nulls("difference")["control"]) == {"lead"}
     keys = ["corpus", "experiment", "question", "systems", "verdict", "estimate", "low", "high"]
     assert all(
-        list(one) == [*keys, "text", "kind"]
-        for one in json.loads(Path("out/findings.json").read_text())
+        list(finding) == [*keys, "text", "kind"]
+        for finding in json.loads(Path("out/findings.json").read_text())
     )
     sentence = ROWS[0]["text"].partition(".")[0]
     assert sentence not in Path("out/report.html").read_text()

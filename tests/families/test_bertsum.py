@@ -198,7 +198,9 @@ def test_passes_and_recomputing_give_the_gradient_of_the_whole_batch(
             with torch.autocast("cpu", torch.bfloat16, precision == "bfloat16"):
                 (loss(network, part, 1) * len(part.indices) / 4).backward()
         found = [
-            one.grad.to_dense().ravel() for one in network.parameters() if one.grad is not None
+            weights.grad.to_dense().ravel()
+            for weights in network.parameters()
+            if weights.grad is not None
         ]
         return len(parts), torch.cat(found)
 
@@ -218,7 +220,7 @@ def test_the_rates_warm_up_and_decay():
 def test_the_small_models_rate_never_reaches_the_encoder(tmp_path):
     recipe = recipe_of(training={"learning_rate": 0.01})
     learner, network = network_of(copied(tmp_path))
-    before = [one.detach().clone() for one in network.encoder.parameters()]
+    before = [weights.detach().clone() for weights in network.encoder.parameters()]
     network(documents_of([5]).batch(np.arange(1)))[0].sum().backward()
     learner.optimiser(network, recipe.training).step(0.01)
     moves = [(a - b).abs().max() for a, b in zip(before, network.encoder.parameters(), strict=True)]
@@ -236,7 +238,7 @@ def test_text_stays_text_and_an_ablated_word_is_one_mask(tmp_path):
     [
         (lambda folder: (folder / "model.safetensors").unlink(), "could not load"),
         (lambda folder: (folder / "model.safetensors").write_bytes(b"cut"), "could not load"),
-        (lambda folder: [one.unlink() for one in folder.glob("tokenizer*")], "no vocabulary"),
+        (lambda folder: [file.unlink() for file in folder.glob("tokenizer*")], "no vocabulary"),
         (
             lambda folder: tiny_encoder(folder, WORDS, kind="bart", decoder_layers=1),
             "has a decoder",
@@ -253,7 +255,7 @@ def test_folds_probes_shuffling_and_another_language_work_and_a_run_travels(tmp_
     words = [f"слово{chr(0x430 + n % 30)}{chr(0x430 + n // 30)}" for n in range(len(WORDS))]
     russian = dict(zip(WORDS, words, strict=True))
     rows = [
-        row | {key: [" ".join(map(russian.get, one.split())) for one in row[key]] for key in keys}
+        row | {key: [" ".join(map(russian.get, text.split())) for text in row[key]] for key in keys}
         for row in random_rows(24)
         for keys in [("text", "summary")]
     ]

@@ -3,10 +3,12 @@
 import json
 import random
 import shutil
+from functools import cache
 from importlib import import_module
 
 import polars as pl
 import pytest
+import spacy
 from polars.testing import assert_frame_equal
 from sentence_transformers import SentenceTransformer
 
@@ -42,6 +44,10 @@ ROWS = [
 ]
 
 
+def padded_references(rows):
+    return [{"id": row["id"], "summary": row["summary"] + " unrelated" * 20} for row in rows]
+
+
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     study = Study.small(
@@ -55,8 +61,7 @@ def study(tmp_path_factory):
     )
     write_rows(study.folder / "data" / "rows.jsonl", ROWS)
     write_vectors(study.folder / "vectors.txt", planted.WORDS)
-    padding = " unrelated" * 20
-    outside = [{"id": row["id"], "summary": row["summary"] + padding} for row in ROWS]
+    outside = padded_references(ROWS)
     write_rows(study.folder / "llm.jsonl", random.Random(0).sample(outside, len(outside)))
     study.env = package_with_toy(tmp_path_factory.mktemp("package"))
     cases = (f"results/scores/mine/{system}/probes/probed.parquet" for system in SYSTEMS)
@@ -69,6 +74,16 @@ def again(study, tmp_path_factory):
     """The same study, with every model trained and every prediction made once more."""
     copy = study.copied(tmp_path_factory.mktemp("again") / "study").changed(experiments=PROBED)
     return copy.run(*PREDICTIONS, "--forcerun", "train", "predict", env=study.env)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def pipelines_loaded_once():
+    """Each `Summarizer` would spend over a second on its own."""
+    load = spacy.load
+    cached = cache(lambda folder, exclude: load(folder, exclude=exclude))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(spacy, "load", lambda folder, exclude: cached(folder, tuple(exclude)))
+        yield
 
 
 @pytest.fixture
@@ -151,15 +166,18 @@ def test_an_outside_system_without_any_test_document_is_an_error(study):
     )
 
 
-def test_a_report_leaves_an_outside_system_out_where_it_has_no_file(study):
-    other = study.config["corpora"]["mine"]
-    both = study.changed(
-        results="both",
-        run={"corpora": ["mine", "other"], "experiments": ["small"]},
-        corpora={"other": other},
+def test_a_report_leaves_an_outside_system_out_where_it_has_no_file(tmp_path):
+    both = Study.small(
+        tmp_path,
+        run={"corpora": ["mine", "other"]},
+        corpora={"other": {"path": "data", "tokenized": True}},
         systems={"llm": {"summaries": {"mine": "llm.jsonl"}}},
-        experiments={"small": {"systems": ["lead", "random", "llm"]}},
-    ).run()
+        experiments={"small": {"systems": ["lead", "llm"]}},
+    )
+    rows = [row | {"id": f"d{number}"} for number, row in enumerate(planted.rows("nouns", 100))]
+    write_rows(tmp_path / "data" / "rows.jsonl", rows)
+    write_rows(tmp_path / "llm.jsonl", padded_references(rows))
+    both.run()
     assert (both.results / "report.html").read_text().count("llm beats lead.") == 1
 
 
@@ -175,7 +193,8 @@ def test_a_run_remembers_how_its_text_was_read(study, tmp_path):
     settings["text"] |= {"tokenized": True, "line_breaks": "sentence"}
     (run / "settings.json").write_text(json.dumps(settings))
     text = "A dog-like cat ran . It fell\nand slept ."
-    told, summary = (extsum.Summarizer(run, tokenized=one).summarize(text) for one in (True, None))
+    told = extsum.Summarizer(run, tokenized=True).summarize(text)
+    summary = extsum.Summarizer(run).summarize(text)
     assert summary.sentences == ["A dog-like cat ran . It fell", "and slept ."]
     assert summary == told != extsum.Summarizer(run, tokenized=False).summarize(text)
     raw = text.replace(" .", ".")

@@ -70,7 +70,7 @@ def test_picks_loss_and_gradients_equal_a_transcription(adaptive):
             [p for p in net.parameters() if p.requires_grad],
         )
         ours, theirs = (
-            [one, *torch.autograd.grad(one, weights)] for one in (loss, sum(losses) / 3)
+            [total, *torch.autograd.grad(total, weights)] for total in (loss, sum(losses) / 3)
         )
         torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=1e-3)
         lengths.add(len(picks[0]))

@@ -45,7 +45,7 @@ def test_an_edit_follows_from_the_seed_and_the_text_alone():
         return [edit.change.origins for edit in edits("shuffle", texts, **options)]
 
     assert orders(DOCUMENTS)[2:4] == orders(DOCUMENTS[1:2]) != orders(DOCUMENTS[1:2], seed=1)
-    assert all(one in orders(DOCUMENTS, sample=4) for one in orders(DOCUMENTS, sample=2))
+    assert all(order in orders(DOCUMENTS, sample=4) for order in orders(DOCUMENTS, sample=2))
 
 
 def test_an_ablation_masks_its_words(spacy_model):

@@ -34,7 +34,8 @@ def test_it_is_probed_with_the_users_settings_and_its_tokens_are_counted(caplog)
         )
     assert following(result)[0] == 100
     message = {"role": "user", "content": f"Be brief.\n{TEXTS[0]}"}
-    assert {"model": "m", "messages": [message], **GREEDY} in [one[1] for one in server.requests]
+    bodies = [request[1] for request in server.requests]
+    assert {"model": "m", "messages": [message], **GREEDY} in bodies
     assert 1 < server.most_open <= 4
     assert "made 36 call(s), which read 360 tokens and wrote 72" in caplog.text
 

@@ -165,13 +165,13 @@ def model(request, tmp_path):
 def test_a_hugging_face_model_gets_whole_sentences_and_batches_change_nothing(model):
     kind, name = model
     decoding = {"max_new_tokens": 4, "suppress_tokens": [0, 1, 2]}
-    one, many = (
+    alone, many = (
         extsum.probe(name, DOCUMENTS[:2], decoding=decoding, batch=n).cases for n in (1, 8)
     )
-    assert one["answer"].to_list() == many["answer"].to_list()
-    assert {len(answer.split()) for answer in one["answer"]} == {4}
-    assert set(one["trouble"]) == {"cut off"}
-    assert set(one["seen"]) == {4 if kind == "chat" else 5}  # of twelve words each
+    assert alone["answer"].to_list() == many["answer"].to_list()
+    assert {len(answer.split()) for answer in alone["answer"]} == {4}
+    assert set(alone["trouble"]) == {"cut off"}
+    assert set(alone["seen"]) == {4 if kind == "chat" else 5}  # of twelve words each
 
 
 @pytest.mark.parametrize("model", ["sequence-to-sequence"], indirect=True)
