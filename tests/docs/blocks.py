@@ -28,11 +28,11 @@ COMMANDS_NOT_RUN = {
         "extsum probe cnn.jsonl --system hf:facebook/bart-large-cnn --probes shuffle rotate "
         "--draws 1 --documents 50 --out bart"
     ): "It takes 45 minutes; tests/probes/test_live.py runs a tiny model of the same kind.",
-    "EXTSUM_TEST_STUDIES=5000 pytest -s tests/analysis": (
     (
         "extsum probe cnn.jsonl --system hf:google/flan-t5-small --probes shuffle "
         "--prompt 'Summarize: {text}' --out flan"
     ): "It takes five minutes; tests/probes/test_live.py runs a tiny model of the same kind.",
+    "EXTSUM_TEST_STUDIES=5000 pytest -s tests/analysis": (
         "It takes a minute, and the suite runs the same tests with fewer studies."
     ),
 }
