@@ -208,8 +208,9 @@ def analyse_words(study: Study) -> Work:
 
 
 def _views_of_words(study: Study) -> list[View]:
-    """Return what the systems that read word ids are trained on. No others need word vectors."""
-    return [row.recipe.view for row in study.trained if row.recipe and row.system.reads_vectors]
+    """Return what is trained on with word vectors or under an ablation. Findings check both."""
+    rows = (row for row in study.trained if row.system.reads_vectors or row.system.variant.ablation)
+    return [row.recipe.view for row in rows if row.recipe]
 
 
 @stage(
