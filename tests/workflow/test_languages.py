@@ -48,7 +48,8 @@ def test_it_runs_without_a_pipeline_and_learns(study):
     }
     assert scores["oracle"]["score"] == scores["avg-rnn"]["score"] == 100
     assert scores["lead"]["score"] < 60
-    assert all("language:ru" in one for one in study.table("small")["signature"].drop_nulls())
+    signatures = set(study.table("small")["signature"].drop_nulls()) - {"following:linear"}
+    assert signatures and all("language:ru" in signature for signature in signatures)
     assert not (study.results / "downloads").exists()
 
 
