@@ -230,7 +230,8 @@ def test_a_system_that_picks_everything_gets_no_verdict():
 def test_lead_with_a_budget_in_words_has_no_input_limit(texts):
     result = probe("lead", texts, words=100)
     assert result.headline.startswith("lead follows mostly position")
-    assert_shares(result, 100, 0)
+    assert following(result) == pytest.approx([100, 0], abs=2)
+    assert verdicts(result)["follows content"] == "negligible"
 
 
 def test_a_taste_that_fades_is_no_input_limit(texts):

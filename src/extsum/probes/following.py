@@ -94,6 +94,10 @@ def _position(counted: Row, same_slots: Agreement | None, same_sentences: Agreem
     agreed = share_behind(same_slots)
     if agreed.low > max(share.estimate, CLEAR_PATTERN):
         return same_slots.row | {"metric": "follows_slot"} | agreed.as_columns()
+    # The share is never below the agreement, which also allows for answers of different lengths.
+    least = Interval.of(same_slots.row)
+    if least.low > HALF and least.estimate > share.estimate:
+        return same_slots.row | {"metric": "follows_slot", "score_high": agreed.high}
     # So "at most" allows for such a pattern, in the picks that content does not decide.
     content = share_behind(same_sentences).low if same_sentences else 0
     if not (high := min(agreed.high, 100 - content)) > share.high:
@@ -111,6 +115,8 @@ def _content(same_sentences: Agreement, position: Interval) -> Row:
     left = (100 - shown.estimate, 100 - shown.high, 100 - shown.low)
     # It has no more than position leaves, and no less than two shuffles agree on.
     share = Interval(*np.maximum(np.minimum(share, left), Interval.of(same_sentences.row)))
+    if shown.low > HALF:
+        share = share._replace(high=max(min(share.high, 100 - shown.low), share.estimate))
     row = same_sentences.row | {"metric": "follows_sentence"} | share.as_columns()
     return row | _decided_by(same_sentences)
 
