@@ -20,8 +20,8 @@ def pool():
 
 
 @cache
-def studies(system, documents):
-    samples = (random.Random(seed).sample(pool(), documents) for seed in range(STUDIES))
+def studies(system, documents, count=STUDIES):
+    samples = (random.Random(seed).sample(pool(), documents) for seed in range(count))
     return [
         extsum.probe(system, sample, seed=seed, language="en")
         for seed, sample in enumerate(samples)
@@ -56,7 +56,8 @@ MIXTURES += [(25, mixture_by_document(0.25))]
 
 @pytest.mark.parametrize(("share", "system"), MIXTURES)
 def test_the_intervals_cover_a_planted_mixture(share, system):
-    results = [*studies(system, 20), *studies(system, 50)]
+    count = max(STUDIES, 100)  # fewer cannot tell 93% from 95%
+    results = [*studies(system, 20, count), *studies(system, 50, count)]
     for metric, right in (("follows_slot", share), ("follows_sentence", 100 - share)):
         covered = (covers(result, metric, right) for result in results)
         assert rate(f"{metric} covers {right}", covered) >= 0.93

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from extsum.errors import InputError
 from extsum.families.ranker import Opening, Ranker
+from extsum.io.hashing import stable_hash
 from extsum.text.document import Document
 from extsum.text.languages.words import count_words
 from extsum.text.selection import Selector
@@ -19,11 +20,18 @@ NO_FOLDS = 0
 class Question(NamedTuple):
     """A text to summarise: a document as it is, or an edit of it."""
 
-    id: str  # no other question has it
     document: Document  # with the id of the original
     probe: str = ""  # the one that edited it
     draw: int = 0
     is_repeat: bool = False  # it was asked before, and wants a fresh answer
+
+    @property
+    def id(self) -> str:
+        """It ends in a hash of the text, so that no other edit's summary can pass for its own."""
+        if not self.probe:
+            return self.document.id
+        of_text = stable_hash(*self.document.sentences) % 16**6
+        return f"{self.document.id}#{self.probe}#{self.draw}#{of_text:06x}"
 
 
 class Reply(NamedTuple):

@@ -5,6 +5,7 @@ ratio of their sums over documents.
 """
 
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
 from extsum.probes.cases import Case
@@ -12,18 +13,31 @@ from extsum.probes.cases import Case
 
 class Choice(NamedTuple):
     picked: set[int]
-    offered: set[int]  # what the system could have picked
+    offered: frozenset[int]  # what the system could have picked
+
+
+@lru_cache(maxsize=2**8)
+def _first(count: int) -> frozenset[int]:
+    return frozenset(range(count))
+
+
+def _common(first: frozenset[int], second: frozenset[int]) -> frozenset[int]:
+    return first if first is second else first & second
 
 
 def slots(case: Case) -> Choice:
     """Only slots that it read count, so an input limit is not taken for a preference."""
-    return Choice(set(case["used"]), set(range(case["seen"])))
+    return Choice(set(case["used"]), _first(case["seen"]))
 
 
 def sentences(case: Case, repeated: Collection[int]) -> Choice:
     """A sentence that the document has twice does not count, as either copy could be meant."""
     origins = case["origins"]
-    offered = set(origins[: case["seen"]]).difference(repeated)
+    read = origins[: case["seen"]]
+    # A whole document has one set in any order, which spares intersecting it with itself.
+    offered = _first(len(read))
+    if repeated or offered != frozenset(read):
+        offered = frozenset(read).difference(repeated)
     return Choice({origins[slot] for slot in case["used"]}, offered)
 
 
@@ -36,7 +50,7 @@ def neighbours(case: Case, among: Choice, step: int) -> Choice:
 
 def overlap_of_two(first: Choice, second: Choice) -> tuple[float, float]:
     """With a and b picks among n, chance gives ab/n in common, and the most is min(a, b)."""
-    among = first.offered & second.offered
+    among = _common(first.offered, second.offered)
     a, b = first.picked & among, second.picked & among
     chance = len(a) * len(b) / len(among) if among else 0
     return len(a & b) - chance, min(len(a), len(b)) - chance
@@ -44,7 +58,7 @@ def overlap_of_two(first: Choice, second: Choice) -> tuple[float, float]:
 
 def overlap_of_three(first: Choice, second: Choice, third: Choice) -> tuple[float, float]:
     """The third central moment of the picks: what all three share beyond what any two explain."""
-    among = first.offered & second.offered & third.offered
+    among = _common(_common(first.offered, second.offered), third.offered)
     if not among:
         return 0, 0
     a, b, c = first.picked & among, second.picked & among, third.picked & among

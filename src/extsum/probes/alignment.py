@@ -18,13 +18,18 @@ QUOTED_PAIRS = 4
 
 
 @lru_cache(maxsize=2**12)  # the edits of a document follow each other, and share its sentences
+def _words(sentence: str) -> list[str]:
+    return rough_words(sentence.lower())
+
+
+@lru_cache(maxsize=2**12)
 def _counts(sentence: str) -> Counter[str]:
-    return Counter(rough_words(sentence.lower()))
+    return Counter(_words(sentence))
 
 
 @lru_cache(maxsize=2**12)
 def _pairs(sentence: str) -> frozenset[tuple[str, str]]:
-    return frozenset(pairwise(rough_words(sentence.lower())))
+    return frozenset(pairwise(_words(sentence)))
 
 
 def align(sentences: Sequence[str], summary_sentences: Sequence[str]) -> list[int | None]:
@@ -81,15 +86,22 @@ def quotes(text: str, source: str) -> bool:
 
 def fit(text: str, sentences: Sequence[str]) -> int:
     """Return how many of a text's words and word pairs a document has."""
-    words = _counts(text).keys() & chain(*map(_counts, sentences))
-    return len(words) + len(_pairs(text).intersection(chain(*map(_pairs, sentences))))
+    words = list(chain(*map(_words, sentences)))
+    return len(_counts(text).keys() & words) + len(_pairs(text).intersection(pairwise(words)))
 
 
 def _further_sources(sentences: Sequence[str], text: str, best: int) -> Iterator[int]:
     """Yield the sentences that hold word pairs of `text` which no source so far explains."""
     unexplained = _pairs(text) - _pairs(sentences[best])
     while len(unexplained) >= LEAST_PAIRS:
-        shared = [unexplained & _pairs(sentence) for sentence in sentences]
+        # Looking at its words first spares finding the pairs of most sentences.
+        starts = [first for first, _ in unexplained]
+        shared = [
+            unexplained & _pairs(sentence)
+            if sum(map(_counts(sentence).__contains__, starts)) >= LEAST_PAIRS
+            else frozenset()
+            for sentence in sentences
+        ]
         counts = list(map(len, shared))
         if max(counts) < LEAST_PAIRS:
             return

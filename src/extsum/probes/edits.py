@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from extsum.families.systems import Question
 from extsum.io.files import atomic
 from extsum.io.hashing import stable_hash
 from extsum.text.document import Document
@@ -66,12 +67,9 @@ class Edit(NamedTuple):
         return Document(id, self.sentences, tokens=tokens, language=self.original.language)
 
     @property
-    def id(self) -> str:
-        """It ends in a hash of the text, so that no other edit's summary can pass for its own."""
-        if self.probe == UNEDITED:
-            return self.original.id
-        of_text = stable_hash(*self.sentences) % 16**6
-        return f"{self.original.id}#{self.probe}#{self.draw}#{of_text:06x}"
+    def question(self) -> Question:
+        document = self.document(self.original.id)
+        return Question(document, self.probe, self.draw, self.probe == REPEAT)
 
 
 @dataclass(frozen=True)
@@ -118,7 +116,11 @@ def make_edits(
 def export_edits(path: Path, edits: Iterable[Edit]) -> None:
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         for edit in edits:
-            row = {"id": edit.id, "text": " ".join(edit.sentences), "sentences": edit.sentences}
+            row = {
+                "id": edit.question.id,
+                "text": " ".join(edit.sentences),
+                "sentences": edit.sentences,
+            }
             file.write(json.dumps(row, ensure_ascii=False) + "\n")
 
 

@@ -57,12 +57,7 @@ def ask(system: Picker | Writer, edits: Sequence[Edit]) -> dict[int | None, list
 
 
 def _questions(edits: Sequence[Edit]) -> list[Question]:
-    return [
-        Question(
-            edit.id, edit.document(edit.original.id), edit.probe, edit.draw, edit.probe == REPEAT
-        )
-        for edit in edits
-    ]
+    return [edit.question for edit in edits]
 
 
 def _documents(system: Picker, edits: Sequence[Edit], reads_tokens: bool) -> list[Document]:
