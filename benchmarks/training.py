@@ -12,10 +12,12 @@ import torch
 from benchmarks import news, padded
 from benchmarks.sizes import sized
 from extsum.engine.job_file import Job
+from extsum.engine.typed import as_type
 from extsum.families.neusum.network import NeuSum
 from extsum.io.nested import leaves, map_leaves
 from extsum.nn.network import Batch
 from extsum.nn.training.loop import Trainer
+from extsum.nn.training.task import Task
 from extsum.nn.training.train import set_up
 from extsum.study.built_in import PAPER_ENCODERS, PAPER_EXTRACTORS
 from extsum.study.plan import StudyPlan
@@ -134,7 +136,9 @@ def trainer_of(plan: StudyPlan, system: str) -> Trainer:
         resolve_name(settings["learner"])(settings["model"], {}),
         device=DEVICE,
         **map_leaves(job.inputs, str, Path),
-        **{name: settings[name] for name in ("seed", "training", "task")},
+        seed=settings["seed"],
+        training=settings["training"],
+        task=as_type(Task, settings["task"]),
     )[0]
 
 

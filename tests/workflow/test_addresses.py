@@ -43,7 +43,7 @@ NEW_ENTRIES = {
 
 @pytest.fixture
 def study(tmp_path):
-    return Study.small(tmp_path, experiments={"small": {"probes": ["shuffle"]}})
+    return Study.small(tmp_path, language="en", experiments={"small": {"probes": ["shuffle"]}})
 
 
 def changed_stages(study, change):
@@ -94,6 +94,14 @@ def test_a_changed_entry_that_the_study_does_not_use_changes_no_job(study, monke
             monkeypatch.setitem(LANGUAGES, code, replace(LANGUAGES[code], stemmer="dutch"))
 
     assert changed_stages(study, change) == set()
+
+
+def test_a_new_language_repeats_only_the_check_of_a_corpus_that_names_none(tmp_path, monkeypatch):
+    def add():
+        monkeypatch.setitem(LANGUAGES, "eu", LANGUAGES["fr"])
+
+    changed = changed_stages(Study.small(tmp_path), add)
+    assert {"check_corpus"} <= changed <= {"check_corpus", "analyse_findings", "report"}
 
 
 def test_a_name_that_reaches_a_job_only_in_its_inputs_counts(study, monkeypatch):

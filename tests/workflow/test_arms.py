@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 import extsum
+from extsum.api.stored_scores import StoredScores
 from extsum.cli.check_output import check_study
 from extsum.families.saved_run import SETTINGS, WEIGHTS
 from extsum.io.storage import read_metadata
@@ -199,3 +200,9 @@ def test_an_experiment_that_cannot_be_run_says_why(tmp_path, section, message):
 def test_a_model_cannot_move_to_other_vectors(tmp_path):
     with pytest.raises(extsum.InputError, match="other and mine have different `vectors`"):
         two_corpora(tmp_path, corpora={"other": {"vectors": None}}).needed()
+
+
+def test_a_transferred_models_stored_scores_lead_to_its_weights(study):
+    name = f"{MODEL}@from-position"
+    (stored,) = (found for found in StoredScores.all_in(study.results) if found.system == name)
+    assert {path.parts[-4:-2] for path in stored.weights()} == {("position", MODEL)}

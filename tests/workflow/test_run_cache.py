@@ -292,6 +292,10 @@ def test_clean_spares_the_users_files_and_an_experiment_that_was_run_by_name(stu
     assert all((study.results / name).exists() for name in names)
     assert other.jobs("other") == set()
 
+    other.changed(report={"margin": 2}).arguments()  # now its table is stale, as after an upgrade
+    main(["clean", "--configfile", "study.yaml", "--delete"])
+    assert (study.results / "tables/other.parquet").exists()
+
     other.changed(run={"experiments": ["other"]}).arguments()  # writes the config
     main(["clean", "--configfile", "study.yaml", "--delete"])
     assert not (study.results / WEIGHTS).exists()

@@ -20,7 +20,7 @@ from extsum.engine.outdated import outdated_files
 from extsum.errors import InputError, suggest
 from extsum.io.frames import read_frame
 from extsum.io.storage import read_metadata
-from extsum.io.upgrade.tables import OLDER_MEASURE, noting_older_measure, upgraded
+from extsum.io.upgrade.tables import OLDER_MEASURE, noting_older_measure, stored_criteria, upgraded
 from extsum.report.pages.rendering import render
 from extsum.study import artifacts
 from extsum.study.comparison import HUMAN
@@ -193,7 +193,7 @@ class StudyResults:
         paths = map(self._table_path, self.experiments)
         newest = max(paths, key=lambda path: path.stat().st_mtime, default=None)
         settings = read_metadata(newest)["key"]["settings"] if newest else {}
-        stored = settings.get("criteria", settings)  # earlier releases have them among the others
+        stored = stored_criteria(settings)
         return Criteria(**{name: stored[name] for name in vars(Criteria()) if name in stored})
 
     def _table_path(self, name: str) -> Path:

@@ -1,5 +1,6 @@
 """The per-document scores in a results folder, and comparing two systems by them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,7 @@ from extsum.study.comparison import HUMAN
 from extsum.study.system import Kind
 from extsum.study.view import FOLD
 
+TRANSFERRED = re.compile("@from-([^@]+)")  # in the name of a model that another corpus trained
 NAMED = pl.Schema(dict.fromkeys(["corpus", "system", "control", "metric"], pl.String()))
 
 
@@ -61,11 +63,16 @@ class StoredScores:
         )
         return own.select(*(pl.lit(text).alias(name) for name, text in names.items()), pl.all())
 
+    @property
+    def trained_on(self) -> str:
+        return found[1] if (found := TRANSFERRED.search(self.system)) else self.corpus
+
     def weights(self) -> list[Path]:
         """Return the weights of each trained model behind these scores. Blocking shares them."""
-        names = [_base(self), f"{_base(self)}{FOLD}*"]
+        name = TRANSFERRED.sub("", _base(self))
         patterns = (
-            artifacts.WEIGHTS.at(corpus=self.corpus, system=name, seed="*") for name in names
+            artifacts.WEIGHTS.at(corpus=self.trained_on, system=folder, seed="*")
+            for folder in (name, f"{name}{FOLD}*")
         )
         found = (sorted(self.root.glob(pattern.path)) for pattern in patterns)
         return next(filter(None, found), [])
@@ -77,12 +84,13 @@ class StoredScores:
             kind = Kind.OUTSIDE
         elif (metadata := upgraded_metadata(read_metadata(path)))["by_oracle"]:
             kind = Kind.ORACLE
-        else:  # another corpus has the weights of a transferred model
+        else:
             kind = (
                 Kind.MODEL if weights or "model" in metadata["key"]["settings"] else Kind.BASELINE
             )
         choices = (artifacts.CHOICE.at(corpus=self.corpus, system=f) for f in _folders(weights))
-        is_tuned = self.split == "valid" and any((self.root / c.path).exists() for c in choices)
+        chose_here = self.split == "valid" and self.trained_on == self.corpus
+        is_tuned = chose_here and any((self.root / c.path).exists() for c in choices)
         cut = read_metadata(self.path)["key"]["settings"]["rouge"]["words"]
         return [file.side(self.system, kind, metric, cut, is_tuned) for metric in metrics]
 
@@ -120,7 +128,7 @@ def compare_stored(
     is_same = ours == theirs and (bool(ours) or _base(a) == _base(b))
     paired = is_same and len(files[0].seeds) == len(files[1].seeds) > 1
     unfinished = (
-        undertrained(stored.system, analyses.curves(stored.corpus, _folders(paths)), file.seeds)
+        undertrained(stored.system, analyses.curves(stored.trained_on, _folders(paths)), file.seeds)
         for stored, paths, file in zip((a, b), weights, files, strict=True)
     )
     split, doubts = _split(a, indices), next(filter(None, unfinished), "")

@@ -17,7 +17,7 @@ from extsum.io.folders import files_in
 from extsum.study import artifacts
 from extsum.study.family import families
 from extsum.study.study import Study
-from extsum.text.languages.table import LANGUAGES
+from extsum.text.languages.table import LANGUAGES, Language
 
 INGEST_SETTINGS = {
     "format",
@@ -113,6 +113,8 @@ def check_corpus(study: Study, corpus: str) -> Work:
             "accept": settings.accept,
         },
         sources={"summaries": summaries},
+        # Where no language is set, it holds the text against them all.
+        entries={Language.__module__: () if settings.language else tuple(LANGUAGES)},
     )
 
 

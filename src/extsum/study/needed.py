@@ -12,12 +12,14 @@ from extsum.study.plan import StudyPlan
 def needed_targets(plan: StudyPlan) -> list[str]:
     _refuse_another_study(plan)
     targets, staleness = ["all", "exports"], Staleness(plan)
-    # An experiment that was run by name counts for as long as its table is up to date.
+    # An experiment that was run by name counts even if it is stale, as `all` never renews it.
     for name in plan.study.experiments:
-        if not staleness.record(f"table/{name}"):
+        if not (record := staleness.record(f"table/{name}")):
             continue
         with suppress(InputError):
-            if staleness.is_fresh(plan.job("table", {"experiment": name})):
+            job = plan.job("table", {"experiment": name})
+            has_table = all(Path(path).exists() for path in job.slots.values())
+            if (has_table and record.key["notes"].get("run_by_name")) or staleness.is_fresh(job):
                 targets.append(name)
     return targets
 

@@ -78,8 +78,8 @@ class StudyPlan(Plan):
         corpus = self.study.corpora.get(self.dataset(wildcards))
         code = corpus.language_code if corpus else ENGLISH
         # A setting such as `id` must not count as a language. English is every function's default.
-        entries = {**work.entries, Language.__module__: (code, ENGLISH)}
-        return replace(work, entries=entries)
+        languages = (code, ENGLISH, *work.entries.get(Language.__module__, ()))
+        return replace(work, entries={**work.entries, Language.__module__: languages})
 
     def dataset(self, wildcards: Mapping[str, str]) -> str:
         return wildcards.get("corpus", "")

@@ -18,6 +18,7 @@ from extsum.study import artifacts
 from extsum.study.evaluation import Evaluation
 from extsum.study.family import Family, selection_settings
 from extsum.study.system import Kind, System
+from extsum.text.languages.table import LANGUAGES, Language
 
 if TYPE_CHECKING:
     from extsum.families.saved_run import SavedRun
@@ -151,7 +152,8 @@ def _probing_run(run: str, code: Sequence[str], evaluation: Evaluation, config: 
         settings={"classes": classes, "selector": selection_settings(evaluation)["selector"]},
         sources={"run": Source(paths=(run,)), "code": files},
         code=(*classes, *family.code(saved.settings["model"])),
-        libraries=family.libraries,
+        libraries=(*family.libraries, *LANGUAGES[saved.language].splitter_libraries),
+        entries={Language.__module__: (saved.language,)},
         cost=Cost(more_memory_mb=RUN_COPIES * size / 1e6),
     )
     return on_device(work, config, is_large=True) if isinstance(family, NetworkFamily) else work

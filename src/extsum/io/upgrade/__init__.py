@@ -1,1 +1,1 @@
-"""What earlier releases stored, made into what today's would have. Nothing else knows of them."""
+"""What earlier releases stored, made into what today's would have."""

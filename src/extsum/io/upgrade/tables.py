@@ -1,5 +1,8 @@
 """An experiment's table, and the findings."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import polars as pl
 
 SQUARED = "following:squared"  # the signature that the measures of following had in 0.2.0
@@ -26,3 +29,8 @@ def noting_older_measure(findings: pl.DataFrame) -> pl.DataFrame:
     is_older = pl.col("text").str.contains("Between two shuffles it keeps to", literal=True)
     noted = pl.col("text") + f" {OLDER_MEASURE}"
     return findings.with_columns(text=pl.when(is_older).then(noted).otherwise("text"))
+
+
+def stored_criteria(settings: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Up to version 0.2.0, the level and the margin stood among a table's other settings."""
+    return settings.get("criteria", settings)

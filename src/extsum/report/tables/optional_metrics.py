@@ -43,4 +43,4 @@ def _grid(results: Results, comparison: Comparison) -> Grid:
     lower = [column.title for column in columns if column.better == "lower"]
     notes = [marks, *([f"Lower is better: {', '.join(lower)}."] if lower else [])]
     header = ["System", *(column.title for column in columns)]
-    return Grid.of(f"{comparison.corpus}: further metrics", header, rows, 1, notes)
+    return Grid.of(f"{comparison.corpus}: optional metrics", header, rows, 1, notes)

@@ -131,7 +131,7 @@ def _optional_grid(rows: Rows, plan: ProbePlan) -> Grid:
         "Score",
         *(("Change under", probe) for probe in plan.probes),
     ]
-    grid = Grid.of("Further metrics under the probes", header, cells, 2)
+    grid = Grid.of("Optional metrics under the probes", header, cells, 2)
     return replace(grid, signatures=list(dict.fromkeys(_signatures(rows, plan).values())))
 
 
