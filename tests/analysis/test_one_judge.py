@@ -11,9 +11,18 @@ from extsum.cli.main import main
 from extsum.corpora.document_facts import HOLDS_REFERENCE, LEAKED
 from extsum.engine.code import modules_of
 from extsum.engine.stage import all_stages
+from extsum.io.storage import Output, write_json
 from extsum.metrics.protocols import Rouge
 from extsum.probes.analysing.job import measure_systems
-from tests.report.made_up import CRITERIA, MadeUp, comparison_of
+from tests.report.made_up import (
+    CONTROL,
+    CRITERIA,
+    NOUNS,
+    MadeUp,
+    comparison_of,
+    made_up_study,
+    scores,
+)
 from tests.studies import write_rows
 
 COUNT, WORDS, METRIC = 40, 41, "rouge2_r"  # each word of a reference is worth 2.5 points
@@ -42,10 +51,10 @@ class Systems:
         section = SWEEP if self.is_tuned else {"control": names[1]}
         comparison = comparison_of(names, section, protocol="paper", budget={"sentences": 1})
         (contrast,) = comparison.planned_contrasts()
-        study, scores, words = MadeUp(self.folder, comparison), {}, {}
+        study, points, words = MadeUp(self.folder, comparison), {}, {}
         for row, texts in ((contrast.tested, self.tested), (contrast.control, self.control)):
             values = extsum.score(texts, self.references, language="en").values[METRIC]
-            scores[row.name] = [100 * values] * max(len(row.seeds), 1)
+            points[row.name] = [100 * values] * max(len(row.seeds), 1)
             words[row.name] = len(texts[0].split())
             predictions = f"predictions/news/{row.name}/{comparison.split}.parquet"
             study.write(predictions, {"index": [0]}, key={"code": {}, "settings": {}})
@@ -54,8 +63,8 @@ class Systems:
             if row.recipe and row.recipe.points:
                 choice = study.write(f"models/news/{row.name}/choice.parquet", CHOICE)
                 study.choices[row.label] = [choice]
-        study.score(scores, words, self.suspects).train(self.curve or ())
-        return study, *scores
+        study.score(points, words, self.suspects).train(self.curve or ())
+        return study, *points
 
     def by_the_study(self):
         """Yield each route's verdict and interval."""
@@ -131,6 +140,30 @@ def test_every_route_that_can_know_the_facts_gives_one_answer(
     for route, found, bounds in answers:
         assert found == verdict, route
         assert bounds == pytest.approx(answers[0][2], abs=0.002), route
+
+
+@pytest.mark.parametrize(
+    ("verdict", "ablated", "chance", "seeds"),
+    [
+        pytest.param("effect", 15, 5, 3, id="effect"),
+        pytest.param("undecided", 15, 20.5, 3, id="the model does not beat random"),
+        pytest.param("undecided", 15, 5, 1, id="one seed"),
+    ],
+)
+def test_the_routes_that_know_of_training_give_one_answer(
+    tmp_path, verdict, ablated, chance, seeds
+):
+    systems = {CONTROL: scores(20, seeds=seeds), NOUNS: scores(ablated, seeds=seeds)}
+    study = made_up_study(tmp_path, systems, chance=chance)
+    for name, tags in ((CONTROL, []), (NOUNS, ["NOUN"])):
+        study.write(f"predictions/news/{name}/test.parquet", {"index": [0]}, key={"code": {}})
+        weights = study.write(f"models/news/{name}/1/model.safetensors", {name: [0]})
+        settings = Output(weights.with_name("settings.json"))
+        write_json(settings, task={"shuffled": False}, model={"ablated_tags": tags})
+    assert study.table()[NOUNS]["differs"] == (verdict == "effect")
+    assert [finding.verdict for finding in study.answer().findings] == [verdict]
+    for pair in ((NOUNS, CONTROL), (CONTROL, NOUNS)):
+        assert extsum.load(tmp_path).compare(*pair)["verdict"].to_list() == [verdict]
 
 
 def test_stages_that_test_hold_no_rendering_and_those_that_render_no_judge():

@@ -123,7 +123,7 @@ class StudyResults:
         leading = _usual_metric(read_metadata(tested.path)["signatures"]["rouge2_r"])
         curves = self.folder / artifacts.analysis("curves").at().path
         analyses = Analyses({"curves": curves} if self._is_current(curves) else {})
-        rows = compare_stored(tested, control, leading, self._criteria(), analyses)
+        rows = compare_stored(tested, control, leading, self._criteria(), analyses, self._stored())
         if metric is not None:
             _check("metric", metric, rows["metric"].to_list())
         return rows if metric is None else rows.filter(metric=metric)

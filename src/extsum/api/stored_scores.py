@@ -1,8 +1,8 @@
 """The per-document scores in a results folder, and comparing two systems by them."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -103,9 +103,17 @@ class StoredScores:
 
 
 def compare_stored(
-    a: StoredScores, b: StoredScores, leading: str, criteria: Criteria, analyses: Analyses
+    a: StoredScores,
+    b: StoredScores,
+    leading: str,
+    criteria: Criteria,
+    analyses: Analyses,
+    others: Iterable[StoredScores],
 ) -> pl.DataFrame:
-    """Return a row for each of ROUGE's metrics and METEOR, with `leading` first."""
+    """Return a row for each of ROUGE's metrics and METEOR, with `leading` first.
+
+    `others` are the study's current scores, among which those of `random` may be.
+    """
     ids = [read_frame(stored.path, ["index", "id"]).unique() for stored in (a, b)]
     shared = ids[0].join(ids[1], "index")
     if not len(shared) or (shared["id"] != shared["id_right"]).any() or _of_other_files(a, b):
@@ -137,6 +145,18 @@ def compare_stored(
         Pair(tested, control, MetricColumn(name), split, criteria, 1, paired, doubts=doubts)
         for tested, control, name in sides
     ]
+    if all(weights) and (chance := _chance(a, files[0], indices, others)):
+        # Of a model and its variant, the model must have learned something, whichever comes first.
+        lacking = [_lacks_order_or_words(paths[0]) for paths in weights]
+        whole = files[0 if lacking == [False, True] else 1]
+        pairs = [
+            replace(
+                pair,
+                asks_reliance=lacking[0] != lacking[1],
+                control_and_chance=(whole.on(metric), chance.on(metric)),
+            )
+            for pair, metric in zip(pairs, metrics, strict=True)
+        ]
     names = {"corpus": a.corpus, "system": a.system, "control": b.system}
     rows = [
         compared_row(pair, found)
@@ -146,6 +166,24 @@ def compare_stored(
     ]
     reasons = dict.fromkeys(["caveat", "doubts"], pl.String())
     return pl.DataFrame(rows, {**NAMED, **COMPARED, **reasons}).fill_nan(None)
+
+
+def _chance(
+    scores: StoredScores, file: ScoreFile, indices: np.ndarray, others: Iterable[StoredScores]
+) -> ScoreFile | None:
+    """Return the scores of `random` on the same documents and in the same way, if there are any."""
+    for other in others:
+        is_random = other.system.partition("@")[0] == "random"
+        if is_random and replace(other, system=scores.system) == scores:
+            found = ScoreFile([other.path], indices)
+            if found.signatures == file.signatures and found.counts.documents == len(indices):
+                return found
+    return None
+
+
+def _lacks_order_or_words(weights: Path) -> bool:
+    settings = read_metadata(weights.with_name("settings.json"))
+    return bool(settings["task"]["shuffled"] or settings["model"].get("ablated_tags"))
 
 
 def _folders(weights: list[Path]) -> list[str]:
