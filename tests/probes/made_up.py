@@ -3,6 +3,7 @@
 import random
 import re
 
+import extsum
 from extsum.io.hashing import stable_hash
 from tests.news import stories
 
@@ -24,6 +25,10 @@ def uneven(count, words=(8, 36)):
 
 def by_content(sentences, count=3):
     return sorted(range(len(sentences)), key=lambda n: stable_hash(sentences[n]))[:count]
+
+
+def probe(system, texts, *probes, **options):
+    return extsum.probe(system, texts, probes=["shuffle", *probes], language="en", **options)
 
 
 def row_of(result, metric, probe="shuffle"):

@@ -10,49 +10,17 @@ import re
 import pytest
 
 import extsum
-from extsum.corpora.readers import jats
-from extsum.corpora.records import RawDocument
-from extsum.text.prepare import document_sentences
-from tests.metrics.test_real_outputs import read
 from tests.probes import planted
-from tests.probes.made_up import by_content, documents, following, row_of, uneven, verdicts
+from tests.probes.made_up import by_content, documents, following, probe, row_of, verdicts
 from tests.probes.planted import (
     at_slots,
     by_chance,
     by_content_where,
     fixed_and_by_content,
-    fused,
     lead,
-    limited,
     mixture,
     mixture_by_document,
-    written,
 )
-
-
-def distinct(text):
-    return list(dict.fromkeys(filter(None, document_sentences(text))))
-
-
-@pytest.fixture(scope="module", params=["made up", "news", "papers"])
-def texts(request):
-    if request.param == "made up":
-        return uneven(200)
-    data = request.getfixturevalue("shared_data")
-    if request.param == "news":
-        found = (distinct(row["article"]) for row in read(data, "cnndm-test")[::20])
-        return [text for text in found if len(text) >= 25][:200]
-    papers = (
-        record
-        for record in jats.read([data / "pmc.tar.xz"], None)
-        if isinstance(record, RawDocument)
-    )
-    found = (distinct("\n\n".join(next(papers).paragraphs)) for _ in range(110))
-    return [text for text in found if len(text) >= 50]
-
-
-def probe(system, texts, *probes, **options):
-    return extsum.probe(system, texts, probes=["shuffle", *probes], language="en", **options)
 
 
 def assert_shares(result, position, content, within=3):
@@ -164,129 +132,9 @@ def test_a_taste_for_the_first_and_the_last_sentence_is_named(texts):
     assert "It favours the first sentence and the last sentence" in result.headline
 
 
-@pytest.mark.parametrize("is_told", [False, True])
-def test_an_input_limit_leads_the_headline_and_following_is_measured_within_it(texts, is_told):
-    if is_told:
-        result = probe(by_content, texts, "slide", max_words=400)
-    else:
-        result = probe(limited(by_content, 400), texts, "slide")
-    assert re.match(r"\w+ reads only .*: about the first (390|400) words", result.headline)
-    assert "Within that it follows mostly content: " in result.headline
-    assert following(result) == pytest.approx([0, 100], abs=6)
-    assert row_of(result, "reach_in_words")["score"] == pytest.approx(400, abs=15)
-    assert "favours" not in result.headline and "comes first" not in result.headline
-
-
-def test_a_limit_in_characters_is_found_too(texts):
-    result = probe(limited(by_content, 1500, len), texts)
-    assert re.match(r"\w+ reads only the opening of a text", result.headline)
-    assert following(result) == pytest.approx([0, 100], abs=8)
-
-
-def test_a_limit_is_found_though_some_sentences_are_loosely_made_up(texts):
-    def rambling(text):
-        rng = random.Random(planted.draw(*text))
-        words = rng.choice(text).split()
-        loose = " ".join(rng.sample(words, len(words)))
-        return written(limited(by_content, 400), after=loose)(text)
-
-    assert row_of(probe(rambling, texts[:60]), "reach_in_words")["score"] == pytest.approx(
-        400, abs=20
-    )
-
-
-def test_a_limit_hides_no_taste_for_position_within_it(texts):
-    result = probe(limited(mixture(0.5), 400), texts)
-    assert row_of(result, "reach_in_words")["score"] == pytest.approx(400, abs=15)
-    assert following(result)[0] == pytest.approx(50, abs=10)
-
-
-def test_a_limit_hides_no_taste_for_the_last_sentence_that_it_reads(texts):
-    result = probe(limited(fixed_and_by_content([-1], 2), 400), texts)
-    assert following(result)[0] == pytest.approx(33, abs=5)
-    assert "always takes the last sentence" in result.headline
-    assert "of what it reads" in result.headline
-
-
-@pytest.mark.parametrize(("words", "count"), [(130, 3), (400, 10)])
-def test_a_limit_is_found_though_most_sentences_within_it_are_picked(texts, words, count):
-    result = probe(limited(lambda text: by_content(text, count), words), texts)
-    assert row_of(result, "reach_in_words")["score"] == pytest.approx(words, abs=15)
-    assert "reads only" in result.headline and following(result)[0] < 10
-
-
-def test_copies_of_a_few_documents_show_no_reach():
-    texts = uneven(100)
-    for start in range(0, 100, 10):
-        result = probe(by_content, texts[start : start + 10] * 15)
-        assert "reach_in_words" not in result.table["metric"]
-
-
 def test_a_system_that_picks_everything_gets_no_verdict():
     result = probe(lambda text: list(range(len(text))), documents(12))
     assert result.headline.endswith("as it picks every sentence that it reads.")
-
-
-def test_lead_with_a_budget_in_words_has_no_input_limit(texts):
-    result = probe("lead", texts, words=100)
-    assert result.headline.startswith("lead follows mostly position")
-    assert following(result) == pytest.approx([100, 0], abs=2)
-    assert verdicts(result)["follows content"] == "negligible"
-
-
-def test_a_taste_that_fades_is_no_input_limit(texts):
-    def fading(text):
-        rng = random.Random(planted.draw(*text))
-        return list({min(int(rng.expovariate(1 / 4)), len(text) - 1) for _ in range(3)})
-
-    assert "reads only" not in probe(fading, texts).headline
-
-
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ("This is what the article says about the people in it.", ""),
-        ("", "I hope that this will be of some help to you."),
-        ("Voici un résumé de la situation.", "Voilà, en conclusion, les points importants."),
-        ("以下是本文的摘要。", "Это всё."),
-    ],
-)
-def test_a_stock_sentence_is_not_traced(texts, before, after):
-    result = probe(written(lead, before, after), texts[:40])
-    assert following(result) == pytest.approx([100, 0], abs=4)
-    assert row_of(result, "unaligned", None)["score"] < 3
-
-
-def test_a_sentence_that_many_documents_hold_is_traced():
-    texts = [["Subscribe to our letter for more news.", *text] for text in documents(20)]
-    result = probe(written(lead), texts)
-    assert set(result.cases["traced"]) == {3}
-    assert following(result)[0] == pytest.approx(100)
-
-
-@pytest.mark.parametrize("first_letter", ["а", "α", "ა"])
-def test_summaries_in_another_script_get_no_verdict(texts, first_letter):
-    result = probe(written(lead, change=planted.in_script(first_letter)), texts[:30], "slide")
-    assert re.match(r"There is no verdict on write, as \d+% of its summaries'", result.headline)
-    assert {finding["verdict"] for finding in result.findings} == {"void"}
-    assert row_of(result, "follows_slot")["score"] is None
-
-
-def test_summaries_of_other_documents_get_no_verdict(texts):
-    others = {frozenset(text): texts[-number][3:6] for number, text in enumerate(texts[:40], 1)}
-    assert "no verdict" in probe(lambda text: others[frozenset(text)], texts[:40]).headline
-
-
-@pytest.mark.parametrize(
-    ("system", "right"),
-    [
-        (fused(lambda text: range(8)), [100, 0]),
-        (fused(lambda text: range(len(text) - 4, len(text)), words=10), [100, 0]),
-        (fused(by_content, words=10), [0, 100]),
-    ],
-)
-def test_a_fused_sentence_has_all_its_sources(texts, system, right):
-    assert following(probe(system, texts[:60])) == pytest.approx(right, abs=8)
 
 
 @pytest.mark.parametrize("agreement", [0.06, 0.15, 0])

@@ -130,24 +130,23 @@ class StudyResults:
 
     def plot(self, name: str, corpus: str | None = None, metric: str | None = None) -> "Figure":
         """Draw an experiment's scores, or what its systems follow if it has the probe `shuffle`."""
-        from extsum.report.figures import from_rows as table_figures
-        from extsum.report.figures import plots
+        from extsum.report.figures import from_rows, plots
 
         if name == SIZES:
             raise InputError(f"the table {SIZES} has no plot")
         rows = self.table(name, corpus).with_columns(system="label")
         corpus = _only("corpus", set(rows["corpus"]))
         with plots.plot_style():
-            systems = table_figures.following_systems(rows)
-            if systems and metric in (None, *table_figures.FOLLOWED):
-                return table_figures.following_figure(rows, systems)
+            systems = from_rows.following_systems(rows)
+            if systems and metric in (None, *from_rows.FOLLOWED):
+                return from_rows.following_figure(rows, systems)
             rows = _as_they_are(rows)
             metric = metric or self._leading(name, corpus, rows)
             _check("metric", metric, set(rows["metric"]))
             rows = rows.filter(metric=metric)
             is_named = metric.startswith(("rouge", "meteor"))
             label = metric_name(metric, rows["signature"][0]) if is_named else metric
-            return table_figures.scores_figure(rows, label, {})
+            return from_rows.scores_figure(rows, label, {})
 
     def __repr__(self) -> str:
         lines = []

@@ -109,7 +109,7 @@ class ProbeResult:
             system=system,
             grids=self._grids,
             picture=self._picture(),
-            coverage=f"{100 * (1 - CRITERIA.level):g}%",
+            coverage=CRITERIA.coverage,
             margin=CRITERIA.margin,
             glossary={},
         )
@@ -124,14 +124,16 @@ class ProbeResult:
         )
 
     def _picture(self) -> tuple[list[Attachment], str] | None:
-        from extsum.report.figures import from_rows as table_figures  # matplotlib is slow to load
-        from extsum.report.figures import plots
+        from extsum.report.figures import (
+            from_rows,  # matplotlib is slow to load
+            plots,
+        )
 
-        if not (names := table_figures.following_systems(self.table)):
+        if not (names := from_rows.following_systems(self.table)):
             return None
         with plots.plot_style():
-            drawn = plots.files_of(table_figures.following_figure(self.table, names), "following")
-        return [attached(*file) for file in drawn.items()], table_figures.FOLLOWING_CAPTION
+            drawn = plots.files_of(from_rows.following_figure(self.table, names), "following")
+        return [attached(*file) for file in drawn.items()], from_rows.FOLLOWING_CAPTION
 
 
 def probe(

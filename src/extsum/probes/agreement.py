@@ -4,7 +4,7 @@ Each function gives an overlap above chance, and the most that it could be. An a
 ratio of their sums over documents.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,11 +33,10 @@ def slots(case: Case) -> Choice:
 def sentences(case: Case, repeated: Collection[int]) -> Choice:
     """A sentence that the document has twice does not count, as either copy could be meant."""
     origins = case["origins"]
-    read = origins[: case["seen"]]
+    offered = frozenset(origins[: case["seen"]]).difference(repeated)
     # A whole document has one set in any order, which spares intersecting it with itself.
-    offered = _first(len(read))
-    if repeated or offered != frozenset(read):
-        offered = frozenset(read).difference(repeated)
+    if offered == (whole := _first(len(offered))):
+        offered = whole
     return Choice({origins[slot] for slot in case["used"]}, offered)
 
 
@@ -68,3 +67,8 @@ def overlap_of_three(first: Choice, second: Choice, third: Choice) -> tuple[floa
     # The most is reached when each set of picks holds the smaller ones.
     fewest, middle, most = sorted([len(a), len(b), len(c)])
     return moment, fewest * (1 - 2 * middle / n) * (1 - most / n)
+
+
+def summed(overlaps: Iterable[tuple[float, float]]) -> list[float]:
+    """Add up some overlaps, and the most that they could be."""
+    return list(map(sum, zip(*overlaps, strict=True)))

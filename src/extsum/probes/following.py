@@ -20,6 +20,7 @@ from extsum.probes.agreement import (
     overlap_of_two,
     sentences,
     slots,
+    summed,
 )
 from extsum.probes.favoured_slots import FOLDS, picks_in_favoured_slots
 from extsum.probes.offers import Draws, Offers
@@ -102,8 +103,9 @@ def _position(counted: Row, same_slots: Agreement | None, same_sentences: Agreem
     content = share_behind(same_sentences).low if same_sentences else 0
     if not (high := min(agreed.high, 100 - content)) > share.high:
         return counted
+    row = counted | {"score_high": high}
     # A small share is then ruled out by the shuffles' agreement, and not by the count.
-    return counted | {"score_high": high} | _decided_by(same_slots, share.estimate < MARGIN / 2)
+    return row | _decided_by(same_slots) if share.estimate < MARGIN / 2 else row
 
 
 def _content(same_sentences: Agreement, position: Interval) -> Row:
@@ -121,14 +123,10 @@ def _content(same_sentences: Agreement, position: Interval) -> Row:
     return row | _decided_by(same_sentences)
 
 
-def _decided_by(agreement: Agreement, holds: bool = True) -> Row:
+def _decided_by(agreement: Agreement) -> Row:
     """For advice: the estimate and the margin on the scale whose interval must narrow."""
     row = agreement.row
-    return (
-        {"precision": row["precision"], "to_decide": (row["score"], MARGIN**2 / 100)}
-        if holds
-        else {}
-    )
+    return {"precision": row["precision"], "to_decide": (row["score"], MARGIN**2 / 100)}
 
 
 def _agreement(tally: Tally, ids: Sequence[str], overlaps: np.ndarray) -> Agreement | None:
@@ -166,12 +164,11 @@ def _overlaps_for(tally: Tally) -> Callable[[Draws], list[float]]:
 
 def _of_two_and_three(unedited: Choice, *shuffles: Choice) -> list[float]:
     of_three = (overlap_of_three(unedited, *pair) for pair in pairwise(shuffles))
-    return [*_of_pairs(shuffles), *map(sum, zip(*of_three, strict=True))]
+    return [*_of_pairs(shuffles), *summed(of_three)]
 
 
 def _of_pairs(choices: Iterable[Choice]) -> list[float]:
-    parts = (overlap_of_two(*pair) for pair in combinations(choices, 2))
-    return list(map(sum, zip(*parts, strict=True)))
+    return summed(overlap_of_two(*pair) for pair in combinations(choices, 2))
 
 
 def repeated_sentences(document: Sequence[str]) -> set[int]:

@@ -132,9 +132,8 @@ def _biases(reading: Reading) -> Iterator[str]:
         yield f"It {phrases.favours_and_neglects(biases, limit)}."
     if moved := reading.biases["slide"]:
         yield f"When only one sentence is moved, it {phrases.favours_and_neglects(moved, limit)}."
-    gain = reading.gain_when_first
-    if not (biases or moved) and (gain.low > 0 or gain.high < 0):
-        how = "more" if gain.estimate > 0 else "less"
+    if not (biases or moved) and reading.minds_first_place:
+        how = "more" if reading.gain_when_first.estimate > 0 else "less"
         yield f"It uses a sentence {how} often if that comes first."
     if reading.takes_intruders and not any(bias.is_favoured for bias in (*biases, *moved)):
         used = reading.interval("intruder", "uses_intruder").estimate

@@ -13,7 +13,7 @@ from extsum.analysis.judge import Pair, Side, judge
 from extsum.metrics.interface import MetricColumn
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.probes import PROBES
-from extsum.probes.agreement import overlap_of_two, sentences, slots
+from extsum.probes.agreement import overlap_of_two, sentences, slots, summed
 from extsum.probes.cases import Case, best_sources
 from extsum.probes.edits import REPEAT, UNEDITED
 from extsum.probes.following import FOLLOWING, LINEAR, following, repeated_sentences
@@ -178,7 +178,9 @@ def _reach(
     yield common | {"metric": "reach_in_words", "score": nearest.words}
     yield common | {"metric": "reach_in_percent", "score": 100 * (1 - nearest.unread)}
     if reach and reach.leaves_a_choice:
-        for row in _shuffle(reach.narrowed(tally), "shuffle", ids):
+        within = reach.narrowed(tally)
+        offers = Offers.of_shuffles(within.cells("shuffle", ids), len(within.seeds))
+        for row in following(within, ids, offers):
             if row["metric"] in FOLLOWING:
                 yield row | {"metric": f"{row['metric']}_within_reach"}
 
@@ -203,8 +205,7 @@ def _kept(tally: Tally, probe: str, ids: Sequence[str]) -> list[Row]:
     def over_draws(draws: Draws) -> list[float]:
         repeated = repeated_sentences(tally.documents[draws[0]["id"]]["document"])
         unedited = sentences(tally.unedited(draws[0]), repeated)
-        parts = [overlap_of_two(unedited, sentences(case, repeated)) for case in draws]
-        return list(map(sum, zip(*parts, strict=True)))
+        return summed(overlap_of_two(unedited, sentences(case, repeated)) for case in draws)
 
     return tally.ratio("keeps_sentences", tally.values(probe, ids, over_draws), ids)
 

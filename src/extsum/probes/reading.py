@@ -99,6 +99,10 @@ class Reading:
         return self.interval("slide", "gain_when_first")
 
     @property
+    def minds_first_place(self) -> bool:
+        return self.gain_when_first.low > 0 or self.gain_when_first.high < 0
+
+    @property
     def takes_intruders(self) -> bool:
         above_chance = self.interval("intruder", "intruder_above_chance")
         return above_chance.low > 0 and above_chance.estimate >= MARGIN
@@ -106,8 +110,7 @@ class Reading:
     @property
     def has_bias_in_flowing_text(self) -> bool:
         """A probe that keeps the order of most sentences has shown that position matters to it."""
-        gain = self.gain_when_first
-        return bool(self.biases["slide"]) or gain.low > 0 or gain.high < 0 or self.takes_intruders
+        return bool(self.biases["slide"]) or self.minds_first_place or self.takes_intruders
 
     @property
     def has_some_bias(self) -> bool:
