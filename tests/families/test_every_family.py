@@ -20,7 +20,7 @@ from extsum.io.storage import Output, write_table
 from extsum.nn.training.run_files import CURVE
 from extsum.study.family import families
 from extsum.text.pipelines import load_senter
-from extsum.text.tag import load_tagger
+from extsum.text.tag import Tagger
 from tests import planted
 from tests.families.with_toy import TOY, package_with_toy
 from tests.imported import imported_by
@@ -89,7 +89,7 @@ def pipelines_loaded_once():
     """Each `Summarizer` would spend over a second on its own."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("extsum.text.splitter.load_senter", cache(load_senter))
-        patch.setattr("extsum.families.networks.text_ranker.load_tagger", cache(load_tagger))
+        patch.setattr("extsum.families.networks.text_ranker.Tagger", cache(Tagger))
         yield
 
 

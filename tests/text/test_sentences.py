@@ -9,7 +9,7 @@ from extsum.text.prepare import reference_sentences
 from extsum.text.selection import Selector, by_score
 from extsum.text.splitter import Splitter
 from extsum.text.stops import split_at_stops
-from extsum.text.tag import load_tagger, tag_documents
+from extsum.text.tag import Tagger
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_pipeline_splits_and_tags(language, text, noun):
     splitter = Splitter(folder, False, language)
     ((first, second),) = splitter.split([text])
     assert first.text + second.text == text
-    (tags,) = tag_documents(load_tagger(folder), [[first.tokens]])
+    (tags,) = Tagger(folder)([[first.tokens]])
     assert tags[first.tokens.index(noun)] == "NOUN"
     (with_aside,) = splitter.split([f"{first.text[:-1]} ({text}) {second.text}"])
     assert any(text in sentence.text for sentence in with_aside)

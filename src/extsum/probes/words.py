@@ -9,7 +9,7 @@ from extsum.text.document import Document
 from extsum.text.languages.table import LANGUAGES
 from extsum.text.languages.words import joined
 from extsum.text.splitter import tokens_by_rule
-from extsum.text.tag import load_tagger, tag_documents
+from extsum.text.tag import Tagger
 
 MASK = "[…]"  # it has no word vector, ROUGE does not see it, and a language model knows it
 
@@ -35,7 +35,7 @@ class Masker:
     """Makes the probes that mask a class of words. They share each document's tags."""
 
     def __init__(self, splitter: Path) -> None:
-        self._nlp = load_tagger(splitter)
+        self._tagger = Tagger(splitter)
         self._tags = lru_cache(maxsize=1)(self._tagged)
 
     def probe(self, masked: Collection[str]) -> ProbeFunction:
@@ -51,4 +51,4 @@ class Masker:
         return [token.text for token in self._nlp.make_doc(sentence)]
 
     def _tagged(self, tokens: Sequence[Sequence[str]]) -> list[str]:
-        return tag_documents(self._nlp, [list(map(list, tokens))])[0]
+        return self._tagger([list(map(list, tokens))])[0]

@@ -16,7 +16,7 @@ from extsum.nn.training.learner import Learner, ModelInput
 from extsum.nn.training.runs import TrainedWeights, read_weights
 from extsum.text.document import Document
 from extsum.text.selection import Ranking, Selector
-from extsum.text.tag import load_tagger, tag_documents
+from extsum.text.tag import Tagger
 
 
 class TextInput:
@@ -27,7 +27,7 @@ class TextInput:
     ) -> None:
         self._run, self._reader = run, resolve_name(reader)(run, weights, device)
         self._last: tuple[list[list[str]], ModelInput] | None = None
-        self._tagger = cache(load_tagger)
+        self._tagger = cache(Tagger)
 
     def read(self, documents: Sequence[Document]) -> tuple[ModelInput, list[np.ndarray]]:
         """Return the sentences as if they were one document, and each document's rows in that."""
@@ -43,7 +43,7 @@ class TextInput:
 
     def _ablated(self, sentences: list[list[str]]) -> np.ndarray:
         if tags := self._run.settings["model"]["ablated_tags"]:
-            (found,) = tag_documents(self._tagger(self._run.splitter), [sentences])
+            (found,) = self._tagger(self._run.splitter)([sentences])
             return np.isin(found, tags)
         return np.zeros(sum(map(len, sentences)), bool)
 
