@@ -80,7 +80,7 @@ class Study:
     """A user's folder, with a config that is laid over the project's."""
 
     def __init__(self, folder, config):
-        self.folder, self.config = folder, config
+        self.folder, self.config, self.further_configs = folder, config, []
         self.results = folder / config.get("results", "results")
         folder.mkdir(parents=True, exist_ok=True)
 
@@ -103,6 +103,7 @@ class Study:
     def arguments(self, *arguments, cores=2):
         (self.folder / "study.yaml").write_text(json.dumps(self.config))
         options = ["--snakefile", ROOT / "Snakefile", "--configfile", "study.yaml"]
+        options += self.further_configs
         return [*arguments, *options, "--cores", str(cores)]
 
     def command(self, *arguments, **options):

@@ -32,23 +32,23 @@ def test_a_loss_is_stated_with_the_tables_size_and_interval(evidence):
     found = study.answer()
     assert found.headline == (
         "Training avg-rnn without sentence order costs 5.0 points of ROUGE-2 recall; without "
-        "nouns, 3.0. Not tested: other models."
+        "nouns, 3.0."
     )
     row = study.table()[NOUNS]
     size = f"-3.00 points ({row['difference_low']:+.2f} to {row['difference_high']:+.2f})"
-    assert found.findings[0].claim == "Nouns matter."
+    assert found.findings[0].claim == "Nouns matter for avg-rnn."
     assert size in found.findings[0].detail
 
 
 def test_a_gain_is_no_reliance(evidence):
     found = evidence({CONTROL: scores(20), SHUFFLED: scores(23)}).answer()
-    assert found.findings[0].claim == "Shuffling helps."
+    assert found.findings[0].claim == "Shuffling helps for avg-rnn."
     assert "costs at most 0.0 points" in found.headline
 
 
 def test_does_not_matter_needs_the_interval_inside_the_margin(evidence):
     study = evidence({CONTROL: scores(20), NOUNS: scores(20.01, by_seed=0.1)})
-    assert only(study).claim == "Nouns do not matter."
+    assert only(study).claim == "Nouns do not matter for avg-rnn."
     assert only(study, margin=0.1).claim == "Hiding nouns from avg-rnn costs at most 0.3 points."
 
 
@@ -62,7 +62,7 @@ def test_does_not_matter_needs_the_interval_inside_the_margin(evidence):
             1,
             {"seeds": 2, "by_seed": 2},
             {},
-            "two seeds bound nothing. Set `seeds: [1, 2, 3, 4, 5]`",
+            "two seeds bound nothing. 5 seeds would give it an interval",
         ),
         (0.01, {}, {"curve": (10, 15, 18, 19)}, "avg-rnn is undertrained: in 3 of 3 seeds"),
         (0.01, {}, {"curve": (10,)}, "undertrained"),
@@ -75,17 +75,17 @@ def test_does_not_matter_needs_the_interval_inside_the_margin(evidence):
 )
 def test_it_says_why_it_cannot_tell(evidence, loss, shape, options, reason):
     study = evidence({CONTROL: scores(20, **shape), NOUNS: scores(20 - loss, **shape)}, **options)
-    assert only(study).claim == "Cannot tell whether nouns matter."
-    assert reason in only(study).detail
+    assert only(study).claim == "Cannot tell whether nouns matter for avg-rnn."
+    assert reason in only(study).text
     assert study.answer().headline.startswith("This study cannot tell")
 
 
 def test_a_model_that_has_levelled_off_is_not_undertrained_and_a_loss_stands_anyway(evidence):
     for curve in ((10, 18, 19, 19.05), (10, 15, 18, 19, 19)):
         study = evidence({CONTROL: scores(20), NOUNS: scores(20.01)}, curve=curve)
-        assert only(study).claim == "Nouns do not matter."
+        assert only(study).claim == "Nouns do not matter for avg-rnn."
     study = evidence({CONTROL: scores(20), NOUNS: scores(17)}, curve=(10, 15, 18, 19))
-    assert only(study).claim == "Nouns matter."
+    assert only(study).claim == "Nouns matter for avg-rnn."
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_a_model_without_epochs_can_reach_does_not_matter(evidence, rows):
     study = evidence({CONTROL: scores(20), NOUNS: scores(20.01)}, preset="quick")
     study.analyse("curves", rows)
     assert only(study).verdict == "negligible"
-    assert len(study.answer().notes) == 1  # the sizes, and nothing on brief training
+    assert study.answer().doubts == ["Not tested: the order of the sentences."]
 
 
 def test_an_undecided_finding_leads_with_its_bound_and_its_advice_decides_it(evidence):
@@ -106,21 +106,37 @@ def test_an_undecided_finding_leads_with_its_bound_and_its_advice_decides_it(evi
     finding = only(evidence({CONTROL: drawn(20, 3), NOUNS: drawn(19, 3)}))
     assert finding.claim == "Hiding nouns from avg-rnn costs at most 2.9 points."
     assert -2.9 <= finding.interval.low < -2.8
-    seeds, width = re.search(r"Seeds limit it: (\d+) .*? ±([\d.]+),", finding.detail).groups()
-    seeds = int(seeds)
-    assert f"`seeds: {list(range(1, seeds + 1))}`" in finding.detail
-    assert f"{2 * (seeds - 3)} more trainings" in finding.detail
+    seeds = int(re.match(r"(\d+) seeds in place of 3 would decide it", finding.next_step)[1])
+    assert finding.advice.config == {"corpora": {"news": {"seeds": [*range(1, seeds + 1)]}}}
     rerun = only(evidence({CONTROL: drawn(20, seeds), NOUNS: drawn(19, seeds)}))
-    assert rerun.claim == "Nouns matter."
-    assert rerun.interval.high + 1 == pytest.approx(float(width), abs=0.02)
+    assert rerun.claim == "Nouns matter for avg-rnn."
+    assert rerun.interval.high > -0.3  # so it has not asked for far too many
 
 
-def test_it_says_when_no_number_of_seeds_would_decide(evidence):
+@pytest.mark.parametrize(
+    ("room", "said", "config"),
+    [
+        ({}, "This corpus is too small to decide it: it has 40 scored documents, and that ", {}),
+        (
+            {"can_fold": True},
+            "Cross-validation on all 540 documents would decide",
+            {"split": {"folds": 5}},
+        ),
+        ({"can_fold": True, "has_fixed_documents": True}, "This corpus is too small", {}),
+    ],
+)
+def test_it_names_only_a_setting_that_would_add_documents(evidence, room, said, config):
     fit = np.tile([-8, 8], 20)
-    finding = only(evidence({CONTROL: scores(20, 40), "cnn-rnn": scores(20.3, 40) + fit}))
-    assert finding.claim == "Giving avg-rnn the CNN encoder gains at most 2.9 points."
-    assert "Documents limit it: they alone leave ±2.59, so no number of seeds" in finding.detail
-    assert re.search(r"About [\d,]+ documents \(there are 40\)", finding.detail)
+    study = evidence({CONTROL: scores(20, 40), "cnn-rnn": scores(21.5, 40) + fit})
+    facts = pl.read_parquet(study.paths.facts["news"])
+    training = facts.sample(500, with_replacement=True).with_columns(split=pl.lit("train"))
+    study.write("corpora/news/marks.parquet", pl.concat([facts, training]), absent={})
+    extent = replace(study.extent(), **room)
+    study.extent = lambda: extent
+    (finding,) = study.answer().findings
+    assert finding.claim == "Giving avg-rnn the CNN encoder gains at most 4.1 points."
+    assert finding.next_step.startswith(said)
+    assert finding.advice.config == (config and {"corpora": {"news": config}})
 
 
 @pytest.mark.parametrize(
@@ -147,7 +163,7 @@ def test_recall_is_no_win_for_the_longer_summary(evidence, score, budget, verdic
 def test_identical_systems_claim_nothing(evidence, best):
     same = dict.fromkeys([CONTROL, NOUNS, SHUFFLED, "cnn-rnn"], scores(20))
     found = evidence(same, best=best).answer()
-    assert {finding.claim for finding in found.findings} == {"Nothing to compare."}
+    assert {finding.claim[:18] for finding in found.findings} == {"Nothing to compare"}
     assert "costs" not in found.headline
 
 
@@ -162,7 +178,7 @@ def test_a_part_is_judged_over_all_the_models_that_have_it(evidence):
         "Averaging beats the CNN encoder.": -3,
         "The Seq2Seq extractor does about as well as the RNN extractor.": 0,
     }
-    assert "preset quick" in found.notes[-1]
+    assert "preset quick" in found.doubts[0]
 
 
 def test_a_pair_gets_one_finding_with_the_tables_interval(evidence):
@@ -188,8 +204,7 @@ def test_two_encoders_get_their_own_answers(evidence):
     ]
     assert found.headline == (
         "Training avg-rnn without sentence order costs 5.0 points of ROUGE-2 recall. Training "
-        "pretrained-rnn without sentence order costs at most 0.1 points of ROUGE-2 recall. "
-        "Not tested: word classes and other models."
+        "pretrained-rnn without sentence order costs at most 0.1 points of ROUGE-2 recall."
     )
 
 

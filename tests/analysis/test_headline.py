@@ -114,11 +114,14 @@ def test_a_system_whose_name_begins_like_the_headlines_keeps_its_findings(tmp_pa
     def summary(name):
         claim = f"{name} follows position."
         finding = Finding(Trait.POSITION, "p", "", "effect", Interval(), claim, "", (name,))
-        return asdict(ProbeSummary(name, f"Of {name}.", [], [finding], [], {}, None))
+        return asdict(
+            ProbeSummary(name, f"Of {name}.", f"Of {name}.", "", [], [finding], [], {}, None)
+        )
 
     study = made_up_study(tmp_path, {CONTROL: scores(20)}, best=True)
     summaries = {"news": [*map(summary, ["bertsum-cut", "bertsum", "bert"])]}
     probed = study.write("probed.parquet", {"row": [0]}, summaries=summaries)
     assert study.answer(probed=[probed], headliners={"news": "bertsum"}).headline == "Of bertsum."
     (brief,) = json.loads((tmp_path / "overview.json").read_text())
-    assert brief["decided"] == ["bertsum-cut follows position.", "bert follows position."]
+    assert brief["opening"] == ["Of bertsum.", "Of bertsum-cut.", "Of bert."]
+    assert len(json.loads((tmp_path / "findings.json").read_text())) == 3

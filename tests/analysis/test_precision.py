@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from extsum.analysis.difference import at_most
-from extsum.analysis.precision import Precision
+from extsum.analysis.precision import Precision, Shortfall
 from extsum.analysis.significance import SeededScores, compare, mean_interval
 
 
@@ -32,7 +32,7 @@ def test_the_sizes_that_it_names_are_enough_and_not_twice_too_many(by_seed, by_d
         return mean_interval(sample(rng, *sizes.values(), by_seed, by_document), 0.05).low[0] > 0
 
     precision = Precision.of(sample(rng, 3, 50, by_seed, by_document), 0, 0.05)
-    text = precision.what_would_decide(2, 0.5, is_bounded=False)
+    text = Shortfall(precision, 2, 0.5).in_words()
     asked = {name: int(count) for count, name in re.findall(r"(\d+) (documents|seeds)", text)}
     assert list(asked) == named
     assert is_decided(sizes | asked)
@@ -40,7 +40,7 @@ def test_the_sizes_that_it_names_are_enough_and_not_twice_too_many(by_seed, by_d
 
 
 def test_a_bounded_measure_needs_enough_documents_to_rule_out_a_rare_kind():
-    text = Precision(20, 0, 0.05, from_documents=0).what_would_decide(0, 10, is_bounded=True)
+    text = Shortfall(Precision(20, 0, 0.05, from_documents=0), 0, 10, is_bounded=True).in_words()
     assert text == "About 41 documents would decide it; there are 20."
 
 
@@ -70,7 +70,16 @@ def test_a_foretold_width_is_mostly_within_a_third_of_the_real_one(by_seed, size
 
 @pytest.mark.parametrize(
     ("bound", "digits", "text"),
-    [(1.41, 1, "1.5"), (1.4, 1, "1.4"), (10.2, 0, "11"), (-0.3, 1, "0.0")],
+    [
+        (1.41, 1, "1.5"),
+        (1.4, 1, "1.4"),
+        (1.401, 1, "1.4"),
+        (12.3, 0, "12"),
+        (0.2, 0, "1"),
+        (-0.3, 1, "0.0"),
+    ],
 )
-def test_a_bound_is_rounded_up(bound, digits, text):
+def test_a_bound_agrees_with_its_interval_as_shown_and_a_share_is_never_nothing(
+    bound, digits, text
+):
     assert at_most(bound, digits) == f"at most {text}"

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import extsum
-from extsum.api.probe import choose_scoring, measure
+from extsum.api.probe import Asked, choose_scoring, measure
 from extsum.api.probe_documents import edits_for
 from extsum.api.probe_systems import named_systems, open_systems
 from extsum.probes import POSITION_PROBES
@@ -52,7 +52,11 @@ def probed(system, documents, probes=("shuffle-parts",), seed=0, **options):
     edits, names = edits_for(documents, probes, 2, seed)
     scoring = choose_scoring("full", None, "en", (), None, None)
     return measure(
-        open_systems(named_systems(system), None, None, seed, options), edits, names, scoring
+        open_systems(named_systems(system), None, None, seed, options),
+        edits,
+        names,
+        scoring,
+        Asked("", seed, 2),
     )
 
 

@@ -12,11 +12,13 @@ from extsum.analysis.scores import ScorePaths
 from extsum.analysis.settings import Criteria
 from extsum.config.loading import merge
 from extsum.corpora.document_facts import FACTS
+from extsum.corpora.notices import NOTICES
 from extsum.engine.typed import as_type
 from extsum.io.storage import Output, read_metadata, write_json, write_table
 from extsum.metrics.protocols import ROUGE_METRICS
 from extsum.metrics.scoring_job import SCORES
 from extsum.report.tables.table import TablePaths, table
+from extsum.study.extent import Extent
 from extsum.study.study import Study
 
 CONTROL, NOUNS, SHUFFLED = "avg-rnn", "avg-rnn+no-nouns", "avg-rnn+shuffled"
@@ -128,6 +130,12 @@ class MadeUp:
         rows = pl.read_parquet(files[0].path).filter(metric="rouge2_r").to_dicts()
         return {row["system"]: row for row in rows}
 
+    def extent(self, *others):
+        comparisons = [self.comparison, *others]
+        rows = {row.label: row for found in comparisons for row in found.evaluations}
+        splits = {found.experiment: found.split for found in comparisons}
+        return Extent("news", (*rows.values(),), splits=splits, preset=self.comparison.preset)
+
     def answer(self, *others, probed=(), headliners=()):
         """`others` are further comparisons of the same systems."""
         write_json(checked := Output(self.folder / "checked.json"), accepted=[])
@@ -138,10 +146,10 @@ class MadeUp:
             analyses=self.analyses,
             choices=self.choices,
             checked={"news": checked.path},
-            corpora=["news"],
+            notices={"news": self.write("notices.parquet", [], NOTICES)},
+            extents=[self.extent(*others)],
             comparisons=[self.comparison, *others],
             headliners=dict(headliners),
-            baselines=[],
             criteria=self.criteria,
             **{name: Output(self.folder / f"{name}.json") for name in names},
         )

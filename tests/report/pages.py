@@ -8,7 +8,9 @@ def _text(node):
 
 
 def headline(page, corpus):
-    return _text(html.parse(page).find(f".//*[@id='corpus-{corpus}']//*[@class='headline']"))
+    """Return the sentences that open the page."""
+    (found,) = html.parse(page).xpath(f"//article[h2='{corpus}']/*[@class='sentence']")
+    return _text(found)
 
 
 def findings(page, corpus):

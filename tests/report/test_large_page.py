@@ -15,7 +15,7 @@ SYSTEMS = {
     SHUFFLED: scores(15),
     "avg-rnn+learned": scores(24),
     NOUNS: scores(20.01),
-    "avg-rnn+no-verbs": scores(19.9, by_seed=2),
+    "avg-rnn+no-verbs": scores(18, by_seed=2),
     "llm-wordy": scores(30),
 }
 VISIBLE = """return [...document.querySelectorAll("%s")]
@@ -40,6 +40,8 @@ def report(tmp_path_factory):
         coverage="95%",
         margin=0.5,
         viewer="viewer.html",
+        terms=lambda texts: {},
+        cost=lambda advice: "about 7 minutes",
         **{name: {} for name in ("pictures", "glossary", "plots", "versions")},
         **dict.fromkeys(["methods", "methods_files", "skipped", "shown"], ()),
     )
@@ -55,6 +57,9 @@ def test_every_answer_is_at_the_top_and_undecided_findings_are_folded_away(brows
     assert set(decided) == {"worse", "better", "negligible", "void"}
     browser.js("document.querySelector('.open-questions').open = true;")
     assert browser.js(VISIBLE % ".findings li") == [*decided, "bounded"]
+    advice = browser.js("return document.querySelector('.advice').innerText;")
+    assert advice.startswith("corpora:\n  news:\n    seeds: [1, 2, 3, 4,")
+    assert "The new work takes about 7 minutes on one core." in advice
 
 
 def test_on_a_phone_the_names_and_the_navigation_stay_in_sight(browser, report):

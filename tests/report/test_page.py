@@ -1,5 +1,6 @@
 """The page of a real run, in a real browser."""
 
+import json
 import re
 import shutil
 from itertools import cycle
@@ -13,11 +14,16 @@ from tests.studies import TINY, Study, random_rows, write_rows
 
 MARKUP = '</script><script>window.ran=1</script> <!-- <script> <img src="x.png"> &lt {{x}}'
 
+ALWAYS = "harbour"
 SHOWN = """
 const text = (selector) => document.querySelector(selector).textContent;
 const [corpus, id, system] = [...document.querySelectorAll("select")].map((menu) => menu.value);
 return {corpus, id, system, heading: text("#summary-a h4"), first: text("#sentences .words")};
 """
+
+
+def with_a_sure_word(row):
+    return row | {part: [f"{ALWAYS} {line}" for line in row[part]] for part in ("text", "summary")}
 
 
 def as_meeting(row):
@@ -39,15 +45,23 @@ def study(tmp_path_factory, rows):
     write_rows(folder / "test.jsonl", [*rows, {"id": "<i>empty", "text": [], "summary": ["a"]}])
     write_rows(folder / "other.jsonl", map(as_meeting, random_rows(12, seed=1)))
     write_rows(folder / "theirs.jsonl", ({"id": row["id"], "summary": MARKUP} for row in rows))
+    write_rows(folder / "taught.jsonl", map(with_a_sure_word, random_rows(120, seed=2)))
     config = TINY | {
-        "run": {"corpora": ["mine", "other"], "experiments": ["few"]},
+        "run": {"corpora": ["mine", "other", "taught"]},
         "corpora": {
-            name: {"path": {"test": file}, "tokenized": True}
-            for name, file in (("mine", "test.jsonl"), ("other", "other.jsonl"))
+            name: {"path": path, "tokenized": True, "experiments": [experiment]}
+            for name, path, experiment in (
+                ("mine", {"test": "test.jsonl"}, "few"),
+                ("other", {"test": "other.jsonl"}, "few"),
+                ("taught", "taught.jsonl", "asked"),
+            )
         },
         "budget": {"sentences": 2},
         "systems": {"theirs": {"summaries": {"mine": "theirs.jsonl"}}},
-        "experiments": {"few": {"systems": ["lead", "lead-2", "theirs"], "control": "lead"}},
+        "experiments": {
+            "few": {"systems": ["lead", "lead-2", "theirs"], "control": "lead"},
+            "asked": {"systems": ["lead", "concepts"], "probes": ["shuffle", "slide"]},
+        },
     }
     # What an earlier config left behind.
     write_rows(folder / "results" / "tables/gone.parquet", [])
@@ -123,7 +137,7 @@ def test_it_fits_a_phone_and_its_plots_show(page):
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     widths = page.eval_on_selector_all("img", "all => all.map(image => image.naturalWidth)")
-    assert len(widths) == 6
+    assert len(widths) > 6
     assert min(widths) > 0
 
 
@@ -157,7 +171,7 @@ def test_the_viewers_menus_and_text_agree_after_back_and_reload(browser, study):
     browser.open(study.results / "viewer.html")
     choose("collection", "selectedIndex = 1")
     choose("document", "selectedIndex = 3")
-    before = shown()
+    before, entries = shown(), browser.js("return history.length;")
     choose("system-a", "value = 'lead-2'")
     chosen = shown()
     assert chosen["corpus"].startswith("other") and chosen["first"] == texts[chosen["id"]]
@@ -167,8 +181,68 @@ def test_the_viewers_menus_and_text_agree_after_back_and_reload(browser, study):
     browser.open(study.results / "report.html")
     browser.back()
     assert shown() == chosen
-    browser.back()
-    assert shown() == before
+    assert browser.js("return history.length;") == entries + 1  # the report's, and no choice's
+
+
+def test_a_choice_survives_the_top_bar_and_a_stale_link_says_so(page, study):
+    page.click("nav >> text=Documents")
+    entries = page.evaluate("history.length")
+    for _ in range(3):
+        page.press("#document", "ArrowDown")
+    chosen, address = page.input_value("#document"), page.url
+    assert page.evaluate("history.length") == entries
+    page.click("nav >> text=Documents")
+    page.reload()
+    assert (page.input_value("#document"), page.url) == (chosen, address)
+    page.click("nav >> text=The report")
+    page.click("nav >> text=Documents")
+    assert (page.input_value("#document"), page.inner_text("#stale")) == (chosen, "")
+    page.evaluate("location.hash = 'corpus=mine+(test)&document=gone&a=lead'")
+    assert "The link names gone, which this page does not have" in page.inner_text("#stale:visible")
+
+
+def test_the_viewer_shades_the_words_that_concepts_expects(page, rows):
+    page.click("nav >> text=Documents")
+    page.select_option("#collection", "taught (test)")
+    page.select_option("#system-a", "concepts")
+    plain = page.locator("#sentences .words").all_inner_texts()
+    page.check("#expected")
+    page.reload()
+    assert page.locator("#sentences .words").all_inner_texts() == plain
+    shades = "all => all.map(word => [word.textContent.trim(), parseInt(word.title)])"
+    chances = dict(page.eval_on_selector_all(".words span", shades))
+    assert chances.pop(ALWAYS) > 80 > max(chances.values())
+    page.select_option("#system-a", "lead")
+    assert page.locator("#expected:visible").count() == 0
+
+
+def test_the_curves_of_all_systems_share_titled_axes_from_0_to_100(study):
+    for name, label in (("slide", "Chance of being used"), ("sources", "Share of the sources")):
+        drawn = (study.results / f"report-plots/taught/{name}.svg").read_text()
+        assert all(f"<!-- {text}" in drawn for text in (label, "100 -->", "concepts", "lead"))
+        assert f'download="taught-{name}.pdf"' in (study.results / "report.html").read_text()
+
+
+def test_what_is_true_by_construction_is_no_finding(study):
+    found = json.loads((study.results / "findings.json").read_text())
+    assert {tuple(row["systems"]) for row in found if row["kind"] == "position"} == {("concepts",)}
+    assert "lead follows" not in study.printed and "concepts" in headline(
+        study.results / "report.html", "taught"
+    )
+    assert study.table("asked").filter(system="lead", metric="follows_slot")["score"].item() == 100
+
+
+def test_systems_are_explained_beside_the_answers_and_their_tables(page):
+    assert "concepts\nIt predicts with boosted trees" in page.inner_text("#answers .terms")
+    page.click("#table-few .systems > summary")
+    assert "Each takes a document's opening sentences" in page.inner_text("#table-few .systems dl")
+
+
+def test_on_a_phone_a_table_shows_its_leading_metric(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    heading = page.locator("#table-few thead tr:last-child th:not(.stub)").first
+    box = heading.bounding_box()
+    assert heading.inner_text() == "R-2 F1" and box["x"] + box["width"] < 340
 
 
 def test_the_viewer_says_that_two_systems_have_different_budgets_and_jumps_to_a_pick(page):

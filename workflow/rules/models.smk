@@ -81,6 +81,27 @@ rule predict:
         "job {log:q}"
 
 
+stage = declared("expect_words")
+
+
+# For the viewer's documents, the chance that a model gives each word to be in the reference.
+rule expect_words:
+    input:
+        files=stage.needs(any_output),
+        stale=stage.if_stale,
+    output:
+        expected=stage.output.expected,
+    log:
+        stage.log,
+    resources:
+        mem_mb=stage.memory,
+        runtime=stage.minutes,
+    params:
+        key=stage.key,
+    shell:
+        "job {log:q}"
+
+
 stage = declared("answer")
 
 

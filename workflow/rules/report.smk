@@ -8,7 +8,7 @@ rule analyse_findings:
         probed=stage.needs(rules.analyse_probes.output.rows),
         analyses=stage.needs(rules.analyse_training.output, rules.analyse_words.output),
         choices=stage.needs(rules.choose.output.choice),
-        facts=stage.needs(rules.ingest.output.facts),
+        facts=stage.needs(rules.ingest.output.facts, rules.ingest.output.notices),
         checked=stage.needs(rules.check_corpus.output.verdict),
         stale=stage.if_stale,
     output:
@@ -43,6 +43,8 @@ rule report:
         ),
         scores=stage.needs(rules.score.output.scores),
         predictions=stage.needs(rules.predict.output.predictions),
+        expected=stage.needs(rules.expect_words.output.expected),
+        summaries=stage.needs(rules.answer.output.summaries),
         sentences=stage.needs(rules.gather_split.output.sentences, rules.segment.output.sentences),
         labels=stage.needs(rules.gather_labels.output.labels),
         cases=stage.needs(rules.probe.output.cases),

@@ -6,11 +6,15 @@ from enum import StrEnum
 from pathlib import Path
 
 from extsum.analysis.difference import Difference, Interval, Row, Verdict
+from extsum.analysis.precision import Shortfall
+from extsum.analysis.remedy import Advice
 from extsum.engine.typed import as_type
 from extsum.io.storage import read_metadata
 from extsum.study.contrast import Topic
+from extsum.wording import listed
 
 TENTHS = range(1, 11)  # of a document
+MOST_NAMED = 4  # models in one sentence
 
 
 class Trait(StrEnum):
@@ -46,12 +50,25 @@ class Finding:
     tested: tuple[str, ...]
     controls: tuple[str, ...] = ()
     difference: Difference | None = None  # none if it rests on another measure of the probes
-    subject: str = ""  # the word class, part or system in question
+    subject: str = ""  # the word class, part, system or probe in question
     metric_name: str = ""
+    shortfall: Shortfall | None = None  # if more documents or seeds could decide it
+    undertrained: tuple[str, ...] = ()  # those of its systems that were still improving
+    advice: Advice | None = None  # in a study, which knows what could be added
+
+    @property
+    def is_of_probes(self) -> bool:
+        return isinstance(self.kind, Trait)
 
     @property
     def text(self) -> str:
-        return f"{self.claim} {self.detail}".strip()
+        return " ".join(filter(None, [self.claim, self.detail, self.next_step]))
+
+    @property
+    def next_step(self) -> str:
+        if self.advice:
+            return self.advice.text
+        return self.shortfall.in_words() if self.shortfall else ""
 
     def as_row(self, corpus: str | None) -> Row:
         """Return its entry in findings.json."""
@@ -66,6 +83,7 @@ class Finding:
             "text": self.text,
             "kind": self.kind.value,
             "comparisons": self.difference.comparisons if self.difference else None,
+            "config": (self.advice.lines or None) if self.advice else None,
         }
 
 
@@ -75,6 +93,8 @@ class ProbeSummary:
 
     system: str
     headline: str
+    verdict: str  # the headline's answer to the question, without its details
+    biases: str  # its sentences on places
     notes: list[str]
     findings: list[Finding]
     topics: list[Topic]  # `SHUFFLE` if a probe changed the order, `ABLATION` if one hid words
@@ -87,12 +107,21 @@ class Answer:
     """All that the study says about one corpus."""
 
     corpus: str
-    sentence: str  # the answer in brief
+    opening: list[str]  # which system is best, and then what each relies on
+    doubts: list[str]  # about that
     headline: str
-    untested: str
     notes: list[str]
     findings: list[Finding]  # of the comparisons
-    probed: list[ProbeSummary]
+    probed: list[ProbeSummary]  # each with only its findings that are worth reading
+    judged: list[Finding]  # every comparison by itself, even if it is no finding
+
+    @property
+    def sentence(self) -> str:
+        return " ".join(self.opening)
+
+    @property
+    def all_findings(self) -> list[Finding]:
+        return [*(found for summary in self.probed for found in summary.findings), *self.findings]
 
 
 def read_summaries(probed: Path, corpus: str) -> list[ProbeSummary]:
@@ -101,4 +130,4 @@ def read_summaries(probed: Path, corpus: str) -> list[ProbeSummary]:
 
 
 def some_models(names: tuple[str, ...]) -> str:
-    return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
+    return listed(names) if len(names) <= MOST_NAMED else f"{names[0]} and {len(names) - 1} more"

@@ -1,6 +1,6 @@
 """Doubts about how a comparison's models were trained."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 
 import polars as pl
@@ -8,6 +8,7 @@ import polars as pl
 from extsum.analysis.explaining.stored import Analyses
 from extsum.analysis.grouping import Group
 from extsum.study.contrast import Topic
+from extsum.study.evaluation import Evaluation
 
 MIN_COVERAGE = 0.8
 MIN_REMOVED = 0.01  # of the tokens
@@ -16,14 +17,26 @@ LEVEL_EPOCHS = 5  # so many without a better score show that a model has levelle
 
 
 def doubts_about(group: Group, analyses: Analyses) -> str:
-    sides = (side for pair in group.contrasts for side in (pair.control, pair.tested))
-    unfinished = (
-        undertrained(side.system.name, analyses.curves_of(side.recipe), side.seeds)
-        for side in sides
-        if side.recipe
+    found = (
+        missing_vectors(group, analyses),
+        next(iter(still_improving(group, analyses).values()), ""),
     )
-    found = missing_vectors(group, analyses), next(filter(None, unfinished), "")
     return " ".join(filter(None, found))
+
+
+def still_improving(group: Group, analyses: Analyses) -> dict[str, str]:
+    sides = (side for pair in group.contrasts for side in (pair.control, pair.tested))
+    return undertrained_among(sides, analyses)
+
+
+def undertrained_among(rows: Iterable[Evaluation], analyses: Analyses) -> dict[str, str]:
+    """Return a sentence for each such system."""
+    found = {
+        row.system.name: undertrained(row.system.name, analyses.curves_of(row.recipe), row.seeds)
+        for row in rows
+        if row.recipe
+    }
+    return {name: sentence for name, sentence in found.items() if sentence}
 
 
 def undertrained(name: str, curves: pl.DataFrame, seeds: Sequence[int]) -> str:
@@ -38,7 +51,7 @@ def undertrained(name: str, curves: pl.DataFrame, seeds: Sequence[int]) -> str:
     counted = "seeds" if fits["system"].n_unique() == 1 else "trainings"
     return (
         f"{name} is undertrained: in {rising} of {len(by_fit)} {counted} it was still improving "
-        "in its last epochs. Raise `training.epochs`, and `training.patience` if that is set."
+        "in its last epochs."
     )
 
 

@@ -115,8 +115,10 @@ def lengths_differ(words: float, usual: float) -> bool:
 
 
 def at_most(bound: float, digits: int = 1) -> str:
-    """Rounded up, so that it stays a bound."""
-    return f"at most {max(math.ceil(10**digits * bound), 0) / 10**digits:.{digits}f}"
+    """It agrees with its interval, which shows points to two digits and percentages whole."""
+    if not digits:
+        return f"at most {max(round(bound), 1)}"
+    return f"at most {max(math.ceil(round(10 * round(bound, 2), 6)), 0) / 10:.1f}"
 
 
 def shown_p(value: float | None) -> str:

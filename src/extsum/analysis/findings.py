@@ -1,25 +1,23 @@
 """Comparisons in plain sentences, which claim no more than the judge allows."""
 
-import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 
-from extsum.analysis.advice import advice, more_seeds
 from extsum.analysis.answers import Finding, some_models
-from extsum.analysis.caveats import doubts_about
+from extsum.analysis.caveats import doubts_about, still_improving
 from extsum.analysis.difference import Difference, Interval, at_most
 from extsum.analysis.explaining.stored import Analyses
 from extsum.analysis.grouping import Group, groups_in
 from extsum.analysis.judge import Pair, judge
 from extsum.analysis.metric_names import metric_name
+from extsum.analysis.precision import MIN_DOCUMENTS, Shortfall
 from extsum.analysis.scores import ComparedScores
 from extsum.analysis.significance import MIN_SEEDS
 from extsum.analysis.sweeps import read_grid
 from extsum.study.contrast import ARM_TOPICS, POSITION_OR_CONTENT, Topic
-
-ADVISED_SEEDS = 5  # the paper's number, where the variance between seeds is still unknown
+from extsum.wording import listed
 
 # The question, and its answer if the score is worse, better, or the same within the margin.
 CLAIMS = {
@@ -87,7 +85,6 @@ def findings_in(
 ) -> list[Finding]:
     """`compared` are one corpus's. `choices` are the files of the sweeps, by evaluation."""
     groups, findings = groups_in(compared), []
-    variants = Counter((group.topic, group.subject) for group in groups if group.topic in VARIANTS)
     for group in groups:
         metric, doubts = group.scores.comparison.metric, doubts_about(group, analyses)
         pair = group.scores.pair(group.contrasts, metric, group.comparisons(len(groups)), doubts)
@@ -99,8 +96,8 @@ def findings_in(
             grid = read_grid(choices[group.contrasts[0].tested.label])
             chosen = (point.spelled_out() for point in grid if point.chosen)
             remarks.insert(0, f"The sweep chose {'; or in other folds '.join(chosen)}.")
-        is_shared = variants[group.topic, group.subject] > 1
-        findings.append(_finding(group, difference, remarks, is_shared))
+        found = _finding(group, difference, remarks)
+        findings.append(replace(found, undertrained=tuple(still_improving(group, analyses))))
     return findings
 
 
@@ -109,36 +106,39 @@ def _is_marked(group: Group, pair: Pair) -> bool:
     return is_row and judge([replace(pair, comparisons=group.in_table)])[0].verdict == "effect"
 
 
-def _finding(group: Group, difference: Difference, remarks: list[str], is_shared: bool) -> Finding:
-    """If another model shares the question, the claim names its own."""
-    comparison, change = group.scores.comparison, _change(group)
+def _finding(group: Group, difference: Difference, remarks: list[str]) -> Finding:
+    comparison, margin = group.scores.comparison, group.scores.criteria.margin
+    change = _change(
+        group.topic, group.subject, group.tested, group.controls, comparison.experiment
+    )
     signature = group.scores.signatures[comparison.metric]
     metric = metric_name(comparison.metric, signature, optional=comparison.optional)
     question, worse, better, negligible = (
         template.format(group.subject, control=group.controls[0])
         for template in CLAIMS.get(group.topic, CLAIMS[Topic.SYSTEM])
     )
+    whose = f" for {some_models(group.controls)}" * (group.topic in VARIANTS)
     if difference.outcome == "bounded" and not difference.is_identical:
         claim, change = f"{change} {_bound(group.topic, difference.gain)}", "It"
         remarks = [*remarks, f"Whether {question} is undecided."]
     else:
         claim = {
-            "worse": worse,
-            "better": better,
-            "negligible": negligible,
-            "void": f"Whether {question} is void here",
-        }.get(difference.outcome, f"Cannot tell whether {question}")
+            "worse": worse + whose,
+            "better": better + whose,
+            "negligible": negligible + whose,
+            "void": f"Whether {question}{whose} is void here",
+        }.get(difference.outcome, f"Cannot tell whether {question}{whose}")
         if difference.is_identical and not difference.void:
             is_sweep = group.topic == Topic.SWEEP
             claim = "The sweep changes nothing" if is_sweep else "Nothing to compare"
+            claim += whose
         if group.topic == Topic.ABLATION:
             claim = claim[0].upper() + claim[1:]
-        claim += f" for {some_models(group.controls)}" * is_shared
-    detail = [_size(group, difference, change, metric), *remarks, *_reasons(group, difference)]
+    detail = [_size(group, difference, change, metric), *remarks, *_reasons(difference, margin)]
     return Finding(
         group.topic,
         comparison.experiment,
-        question,
+        question + whose,
         difference.verdict,
         difference.interval,
         f"{claim}.",
@@ -148,48 +148,80 @@ def _finding(group: Group, difference: Difference, remarks: list[str], is_shared
         difference,
         group.subject,
         metric,
+        _shortfall(difference, margin),
     )
 
 
-def _reasons(group: Group, difference: Difference) -> list[str]:
-    """Return the judge's reasons, and what would decide it."""
-    comparison, margin = group.scores.comparison, group.scores.criteria.margin
+def bound_of_all(group: Sequence[Finding]) -> Finding:
+    """Word undecided findings that differ only in their subject as one, with the widest bound."""
+    gains = [found.difference.gain for found in group if found.difference]
+    topic, subjects = Topic(group[0].kind), listed([found.subject for found in group], "or")
+    bounds = [-gain.low if topic in POSITION_OR_CONTENT else gain.high for gain in gains]
+    widest, gain = max(zip(bounds, zip(group, gains, strict=True), strict=True), key=itemgetter(0))[
+        1
+    ]
+    assert widest.difference
+    tested = tuple(name for found in group for name in found.tested)
+    change = _change(topic, subjects, tested, widest.controls, widest.experiment)
+    sizes = "; ".join(f"{found.subject} {found.interval.shown('+', 2)}" for found in group)
+    detail = f"Each is undecided, and changes {widest.metric_name} by these points: {sizes}."
+    whose = f" for {some_models(widest.controls)}" * (topic in VARIANTS)
+    return replace(
+        widest,
+        question=CLAIMS[topic][0].format(subjects, control=widest.controls[0]) + whose,
+        claim=f"{change} {_bound(topic, gain)}.",
+        detail=" ".join(
+            filter(None, [detail, widest.difference.left_out, widest.difference.doubts])
+        ),
+        tested=tested,
+        subject=subjects,
+    )
+
+
+def _reasons(difference: Difference, margin: float) -> list[str]:
     if difference.void:
         return [str(difference.void)]
     if difference.is_identical:
         return [difference.doubts]
     if difference.outcome == "negligible":
         return [f"The whole interval lies within the margin of ±{margin:g}."]
-    if difference.outcome == "bounded":
-        return [difference.doubts, advice(difference, comparison, margin)]
-    lacks_seeds = 0 < difference.precision.seeds < MIN_SEEDS and math.isnan(difference.interval.low)
-    remedy = more_seeds(comparison, ADVISED_SEEDS) if lacks_seeds else ""
-    return [difference.obstacles, remedy, difference.doubts]
+    return [difference.obstacles, difference.doubts]
 
 
-def _change(group: Group) -> str:
-    count = len(group.tested)
-    control = group.controls[0] if count == 1 else f"{count} models"
-    best = f", the best rival in {group.scores.comparison.experiment},"
+def _shortfall(difference: Difference, margin: float) -> Shortfall | None:
+    """There is none if something other than its size leaves it undecided."""
+    precision = difference.precision
+    is_small = precision.documents < MIN_DOCUMENTS or 0 < precision.seeds < MIN_SEEDS
+    if difference.verdict != "undecided" or difference.is_identical:
+        return None
+    if difference.outcome == "bounded" or is_small:
+        return Shortfall(precision, difference.interval.estimate, margin)
+    return None
+
+
+def _change(
+    topic: Topic, subject: str, tested: Sequence[str], controls: tuple[str, ...], experiment: str
+) -> str:
+    control, best = some_models(controls), f", the best rival in {experiment},"
     return {
         Topic.SHUFFLE: f"Training {control} on shuffled sentences",
-        Topic.ABLATION: f"Hiding {group.subject} from {control}",
-        Topic.SIGNAL: f"Training {control} without {group.subject}",
+        Topic.ABLATION: f"Hiding {subject} from {control}",
+        Topic.SIGNAL: f"Training {control} without {subject}",
         Topic.LEARNED: f"Learning the embeddings of {control}",
-        Topic.ENCODER: f"Giving {control} the {group.subject} encoder",
-        Topic.EXTRACTOR: f"Giving {control} the {group.subject} extractor",
-        Topic.SIZE: f"Training {control} on only {group.subject} documents",
-        Topic.TRANSFER: f"Training {control} on {group.subject}",
+        Topic.ENCODER: f"Giving {control} the {subject} encoder",
+        Topic.EXTRACTOR: f"Giving {control} the {subject} extractor",
+        Topic.SIZE: f"Training {control} on only {subject} documents",
+        Topic.TRANSFER: f"Training {control} on {subject}",
         Topic.SWEEP: f"Giving {control} the sweep's settings",
-        Topic.SYSTEM: f"Using {group.tested[0]} in place of {control}",
-        Topic.BEST: f"Using {group.tested[0]}{best} in place of {control}",
-        Topic.BASELINE: f"Using {group.tested[0]} in place of {control}, the best baseline,",
-    }[group.topic]
+        Topic.SYSTEM: f"Using {tested[0]} in place of {control}",
+        Topic.BEST: f"Using {tested[0]}{best} in place of {control}",
+        Topic.BASELINE: f"Using {tested[0]} in place of {control}, the best baseline,",
+    }[topic]
 
 
 def _size(group: Group, difference: Difference, change: str, metric: str) -> str:
     interval, task = difference.interval, group.scores.comparison.task
-    metric += f" under {task}" if task else ""
+    metric += f" at the experiment's own length and scoring, `{task}`," if task else ""
     if difference.is_identical:
         return f"{change} leaves {metric} the same on every document."
     mean = " on average" if len(group.tested) > 1 else ""

@@ -14,8 +14,7 @@ from extsum.study.system import Kind
 SUBJECTS = {
     Question(Topic.ABLATION, "adjectives"): "adjectives and adverbs",
     Question(Topic.ABLATION, "function"): "function words",
-    Question(Topic.SIGNAL, signals.WORDS): "the words themselves",
-    Question(Topic.SIGNAL, signals.PARTS): "the documents' parts",
+    **{Question(Topic.SIGNAL, signal): name for signal, name in signals.SIGNAL_NAMES.items()},
 }
 
 

@@ -9,8 +9,6 @@ from extsum.analysis.difference import Difference, at_most
 from extsum.study.contrast import POSITION_OR_CONTENT, Topic
 from extsum.study.signals import POSITION
 
-UNTESTED = {Topic.SHUFFLE: "sentence order", Topic.ABLATION: "word classes"}
-
 
 def topics_of(findings: Sequence[Finding]) -> set[object]:
     """Training without position tests the order of the sentences, as shuffling does."""
@@ -90,11 +88,8 @@ def costs_of_removal(findings: Sequence[Finding]) -> list[str]:
         return ["Whether the models use position or content is void here."]
     if not by_model:
         return ["This study cannot tell whether the models use position or content."]
-    sentences = [
+    return [
         f"Training {models} without {first[0]} costs {first[1]} points of {metric}"
         f"{''.join(f'; without {without}, {cost}' for without, cost in others)}."
         for (models, metric), (first, *others) in by_model.items()
     ]
-    kinds = topics_of(findings)
-    untested = [what for topic, what in UNTESTED.items() if topic not in kinds]
-    return [*sentences, f"Not tested: {' and '.join([*untested, 'other models'])}."]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,6 @@ MIN_DOCUMENTS = 10  # with fewer, the t interval is not to be trusted
 SPARE = 1.1  # on the width that would just decide a finding
 GROWTH = 1.15  # from one tried size to the next
 MOST_GROWTH = 20  # of documents alone or seeds alone, before both are asked for
-ENDLESS = 10**9  # seeds
 
 
 def unseen_share(documents: float, level: float) -> float:
@@ -95,49 +94,62 @@ class Precision(NamedTuple):
         by_spread = float(-scipy.special.stdtrit(freedom[0], self.level / 2) * error)
         return max(by_spread, extreme * unseen_share(documents, self.level))
 
-    def decides(
-        self, sizes: Sizes, estimate: float, margin: float, is_bounded: bool = False
-    ) -> bool:
-        """If the estimate stays, its interval must leave 0 or enter the margin.
 
-        A measure that `is_bounded` by 100 must also allow for unseen documents.
-        """
-        if self.from_seeds and sizes.seeds < MIN_SEEDS:
+class Shortfall(NamedTuple):
+    """An undecided estimate. If it stays, its interval must leave 0 or enter the margin."""
+
+    precision: Precision
+    estimate: float
+    margin: float
+    is_bounded: bool = False  # by 100, so that it must also allow for unseen documents
+    remark: str = ""  # on how the documents are counted
+
+    def ends_at(self, sizes: Sizes) -> bool:
+        precision, size = self.precision, abs(self.estimate)
+        if precision.from_seeds and sizes.seeds < MIN_SEEDS:
             return False
-        size = abs(estimate)
-        leaves_zero = SPARE * self.half_width(*sizes, size * is_bounded) < size
-        width = self.half_width(*sizes, (100 - size) * is_bounded)
-        return leaves_zero or SPARE * width < margin - size
+        leaves_zero = SPARE * precision.half_width(*sizes, size * self.is_bounded) < size
+        width = precision.half_width(*sizes, (100 - size) * self.is_bounded)
+        return leaves_zero or SPARE * width < self.margin - size
 
-    def sizes_that_decide(self, estimate: float, margin: float, is_bounded: bool = False) -> Sizes:
+    def least_growth(self, most: float) -> float:
+        """Return the factor on the documents that decides it, or 0 if `most` does not."""
+        documents, seeds = self.precision[:2]
+        tried = [*takewhile(lambda factor: factor < most, _factors()), most]
+        return next((it for it in tried if self.ends_at(Sizes(int(it * documents), seeds))), 0)
+
+    def sizes_that_decide(self) -> Sizes:
         """Prefer more seeds alone, then more documents alone, and then more of both."""
+        now, has_seeds = Sizes(*self.precision[:2]), self.precision.from_seeds
+        larger = (Sizes(*(rounded_up(factor * size) for size in now)) for factor in _factors())
+        tried = larger
+        if has_seeds and self.ends_at(now._replace(seeds=MOST_GROWTH * now.seeds)):
+            tried = (now._replace(seeds=seeds) for seeds in count(now.seeds + 1))
+        elif not has_seeds or self.ends_at(now._replace(documents=MOST_GROWTH * now.documents)):
+            tried = (sizes._replace(seeds=now.seeds) for sizes in larger)
+        return next(filter(self.ends_at, tried))
 
-        def decides(sizes: Sizes) -> bool:
-            return self.decides(sizes, estimate, margin, is_bounded)
+    def in_words(self) -> str:
+        return f"{self._what_would_decide()} {self.remark}".strip()
 
-        most = Sizes(MOST_GROWTH * self.documents, MOST_GROWTH * self.seeds)
-        tried = self._larger()
-        if self.from_seeds and decides(Sizes(self.documents, most.seeds)):
-            tried = (Sizes(self.documents, seeds) for seeds in count(self.seeds + 1))
-        elif not self.from_seeds or decides(Sizes(most.documents, self.seeds)):
-            tried = (Sizes(larger.documents, self.seeds) for larger in self._larger())
-        return next(filter(decides, tried))
-
-    def what_would_decide(self, estimate: float, margin: float, is_bounded: bool = False) -> str:
-        if self.documents < MIN_DOCUMENTS:
-            return f"A claim needs {MIN_DOCUMENTS} documents, and there are {self.documents}."
-        documents, seeds = self.sizes_that_decide(estimate, margin, is_bounded)
-        now = f"there are {self.documents:,}"
-        if documents == self.documents:
-            return f"About {seeds:,} seeds would decide it; there are {self.seeds}."
-        if seeds == self.seeds:
-            return f"About {documents:,} documents would decide it; {now}."
+    def _what_would_decide(self) -> str:
+        now = Sizes(*self.precision[:2])
+        if now.documents < MIN_DOCUMENTS:
+            return f"A claim needs {MIN_DOCUMENTS} documents, and there are {now.documents}."
+        if math.isnan(self.precision.from_documents):
+            return f"An interval needs {MIN_SEEDS} seeds."
+        documents, seeds = self.sizes_that_decide()
+        there_are = f"there are {now.documents:,}"
+        if documents == now.documents:
+            return f"About {seeds:,} seeds would decide it; there are {now.seeds}."
+        if seeds == now.seeds:
+            return f"About {documents:,} documents would decide it; {there_are}."
         both = f"{documents:,} documents and {seeds:,} seeds"
-        return f"About {both} would decide it; {now} and {self.seeds}."
+        return f"About {both} would decide it; {there_are} and {now.seeds}."
 
-    def _larger(self) -> Iterator[Sizes]:
-        for factor in (GROWTH**step for step in count(1)):
-            yield Sizes(_rounded_up(factor * self.documents), _rounded_up(factor * self.seeds))
+
+def _factors() -> Iterator[float]:
+    return (GROWTH**step for step in count(1))
 
 
 def _precision(by_document: np.ndarray, samples: Sequence[SeededScores], level: float) -> Precision:
@@ -157,7 +169,7 @@ def _precision(by_document: np.ndarray, samples: Sequence[SeededScores], level: 
     )
 
 
-def _rounded_up(number: float) -> int:
+def rounded_up(number: float) -> int:
     """To two digits."""
     unit = 10 ** max(len(str(int(number))) - 2, 0)
     return math.ceil(number / unit) * unit

@@ -17,6 +17,7 @@ from extsum.study.comparison import HUMAN, Comparison
 from extsum.study.contrast import POSITION_OR_CONTENT
 from extsum.study.evaluation import Evaluation
 from extsum.study.headline import against_baselines, headliner, is_only_sampled
+from extsum.study.planned_extent import extent_of
 from extsum.study.study import Study
 from extsum.study.system import Kind
 from extsum.study.view import View
@@ -124,20 +125,20 @@ def analyse_findings(study: Study) -> Work:
     )
     probing = (e for e in study.selected if any(study.probed(e, c) for c in study.corpora_of(e)))
     analyses = {**analyse_training.outputs, **analyse_words.outputs} if study.trained else {}
-    baselines = {row.system.name for row in study.all_probed if row.system.kind == Kind.BASELINE}
+    facts = {corpus: artifacts.FACTS.at(corpus=corpus) for corpus in corpora}
     return Work(
         inputs={
-            "paths": _score_paths(study, comparisons, with_models),
+            "paths": _score_paths(study, comparisons, with_models) | {"facts": facts},
             "probed": [PROBED_ROWS.at(experiment=experiment.name) for experiment in probing],
             "analyses": {name: artifact.at() for name, artifact in analyses.items()},
             "choices": {row.label: files for row in rows if (files := choice_files(row))},
             "checked": {corpus: artifacts.CHECKED.at(corpus=corpus) for corpus in corpora},
+            "notices": {corpus: artifacts.NOTICES.at(corpus=corpus) for corpus in corpora},
         },
         settings={
-            "corpora": corpora,
+            "extents": [extent_of(study, corpus) for corpus in corpora],
             "comparisons": comparisons,
             "headliners": {name: h.evaluation.system.name for name, h in headliners.items()},
-            "baselines": sorted(baselines),
             "criteria": replace(criteria_of(study), trials=0),
         },
     )

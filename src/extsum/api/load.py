@@ -40,6 +40,7 @@ FINDINGS = pl.Schema(
         **dict.fromkeys(["estimate", "low", "high"], pl.Float64()),
         **dict.fromkeys(["text", "kind"], pl.String()),
         "comparisons": pl.Int64(),
+        "config": pl.String(),
     }
 )
 OUTDATED = "is from an earlier run, and its inputs have changed. Run its experiment again."

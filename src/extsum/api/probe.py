@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -18,7 +19,8 @@ from extsum.api.probe_documents import check_references, edits_for, make_documen
 from extsum.api.probe_systems import named_systems, open_systems, reader_and_language
 from extsum.api.summarizer import Summarizer
 from extsum.errors import InputError, naming, visible
-from extsum.families.systems import Picker, Writer
+from extsum.families.baselines import ABOUT
+from extsum.families.systems import Picker, Writer, particulars_of
 from extsum.io.files import write_text
 from extsum.io.frames import save_frame
 from extsum.io.storage import Output, write_table
@@ -35,7 +37,7 @@ from extsum.metrics.protocols import (
 from extsum.probes import DRAWS, SHUFFLES
 from extsum.probes.analysing.job import measure_systems
 from extsum.probes.cases import CASES, Case, run_cases
-from extsum.probes.edits import Edit
+from extsum.probes.edits import UNEDITED, Edit
 from extsum.probes.optional_metrics import add_values, values_of
 from extsum.report.pages.probe_cases import shown_cases
 from extsum.report.pages.rendering import render, write_page
@@ -44,6 +46,7 @@ from extsum.report.tables.grid import Grid
 from extsum.report.tables.latex import latex
 from extsum.report.tables.markdown import markdown
 from extsum.report.tables.probes import probe_grids
+from extsum.study.lengths import budget_in_words
 from extsum.text.columns import as_documents, as_list
 from extsum.text.languages.detection import IN_PYTHON
 from extsum.text.languages.table import ENGLISH
@@ -62,6 +65,7 @@ class ProbeResult:
     _summaries: list[ProbeSummary] = field(repr=False)
     _grids: list[Grid] = field(repr=False)
     _cases: dict[str, list[Case]] = field(repr=False)  # by system
+    _setup: dict[str, str] = field(repr=False)  # what was asked, for the page
 
     @property
     def cases(self) -> pl.DataFrame:
@@ -111,7 +115,9 @@ class ProbeResult:
             systems=self._summaries,
             grids=self._grids,
             picture=self._picture(),
-            plots=self._trait_plots(),
+            plots=self._plots(),
+            setup=self._setup,
+            rows=attached("table.csv", (folder / "table.csv").read_bytes()),
             coverage=CRITERIA.coverage,
             margin=CRITERIA.margin,
             glossary={},
@@ -135,13 +141,16 @@ class ProbeResult:
             drawn = plots.files_of(from_rows.following_figure(self.table, names), "following")
         return [attached(*file) for file in drawn.items()], from_rows.FOLLOWING_CAPTION
 
-    def _trait_plots(self) -> list[tuple[list[Attachment], str]]:
+    def _plots(self) -> list[tuple[list[Attachment], str]]:
         from extsum.report.figures import from_rows, plots
 
         with plots.plot_style():
             return [
                 ([attached(*file) for file in plots.files_of(figure, name).items()], caption)
-                for _, name, caption, figure in from_rows.trait_plots(self.table)
+                for _, name, caption, figure in (
+                    *from_rows.place_plots(self.table),
+                    *from_rows.trait_plots(self.table),
+                )
             ]
 
 
@@ -189,7 +198,15 @@ def probe(
     check_references(originals, accept, 'give accept=["{}"]')
     edits, names = edits_for(originals, probes, draws, seed)
     opened = open_systems(systems, words, sentences, seed, options)
-    return measure(opened, edits, names, scoring, traits)
+    return measure(
+        opened, edits, names, scoring, Asked("Documents given in Python", seed, draws), traits
+    )
+
+
+class Asked(NamedTuple):
+    source: str  # of the documents
+    seed: int
+    draws: int
 
 
 class Scoring(NamedTuple):
@@ -221,6 +238,7 @@ def measure(
     edits: Sequence[Edit],
     probes: Sequence[str],
     scoring: Scoring,
+    asked: Asked,
     traits: bool = True,
 ) -> ProbeResult:
     """The first system is the control of the others."""
@@ -247,4 +265,21 @@ def measure(
     compared = (finding.claim for finding in found if finding.kind == Trait.COMPARED)
     headline = " ".join([*compared, *(summary.headline for summary in summaries)])
     findings = [finding.as_row(None) for finding in found]
-    return ProbeResult(headline, table.fill_nan(None), findings, summaries, grids, cases)
+    setup = {
+        "Input": f"{asked.source}: {len(originals):,} probed",
+        "Seed": f"{asked.seed}, with {asked.draws} draws of each random edit",
+        **{name: _about(name, system, cases[name]) for name, system in systems.items()},
+    }
+    return ProbeResult(headline, table.fill_nan(None), findings, summaries, grids, cases, setup)
+
+
+def _about(name: str, system: Picker | Writer, cases: Sequence[Case]) -> str:
+    """Say what it is, and how long its summaries are."""
+    words = [case["words"] for case in cases if case["probe"] == UNEDITED and case["words"]]
+    length = f"Its summaries have {fmean(words or [0]):.0f} words on average"
+    if isinstance(system, Picker):
+        selector = system.selector
+        budget = budget_in_words(Budget(selector.words, selector.sentences))
+        length += f", under a budget of {budget}" * bool(selector.words or selector.sentences)
+    about = particulars_of(system) or (isinstance(system, Picker) and ABOUT.get(name))
+    return f"It {about}. {length}." if about else f"{length}."

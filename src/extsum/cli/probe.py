@@ -64,7 +64,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from extsum.api.probe import choose_scoring, measure
+    from extsum.api.probe import Asked, choose_scoring, measure
     from extsum.api.probe_documents import edits_for
     from extsum.api.probe_systems import OPTIONS, open_systems, reader_and_language, refuse_unused
     from extsum.cli.probe_input import by_name, given_systems, own_or_named, read_probed_documents
@@ -122,7 +122,13 @@ def run(arguments: Namespace) -> None:
     else:
         budget, store = (arguments.words, arguments.sentences), out and out / "answers"
         opened = open_systems(systems, *budget, arguments.seed, options, store)
-    result = measure(opened, edits, names, scoring)
+    result = measure(
+        opened,
+        edits,
+        names,
+        scoring,
+        Asked(f"The documents of {arguments.file.name}", arguments.seed, arguments.draws),
+    )
     print(result)
     if out:
         result.save(out)

@@ -12,6 +12,7 @@ from extsum.study.fit import Fit, Recipe
 from extsum.study.study import Study
 from extsum.study.winner import work_of
 
+EXPECT = "extsum.families.concepts.expected:expect_words"  # unless a family names another
 RANKING = [family for family in families().values() if isinstance(family, RankerFamily)]
 LOADED = tuple({kind: None for family in RANKING for kind in family.loaded_files})
 DOCUMENTS = tuple({kind: None for family in RANKING for kind in family.document_files})
@@ -88,4 +89,16 @@ def predict(study: Study, corpus: str, system: str, split: str) -> Work:
         settings={"split": split, **work.settings},
         libraries=(*work.libraries, *study.word_libraries(corpus)),
         waits_for=artifacts.transfer_checks(evaluation),
+    )
+
+
+@stage(EXPECT, memory=predict.memory, pace=Pace(1, 0.1), expected=artifacts.EXPECTED)
+def expect_words(study: Study, corpus: str, system: str, split: str) -> Work:
+    evaluation = study.find_evaluation(corpus, system, split)
+    if not (work := families()[evaluation.system.family].expectation(evaluation, study.config)):
+        raise InputError(f"target: {system!r} does not say which words it expects")
+    return replace(
+        work,
+        inputs={"sentences": artifacts.SPLIT.at(corpus=corpus, split=split), **work.inputs},
+        libraries=(*work.libraries, *study.word_libraries(corpus)),
     )

@@ -53,6 +53,7 @@ class Writer(ABC):
     """It chooses its own summaries, and gives no scores."""
 
     samples: bool | None = False  # it may answer the same text differently; None if unknown
+    particulars = ""  # its model, prompt, decoding and input cut, in words that follow its name
     has_failed = False  # another attempt may get answers that this one did not
 
     def can_answer(self, questions: Sequence[Question]) -> list[bool]:
@@ -76,6 +77,10 @@ class Picker:
                 f"the run was trained with the language {self.language}, and the documents have "
                 f"{language}"
             )
+
+
+def particulars_of(system: Picker | Writer) -> str:
+    return system.particulars if isinstance(system, Writer) else ""
 
 
 def open_untrained(*, classes: Sequence[str], seeds: Sequence[int], selector: Selector) -> Picker:

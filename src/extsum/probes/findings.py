@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from extsum.analysis.answers import TENTHS, Finding, ProbeSummary, Trait
 from extsum.analysis.difference import Difference, Interval, Row, Verdict, at_most
+from extsum.analysis.precision import Shortfall
 from extsum.analysis.settings import ProbePlan
 from extsum.probes import POSITION_PROBES, SHUFFLE_PARTS, phrases
 from extsum.probes.following import MARGIN
-from extsum.probes.headline import headline
+from extsum.probes.headline import headline, on_places, verdict_on
 from extsum.probes.notes import notes_on
 from extsum.probes.reading import Reading, Share, trusted
 from extsum.study.contrast import Topic
@@ -47,6 +48,8 @@ class SystemFindings:
         return ProbeSummary(
             self._name,
             headline(reading, costs if changes else None, self._metric_name),
+            verdict_on(reading, costs if changes else None),
+            " ".join(on_places(reading)),
             notes_on(self._rows, reading.facts, plan.metric),
             findings,
             [Topic.SHUFFLE] * moves + [Topic.ABLATION] * plan.hides_words,
@@ -62,11 +65,20 @@ class SystemFindings:
         size: Interval,
         claim: str,
         detail: str = "",
+        shortfall: Shortfall | None = None,
     ) -> Finding:
         if detail and (limit := self._reading.facts.limit):
             detail += f" {phrases.hid(limit)}"
         return Finding(
-            kind, self._plan.experiment, question, verdict, size, claim, detail, (self._name,)
+            kind,
+            self._plan.experiment,
+            question,
+            verdict,
+            size,
+            claim,
+            detail,
+            (self._name,),
+            shortfall=shortfall,
         )
 
     def _shares(self) -> Iterator[Finding]:
@@ -81,7 +93,7 @@ class SystemFindings:
     def _share(self, share: Share) -> Finding:
         name, reading, interval = self._name, self._reading, share.interval
         verdict, claim = SHARES[share.size]
-        detail = f"Of 100 picks, {share.what} decides {interval.shown()}."
+        detail, shortfall = f"Of 100 picks, {share.what} decides {interval.shown()}.", None
         if share.kind in (Trait.CONTENT, Trait.PART_CONTENT) and reading.is_too_noisy:
             verdict, claim = "undecided", "{name} is too noisy to tell whether it follows {what}."
             detail = f"Asked {phrases.how_noisy(reading)}."
@@ -90,9 +102,9 @@ class SystemFindings:
             claim = "{name} has a bias for or against some place, which this measure misses."
             detail = f"Of 100 picks in shuffled text, {share.what} decides {interval.shown()}."
         elif verdict == "undecided":
-            detail += f" {phrases.what_would_decide(share, reading.facts.documents)}"
+            shortfall = share.shortfall(reading.facts.documents)
         question, claim = f"{name} follows {share.what}", claim.format(name=name, what=share.what)
-        return self._finding(share.kind, question, verdict, interval, claim, detail)
+        return self._finding(share.kind, question, verdict, interval, claim, detail, shortfall)
 
     def _reach(self) -> Iterator[Finding]:
         """Its estimate is the percentage of the sentences that are left out."""
@@ -131,7 +143,7 @@ class SystemFindings:
             return
         estimate, low, high = trusted(row)
         question = claims["higher"].format(name=self._name, slightly="")
-        detail = size.format(Interval.of(row).shown())
+        detail, shortfall = size.format(Interval.of(row).shown()), None
         verdict: Verdict
         if low > 0 or high < 0:
             verdict, claim = "effect", claims["higher" if low > 0 else "lower"]
@@ -139,10 +151,10 @@ class SystemFindings:
             verdict, claim = "negligible", claims["negligible"]
         else:
             verdict, claim = "undecided", f"Cannot tell whether {claims['higher']}"
-            detail += " " + row["precision"].what_would_decide(estimate, margin, is_bounded=True)
+            shortfall = Shortfall(row["precision"], estimate, margin, is_bounded=True)
         slightly = "slightly " * (verdict == "effect" and abs(estimate) < margin)
         claim = f"{claim[0].upper()}{claim[1:]}.".format(name=self._name, slightly=slightly)
-        yield self._finding(kind, question, verdict, Interval.of(row), claim, detail)
+        yield self._finding(kind, question, verdict, Interval.of(row), claim, detail, shortfall)
 
     def _coming_first(self) -> Iterator[Finding]:
         claims = {
@@ -195,22 +207,26 @@ class SystemFindings:
     def _loss(self, probe: str, change: Difference) -> Finding:
         name, edit, gain = self._name, phrases.edit_in_words(probe), change.gain
         question = f"{edit[0].lower()}{edit[1:]} changes the score of {name}"
-        detail = f"It changes {self._metric_name} by {change.interval.shown('+', 2)}."
+        metric = "the score" if change.verdict == "effect" else self._metric_name
+        detail = f"It changes {metric} by {change.interval.shown('+', 2)}."
         if used := self._rows.get((probe, "uses_intruder")):
             detail += f" The sentence is used in {used['score']:.0f}% of the summaries."
         claim = {
-            "worse": f"{edit} costs {name} {-gain.estimate:.1f} points.",
-            "better": f"{edit} gains {name} {gain.estimate:.1f} points.",
+            "worse": f"{edit} costs {name} {-gain.estimate:.1f} points of {self._metric_name}.",
+            "better": f"{edit} gains {name} {gain.estimate:.1f} points of {self._metric_name}.",
             "negligible": f"{edit} does not matter to {name}.",
             "void": f"Whether {question} is void on these documents.",
         }.get(change.outcome, f"Cannot tell whether {question}.")
         if change.outcome == "bounded":
             claim = f"{edit} costs {name} {at_most(-gain.low)} points, and maybe none."
-        detail = f"{detail} {change.left_out}".strip()
+        detail, shortfall = f"{detail} {change.left_out}".strip(), None
         if change.void:
             detail += f" {change.void}"
+        elif change.verdict == "undecided" and change.doubts:
+            detail += f" {change.doubts}"
         elif change.verdict == "undecided":
-            advice = change.precision.what_would_decide(gain.estimate, self._margin)
-            detail += f" {change.doubts or advice}"
-        found = self._finding(Trait.LOSS, question, change.verdict, change.interval, claim, detail)
-        return replace(found, difference=change, metric_name=self._metric_name)
+            shortfall = Shortfall(change.precision, gain.estimate, self._margin)
+        found = self._finding(
+            Trait.LOSS, question, change.verdict, change.interval, claim, detail, shortfall
+        )
+        return replace(found, difference=change, subject=probe, metric_name=self._metric_name)

@@ -14,18 +14,29 @@ STEADY = 90  # a system that agrees with itself by so much has no noise worth na
 
 def headline(reading: Reading, costs: Mapping[str, float] | None, metric_name: str) -> str:
     """`costs` are the points that each probe is shown to cost, or None if no loss was measured."""
-    sentences = [*_answer(reading, costs), *_biases(reading), *_whole_parts(reading)]
+    sentences = [*_answer(reading, costs), *on_places(reading), *_whole_parts(reading)]
     # A loss under `shuffle` may be one of neighbours, so no verdict on position rests on it.
     by_order = [probe for probe in POSITION_PROBES if probe in (costs or ())]
     if costs and by_order and reading.position:
         edit, cost = phrases.edit_in_words(by_order[0]), costs[by_order[0]]
         sentences.append(f"{edit} costs it {cost:.1f} points of {metric_name}.")
+    return " ".join([*sentences, *_failures(reading)])
+
+
+def verdict_on(reading: Reading, costs: Mapping[str, float] | None) -> str:
+    """Return the headline without its details. It keeps those that its shares could hide."""
+    sentences = list(_answer(reading, costs))
+    if not (reading.position and reading.position.is_shown):
+        sentences += [*on_places(reading), *_whole_parts(reading)]
+    return " ".join([*sentences, *_failures(reading)])
+
+
+def _failures(reading: Reading) -> Iterator[str]:
     if (facts := reading.facts).unanswered:
-        sentences.append(
+        yield (
             f"For {facts.unanswered:,} of the {facts.documents:,} documents, a call failed or gave "
             "no summary."
         )
-    return " ".join(sentences)
 
 
 def _answer(reading: Reading, costs: Mapping[str, float] | None) -> Iterator[str]:
@@ -35,7 +46,7 @@ def _answer(reading: Reading, costs: Mapping[str, float] | None) -> Iterator[str
     if reading.untraced:
         yield f"There is no verdict on {name}, as {phrases.why_untraced(reading)}"
     elif (position := reading.position) and position.row["precision"].documents < MIN_DOCUMENTS:
-        advice = phrases.what_would_decide(position, reading.facts.documents)
+        advice = position.shortfall(reading.facts.documents).in_words()
         yield f"There is no verdict on {name}. {advice}"
     elif position and reading.content:
         subject = "Within that it" if limit else name
@@ -73,7 +84,7 @@ def _verdict(reading: Reading, subject: str, position: Share, content: Share) ->
     if claim := _claim(first, second):
         return f"{subject} {claim}: {figures}."
     undecided = first if first.size == "unknown" else second
-    advice = phrases.what_would_decide(undecided, reading.facts.documents)
+    advice = undecided.shortfall(reading.facts.documents).in_words()
     return f"{subject} may follow position or content, but that is undecided: {figures}. {advice}"
 
 
@@ -140,7 +151,7 @@ def _whole_parts(reading: Reading) -> Iterator[str]:
         yield f"With its input limit, it {phrases.uses_first_part(reading, use)}."
 
 
-def _biases(reading: Reading) -> Iterator[str]:
+def on_places(reading: Reading) -> Iterator[str]:
     reach, within = reading.facts.reach, reading.content_within_reach
     limit = reading.facts.limit
     if reach:

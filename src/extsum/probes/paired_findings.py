@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from extsum.analysis.answers import Finding, ProbeSummary, Trait
 from extsum.analysis.difference import Interval, Row
+from extsum.analysis.precision import Shortfall
 from extsum.analysis.settings import ProbePlan
 from extsum.probes.followed import FOLLOWED, is_of_a_curve
 from extsum.probes.following import MARGIN
@@ -89,7 +90,7 @@ def _finding(metric: str, found: Compared, names: tuple[str, str], experiment: s
         "void": f"There is no verdict on whether {question}.",
     }.get(difference.outcome, f"Whether {question} is undecided: the difference is {signed}.")
     shares = f"It has {found.scores[0]:z.0f}, and {control} has {found.scores[1]:z.0f}."
-    detail = [shares, difference.left_out, *found.remarks, _what_is_missing(found)]
+    detail = [shares, difference.left_out, *found.remarks, difference.obstacles]
     return Finding(
         Trait.COMPARED,
         experiment,
@@ -102,14 +103,15 @@ def _finding(metric: str, found: Compared, names: tuple[str, str], experiment: s
         (control,),
         difference,
         metric_name=metric,
+        shortfall=_shortfall(found),
     )
 
 
-def _what_is_missing(found: Compared) -> str:
+def _shortfall(found: Compared) -> Shortfall | None:
     """No sample is large enough if untraced sentences leave the interval open."""
     difference = found.difference
     if difference.outcome != "bounded" or found.slack >= MARGIN / 2:
-        return difference.obstacles
+        return None
     estimate, low, high = difference.interval
     precision = difference.precision.stretched((high - low) / 2)
-    return precision.what_would_decide(estimate, MARGIN, is_bounded=True)
+    return Shortfall(precision, estimate, MARGIN, is_bounded=True)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from extsum.analysis.difference import Interval
 from extsum.probes import PROBES
-from extsum.probes.following import MARGIN
 from extsum.probes.reach import Reach
-from extsum.probes.reading import Bias, Reading, Share
+from extsum.probes.reading import Bias, Reading
 from extsum.wording import listed
 
 MUCH_UNREAD = 0.4  # of the sentences. What is left is then only a text's opening
@@ -68,13 +67,3 @@ def why_untraced(reading: Reading) -> str:
 def how_noisy(reading: Reading) -> str:
     agreement = max(reading.self_agreement, 0)
     return f"twice about one text, it agrees with itself by only {agreement:.0f} of 100"
-
-
-def what_would_decide(share: Share, documents: int) -> str:
-    """Only noise puts a share below 0, so no sample will show that it lies there."""
-    estimate, margin = share.row.get("to_decide", (share.row["score"], MARGIN))
-    precision = share.row["precision"]
-    advice = precision.what_would_decide(max(estimate, 0), margin, is_bounded=True)
-    if precision.documents < 0.9 * documents:
-        advice += f" That counts only distinct documents that can tell, of {documents:,} in all."
-    return advice

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from extsum.analysis.answers import Trait
 from extsum.analysis.difference import Interval, Row
-from extsum.analysis.precision import MIN_DOCUMENTS
+from extsum.analysis.precision import MIN_DOCUMENTS, Shortfall
 from extsum.probes import SHUFFLE_PARTS
 from extsum.probes.edits import REPEAT, UNEDITED
 from extsum.probes.following import HALF, MARGIN
@@ -49,6 +49,14 @@ class Share(NamedTuple):
         if self.is_shown:
             return "most" if low > HALF else "little" if estimate < MARGIN else "some"
         return "little if any" if high < MARGIN else "unknown"
+
+    def shortfall(self, documents: int) -> Shortfall:
+        """Only noise puts a share below 0, so no sample will show that it lies there."""
+        estimate, margin = self.row.get("to_decide", (self.row["score"], MARGIN))
+        precision, remark = self.row["precision"], ""
+        if precision.documents < 0.9 * documents:
+            remark = f"That counts only distinct documents that can tell, of {documents:,} in all."
+        return Shortfall(precision, float(max(estimate, 0)), float(margin), True, remark)
 
 
 class Bias(NamedTuple):

@@ -48,7 +48,7 @@ class Masker:
         return mask
 
     def _tokens(self, sentence: str) -> list[str]:
-        return [token.text for token in self._nlp.make_doc(sentence)]
+        return [token.text for token in self._tagger.nlp.make_doc(sentence)]
 
     def _tagged(self, tokens: Sequence[Sequence[str]]) -> list[str]:
         return self._tagger([list(map(list, tokens))])[0]

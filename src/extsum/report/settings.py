@@ -26,3 +26,4 @@ class ShownCorpus:
     prepared: Pairs  # those of them that shape its text
     by_system: list[tuple[str, Values]]
     systems: Pairs  # each name or ending, with words that follow it as a subject
+    particulars: Pairs  # likewise, what only the methods say

@@ -3,6 +3,17 @@
 from extsum.metrics.protocols import Rouge
 from extsum.text.languages.table import LANGUAGES
 
+MEANINGS = {
+    "shuffle": "puts the sentences in a random order",
+    "rotate": "starts at a random sentence and wraps round",
+    "reverse": "puts the sentences last to first",
+    "slide": "moves one sentence to ten places in turn",
+    "intruder": "puts a sentence of another document first",
+    "shuffle-parts": "puts whole sections, turns or articles in a random order",
+    "scramble": "shuffles the words within each sentence",
+    "repeat": "asks again about the same text",
+}
+
 
 def rouge_in_words(rouge: Rouge) -> str:
     language = LANGUAGES[rouge.language]
@@ -17,3 +28,10 @@ def rouge_in_words(rouge: Rouge) -> str:
         f"cut at {rouge.words} {unit}" if rouge.words else "uncut",
     ]
     return ", ".join(parts)
+
+
+def meaning_of(probe: str) -> str:
+    """Say what it does, in words that follow its name. A user's own has none."""
+    if probe in MEANINGS or not probe.startswith("no-"):
+        return MEANINGS.get(probe, "")
+    return "hides that class of words"

@@ -42,6 +42,10 @@ class Family(ABC):
         """Say what it is, in words that follow its name. `[@key]` cites `report.bibliography`."""
         return f"is a system of the family {self.name}"
 
+    def particulars(self, evaluation: Evaluation, config: Config) -> list[str]:
+        """Return what only the methods say of it, such as its loss. Each follows its name too."""
+        return []
+
     def with_length(self, system: System, sentences: int) -> System | None:
         """Return what a number after the system's name means, if it may have one."""
         return None
@@ -63,6 +67,10 @@ class Family(ABC):
     def prediction(self, evaluation: Evaluation, config: Config) -> Work:
         """Say how the system picks its sentences."""
         raise InputError(f"{evaluation.system.name} writes summaries, and scores no sentences")
+
+    def expectation(self, evaluation: Evaluation, config: Config) -> Work | None:
+        """Say how it finds the chance of each word to be in the reference, if it has such."""
+        return None
 
     def summaries(self, evaluation: Evaluation, config: Config) -> Source | File | None:
         """Return the table to score in place of picks, if the system has one."""

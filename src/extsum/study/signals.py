@@ -6,3 +6,4 @@ WORDS = "words"  # which word it is
 PARTS = "parts"  # its section, speaker or source document
 SIGNALS = (POSITION, FREQUENCY, WORDS, PARTS)
 NOT_IN_EVERY_CORPUS = (PARTS,)
+SIGNAL_NAMES = {WORDS: "the words themselves", PARTS: "the documents' parts"}  # in a sentence

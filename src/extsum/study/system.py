@@ -77,6 +77,8 @@ class System:
     sentences: int = 0  # how many it picks, whatever the budget; 0 follows the budget
     seeded: bool = False  # another seed gives other summaries
     is_lead: bool = False  # it takes the opening sentences
+    # How it is built settles whether it follows position or content.
+    is_yardstick: bool = field(default=False, compare=False)
     reads_vectors: bool = False  # it looks its words up in the corpus's `vectors`
     curves: tuple[str, ...] = ()  # other columns of its learning curve that deserve a plot
     settings: Layer = field(default_factory=dict, hash=False)  # laid over the corpus's

@@ -34,23 +34,23 @@ class Tagger:
     """A morphologizer gives universal tags, and the attribute ruler maps a tagger's to those."""
 
     def __init__(self, folder: Path) -> None:
-        self._nlp = load_pipeline(folder, ["tagger", "morphologizer"], ["tok2vec", RULER])
+        self.nlp = load_pipeline(folder, ["tagger", "morphologizer"], ["tok2vec", RULER])
         from thinc.api import NumpyOps
 
         # numpy's matrix products are about three times as fast as those that spaCy brings.
-        models = (getattr(component, "model", None) for _, component in self._nlp.pipeline)
+        models = (getattr(component, "model", None) for _, component in self.nlp.pipeline)
         for layer in (layer for model in models if model for layer in model.walk()):
             layer.ops = NumpyOps(use_blis=False)
-        self._ruler: Any = dict(self._nlp.pipeline).get(RULER)
-        self._is_by_token = bool(self._ruler) and all(map(_is_by_token, self._ruler.patterns))
+        self._ruler = dict(self.nlp.pipeline).get(RULER)
+        self._is_by_token = all(map(_is_by_token, getattr(self._ruler, "patterns", ())))
         self._ruled: dict[tuple[int, ...], str] = {}
 
     def __call__(self, documents: Sequence[Sequence[list[str]]]) -> list[list[str]]:
         """Return each document's tags, end to end. A sentence is tagged on its own."""
         from spacy.tokens import Doc
 
-        texts = (Doc(self._nlp.vocab, tokens) for document in documents for tokens in document)
-        tagged = self._nlp.pipe(texts, batch_size=BATCH_SENTENCES, disable=[RULER])
+        texts = (Doc(self.nlp.vocab, tokens) for document in documents for tokens in document)
+        tagged = self.nlp.pipe(texts, batch_size=BATCH_SENTENCES, disable=[RULER])
         tags = map(self._universal_tags, tagged)
         return [list(chain(*islice(tags, len(document)))) for document in documents]
 

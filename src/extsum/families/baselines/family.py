@@ -17,7 +17,9 @@ PROBED = "extsum.families.systems:open_untrained"
 class Baselines(Family):
     def systems(self, config: Config) -> Iterator[System]:
         for name in BASELINES:
-            system = System(name, self.name, Kind.BASELINE, name, seeded=name in SEEDED)
+            system = System(
+                name, self.name, Kind.BASELINE, name, seeded=name in SEEDED, is_yardstick=True
+            )
             yield replace(system, is_lead=True, title="Lead") if name == "lead" else system
 
     def about(self, system: System) -> str:

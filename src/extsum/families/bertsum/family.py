@@ -13,7 +13,12 @@ from extsum.engine.work import Cost
 from extsum.errors import InputError
 from extsum.families.bertsum.settings import FinetuneSection
 from extsum.families.bertsum.stages import DESCRIPTION, PIECES, TRANSFORMER, label_of
-from extsum.families.networks.family import NetworkFamily, precision_files, variant_files
+from extsum.families.networks.family import (
+    NetworkFamily,
+    likelihood_in_words,
+    precision_files,
+    variant_files,
+)
 from extsum.families.ranker_family import Files
 from extsum.study.artifacts import ALL_WORDS
 from extsum.study.evaluation import Evaluation
@@ -60,6 +65,19 @@ class BertSumFamily(NetworkFamily):
 
     def about(self, system: System) -> str:
         return "is a pretrained transformer, fine-tuned to tag sentences as in BertSum [@liu2019]"
+
+    def particulars(self, evaluation: Evaluation, config: Config) -> list[str]:
+        assert evaluation.recipe
+        finetune = evaluation.recipe.model["finetune"]
+        window = f"at most {finetune['window']} word pieces"
+        reads = (
+            f"read only a first window of {window}"
+            if finetune["cut"]
+            else f"read whole documents in windows of {window}"
+        )
+        blind = not (finetune["piece_positions"] or finetune["sentence_positions"])
+        told = ["was not told the order of the sentences"] * blind
+        return [reads, *told, likelihood_in_words(evaluation.recipe.training)]
 
     def check_variant(self, system: System) -> None:
         if system.variant.learned:

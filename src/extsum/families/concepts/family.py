@@ -8,8 +8,9 @@ from extsum.config.corpus import Corpus
 from extsum.config.schema import Config
 from extsum.engine.work import Cost, Work
 from extsum.families.ranker_family import RankerFamily
+from extsum.study.evaluation import Evaluation
 from extsum.study.fit import Recipe
-from extsum.study.signals import NOT_IN_EVERY_CORPUS, SIGNALS
+from extsum.study.signals import NOT_IN_EVERY_CORPUS, POSITION, SIGNAL_NAMES, SIGNALS
 from extsum.study.system import Kind, System
 from extsum.wording import listed
 
@@ -26,18 +27,32 @@ class ConceptFamily(RankerFamily):
     def systems(self, config: Config) -> Iterator[System]:
         yield (whole := System("concepts", self.name, Kind.MODEL, seeded=True))
         for signal in SIGNALS:
-            yield replace(whole, base_name=f"concepts-no-{signal}", lacks=signal)
+            yield replace(
+                whole,
+                base_name=f"concepts-no-{signal}",
+                lacks=signal,
+                is_yardstick=signal == POSITION,
+            )
 
     def about(self, system: System) -> str:
-        signals = [
-            f"any {signal}" if signal in NOT_IN_EVERY_CORPUS else signal
-            for signal in _signals(system)
-        ]
+        if system.lacks:
+            signal = SIGNAL_NAMES.get(system.lacks, system.lacks)
+            return f"is `concepts`, trained and used without {signal}"
+        signals = [f"any {it}" if it in NOT_IN_EVERY_CORPUS else it for it in SIGNALS]
         return (
             f"predicts with boosted trees [@chen2016], from {listed(signals)}, which "
             "words and word pairs reach the reference, and picks the sentences that cover most of "
             "them [@gillick2009]"
         )
+
+    def particulars(self, evaluation: Evaluation, config: Config) -> list[str]:
+        return ["learned from the references of whole documents, and from no oracle's labels"]
+
+    def expectation(self, evaluation: Evaluation, config: Config) -> Work | None:
+        if evaluation.folds or not evaluation.system.is_whole:
+            return None
+        first_seed = replace(evaluation, seeds=evaluation.seeds[:1])
+        return replace(self.prediction(first_seed, config), function="")
 
     def describe(self, recipe: Recipe, system: System, settings: Corpus, config: Config) -> Recipe:
         """It learns from whole documents, so `sentence_limit` retrains nothing."""

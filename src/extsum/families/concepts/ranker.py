@@ -57,7 +57,7 @@ class ConceptRanker(TrainedRanker):
         budget = Budget(selector.words, selector.sentences)
         stops = self.objective.f1 and not budget.words
         for group in in_groups(documents):
-            forecast = self._forecast(group, budget)
+            forecast = self.forecast(group, budget)
             bounds = forecast.batch.sentence_bounds
             chosen = self._picks(forecast, self.policy, budget)
             is_picked = np.zeros(bounds[-1], bool)
@@ -69,7 +69,7 @@ class ConceptRanker(TrainedRanker):
                 order = own[np.concatenate([picks, rest[~is_picked[rest]]]) - start]
                 yield Ranking(scores, order, len(picks) * stops)
 
-    def _forecast(self, documents: Sequence[Document], budget: Budget) -> Forecast:
+    def forecast(self, documents: Sequence[Document], budget: Budget) -> Forecast:
         reading = self.reader.read(self.reader.batch(documents), self.models.priors)
         return self.models.forecast(reading, budget)
 
@@ -83,7 +83,7 @@ class ConceptRanker(TrainedRanker):
         objective = self.objective._replace(lowest=1) if self.objective.f1 else self.objective
         scores = []
         for group in in_groups(valid):
-            forecast = self._forecast(group, self.budget)
+            forecast = self.forecast(group, self.budget)
             text = encode(
                 [self.reader.reordered(document).sentences for document in group],
                 [document.references for document in group],

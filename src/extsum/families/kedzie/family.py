@@ -8,14 +8,16 @@ from extsum.config.schema import Config, Plugin
 from extsum.engine.sources import one_file, plain_path
 from extsum.engine.work import Cost
 from extsum.errors import InputError, suggest
-from extsum.families.kedzie import SIMPLEST, TITLES
+from extsum.families.kedzie import ABOUT, SIMPLEST, TITLES
 from extsum.families.kedzie.costs import model_cost
 from extsum.families.kedzie.encoders import ENCODERS
-from extsum.families.kedzie.extractors import EXTRACTORS, IGNORE_LABELS
-from extsum.families.networks.family import NetworkFamily, embedding_settings
+from extsum.families.kedzie.extractors import EXTRACTORS, IGNORE_LABELS, IGNORE_WORDS, YARDSTICKS
+from extsum.families.networks.family import NetworkFamily, embedding_settings, likelihood_in_words
 from extsum.study.catalogue import refuse_collisions
+from extsum.study.evaluation import Evaluation
 from extsum.study.fit import Recipe
 from extsum.study.system import Component, Kind, System
+from extsum.wording import with_options
 
 TABLES: dict[str, Mapping[str, tuple[str, tuple[str, ...]]]] = {
     "encoder": ENCODERS,
@@ -33,10 +35,24 @@ class Kedzie(NetworkFamily):
         return self._pairs([*ENCODERS, *config.encoders], config)
 
     def about(self, system: System) -> str:
-        return (
-            "is a small network that tags sentences [@kedzie2018], and is named for its sentence "
-            "encoder and then its extractor"
+        assert system.encoder and system.extractor
+        encoder, extractor = system.encoder.name, system.extractor.name
+        reads = ABOUT["encoder"].get(
+            encoder, f"reads each sentence with the study's own `{encoder}`"
         )
+        scores = ABOUT["extractor"].get(extractor, f"with the study's own `{extractor}`")
+        if extractor in IGNORE_WORDS:
+            return f"scores the sentences {scores}"
+        return f"{reads}, and scores the sentences {scores}"
+
+    def particulars(self, evaluation: Evaluation, config: Config) -> list[str]:
+        assert evaluation.recipe
+        training = evaluation.recipe.training
+        if loss := training.get("loss"):
+            return [
+                f"minimised the study's own loss {with_options(loss, training['loss_options'])}"
+            ]
+        return [likelihood_in_words(training)]
 
     def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:
         assert system.encoder and system.extractor
@@ -86,6 +102,7 @@ class Kedzie(NetworkFamily):
                     encoder=_part("encoder", encoder),
                     extractor=_part("extractor", extractor),
                     seeded=True,
+                    is_yardstick=extractor in YARDSTICKS,
                     reads_vectors=self.input_setting == "vectors",
                 )
 

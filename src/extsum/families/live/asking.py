@@ -61,6 +61,11 @@ class LiveSystem(Writer):
         self._failures: dict[str, str] = {}  # their troubles. None is tried twice in one job
         self._stock: set[str] = set()
 
+    def describe(self, *clauses: str) -> None:
+        """Each clause follows its name."""
+        cut = f"was given a text's sentences up to {self._max_words or 0:,} words"
+        self.particulars = "; ".join([*clauses, *[cut] * bool(self._max_words)])
+
     @abstractmethod
     def request(self, question: Question, count: int) -> Any:
         """Return exactly what is sent for a text's first `count` sentences, as plain data."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from extsum.errors import InputError
+from extsum.wording import as_code, listed
 
 NEW_TOKENS = 256  # unless the model or the user says how long an answer may be
 # The settings that a `config.json` may hold. Older ones list these values where nothing was chosen.
@@ -33,6 +34,7 @@ class Decoding(NamedTuple):
     most_new: int  # tokens of an answer
     samples: bool
     prefix: str  # T5 summarises only after one
+    chosen: dict[str, Any]  # all that the model or the user has set, for the methods
 
 
 def choose_decoding(folder: Path, given: Mapping[str, Any], is_chat: bool) -> Decoding:
@@ -61,6 +63,22 @@ def choose_decoding(folder: Path, given: Mapping[str, Any], is_chat: bool) -> De
         settings.get("max_new_tokens") or settings["max_length"] - 1,
         bool(settings.get("do_sample")),
         task.get("prefix") or config.get("prefix") or "",
+        {
+            name: value
+            for name, value in sorted(settings.items())
+            if name in (*UNSET, *OVERRULED_BY.values(), *given) and value is not None
+        },
+    )
+
+
+def decoded_with(settings: Mapping[str, Any], rest: str) -> str:
+    """Say it in words that follow a system's name. `rest` is what decides all else."""
+    shown = [
+        as_code(f"{name}: {json.dumps(value, ensure_ascii=False)}")
+        for name, value in settings.items()
+    ]
+    return (
+        f"decoded with {listed(shown)}, and otherwise {rest}" if shown else f"decoded with {rest}"
     )
 
 

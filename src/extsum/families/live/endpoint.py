@@ -16,10 +16,12 @@ from anyio.from_thread import start_blocking_portal
 from extsum.errors import InputError
 from extsum.families.live import CHAT_PROMPT
 from extsum.families.live.asking import Arrivals, LiveSystem, Outcome, Unsound, Wanted
+from extsum.families.live.decoding import decoded_with
 from extsum.families.live.responses import Passing, outcome_of
 from extsum.families.live.silent_cuts import Reading, cutting_counts
 from extsum.families.systems import Question
 from extsum.io.upgrade.answers import upgraded_answers
+from extsum.wording import as_code
 
 BACK_OFF = tenacity.wait_exponential(multiplier=0.5, max=8) + tenacity.wait_random(0, 0.25)
 LONGEST_PAUSE = 120  # seconds
@@ -50,6 +52,11 @@ class Endpoint(LiveSystem):
             for name, value in sorted((decoding or {}).items())
         }
         self.samples = self._decoding.get("temperature") != 0
+        self.describe(
+            f"is the model {as_code(model)} behind a chat endpoint",
+            f"had the prompt {as_code(self._prompt)}",
+            decoded_with(self._decoding, "the server's defaults"),
+        )
 
     def request(self, question: Question, count: int) -> Any:
         return [self._prompt.replace("{text}", question.text(count)), self._decoding]

@@ -55,6 +55,12 @@ class Live(Family):
     def about(self, system: System) -> str:
         return "is a system that was asked for its summaries, and was not trained here"
 
+    def particulars(self, evaluation: Evaluation, config: Config) -> list[str]:
+        """Any other kind describes itself once it is open, as only then is its decoding known."""
+        if not (run := config.systems[evaluation.system.method].run):
+            return []
+        return [f"is a model of the family {_saved(expand(run)[0]).family} from another study"]
+
     def check_available(self, evaluation: Evaluation, config: Config) -> None:
         name = evaluation.system.method
         section = config.systems[name]

@@ -22,6 +22,7 @@ from extsum.io.reads.watching import Reads
 from extsum.text.document import Part
 from extsum.text.layout import spans
 from extsum.text.selection import Selector
+from extsum.wording import as_code, with_options
 
 EXTRAS = ("parts", "text")  # a function gets those that it requires, beside the sentences
 
@@ -198,7 +199,9 @@ def open_function(
     hashes = (code.hash, code.hash_with_all_imports)
     identities: list[list[object]] = [["function", one, options or {}] for one in hashes]
     strings = [*code.strings, *words_in(options)]
-    return Function(function, identities, reads_of(file), code.docstrings, strings, **more)
+    system = Function(function, identities, reads_of(file), code.docstrings, strings, **more)
+    system.describe(f"is the Python function {with_options(name, options)}")
+    return system
 
 
 def open_callable(*, function: Callable[[Any], Any], **more: Any) -> Function:
@@ -210,4 +213,6 @@ def open_callable(*, function: Callable[[Any], Any], **more: Any) -> Function:
         source = inspect.getsource(function)
     reads = Reads(Path.cwd(), Checksums()) if more.get("store") else None
     strings = re.findall(r"[\"']([^\"']+)[\"']", source)  # a lambda's source may not parse
-    return Function(function, [["callable", name, source]], reads, (), strings, **more)
+    system = Function(function, [["callable", name, source]], reads, (), strings, **more)
+    system.describe(f"is the Python function {as_code(name)}")
+    return system

@@ -16,12 +16,13 @@ from extsum.errors import InputError
 from extsum.families.live import CHAT_PROMPT
 from extsum.families.live.asking import Arrivals, LiveSystem
 from extsum.families.live.chat_template import ARGUMENTS, ChatTemplate, marks_reasoning
-from extsum.families.live.decoding import choose_decoding
+from extsum.families.live.decoding import choose_decoding, decoded_with
 from extsum.families.live.store import Outcome
 from extsum.families.systems import CUT_OFF, Question
 from extsum.io.downloads.models import find_model, load_tokenizer, pinned_model
 from extsum.nn.layers import with_fast_products
 from extsum.text.document import Document
+from extsum.wording import as_code
 
 NO_LIMIT = 10**6
 
@@ -66,6 +67,16 @@ class HuggingFace(LiveSystem):
         # These shape an answer, and are in no request.
         ways = ["global attention"] * self._has_windows + ["marked reasoning"] * bool(marks)
         super().__init__(["huggingface", found.revision, *ways], **common)
+        name = as_code(Path(model).resolve().name if Path(model).is_dir() else model)
+        limit = (
+            f"{self._limit:,} tokens" if self._limit < NO_LIMIT - self._decoding.most_new else ""
+        )
+        self.describe(
+            f"is the Hugging Face model {name}, at revision {as_code(found.revision[:12])}",
+            f"had the prompt {as_code(self._prompt)}",
+            decoded_with(self._decoding.chosen, "the library's defaults"),
+            f"was given a text's sentences up to {limit}" if limit else "has no limit in tokens",
+        )
 
     def sentences_seen(self, question: Question) -> int:
         """The end of a text is cut at a whole sentence, and the cut is counted."""

@@ -1,6 +1,7 @@
 """How a study plans a family of torch networks, which the one training loop fits in epochs."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -152,3 +153,8 @@ def embedding_settings(system: System, settings: Corpus) -> dict[str, Any]:
         embeddings |= model.model_dump(include={"min_count", "max_vocabulary"})
         embeddings["random_size"] = 0 if settings.vectors else model.embedding_size
     return embeddings
+
+
+def likelihood_in_words(training: Mapping[str, Any]) -> str:
+    weights = ", with both classes weighted to count alike" * training["class_weights"]
+    return f"minimised the cross-entropy of the sentences' labels{weights}"

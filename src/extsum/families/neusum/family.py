@@ -62,7 +62,18 @@ class NeuSumFamily(NetworkFamily):
         )
 
     def about(self, system: System) -> str:
-        return "is NeuSum [@zhou2018], which picks each sentence in the light of its earlier picks"
+        stops = ", and decides when to stop" * (system.method == ADAPTIVE)
+        return f"is NeuSum [@zhou2018], which picks each sentence given its earlier picks{stops}"
+
+    def particulars(self, evaluation: Evaluation, config: Config) -> list[str]:
+        assert evaluation.recipe
+        reward = evaluation.recipe.training["neusum"]
+        target = "the oracle's extract" if reward["target"] == "oracle" else "the human summary"
+        history = "the oracle's" if reward["history"] == "oracle" else "its own"
+        return [
+            f"minimised the KL divergence from a softmax of the gains in ROUGE-{reward['order']} "
+            f"F1 against {target}, after {history} earlier picks"
+        ]
 
     def with_length(self, system: System, sentences: int) -> System:
         title = "" if system.method == ADAPTIVE else f"{sentences}-step NeuSum"

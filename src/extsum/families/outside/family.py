@@ -35,6 +35,10 @@ class Outside(Family):
     def about(self, system: System) -> str:
         return "is a system that was run elsewhere, and whose summaries were read from a file"
 
+    def particulars(self, evaluation: Evaluation, config: Config) -> list[str]:
+        limit = config.systems[evaluation.system.method].max_words
+        return [f"is taken to have read only the first {limit:,} words of a text"] if limit else []
+
     def covers(self, system: System, corpus: str, config: Config) -> bool:
         return bool(_file(system, corpus, config))
 

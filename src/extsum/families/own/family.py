@@ -14,8 +14,10 @@ from extsum.errors import InputError
 from extsum.families.ranker_family import Files, RankerFamily
 from extsum.io.syntax import without_docstrings
 from extsum.study import artifacts
+from extsum.study.evaluation import Evaluation
 from extsum.study.fit import Recipe
 from extsum.study.system import Kind, System
+from extsum.wording import with_options
 
 OPTIONS = "ranker.options."
 # Any `fit` but a call: a ranker may well fit a vectoriser to each document.
@@ -48,6 +50,11 @@ class OwnRankers(RankerFamily):
 
     def about(self, system: System) -> str:
         return "is a ranker of the study's own, which scores each sentence"
+
+    def particulars(self, evaluation: Evaluation, config: Config) -> list[str]:
+        system = evaluation.system
+        name = _plugin(system, config).name
+        return [] if system.arm.grid else [f"is the class {with_options(name, system.options)}"]
 
     def tuned(self, system: System, point: Layer, where: str) -> System:
         options = {key: value for key, value in point.items() if key.startswith(OPTIONS)}

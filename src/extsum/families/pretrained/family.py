@@ -35,9 +35,6 @@ class Pretrained(Kedzie):
             raise InputError(f"encoders.{ENCODER}: that name is built in; choose another")
         return self._pairs([ENCODER], config)
 
-    def about(self, system: System) -> str:
-        return "tags sentences from the vectors of a frozen sentence encoder [@reimers2019]"
-
     def check_variant(self, system: System) -> None:
         if system.variant.learned:
             raise InputError("has a frozen encoder, so it cannot be +learned")

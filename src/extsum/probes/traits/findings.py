@@ -47,7 +47,7 @@ def with_traits(summary: ProbeSummary, reading: Reading, plan: ProbePlan) -> Pro
         findings = [replace(f, detail=f"{f.detail} {phrases.hid(limit)}") for f in findings]
     if not plan.measures_probes:
         headline = " ".join(found.claim for found in findings)
-        summary = ProbeSummary(name, headline, [], [], [], {}, None)
+        summary = ProbeSummary(name, headline, "", "", [], [], [], {}, None)
     notes = [*summary.notes, *_notes(rows)]
     return replace(summary, findings=summary.findings + findings, notes=notes)
 

@@ -51,7 +51,7 @@ def _sweep(evidence: Evidence, experiment: str, corpus: str) -> Iterator[Plot]:
 def _transfer(evidence: Evidence, experiment: str, answer: Answer) -> Iterator[Plot]:
     shown = [
         finding
-        for finding in answer.findings
+        for finding in answer.judged
         if (finding.kind, finding.experiment) == (Topic.TRANSFER, experiment)
         and finding.verdict != "void"
     ]

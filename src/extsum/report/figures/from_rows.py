@@ -48,6 +48,29 @@ def trait_plots(rows: pl.DataFrame) -> Iterator[Plot]:
         yield Plot(Section.TRAITS, "recall", RECALL, plots.lines([panel]))
 
 
+def place_plots(rows: pl.DataFrame) -> Iterator[Plot]:
+    """All systems share one plot, and its axis runs from 0 to 100."""
+
+    def curves(start: str) -> pl.DataFrame:
+        tenths = rows.filter(pl.col("metric").str.starts_with(f"{start}_in_tenth_"))
+        tenth = pl.col("metric").str.extract(r"(\d+)$").cast(int)
+        points = tenths.select(line="system", x=tenth, y="score").drop_nulls().drop_nans()
+        return points.unique(["line", "x"], keep="first", maintain_order=True)
+
+    if len(used := curves("used")):
+        panel = Panel(
+            "Place of the sentence, in tenths of the document", "Chance of being used, %", used, 100
+        )
+        caption = "One sentence is moved through its document. A flat line ignores its place."
+        yield Plot(Section.PLACES, "slide", caption, plots.lines([panel]))
+    if len(sources := curves("sources")):
+        theirs = curves("reference_sources").with_columns(line=pl.lit("(references)"))
+        sources = pl.concat([sources, theirs.unique("x", keep="first", maintain_order=True)])
+        panel = Panel("Tenth of the document", "Share of the sources, %", sources, 100)
+        caption = "Where in the unedited document a summary's sentences come from."
+        yield Plot(Section.PLACES, "sources", caption, plots.lines([panel]))
+
+
 def following_systems(rows: pl.DataFrame) -> list[str]:
     """Return those that have both measures of sentences, or one of whole parts."""
     rows = rows.drop_nulls("score").filter(pl.col("metric").is_in(["follows_sentence", *OF_PARTS]))

@@ -51,6 +51,7 @@ class Section(StrEnum):
     """Of the report's plots, in their order."""
 
     ANSWER = "Position or content?"
+    PLACES = "Where in a document systems pick"
     TRAITS = "What systems favour, and what they lose"
     EFFECTS = "Ablation and shuffle"
     SCORES = "Scores"
@@ -79,6 +80,7 @@ class Panel(NamedTuple):
     x_label: str
     y_label: str
     points: pl.DataFrame  # the columns `line`, `x` and `y`
+    top: float | None = None  # of an axis from 0, if it is not to fit the points
 
 
 def _figure(height: float, panels: int = 1) -> tuple[Figure, list[Axes]]:
@@ -182,6 +184,10 @@ def lines(panels: Sequence[Panel]) -> Figure:
         axes.yaxis.set_major_locator(MaxNLocator(4))
         if (panel.points["y"] >= 0).all():  # such as shares
             axes.set_ylim(bottom=max(axes.get_ylim()[0], 0))
+        if panel.top:
+            axes.set(
+                ylim=(-0.02 * panel.top, 1.02 * panel.top), yticks=np.linspace(0, panel.top, 5)
+            )
         axes.grid(axis="y")
     if legend:
         figure.legend(handles.values(), map(_short, handles), loc="outside lower center", ncols=2)

@@ -16,6 +16,7 @@ from extsum.report.figures.from_rows import (
     FOLLOWING_CAPTION,
     following_figure,
     following_systems,
+    place_plots,
     scores_figure,
     trait_plots,
 )
@@ -45,6 +46,7 @@ def figures(evidence: Evidence, answer: Answer) -> Iterator[Plot]:
     leading = chain(_following(rows, answer), trait_plots(rows), _effects(answer, margin), scores)
     for number, plot in enumerate(leading):  # the first opens the report
         yield plot if number else plot._replace(section=Section.ANSWER)
+    yield from place_plots(rows)
     for comparison in comparisons:
         yield from _curves(evidence, comparison)
     yield from arm_figures(evidence, answer)
@@ -81,7 +83,7 @@ def _scores(evidence: Evidence, comparison: Comparison) -> Plot:
 
 def _effects(answer: Answer, margin: float) -> Iterator[Plot]:
     by_metric = defaultdict(list)
-    for finding in answer.findings:
+    for finding in answer.judged:
         if finding.difference and finding.kind in POSITION_OR_CONTENT and finding.verdict != "void":
             by_metric[finding.difference.metric.name].append(finding)
     for metric, shown in by_metric.items():

@@ -27,15 +27,17 @@ def references() -> dict[str, Entry]:
 
 def with_names(text: str) -> str:
     """Spell each citation out, for a reader without BibTeX."""
-    return CITATION.sub(lambda found: _authors_and_year(references()[found[1]]), text)
+    return CITATION.sub(_spelled_out, text)
 
 
 def bibtex(texts: Iterable[str]) -> str:
     """Return the entries that these texts cite."""
-    keys = sorted({key for text in texts for key in CITATION.findall(text)})
+    keys = sorted({key for text in texts for key in CITATION.findall(text)} & references().keys())
     return "\n".join(f"{references()[key].raw}\n" for key in keys)
 
 
-def _authors_and_year(work: Entry) -> str:
+def _spelled_out(citation: re.Match[str]) -> str:
+    if not (work := references().get(citation[1])):  # a user's prompt may look like one
+        return citation[0]
     names = [" ".join(author.von + author.last) for author in work["author"]]
     return f"({' and '.join(names) if len(names) < 3 else f'{names[0]} et al.'} {work['year']})"

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import zip_longest
 
@@ -22,7 +22,8 @@ from extsum.report.pages.bibliography import CITATION, METRIC_SOURCES, bibtex, w
 from extsum.report.settings import ShownCorpus, Values
 from extsum.report.tables.latex import latex_text
 from extsum.report.tables.markdown import markdown_text
-from extsum.wording import listed
+from extsum.report.wording import meaning_of
+from extsum.wording import as_code, listed
 
 SPLITS = {"train": "training", "valid": "validation", "test": "test"}
 KEPT = {
@@ -53,15 +54,15 @@ SENTENCES: dict[str, tuple[str, Form]] = {
     "budget": ("The budget of a summary was {}", str),
     "seeds": ("The number of seeds was {}", _count),
     "seeds under the probes": ("Under the probes, the number of seeds was {}", _count),
-    "training labels": ("Models learned the labels of the oracle {}", _code),
+    "training labels": ("The training labels were those of the oracle {}", _code),
     "vectors": ("Word vectors came from {}", _code),
     "pretrained": ("The frozen encoder was {}", _code),
     "starts from": ("Fine-tuning started from {}", _code),
     "model.encoder_size": ("The size of a recurrent sentence encoder was {}", str),
     "model.extractor_size": ("The size of an extractor was {}", str),
-    "training.epochs": ("The limit on epochs was {}", str),
-    "training.patience": ("Training ended {}", _ending),
-    "training.average_weights": ("A model kept {}", KEPT.__getitem__),
+    "training.epochs": ("A network trained for at most {} epochs", str),
+    "training.patience": ("Its training ended {}", _ending),
+    "training.average_weights": ("It kept {}", KEPT.__getitem__),
     "training.batch_size": ("The number of documents in a batch was {}", str),
     "training.learning_rate": ("The learning rate was {}", str),
     "finetune.learning_rate": ("That of the pretrained transformer was {}", str),
@@ -70,16 +71,22 @@ SENTENCES: dict[str, tuple[str, Form]] = {
 
 
 def paragraphs(
-    evidence: Evidence, shown: Sequence[ShownCorpus], answers: Sequence[Answer], bold_follows: str
+    evidence: Evidence,
+    shown: Sequence[ShownCorpus],
+    answers: Sequence[Answer],
+    bold_follows: str,
+    asked: Iterable[tuple[str, str]],
 ) -> list[str]:
-    """`shown` has each corpus's settings."""
+    """`shown` has each corpus's settings, and `asked` what live systems say of themselves."""
     sizes = read_frame(evidence.paths.corpora)
     named = (table.with_columns(table=pl.lit(name)) for name, table in evidence.tables.items())
     rows = pl.concat(named, how="diagonal_relaxed")
     found = [
         f"We ran extsum {__version__}, which builds on a study of content selection "
-        f"[@kedzie2018]. {' '.join(_systems(shown))}",
+        f"[@kedzie2018]. {_of_each(pair for corpus in shown for pair in corpus.systems)}",
+        _of_each([*(pair for corpus in shown for pair in corpus.particulars), *asked]),
         *(" ".join(_corpus(corpus, sizes, rows)) for corpus in shown),
+        " ".join(_edits(rows)),
         " ".join(_tests(rows, evidence.criteria, bold_follows)),
         " ".join(text for answer in answers for text in corrections(answer, rows)),
     ]
@@ -117,21 +124,23 @@ def _converted(text: str, plain: Form, code: Form, cite: Form) -> str:
 
 
 def _quoted(names: Sequence[object]) -> str:
-    return listed([f"`{str(name).replace('`', '')}`" for name in names])
+    return listed(list(map(as_code, names)))
 
 
-def glossary(shown: Sequence[ShownCorpus]) -> dict[str, list[str]]:
+def glossary(explained: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     """Return the names of the systems and of their endings, by what is said of them."""
     names: dict[str, dict[str, None]] = defaultdict(dict)
-    for name, about in (pair for corpus in shown for pair in corpus.systems):
+    for name, about in explained:
         names[about][name] = None
     endings_last = sorted(names, key=lambda about: next(iter(names[about])).startswith("+"))
     return {about: list(names[about]) for about in endings_last}
 
 
-def _systems(shown: Sequence[ShownCorpus]) -> Iterator[str]:
-    for about, names in glossary(shown).items():
-        yield f"{'Each of ' * (len(names) > 1)}{_quoted(names)} {about}."
+def _of_each(explained: Iterable[tuple[str, str]]) -> str:
+    return " ".join(
+        f"{'Each of ' * (len(names) > 1)}{_quoted(names)} {about}."
+        for about, names in glossary(explained).items()
+    )
 
 
 def _corpus(shown: ShownCorpus, sizes: pl.DataFrame, rows: pl.DataFrame) -> Iterator[str]:
@@ -170,6 +179,12 @@ def _probes(rows: pl.DataFrame) -> Iterator[str]:
         )
 
 
+def _edits(rows: pl.DataFrame) -> Iterator[str]:
+    for probe in rows["probe"].drop_nulls().unique(maintain_order=True):
+        if meaning := meaning_of(probe):
+            yield f"The probe `{probe}` {meaning}."
+
+
 def _settings(by_system: Mapping[str, Values]) -> Iterator[str]:
     """Each setting has its values with their systems, and the usual value comes first."""
     for name, (sentence, in_words) in SENTENCES.items():
@@ -199,7 +214,7 @@ def _named(metrics: Sequence[str], signature: str) -> str:
 
 def corrections(answer: Answer, rows: pl.DataFrame) -> Iterator[str]:
     """Say how many comparisons one corpus's findings and tables are corrected for."""
-    counts = sorted(f.difference.comparisons for f in answer.findings if f.difference)
+    counts = sorted(f.difference.comparisons for f in answer.judged if f.difference)
     opening = f"On `{answer.corpus}`, the intervals"
     if counts:
         more = (
@@ -208,7 +223,7 @@ def corrections(answer: Answer, rows: pl.DataFrame) -> Iterator[str]:
         )
         yield (
             f"{opening} of the findings that compare scores are Bonferroni-corrected for the "
-            f"number of those findings, which is {len(counts)}.{more * (counts[-1] > len(counts))}"
+            f"number of questions, which is {len(counts)}.{more * (counts[-1] > len(counts))}"
         )
         opening = "Those"
     tested = rows.filter(corpus=answer.corpus).drop_nulls("control")

@@ -1,6 +1,8 @@
-"""The cases that the viewer shows for a finding: the original, the edit, and both answers."""
+"""The cases that the viewer shows of a probe: both answers, with the change marked."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import pyarrow.compute as pc
@@ -9,30 +11,99 @@ from extsum.analysis.difference import Row
 from extsum.io.storage import read_table
 from extsum.probes.cases import Case
 from extsum.probes.edits import FOREIGN, UNEDITED
+from extsum.report.wording import meaning_of
 from extsum.text.document import Part
+from extsum.text.languages.words import COUNTED
 from extsum.text.layout import shown_parts
 
-SHOWN = 2  # for each system and probe
+SHOWN = 2  # documents for each system and probe
+Marked = list[tuple[str, bool]]  # an answer's pieces, and whether the other answer lacks each
 
 
 def first_cases(path: Path) -> list[Case]:
-    """Read those of enough documents to show, even if a probe has declined some."""
+    """Read those of the first seed."""
     table = read_table(path)
-    return table.filter(pc.is_in(table["id"], table["id"].unique()[: 10 * SHOWN])).to_pylist()
+    seed = table["seed"][0]
+    return (table.filter(pc.equal(table["seed"], seed)) if seed.is_valid else table).to_pylist()
 
 
-def shown_cases(cases: Sequence[Case]) -> dict[str, list[Row]]:
-    """Return by probe the first documents' cases, so that none is chosen for its drama."""
+def shown_cases(cases: Sequence[Case]) -> list[Row]:
+    """Return for each probe how often the answer changed, and the first documents in which it did.
+
+    They are the first, so that none is chosen for its drama. A probe that changed none comes last.
+    """
     originals = {case["id"]: case for case in cases if case.get("document") is not None}
-    shown: dict[str, dict[str, Row]] = {}
+    by_probe: dict[str, dict[str, list[Case]]] = defaultdict(lambda: defaultdict(list))
     for case in cases:
-        if case["probe"] == UNEDITED or case["seed"] != cases[0]["seed"]:
-            continue
-        of_probe, original = shown.setdefault(case["probe"], {}), originals[case["id"]]
-        if len(of_probe) < SHOWN or case["id"] in of_probe:  # of several draws, the last stays
-            sides = [_side(side, original) for side in (original, case)]
-            of_probe[case["id"]] = {"id": case["id"], "sides": sides}
-    return {probe: list(by_id.values()) for probe, by_id in shown.items()}
+        if case["probe"] != UNEDITED and case["seed"] == cases[0]["seed"]:
+            by_probe[case["probe"]][case["id"]].append(case)
+    shown = []
+    for probe, by_id in by_probe.items():
+        pairs = [
+            (originals[name], max(draws, key=lambda case: _change(originals[case["id"]], case)))
+            for name, draws in by_id.items()
+        ]
+        pairs.sort(key=lambda pair: -_change(*pair))
+        shown.append(
+            {
+                "probe": probe,
+                "meaning": meaning_of(probe),
+                "changed": sum(_change(*pair) > 0 for pair in pairs),
+                "documents": len(pairs),
+                "cases": [_case(*pair) for pair in pairs[:SHOWN]],
+            }
+        )
+    return sorted(shown, key=lambda found: not found["changed"])
+
+
+def _sources(case: Case) -> set[int]:
+    return {case["origins"][place] for place in case["used"] or ()}
+
+
+def _change(original: Case, edited: Case) -> int:
+    """Return 2 for other sentences, 1 for other words only, and 0 for none or a failed call."""
+    if original["used"] is None or edited["used"] is None:
+        return 0
+    if _sources(original) != _sources(edited):
+        return 2
+    words = (sorted((case.get("answer") or "").split()) for case in (original, edited))
+    return int(next(words) != next(words))
+
+
+def _case(original: Case, edited: Case) -> Row:
+    sides = [_side(case, original) for case in (original, edited)]
+    pairs = (original, edited), (edited, original)
+    is_extract = all(_is_extract(own, side) for (own, _), side in zip(pairs, sides, strict=True))
+    for side, (own, other) in zip(sides, pairs, strict=True):
+        picked = (side["sentences"][place] for place in own["used"] or ())
+        lines = [
+            (f"{line['number']}. {line['text']}\n", line["origin"] not in _sources(other))
+            for line in picked
+        ]
+        written = (case.get("answer") or "" for case in (own, other))
+        side["answer"] = lines if is_extract else _marked_words(*written)
+    return {"id": edited["id"], "is_changed": _change(original, edited) > 0, "sides": sides}
+
+
+def _is_extract(case: Case, side: Row) -> bool:
+    """Tell whether it picked sentences, or wrote down exactly those that it used."""
+    used = [side["sentences"][place]["text"] for place in case["used"] or ()]
+    answer = case.get("answer")
+    return not answer or sorted(answer.split()) == sorted(" ".join(used).split())
+
+
+def _marked_words(answer: str, other: str) -> Marked:
+    ours, theirs = (list(COUNTED.finditer(text)) for text in (answer, other))
+    words = ([found[0] for found in side] for side in (ours, theirs))
+    marked, done = Marked(), 0
+    for kind, first, last, _, _ in SequenceMatcher(
+        None, next(words), next(words), False
+    ).get_opcodes():
+        if kind in ("replace", "delete"):
+            start, end = ours[first].start(), ours[last - 1].end()
+            marked += [(answer[done:start], False), (answer[start:end], True)]
+            done = end
+    return [*marked, (answer[done:], False)]
 
 
 def _side(case: Case, original: Case) -> Row:
@@ -42,6 +113,7 @@ def _side(case: Case, original: Case) -> Row:
     sentences = [
         {
             "number": "new" if origin == FOREIGN else origin + 1,
+            "origin": origin,
             "text": document[origin] if text is None else text,
             "part": opens.get(place),  # that begins here
             "used": place in used,
@@ -49,9 +121,4 @@ def _side(case: Case, original: Case) -> Row:
         }
         for place, (origin, text) in enumerate(zip(case["origins"], texts, strict=True))
     ]
-    picked = "\n".join(str(sentences[place]["text"]) for place in used)
-    return {
-        "sentences": sentences,
-        "answer": case.get("answer") or picked,
-        "trouble": case["trouble"],
-    }
+    return {"sentences": sentences, "trouble": case["trouble"]}

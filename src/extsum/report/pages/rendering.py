@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from extsum.io.files import write_text
 from extsum.report.pages.bibliography import with_names
 from extsum.report.pages.saving import attached, grid_files
-from extsum.report.tables.grid import group_spans
+from extsum.report.tables.grid import group_spans, with_leading_first
 from extsum.report.tables.latex import label_of
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -25,7 +25,7 @@ def render(template: str, **values: Any) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["with_names"] = with_names
     environment.globals |= {"spans": group_spans, "attached": attached, "grid_files": grid_files}
-    environment.globals["label_of"] = label_of
+    environment.globals |= {"label_of": label_of, "with_leading_first": with_leading_first}
     return environment.get_template(template).render(**values)
 
 

@@ -1,23 +1,28 @@
 """The `report` stage: a page without the corpus's text, a viewer with some, and files for both."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from extsum.analysis.answers import Answer
 from extsum.analysis.settings import Criteria
+from extsum.corpora.viewed import DOCUMENTS
 from extsum.engine.typed import as_type
 from extsum.io.csv_files import csv_bytes
 from extsum.io.storage import Output, read_metadata, read_table
 from extsum.report.evidence import Evidence, StudyPaths
 from extsum.report.figures.plots import Section, files_of, plot_style
 from extsum.report.figures.study import figures
+from extsum.report.pages.costs import Costs
 from extsum.report.pages.methods import glossary, paragraphs, write_methods
 from extsum.report.pages.probe_cases import first_cases, shown_cases
 from extsum.report.pages.rendering import write_page
 from extsum.report.pages.saving import Attachment, attached
-from extsum.report.pages.viewer import DOCUMENTS, ViewerPaths, collections
+from extsum.report.pages.terms import terms_in
+from extsum.report.pages.viewer import ViewerPaths, collections
 from extsum.report.settings import ShownCorpus
 from extsum.report.tables import published
 from extsum.report.tables.grid import Grid
@@ -40,10 +45,12 @@ def report(
     shown: Sequence[ShownCorpus],
     criteria: Criteria,
     bold_follows: str,
+    last_jobs: Sequence[str],
 ) -> None:
+    started = time.monotonic()
     evidence = Evidence(comparisons, paths, criteria)
     found: list[Answer] = as_type(list[Answer], read_metadata(answers)["answers"])
-    written = paragraphs(evidence, shown, found, bold_follows)
+    written = paragraphs(evidence, shown, found, bold_follows, _asked(viewed))
     write_methods(methods, written)
 
     files = {**paths.tables, "corpora": paths.corpora}
@@ -65,7 +72,9 @@ def report(
         pictures=pictures,
         coverage=criteria.coverage,
         margin=criteria.margin,
-        glossary=glossary(shown),
+        glossary=glossary(pair for corpus in shown for pair in corpus.systems),
+        terms=partial(terms_in, shown),
+        cost=Costs(str(page.path.parent), last_jobs, time.monotonic() - started).in_words,
         tables={name: (grids[name], _all_rows(name, path)) for name, path in files.items()},
         plots=drawn,
         methods=written,
@@ -86,6 +95,13 @@ def report(
         report=page.path.name,
         documents=DOCUMENTS,
     )
+
+
+def _asked(viewed: ViewerPaths) -> Iterator[tuple[str, str]]:
+    """Yield what each live system has said of itself, in the files with its answers."""
+    for name, path in viewed.answers.items():
+        if particulars := read_metadata(path).get("particulars"):
+            yield name, particulars
 
 
 def _draw(evidence: Evidence, answer: Answer, folder: Path) -> Sections:

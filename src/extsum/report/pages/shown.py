@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from extsum.config.corpus import Corpus
 from extsum.io.file_names import file_name, without_folders
@@ -48,6 +49,11 @@ def shown_of(study: Study, corpus: str) -> ShownCorpus:
         prepared=[pair for pair in of_corpus if pair[0].partition(".")[0] in PREPARING],
         by_system=_by_system(study, rivals),
         systems=list(dict.fromkeys(pair for row, _ in rows for pair in _explained(row.system))),
+        particulars=[
+            (row.system.base_name, words)
+            for row, _ in rows
+            for words in families()[row.system.family].particulars(row, study.config)
+        ],
     )
 
 
@@ -109,6 +115,9 @@ def _settings_of(study: Study, evaluation: Evaluation) -> Iterator[tuple[str, ob
 
 def _explained(system: System) -> Iterator[tuple[str, str]]:
     """Yield its name and each of its endings, with words that follow those as a subject."""
+    if system.lacks:  # it is explained by the whole one
+        whole = system.base_name.removesuffix(f"-no-{system.lacks}")
+        yield from _explained(replace(system, base_name=whole, lacks=""))
     yield system.base_name, families()[system.family].about(system)
     for ending in system.named_variant.endings():
         hidden = system.variant.ablation

@@ -3,15 +3,22 @@
 from dataclasses import replace
 from itertools import filterfalse
 
-from extsum.analysis.stages import ANSWERS, analyses_of, criteria_of, reported_comparisons
+from extsum.analysis.stages import (
+    ANSWERS,
+    analyse_findings,
+    analyses_of,
+    criteria_of,
+    reported_comparisons,
+)
 from extsum.engine.artifact import File
 from extsum.engine.stage import Estimate, Pace, stage
 from extsum.engine.work import Work
 from extsum.report.pages.shown import shown_of
-from extsum.report.tables.stages import describe, oracle_labels
+from extsum.report.tables.stages import describe, oracle_labels, table
 from extsum.study import artifacts
 from extsum.study.comparison import Comparison
 from extsum.study.evaluation import Evaluation
+from extsum.study.family import families
 from extsum.study.study import Study
 from extsum.study.system import Kind
 
@@ -47,6 +54,10 @@ def report(study: Study) -> Work:
             "shown": [shown_of(study, corpus) for corpus in corpora],
             "criteria": criteria_of(study),
             "bold_follows": study.config.significance.marks,
+            "last_jobs": [
+                analyse_findings.name,
+                *(table.job_name.format(experiment=name) for name in experiments),
+            ],
         },
         code=("extsum.report.pages.templates",),
     )
@@ -60,19 +71,35 @@ def _viewed(study: Study, comparisons: list[Comparison]) -> dict[str, object]:
     rows = (row for comparison in comparisons for row in comparison.evaluations)
     # It takes an outside system's summaries from its scores.
     scored = [replace(row, against=None) for row in rows if _is_outside(row) or not row.against]
-    picking = filterfalse(_is_outside, study.evaluations)
+    picking = list(filterfalse(_is_outside, study.evaluations))
+    probed = [
+        (row, study.probed_under(probing, row))
+        for corpus in study.run_corpora
+        for probing in study.experiments_of(corpus)
+        for row in study.probed(probing, corpus)
+    ]
+    probed.sort(key=lambda pair: pair[0].system.is_yardstick)
+    answers = {
+        row.system.name: artifacts.cases_of(row, name) for row, name in probed if _is_outside(row)
+    }
+    for row in filter(_is_outside, study.evaluations):
+        if isinstance(file := families()[row.system.family].summaries(row, study.config), File):
+            answers[row.system.name] = file
     return {
         "splits": splits,
         "labels": {corpus: oracle_labels(study, corpus) for corpus in splits},
         "scores": {row.label: artifacts.scores_of(row) for row in scored},
         "predictions": {row.label: artifacts.PREDICTIONS.of_evaluation(row) for row in picking},
-        "cases": {
-            f"{corpus}, {name}: {row.system.name}": artifacts.cases_of(row, name)
-            for corpus in study.run_corpora
-            for probing in study.experiments_of(corpus)
-            for row in study.probed(probing, corpus)
-            for name in [study.probed_under(probing, row)]
+        "expected": {
+            row.label: artifacts.EXPECTED.of_evaluation(row)
+            for row in picking
+            if families()[row.system.family].expectation(row, study.config)
         },
+        "cases": {
+            f"{row.view.corpus}, {name}: {row.system.name}": artifacts.cases_of(row, name)
+            for row, name in probed
+        },
+        "answers": answers,
     }
 
 

@@ -9,14 +9,12 @@ import pyarrow.parquet as pq
 
 from extsum.analysis.difference import Row
 from extsum.analysis.metric_names import metric_name
-from extsum.io.hashing import stable_hash
-from extsum.io.storage import read_metadata, read_table
+from extsum.corpora.viewed import viewed_indices
+from extsum.io.storage import read_metadata
 from extsum.report.evidence import Evidence
 from extsum.report.wording import rouge_in_words
 from extsum.study.evaluation import Evaluation
 from extsum.study.lengths import length_of
-
-DOCUMENTS = 10  # for each corpus and split
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,9 @@ class ViewerPaths:
     labels: Mapping[str, Path]  # by corpus
     scores: Mapping[str, Path]  # by evaluation
     predictions: Mapping[str, Path]  # likewise
+    expected: Mapping[str, Path]  # likewise, the words that a system expects in the summary
     cases: Mapping[str, Path]  # of the probes, by their title
+    answers: Mapping[str, Path]  # by outside system, a file with some of its answers
 
 
 def _rows(path: Path, indices: Sequence[int], columns: Sequence[str]) -> dict[int, Row]:
@@ -36,22 +36,21 @@ def _rows(path: Path, indices: Sequence[int], columns: Sequence[str]) -> dict[in
     return {row.pop("index"): row for row in reversed(table.to_pylist())}
 
 
-def _sample(path: Path) -> list[int]:
-    """A document's id decides, so the sample outlasts a change of seeds or of order."""
-    indices, ids = read_table(path, ["index", "id"]).to_pydict().values()
-    drawn = sorted(zip(ids, indices, strict=True), key=lambda pair: stable_hash("viewer", pair[0]))
-    return sorted(index for _, index in drawn[:DOCUMENTS])
-
-
 def _system(evaluation: Evaluation, metric: str, paths: ViewerPaths, indices: Sequence[int]) -> Row:
     files = paths.scores.get(evaluation.label), paths.predictions.get(evaluation.label)
+    made = _made(metric, *files, indices)
+    if expected := paths.expected.get(evaluation.label):
+        rows = _rows(expected, indices, ["words", "chances"])
+        for own, row in zip(made, map(rows.__getitem__, indices), strict=True):
+            chances = [[round(100 * chance) for chance in line] for line in row["chances"]]
+            own |= {"words": row["words"], "chances": chances}
     return {
         "name": evaluation.name,
         "kind": evaluation.system.kind,
         "isLead": evaluation.system.is_lead,
         "length": length_of(evaluation),
         "scoring": f"{metric_name(metric)} ({rouge_in_words(evaluation.metrics.rouge)})",
-        "made": _made(metric, *files, indices),
+        "made": made,
     }
 
 
@@ -79,7 +78,7 @@ def collections(evidence: Evidence, paths: ViewerPaths) -> list[Row]:
     found: list[Row] = []
     for corpus, by_split in paths.splits.items():
         for split, path in by_split.items():
-            indices = _sample(path)
+            indices = viewed_indices(path)
             parts = {"parts"}.intersection(pq.read_schema(path).names)  # older files have none
             texts = _rows(path, indices, ["id", "sentences", "references", *parts])
             picks = _rows(paths.labels[corpus], indices, ["picks"])

@@ -1,7 +1,7 @@
 """A table as it is shown, before it becomes Markdown, LaTeX or HTML."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 # Each mark has one meaning, in every table.
@@ -29,6 +29,7 @@ class Grid:
     notes: list[str] = field(default_factory=list)  # sentences that a paper's caption has too
     remarks: list[str] = field(default_factory=list)  # those that it leaves out
     signatures: list[str] = field(default_factory=list)  # of its metrics
+    leading: list[int] = field(default_factory=list)  # the columns of the metric that findings use
     is_detail: bool = False  # the report folds it away
 
     @staticmethod
@@ -43,6 +44,23 @@ class Grid:
         columns = [("", name) if isinstance(name, str) else name for name in header]
         cells = [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
         return Grid(title, columns, cells, stubs, list(notes))
+
+
+def with_leading_first(grid: Grid) -> Grid:
+    """Put each leading column first in its group, so that a narrow screen shows it."""
+    if not grid.leading:
+        return grid
+    groups = [group for group, _ in grid.header]
+    order = sorted(
+        range(len(groups)),
+        key=lambda n: (
+            n >= grid.stubs,
+            groups.index(groups[n]) if groups[n] else n,
+            n not in grid.leading,
+        ),
+    )
+    rows = [[row[n] for n in order] for row in grid.rows]
+    return replace(grid, header=[grid.header[n] for n in order], rows=rows, leading=[])
 
 
 def group_spans(header: list[tuple[str, str]]) -> list[tuple[str, int]]:

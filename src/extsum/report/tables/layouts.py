@@ -223,4 +223,9 @@ def lay_out(layout: str, results: Results) -> list[Grid]:
     first = replace(first, notes=notes, signatures=results.signatures())
     details = [*_for_each_target(differences, results), *_for_each_target(score_intervals, results)]
     folded = [replace(grid, is_detail=True) for grid in details]
-    return [first, *rest, *folded, *optional_grids(results)]
+    headings = _headings(results)
+    main = [
+        replace(grid, leading=[n for n, heading in enumerate(grid.header) if heading in headings])
+        for grid in (first, *rest)
+    ]
+    return [*main, *folded, *optional_grids(results)]

@@ -21,9 +21,10 @@ from extsum.report.tables.grid import DAGGER, Cell, Grid, Heading
 from extsum.report.tables.optional_metrics import shown_value
 from extsum.report.tables.results import VOID
 from extsum.report.tables.traits import trait_grids
-from extsum.report.wording import rouge_in_words
+from extsum.report.wording import meaning_of, rouge_in_words
 from extsum.wording import listed
 
+CHANGE = "Change under"
 DISTANCE = (
     "In percent. Distance: how far the sources must move on average to lie as the references' "
     "do, in hundredths of a document."
@@ -94,7 +95,7 @@ def _cells(rows: Rows, system: str, columns: Sequence[ProbeColumn]) -> Iterator[
 
 def _changes(probes: Sequence[str], metric: str, form: Callable[..., str]) -> list[ProbeColumn]:
     change = partial(_mean, column="difference", form=form)
-    return [ProbeColumn(("Change under", probe), probe, metric, change) for probe in probes]
+    return [ProbeColumn((CHANGE, probe), probe, metric, change) for probe in probes]
 
 
 def _main_grid(rows: Rows, plan: ProbePlan, level: float) -> Grid:
@@ -128,7 +129,7 @@ def _main_grid(rows: Rows, plan: ProbePlan, level: float) -> Grid:
         f"The figures are from {documents:,} documents.",
         *([following] if ("shuffle", "follows_slot") in measured else []),
         *([of_parts] if (SHUFFLE_PARTS, "follows_part_slot") in measured else []),
-        *([change] if has_scores else []),
+        *([change, *_meanings(columns)] if has_scores else []),
         *_left_out(row for row in rows.values() if row["control"] == row["system"]),
         f"Brackets hold {100 * (1 - level):g}% intervals.",
         *([corrected] if plan.comparisons > 1 else []),
@@ -138,6 +139,12 @@ def _main_grid(rows: Rows, plan: ProbePlan, level: float) -> Grid:
         notes.append(f"R stands for {rouge_in_words(plan.rouge)}.")
     header: list[Heading] = ["System", *(column.heading for column in columns)]
     return replace(Grid.of("Position or content", header, cells, 1, notes), signatures=[signature])
+
+
+def _meanings(columns: Sequence[ProbeColumn]) -> list[str]:
+    probes = (column.probe for column in columns if column.heading[0] == CHANGE)
+    said = [f"{probe} {meaning_of(probe)}" for probe in probes if probe and meaning_of(probe)]
+    return [f"Of the edits, {'; '.join(said)}."] if said else []
 
 
 def _optional_grid(rows: Rows, plan: ProbePlan) -> Grid:
@@ -151,7 +158,7 @@ def _optional_grid(rows: Rows, plan: ProbePlan) -> Grid:
         "System",
         "Metric",
         "Score",
-        *(("Change under", probe) for probe in plan.probes),
+        *((CHANGE, probe) for probe in plan.probes),
     ]
     grid = Grid.of("Optional metrics under the probes", header, cells, 2)
     return replace(grid, signatures=list(dict.fromkeys(_signatures(rows, plan).values())))

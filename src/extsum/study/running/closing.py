@@ -15,7 +15,7 @@ from extsum.study import artifacts
 from extsum.study.plan import StudyPlan
 
 # So that two corpora fit a screen. With more of them, each gets fewer claims.
-MOST_CLAIMS, MOST_WARNINGS = 8, 5
+MOST_CLAIMS, MOST_WARNINGS = 6, 5
 
 
 def closing_words(plan: StudyPlan, jobs: Sequence[Job], staleness: Staleness) -> str:
@@ -39,8 +39,12 @@ def _findings(overview: Path) -> Iterator[str]:
     corpora = json.loads(overview.read_bytes())
     for corpus in corpora:
         shown = corpus["decided"][: max(MOST_CLAIMS // len(corpora), 1)]
-        yield _wrapped(f"{corpus['corpus']}: {corpus['sentence']}")
+        first, *others = corpus["opening"]
+        yield _wrapped(f"{corpus['corpus']}: {first}")
+        yield from (_wrapped(f"  {sentence}", "    ") for sentence in others)
         yield from (_wrapped(f"  - {claim}", "    ") for claim in (*shown, *corpus["void"]))
+        if corpus["doubts"]:
+            yield _wrapped(f"  Doubts: {' '.join(corpus['doubts'])}", "    ")
         counts = {
             "more decided": len(corpus["decided"]) - len(shown),
             "undecided": corpus["undecided"],

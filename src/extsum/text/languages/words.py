@@ -32,11 +32,15 @@ def total_words(lines: Iterable[str], language: str) -> int:
     )
 
 
+def word_pattern(language: str) -> re.Pattern[str]:
+    return COUNTED if LANGUAGES[language].segmenter else re.compile(r"\S+")
+
+
 def first_words(lines: Iterable[str], count: int, language: str) -> list[str]:
     """Cut a text after so many words. With 0, it stays whole."""
     if not count:
         return list(lines)
-    kept, word = [], COUNTED if LANGUAGES[language].segmenter else re.compile(r"\S+")
+    kept, word = [], word_pattern(language)
     for line in lines:
         ends = [found.end() for found in islice(word.finditer(line), count)]
         count -= len(ends)

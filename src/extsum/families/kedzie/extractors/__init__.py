@@ -29,3 +29,5 @@ EXTRACTORS = {
 
 # A new `training.teacher_forcing` does not retrain these. Every other extractor gets the labels.
 IGNORE_LABELS = ("rnn", "seq2seq", "summarunner", "position-only", "sentence-only")
+IGNORE_WORDS = ("position-only",)
+YARDSTICKS = (*IGNORE_WORDS, "sentence-only")  # each is blind to content or to position

@@ -10,36 +10,68 @@ function element(tag, className, ...children) {
   return node;
 }
 
-// The menus, by their names in the address. The address alone holds the choice, so the menus and
-// the text agree after Back and reload, and a link shows what its sender saw.
+// The menus, by their names in the address. The address holds the choice, so the menus and the
+// text agree after Back and reload, and a link shows what its sender saw.
 const MENUS = { corpus: "collection", document: "document", a: "system-a", b: "system-b" };
+const REMEMBERED = `choice of ${location.pathname}`;
 
+// Return what the address wants of this menu, if the page does not have that.
 function fill(menu, names, wanted, fallback = 0) {
   const select = byId(MENUS[menu]);
+  const found = names.indexOf(wanted.get(menu));
   select.replaceChildren(...names.map((name) => new Option(name, name)));
-  select.selectedIndex = names.includes(wanted.get(menu)) ? names.indexOf(wanted.get(menu)) : fallback;
+  select.selectedIndex = found < 0 ? fallback : found;
+  return found < 0 && wanted.has(menu) ? [wanted.get(menu)] : [];
 }
 
-function followAddress() {
-  const wanted = new URLSearchParams(location.hash.slice(1));
-  const isSection = location.hash && !wanted.has("corpus");
-  if (isSection && byId("collection").length) return;
-  fill("corpus", collections.map((collection) => collection.name), wanted);
+function follow(wanted) {
+  const missing = fill("corpus", collections.map((collection) => collection.name), wanted);
   const { documents, systems } = collections[byId("collection").selectedIndex];
   const names = systems.map((system) => system.name);
   const rival = systems.findIndex((system) => system.kind !== "oracle" && !system.isLead);
   const model = systems.findIndex((system) => system.kind === "model");
   const first = Math.max(model < 0 ? rival : model, 0);
-  fill("document", documents.map((entry) => entry.id), wanted);
-  fill("a", names, wanted, first);
-  fill("b", names, wanted, first === 0 && names.length > 1 ? 1 : 0);
+  const lead = systems.findIndex((system, index) => system.isLead && index !== first);
+  missing.push(
+    ...fill("document", documents.map((entry) => entry.id), wanted),
+    ...fill("a", names, wanted, first),
+    ...fill("b", names, wanted, lead >= 0 ? lead : Number(first === 0 && names.length > 1)),
+  );
+  byId("expected").checked = wanted.has("words");
   show();
+  return missing;
 }
 
+// A browser may refuse storage, and then only the address remembers.
+function remembered(choice) {
+  try {
+    if (choice) sessionStorage.setItem(REMEMBERED, choice);
+    return sessionStorage.getItem(REMEMBERED) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+function followAddress() {
+  const inAddress = new URLSearchParams(location.hash.slice(1));
+  const isChoice = inAddress.has("corpus");
+  const missing = follow(isChoice ? inAddress : new URLSearchParams(remembered()));
+  byId("stale").textContent = isChoice && missing.length
+    ? `The link names ${missing.join(" and ")}, which this page does not have, so something else is shown.`
+    : "";
+  if (isChoice) byId("documents").scrollIntoView();
+}
+
+// A choice replaces the address. An entry in the history for each arrow key would bury the last page.
 function choose() {
-  const chosen = Object.entries(MENUS).map(([menu, id]) => [menu, byId(id).value]);
-  history.pushState(null, "", `#${new URLSearchParams(chosen)}`);
-  followAddress();
+  const chosen = () => {
+    const values = Object.entries(MENUS).map(([menu, id]) => [menu, byId(id).value]);
+    return new URLSearchParams(byId("expected").checked ? [...values, ["words", "1"]] : values);
+  };
+  follow(chosen());
+  byId("stale").textContent = "";
+  history.replaceState(null, "", `#${chosen()}`);
+  remembered(`${chosen()}`);
 }
 
 function showUnlike(a, b) {
@@ -79,20 +111,32 @@ function showSummary(side, shown, other) {
   );
 }
 
+function shadedWords(system, sentence) {
+  return system.words[sentence].map((word, place) => {
+    const chance = system.chances[sentence][place];
+    const node = element("span", "", word);
+    node.title = `${chance}%`;
+    node.style.setProperty("--shade", chance / 100);
+    return node;
+  });
+}
+
 function showSentences(text, a, b) {
   const known = (a.scores ?? []).filter((score) => score !== null);
   const low = known.reduce((x, y) => Math.min(x, y), Infinity);
   const high = known.reduce((x, y) => Math.max(x, y), -Infinity);
   const picks = Object.entries({ a: a.picks, b: b.picks, o: text.oracle });
   const list = byId("sentences");
+  const byWord = Boolean(a.chances) && byId("expected").checked;
+  byId("by-word").hidden = !a.chances;
   list.replaceChildren();
   text.sentences.forEach((sentence, index) => {
     const marks = picks.map(([side, picked]) =>
       picked?.includes(index) ? element("span", `mark ${side}`, side.toUpperCase()) : element("span", ""),
     );
-    const words = element("span", "words", sentence);
+    const words = element("span", "words", ...(byWord ? shadedWords(a, index) : [sentence]));
     const score = a.scores?.[index];
-    if (score != null) {
+    if (score != null && !byWord) {
       words.title = `Score ${score}`;
       words.style.setProperty("--shade", high > low ? (score - low) / (high - low) : 0);
     }
@@ -105,6 +149,11 @@ function showSentences(text, a, b) {
   byId("shading").textContent = a.scores
     ? `The stronger a sentence's shade, the higher ${a.name} scores it.`
     : `${a.name} gives only a summary, so no sentence is shaded.`;
+  if (byWord) {
+    byId("shading").textContent =
+      `The stronger a word's shade, the likelier ${a.name} holds it to be in the reference. ` +
+      "It judges only the words of its best sentences.";
+  }
 }
 
 function show() {
@@ -126,7 +175,14 @@ function show() {
   showSentences(text, a, b);
 }
 
-for (const id of Object.values(MENUS)) byId(id).addEventListener("change", choose);
+for (const id of [...Object.values(MENUS), "expected"]) byId(id).addEventListener("change", choose);
+// The top bar only scrolls, as its address would take the place of the choice.
+for (const link of document.querySelectorAll("nav a[href^='#']")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    byId(link.hash.slice(1)).scrollIntoView();
+  });
+}
 // Browsers put back the menus' old values after the script has run, and before `pageshow`.
 for (const event of ["pageshow", "hashchange"]) addEventListener(event, followAddress);
 followAddress();

@@ -1,0 +1,41 @@
+# The study of docs/results.md: both papers' models at their own sizes, on their own test sets.
+# Put the data in `data/`, or give its place in a file of your own:
+#
+#   snakemake all --cores 2 --configfile workflow/configs/full-size.yaml paths.yaml
+
+results: results/full-size
+
+run:
+  corpora: [cnndm, ami]
+
+seeds: [1, 2, 3]
+meteor: {implementation: none}
+training: {precision: auto}
+
+corpora:
+  cnndm:  # the official splits, as tables
+    path: {train: data/cnndm-train.jsonl.xz, valid: data/cnndm-valid.jsonl.xz, test: data/cnndm-test.jsonl.xz}
+    columns: {text: article, summary: reference}
+    paper_corpus: cnndm
+    tokenized: true
+    shards: 4
+    training: {patience: 3}
+    experiments: [news, shuffle, nouns, signals, position, curve]
+  ami:
+    format: ami
+    path: data/ami.tar.xz
+    paper_corpus: ami
+    shards: 1
+    training: {patience: 6}
+    experiments: [meetings, learned, shuffle, nouns, signals]
+
+experiments:
+  news: {systems: [lead, avg-seq2seq, concepts, oracle], control: avg-rnn}
+  meetings:
+    systems: [lead, avg-seq2seq, avg-cheng-lapata, avg-summarunner, concepts, oracle]
+    control: avg-rnn
+  learned: {systems: [avg-rnn+learned], control: avg-rnn}
+  nouns: {systems: [avg-rnn+no-nouns], control: avg-rnn}
+  position: {systems: [lead, concepts, avg-rnn, avg-seq2seq, avg-seq2seq+shuffled]}
+  curve: {systems: [concepts, avg-rnn], control: lead, train_sizes: [100, 1000, 10000]}
+  first: {systems: [avg-rnn], control: lead, split: valid}
