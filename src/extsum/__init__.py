@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from extsum.probes.alignment import align as align
     from extsum.text.document import Document as Document
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Imported on first use, so that the Snakefile and `extsum --help` start quickly. The package
 # lazy-loader would do this, but a bare GPU image lacks it, and training imports this file.

@@ -23,7 +23,7 @@ def test_it_prints_the_answer_and_writes_a_page_without_the_text(command):
     assert set(table.drop_nulls("difference")["control"]) == {"lead"}
     keys = ["corpus", "experiment", "question", "systems", "verdict", "estimate", "low", "high"]
     assert all(
-        list(finding) == [*keys, "text", "kind", "comparisons"]
+        list(finding) == [*keys, "text", "kind", "comparisons", "config"]
         for finding in json.loads(Path("out/findings.json").read_text())
     )
     sentence = ROWS[0]["text"].partition(".")[0]

@@ -157,8 +157,8 @@ def test_it_joins_by_itself_and_has_a_plot_and_cases():
     )
     edited = shown_cases(result.cases.to_dicts())
     breaks = {
-        probe: sum(bool(sentence["part"]) for sentence in cases[0]["sides"][1]["sentences"])
-        for probe, cases in edited.items()
+        it["probe"]: sum(bool(line["part"]) for line in it["cases"][0]["sides"][1]["sentences"])
+        for it in edited
     }
     assert breaks == {"shuffle": 0, "shuffle-parts": len(texts[0])}
 

@@ -123,6 +123,7 @@ def test_a_verdict_leaves_out_the_texts_with_their_reference_everywhere(private)
         "text",
         "kind",
         "comparisons",
+        "config",
     ]
     row = private.row("small", "llm")
     assert (same["verdict"], same["estimate"], row["difference"]) == (

@@ -1,17 +1,16 @@
 """Cross-validation: each document is tested once, by models that know nothing of it."""
 
 import json
-from dataclasses import replace
 
 import polars as pl
 import pytest
 
 from extsum import InputError
-from extsum.analysis.advice import more_documents
 from extsum.cli.check_output import check_study
 from extsum.families.saved_run import SETTINGS, WEIGHTS
 from extsum.io.storage import read_metadata
 from extsum.nn.training.runs import read_weights
+from extsum.study.planned_extent import extent_of
 from extsum.study.study import Study as Resolved
 from tests.studies import Study, random_rows, write_rows
 
@@ -161,8 +160,14 @@ def test_excluding_a_whole_fold_leaves_none_empty(study, monkeypatch, capsys):
     assert "Kept: 20 test\nFolds: 3, which train on 10 documents" in capsys.readouterr().out
 
 
-def test_no_advice_asks_for_a_split_that_folds_do_not_have(study):
-    resolved = Resolved(study.config)
-    (comparison,) = resolved.comparisons(resolved.experiments["baselines"], "mine")
-    assert "split." not in more_documents(comparison)
-    assert "`split.folds`" in more_documents(replace(comparison, has_folds=False))
+@pytest.mark.parametrize(
+    ("changes", "can_fold"),
+    [
+        ({}, True),
+        ({"corpora": {"mine": {"split": {"folds": 3}}}}, False),
+        ({"corpora": {"mine": {"sample": {"test": 5}}}}, False),
+        ({"run": {"split": "valid"}}, False),
+    ],
+)
+def test_advice_asks_for_folds_only_where_they_are_new_and_allowed(tmp_path, changes, can_fold):
+    assert extent_of(Resolved(Study.small(tmp_path, **changes).config), "mine").can_fold == can_fold

@@ -33,8 +33,8 @@ def test_where_only_nouns_matter_only_removing_them_costs(study):
 @pytest.mark.parametrize(
     ("cause", "claim", "lead"),
     [
-        ("position", "Position matters", "avg-seq2seq without sentence order"),
-        ("nouns", "Nouns matter", "avg-rnn without nouns"),
+        ("position", "Position matters for avg-seq2seq", "avg-seq2seq without sentence order"),
+        ("nouns", "Nouns matter for avg-rnn", "avg-rnn without nouns"),
     ],
 )
 def test_the_report_names_the_planted_cause_and_no_other(study, cause, claim, lead):

@@ -70,7 +70,7 @@ def test_the_controls_follow_what_they_can_see(study):
     )
     assert sentence["avg-sentence-only"] == pytest.approx(100)
     page = study.results / "report.html"
-    assert ". avg-position-only follows mostly position" in headline(page, "mine")
+    assert ". mine follows mostly position" in headline(page, "mine")
 
 
 def test_the_probes_see_the_same_models_as_the_ordinary_rows(study):
@@ -86,10 +86,8 @@ def test_findings_and_cases_are_stored(study):
     findings = json.loads((study.results / "findings.json").read_text())
     verdicts = {one["question"]: one["verdict"] for one in findings}
     assert verdicts["whether mine follows position"] == "effect"
-    assert (
-        verdicts["whether shuffling the sentences changes the score of avg-position-only"]
-        == "effect"
-    )
+    assert verdicts["whether the probe swap changes the score of mine"] == "negligible"
+    assert "whether avg-position-only follows position" not in verdicts
     assert "mine, small: avg-position-only" in (study.results / "viewer.html").read_text()
 
 
@@ -234,10 +232,9 @@ def test_traits_take_the_answers_of_position(tmp_path):
     assert "follows_slot" not in study.table("traits")["metric"]
     assert "Which sentences a system favours" in (study.results / "tables/traits.md").read_text()
     findings = json.loads((study.results / "findings.json").read_text())
-    assert [one["experiment"] for one in findings if one["kind"] == "traits"] == ["traits"] * 2
+    assert [one["experiment"] for one in findings if one["kind"] == "traits"] == ["traits"]
     assert {"traits.svg", "recall.svg"} <= {p.name for p in study.results.glob("report-plots/*/*")}
-    said = headline(study.results / "report.html", "mine")
-    assert said.index("follows mostly position") < said.index("favour or avoid")
+    assert findings[0]["kind"] == "position"
     compared = extsum.load(study.results).compare("mine", "lead", metric="favours_central")
     assert compared["documents"].to_list() == [12]
     with pytest.raises(extsum.InputError, match="favours_quotations of mine is void: no document"):

@@ -22,7 +22,10 @@ TOO_MANY_SUBSETS = {
 
 def test_each_rule_names_all_that_its_jobs_read_and_write(tmp_path):
     also = {"shuffle": {"also": ["pretrained-rnn+no-nouns+shuffled", "bertsum+no-nouns+shuffled"]}}
-    also |= {"baselines": {"also": ["live"]}, "position": {"also": ["live", "pretrained-rnn"]}}
+    also |= {
+        "baselines": {"also": ["live", "concepts"]},
+        "position": {"also": ["live", "pretrained-rnn"]},
+    }
     study = Study.small(tmp_path, run={"experiments": EVERY_EXPERIMENT}, experiments=also, shards=2)
     study = study.changed(systems={"live": {"huggingface": "any/model"}})
     arms = {"sweep": {"oracle.order": [1, 2]}, "train_on": ["other"], "probes": ["shuffle"]}
@@ -41,7 +44,7 @@ def test_each_rule_names_all_that_its_jobs_read_and_write(tmp_path):
     read_words = {job.stage for job in ours.values() if "rouge-metric" in job.key["versions"]}
     assert read_words == {
         *("label", "embed", "reward", "train", "predict", "score", "score_metric"),
-        *("perturb", "probe", "probe_metric", "analyse_oracles"),
+        *("perturb", "probe", "probe_metric", "analyse_oracles", "expect_words"),
     }
     for name, job in ours.items():
         assert set(leaves(job.inputs, str)) <= set(theirs[name]["inputs"]), name

@@ -275,7 +275,7 @@ def measure(
 
 def _about(name: str, system: Picker | Writer, cases: Sequence[Case]) -> str:
     """Say what it is, and how long its summaries are."""
-    words = [case["words"] for case in cases if case["probe"] == UNEDITED and case["words"]]
+    words = [case["words"] for case in cases if case["probe"] == UNEDITED and case.get("words")]
     length = f"Its summaries have {fmean(words or [0]):.0f} words on average"
     if isinstance(system, Picker):
         selector = system.selector

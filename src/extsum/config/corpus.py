@@ -152,7 +152,7 @@ class Corpus(Settings):
     accept: list[
         Literal["misjoined", "swapped", "copied-references", "labels-from-one", "long-sentences"]
     ] = []
-    """[Checks](checks.md) to overrule for an unusual corpus. The report then says so."""
+    """[Checks](own-corpus.md#what-stops-a-run) to overrule. The report then says so."""
     preset: Annotated[str, AfterValidator(one_of(PRESETS))] | None = None
     """`quick` makes models small, and stops their training once validation levels off."""
     experiments: Annotated[Names, Field(min_length=1)] = [

@@ -39,7 +39,7 @@ class RunSection(Section):
     split: Literal["valid", "test"] = "test"
     """The split to score. Tune on `valid`."""
     metrics: Names = []
-    """[Optional metrics](metrics.md): `fragments`, `bertscore`, or the names of your `metrics`."""
+    """[Optional ones](scores.md#optional-metrics): `fragments`, `bertscore`, or your `metrics`."""
 
 
 class Plugin(Section):

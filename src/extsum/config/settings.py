@@ -122,7 +122,7 @@ class MeteorSection(Section):
 
 class BertScoreSection(Section):
     model: Text | None = None
-    """A name on the hub, or a folder. By default [that of the language](metrics.md#bertscore)."""
+    """A name on the hub, or a folder. By default [that of the language](scores.md#bertscore)."""
     layer: Count | None = None
     """Whose vectors are matched. The usual models have a default."""
 

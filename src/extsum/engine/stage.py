@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
 
 
 class Pace(NamedTuple):
-    """A first guess at the seconds of a 2 GHz core, for the time left. MB are the data set's."""
+    """A first guess at a job's seconds, which `machine_slowness` scales. MB are the data set's."""
 
     fixed: float
     per_mb: float = 0

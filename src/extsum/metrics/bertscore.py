@@ -39,7 +39,7 @@ class BertScore(Metric):
         MetricColumn("bertscore_f", "BERTScore F1", limits=COSINES),
     )
     libraries = ("torch", "transformers")
-    seconds_per_summary = 2
+    seconds_per_summary = 1
 
     def __init__(self, model: str | None = None, layer: int | str | None = None) -> None:
         if not find_spec("transformers"):

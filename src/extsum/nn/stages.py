@@ -47,7 +47,7 @@ def embed(study: Study, corpus: str, splits: str) -> Work:
     "extsum.text.tag:tag",
     memory=Estimate(3000, 2),
     minutes=Estimate(10, 1),
-    pace=Pace(2, 45),
+    pace=Pace(2, 25),
     libraries=("spacy",),
     skipped_imports=("torch",),
     tags=artifacts.TAGS,

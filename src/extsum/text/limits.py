@@ -1,4 +1,4 @@
-"""The limits on size. docs/checks.md says what happens to input past them."""
+"""The limits on size. docs/own-corpus.md says what happens to input past them."""
 
 import re
 from collections.abc import Sequence

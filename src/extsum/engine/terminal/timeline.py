@@ -2,6 +2,8 @@
 
 import os
 import re
+import time
+import timeit
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -12,6 +14,7 @@ from typing import NamedTuple
 TRUST_SECONDS = 60
 TELLING = 0.02  # the share of a job from which its own pace counts
 PROGRESS = re.compile(rb"([\d,]+) of ([\d,]+) ([a-z ]+), \S+/s")  # as `io.progress` writes it
+USUAL_SECONDS = 0.0036  # of the work in `machine_slowness`
 LOG_END = 300  # bytes
 
 
@@ -41,8 +44,13 @@ class Timeline:
         cores: int,
         size_mb: Callable[[str], float],
         count_of: Callable[[str], Count],
+        slowness: float = 1,
     ) -> None:
-        """`guesses` are by job. `size_mb` takes a data set, and `count_of` a running job."""
+        """`guesses` are by job. `size_mb` takes a data set, and `count_of` a running job.
+
+        `slowness` is the first belief of how many times its guess a job takes here.
+        """
+        self._slowness = slowness
         self._guesses, self.cores = guesses, cores
         self._size_mb, self._count_of = size_mb, count_of
         self._waiting = Counter(guesses.values())
@@ -109,7 +117,7 @@ class Timeline:
             measured = sum(spent[kind] for kind in kinds) + TRUST_SECONDS * believed
             return measured / (sum(jobs[kind] * guessed[kind] for kind in kinds) + TRUST_SECONDS)
 
-        overall = slowness([kind for kind in guessed if not kind.is_download], 1)
+        overall = slowness([kind for kind in guessed if not kind.is_download], self._slowness)
         by_stage = {
             stage: slowness([kind for kind in guessed if kind.stage == stage], overall)
             for stage in self.totals
@@ -118,7 +126,7 @@ class Timeline:
         by_dataset = {
             (stage, dataset): slowness(
                 [kind for kind in guessed if (kind.stage, kind.dataset) == (stage, dataset)],
-                by_stage[stage] ** 0.5,
+                (by_stage[stage] * self._slowness) ** 0.5,
             )
             for stage, dataset in {(kind.stage, kind.dataset) for kind in guessed}
         }
@@ -127,6 +135,14 @@ class Timeline:
             / (jobs[kind] + 0.5)
             for kind, seconds in guessed.items()
         }
+
+
+def machine_slowness() -> float:
+    """Time a moment's work, against the machine that the guesses are for."""
+    seconds = timeit.repeat(
+        "sorted(map(str, range(5000)))", timer=time.process_time, number=5, repeat=5
+    )
+    return min(seconds) / USUAL_SECONDS or 1  # a coarse clock may show no time at all
 
 
 def count_in_log(logs: Path, job: str) -> Count:

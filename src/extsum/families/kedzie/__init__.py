@@ -9,6 +9,7 @@ TITLES = {
     "cheng-lapata": "Cheng & Lapata",
     "summarunner": "SummaRunner",
 }
+PLUGIN = "plugin"  # in a model's description, the name of any part of the user's
 SIMPLEST = {"encoder": "avg", "extractor": "rnn"}
 # What each does, in words that follow a model's name.
 ABOUT = {

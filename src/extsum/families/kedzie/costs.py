@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from extsum.engine.work import Cost
+from extsum.families.kedzie import PLUGIN
 from extsum.study.batches import BatchFigures
 from extsum.study.fit import Recipe
 
@@ -12,13 +13,27 @@ FLOAT_MB = 1.3 * 4e-6  # with room for freed blocks that are too small to be use
 WEIGHTS_MB = 100  # at the paper's sizes, with Adam's moments and the best epoch's copy
 EMBEDDING_COPIES = 10  # of a learned table, for the same reasons, and as each step frees a gradient
 
+Options = Mapping[str, Any]
 # The floats that an encoder keeps for each token. Then, at the paper's sizes, the MB of gaps that
-# it leaves whatever the batch, and the CPU minutes that an epoch takes for each MB of word ids.
-ENCODER_COSTS: dict[str, tuple[Callable[[Mapping[str, Any]], float], float, float]] = {
-    "avg": (lambda options: 0, 0, 0.08),
-    "cnn": (lambda options: 100 + 1.1 * _taps(options["filter_maps"]), 0, 0.2),
-    "rnn": (lambda options: 330 + 19 * options.get("encoder_size", PAPER_SIZE), 700, 0.8),
+# it leaves whatever the batch. Last, the CPU minutes that an epoch takes for each MB of word ids.
+ENCODER_COSTS: dict[str, tuple[Callable[[Options], float], float, Callable[[Options], float]]] = {
+    "avg": (lambda options: 0, 0, lambda options: 0.002),
+    "cnn": (
+        lambda options: 100 + 1.1 * _taps(options["filter_maps"]),
+        0,
+        lambda options: 0.00018 * _taps(options["filter_maps"]),
+    ),
+    "rnn": (
+        lambda options: 330 + 19 * options.get("encoder_size", PAPER_SIZE),
+        700,
+        lambda options: (
+            1.7 * max((options.get("encoder_size", PAPER_SIZE) / PAPER_SIZE) ** 2, 0.03)
+        ),
+    ),
 }
+# The same minutes for an extractor of the paper's size. Those that have no size take next to none.
+EXTRACTOR_MINUTES = {"rnn": 0.08, "summarunner": 0.1, "cheng-lapata": 0.12, "seq2seq": 0.2}
+SMALLEST_SHARE = 0.15  # of those, as a small GRU still takes a step for each sentence
 LEARNED_FLOATS = 1000  # more for each token, as its embedding then has a gradient
 # For each unit of an extractor's size: the floats of a sentence, and of one place of padding.
 EXTRACTOR_FLOATS = {"rnn": (25, 0), "summarunner": (25, 0), "cheng-lapata": (32, 0)}
@@ -38,6 +53,9 @@ def model_cost(recipe: Recipe, encoder: str, extractor: str) -> Cost:
     sentence_floats, padding_floats = EXTRACTOR_FLOATS.get(extractor, ATTENTION_FLOATS)
     size = options.get("extractor_size", 0)
     scale = max(size, options.get("encoder_size", 0)) / PAPER_SIZE or 1
+    extractor_minutes = EXTRACTOR_MINUTES.get(extractor, EXTRACTOR_MINUTES["seq2seq"])
+    if extractor != PLUGIN:
+        extractor_minutes *= size and max(size / PAPER_SIZE, SMALLEST_SHARE)
     figures = BatchFigures(
         mb_per_token=FLOAT_MB * (token_floats(options) + LEARNED_FLOATS * embeddings["learned"]),
         mb_per_sentence=FLOAT_MB * (SENTENCE_FLOATS + sentence_floats * size),
@@ -47,7 +65,7 @@ def model_cost(recipe: Recipe, encoder: str, extractor: str) -> Cost:
     )
     return Cost(
         more_memory_mb=WEIGHTS_MB * scale**2 + gaps_mb * scale,
-        time_factor=minutes * max(scale, 0.2),
+        time_factor=minutes(options) + extractor_minutes,
         estimator="extsum.study.batches:batch_mb",
         figures=figures._asdict(),
     )

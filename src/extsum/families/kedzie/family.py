@@ -8,7 +8,7 @@ from extsum.config.schema import Config, Plugin
 from extsum.engine.sources import one_file, plain_path
 from extsum.engine.work import Cost
 from extsum.errors import InputError, suggest
-from extsum.families.kedzie import ABOUT, SIMPLEST, TITLES
+from extsum.families.kedzie import ABOUT, PLUGIN, SIMPLEST, TITLES
 from extsum.families.kedzie.costs import model_cost
 from extsum.families.kedzie.encoders import ENCODERS
 from extsum.families.kedzie.extractors import EXTRACTORS, IGNORE_LABELS, IGNORE_WORDS, YARDSTICKS
@@ -113,7 +113,7 @@ def describe_part(role: str, name: str, settings: Corpus, config: Config) -> dic
         _, options = TABLES[role][name]
         return {"name": name, "options": settings.model.model_dump(include=set(options))}
     plugin = _plugins(config, role)[name]  # its name in the config must retrain nothing
-    return {"name": "plugin", "class": plugin.name, "options": plugin.options}
+    return {"name": PLUGIN, "class": plugin.name, "options": plugin.options}
 
 
 def _part(role: str, name: str) -> Component:

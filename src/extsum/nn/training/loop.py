@@ -16,6 +16,7 @@ from extsum.nn.network import Batch, Diverged
 from extsum.nn.training.averaging import MovingAverage
 from extsum.nn.training.checkpoint import Checkpoint
 from extsum.nn.training.data import DocumentArrays
+from extsum.nn.training.duration import likely_epochs
 from extsum.nn.training.hardware import autocast
 from extsum.nn.training.learner import Loss, Optimiser, Schedule
 
@@ -72,9 +73,9 @@ class Trainer:
 
     def fit(self) -> None:
         self._resume()
-        left = (self.epochs - len(self.curve)) * len(self.indices) - self.done
-        progress = Progress("documents", left)
+        progress, before = Progress("documents"), len(self.curve) * len(self.indices) + self.done
         for epoch in range(len(self.curve) + 1, self.epochs + 1):
+            progress.total = self._likely_end() * len(self.indices) - before
             loss = self._run_epoch(epoch, progress)
             with self.average.in_place_of_weights() if self.average else nullcontext():
                 self._end_epoch(epoch, loss)
@@ -86,6 +87,13 @@ class Trainer:
                 "document's sentences one score, so it would only pick as Lead does. Try a lower "
                 "learning rate."
             )
+
+    def _likely_end(self) -> int:
+        """Return the epoch for the time left. Under patience it moves on with each better one."""
+        likely = likely_epochs({"epochs": self.epochs, "patience": self.patience})
+        if not (self.patience and self.curve):
+            return likely
+        return min(max(self.best_epoch + self.patience, likely), self.epochs)
 
     def _end_epoch(self, epoch: int, loss: float) -> None:
         self.network.eval()

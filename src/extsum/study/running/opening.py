@@ -8,10 +8,10 @@ from pathlib import Path
 from extsum.engine.job_file import Job
 from extsum.engine.stage import Pace
 from extsum.engine.supervision.forecast import Forecast
-from extsum.engine.terminal.timeline import Guess, Timeline, count_in_log, spoken
+from extsum.engine.terminal.timeline import Guess, Timeline, count_in_log, machine_slowness, spoken
 from extsum.study import artifacts
 from extsum.study.plan import StudyPlan
-from extsum.study.running.sizes import guessed_mb
+from extsum.study.running.sizes import USUAL_SHARE, guessed_mb, scored_share
 
 RESTORED = Pace(0.15)
 
@@ -19,12 +19,15 @@ RESTORED = Pace(0.15)
 def timeline_of(plan: StudyPlan, forecast: Forecast, cores: int) -> Timeline:
     corpora, root = plan.study.corpora, Path(plan.root).resolve()
     guess_mb = cache(lambda corpus: guessed_mb(corpora[corpus]))
+    share = cache(lambda corpus, split: scored_share(corpora[corpus], split))
 
     def guess(job: Job) -> Guess:
         pace = RESTORED if forecast.expected(job.name).entry else plan.stages[job.stage].pace
         per_mb = pace.per_mb + pace.per_mb_and_factor * job.cost.time_factor * job.cost.likely_share
         seeds = job.seeds or job.key["settings"].get("settings", {}).get("seeds") or [None]
         per_mb *= len(seeds) / (corpora[job.dataset].shards if "shard" in job.key["about"] else 1)
+        if "system" in job.key["about"] and "seed" not in job.key["about"]:  # it reads one split
+            per_mb *= share(job.dataset, job.key["about"].get("split", "test")) / USUAL_SHARE
         return Guess(job.stage, job.dataset, pace.fixed, per_mb, job.threads, not job.cached)
 
     def size_mb(corpus: str) -> float:
@@ -33,7 +36,9 @@ def timeline_of(plan: StudyPlan, forecast: Forecast, cores: int) -> Timeline:
         return guess_mb(corpus) if corpus else 0
 
     guesses = {name: guess(job) for name, job in forecast.running.items()}
-    return Timeline(guesses, cores, size_mb, partial(count_in_log, root / "logs"))
+    return Timeline(
+        guesses, cores, size_mb, partial(count_in_log, root / "logs"), machine_slowness()
+    )
 
 
 def opening_words(
