@@ -20,7 +20,6 @@ COMMANDS_NOT_RUN = {
     "make run": MAKE,
     "make test": MAKE,
     ". .venv/bin/activate": ACTIVATE,
-    "source .venv/bin/activate": ACTIVATE,
     "pip install 'extsum[pretrained]'": "It would change the environment.",
     "snakemake check_gpu --profile workflow/profiles/slurm": SLURM,
     "snakemake all --profile workflow/profiles/slurm --configfile mine.yaml": SLURM,
