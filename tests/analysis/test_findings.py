@@ -122,7 +122,7 @@ def test_an_undecided_finding_leads_with_its_bound_and_its_advice_decides_it(evi
             "Cross-validation on all 540 documents would decide",
             {"split": {"folds": 5}},
         ),
-        ({"can_fold": True, "has_fixed_documents": True}, "This corpus is too small", {}),
+        ({"can_fold": True, "read_from_files": ("llm",)}, "This corpus is too small", {}),
     ],
 )
 def test_it_names_only_a_setting_that_would_add_documents(evidence, room, said, config):

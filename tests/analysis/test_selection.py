@@ -46,14 +46,21 @@ def test_a_bias_that_the_share_of_position_misses_stays_a_finding():
     assert kinds(found) == ["position", "content", "places"]
 
 
+def test_the_first_decided_loss_under_another_order_is_a_finding():
+    losses = ["loss undecided shuffle", "loss effect rotate", "loss effect intruder"]
+    assert kinds(kept("position effect", *losses)) == ["position", "loss rotate"]
+
+
 def test_without_shares_every_measure_is_a_finding():
     assert kinds(kept("sources undecided", "loss negligible rotate")) == ["sources", "loss rotate"]
 
 
 def test_what_a_yardstick_does_under_another_order_is_no_finding():
     judged = ["position effect", "content undecided", "loss negligible shuffle"]
-    found = kept(*judged, "loss effect no-nouns", "compared effect", is_yardstick=True)
-    assert kinds(found) == ["loss no-nouns", "compared"]
+    found = kept(
+        *judged, "loss effect no-nouns", "compared effect", "traits effect", is_yardstick=True
+    )
+    assert kinds(found) == ["loss no-nouns", "compared", "traits"]
 
 
 def test_undecided_questions_about_one_model_share_a_finding_and_keep_their_correction(evidence):

@@ -165,9 +165,11 @@ def model(request, tmp_path):
 def test_a_hugging_face_model_gets_whole_sentences_and_batches_change_nothing(model):
     kind, name = model
     decoding = {"max_new_tokens": 4, "suppress_tokens": [0, 1, 2]}
-    alone, many = (
-        extsum.probe(name, DOCUMENTS[:2], decoding=decoding, batch=n).cases for n in (1, 8)
-    )
+    results = [extsum.probe(name, DOCUMENTS[:2], decoding=decoding, batch=n) for n in (1, 8)]
+    alone, many = (result.cases for result in results)
+    *_, said = results[0]._setup.values()
+    for fact in ("Hugging Face model", "{text}`", "`max_new_tokens: 4`", "tokens. Its summaries"):
+        assert fact in said and name.removeprefix("hf:") not in said
     assert alone["answer"].to_list() == many["answer"].to_list()
     assert {len(answer.split()) for answer in alone["answer"]} == {4}
     assert set(alone["trouble"]) == {"cut off"}

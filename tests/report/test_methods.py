@@ -16,6 +16,7 @@ def said(tmp_path_factory):
     systems = {
         "focused": {"base": "avg-rnn", "training": {"loss": "focal"}},
         "ridge": {"ranker": plugin | {"name": "Ridge", "options": {"alpha": 2, "key": "secret"}}},
+        "mixed": {"base": "avg-rnn+shuffled"},
         "theirs": {"summaries": str(code), "max_words": 400},
     }
     names = [*systems, "max-rnn", "cnn-seq2seq", "concepts-no-words", "bertsum-cut", "neusum"]
@@ -42,6 +43,8 @@ def said(tmp_path_factory):
         ("cnn-seq2seq", "convolutional network, and scores the sentences with a recurrent encoder"),
         ("cnn-seq2seq", "cross-entropy"),
         ("ridge", "is the class `Ridge`, with the options `alpha: 2` and `key`"),
+        ("mixed", "with `+shuffled`"),
+        ("neusum", "picked 3 sentences"),
         ("theirs", "only the first 400 words"),
         ("concepts-no-words", "is `concepts`, trained and used without the words themselves"),
         ("concepts", "boosted trees"),
@@ -57,15 +60,15 @@ def test_a_system_is_described_by_what_it_is(said, name, words):
 def test_an_endpoint_gives_its_model_prompt_decoding_and_cut_but_not_its_address():
     endpoint = Endpoint(
         url="http://127.0.0.1:9/v1",
-        model="llama",
+        model="/home/someone/llama",
         prompt="Cite `[@nobody]`:\n{text}",
-        decoding={"temperature": 0},
+        decoding={"temperature": 0, "user": "someone"},
         max_words=500,
     )
     assert endpoint.particulars == (
         "is the model `llama` behind a chat endpoint; had the prompt `Cite '[@nobody]':\\n{text}`; "
-        "decoded with `temperature: 0`, and otherwise the server's defaults; was given a text's "
-        "sentences up to 500 words"
+        "decoded with `temperature: 0` and `user`, and otherwise the server's defaults; was given "
+        "a text's sentences up to 500 words"
     )
     assert with_names(endpoint.particulars) == endpoint.particulars
     assert bibtex([endpoint.particulars]) == ""

@@ -3,7 +3,7 @@
 import pytest
 
 import extsum
-from extsum.report.pages.probe_cases import _marked_words
+from extsum.report.pages.probe_cases import _marked_words, shown_cases
 
 STORIES = [
     [f"Story {story} has the word w{story}x{n} in one of its lines." for n in range(80)]
@@ -67,3 +67,15 @@ def test_each_edit_is_explained_under_its_table(page, saved):
     for words in ("rotate starts at a random", "slide moves one sentence", "intruder puts a"):
         assert words in note
     assert page.locator("a[download='slide.pdf'], a[download='sources.pdf']").count() == 2
+
+
+def test_a_failed_call_is_no_unchanged_answer_and_japanese_in_another_order_is():
+    def case(probe, answer, used):
+        asked = {"seed": None, "id": "1", "origins": [0, 1], "texts": None, "focus": None}
+        return asked | {"probe": probe, "answer": answer, "used": used, "seen": 2, "trouble": None}
+
+    sentences = ["港が閉じた。", "船は止まった。"]
+    original = case("", "".join(sentences), [0, 1]) | {"document": sentences}
+    cases = [original, case("shuffle", "".join(sentences[::-1]), [1, 0]), case("rotate", "", None)]
+    counts = [(it["changed"], it["documents"], it["failed"]) for it in shown_cases(cases)]
+    assert counts == [(0, 1, 0), (0, 0, 1)]

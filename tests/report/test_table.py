@@ -11,7 +11,7 @@ from extsum.report.tables.grid import Cell, Grid
 from extsum.report.tables.latex import latex
 from extsum.report.tables.markdown import markdown
 from extsum.report.tables.results import Results
-from tests.report.made_up import CRITERIA, MadeUp, comparison_of
+from tests.report.made_up import CRITERIA, MadeUp, comparison_of, made_up_study, scores
 
 BASE = np.random.default_rng(0).uniform(0.2, 0.4, 40)
 BASE += 0.3 - BASE.mean()
@@ -170,3 +170,12 @@ def test_a_longer_summary_that_is_cut_is_not_said_to_gain():
     )
     (note,) = Results(frame, [comparison_of(words)], CRITERIA, "seeds").length_notes()
     assert note.endswith("ROUGE reads only the first 100 of each.")
+
+
+def test_a_caption_gives_the_cause_of_a_void_and_only_the_remarks_say_what_to_do(tmp_path):
+    systems = {"lead": scores(20), "textrank": scores(25)}
+    options = {"words": {"lead": 237, "textrank": 336}, "budget": {"sentences": 7}}
+    made_up_study(tmp_path, systems, controls={"textrank": "lead"}, **options).table()
+    latex, markdown = ((tmp_path / f"tables/test.{end}").read_text() for end in ("tex", "md"))
+    assert "textrank has 336 words" in latex and "Set a" not in latex
+    assert "Set a" in markdown

@@ -88,6 +88,7 @@ def test_findings_and_cases_are_stored(study):
     assert verdicts["whether mine follows position"] == "effect"
     assert verdicts["whether the probe swap changes the score of mine"] == "negligible"
     assert "whether avg-position-only follows position" not in verdicts
+    assert "`mine` is the Python function `last`." in (study.results / "methods.md").read_text()
     assert "mine, small: avg-position-only" in (study.results / "viewer.html").read_text()
 
 

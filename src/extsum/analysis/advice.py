@@ -11,10 +11,13 @@ from extsum.analysis.precision import MIN_DOCUMENTS, MOST_GROWTH, Shortfall, Siz
 from extsum.analysis.remedy import Advice
 from extsum.analysis.significance import MIN_SEEDS
 from extsum.study.extent import Extent
+from extsum.study.system import Kind
 
 ADVISED_SEEDS = 5  # the paper's number, where the variance between seeds is still unknown
 ADVISED_DOCUMENTS = 100  # likewise, where too few were scored to know theirs
 MOST_GROWTH_OF_BOTH = 4  # of the seeds, if documents are added too
+# A job that found its answers stored took no time, so nothing says how long new calls take.
+CALLS = "A live system gets a call for each new text, and that may add to the time."
 HOLDS = "would decide it, if the estimate holds."
 
 
@@ -29,14 +32,20 @@ class Adviser:
 
     def advised(self, findings: Sequence[Finding], corpus: str) -> list[Finding]:
         growth = self._growths[corpus]
-        return [replace(found, advice=self._advice(found, growth)) for found in findings]
+        asks = any(row.system.kind == Kind.OUTSIDE for row in growth.extent.rows)
+
+        def advised(finding: Finding) -> Finding:
+            if (advice := self._advice(finding, growth)) and advice.adds_documents and asks:
+                advice = advice.saying(f"{advice.text} {CALLS}")
+            return replace(finding, advice=advice)
+
+        return list(map(advised, findings))
 
     def _advice(self, finding: Finding, growth: Growth) -> Advice | None:
         if finding.verdict != "undecided":
             return None
         if finding.undertrained:
-            text = "Twice the epochs would show whether training levels off."
-            return growth.more_epochs(finding.undertrained).saying(text)
+            return growth.more_epochs(finding.undertrained)
         if not (shortfall := finding.shortfall):
             return None
         experiment = finding.experiment if finding.is_of_probes else ""
@@ -80,9 +89,13 @@ def _deciding(
         text = f"{seeds} seeds in place of {precision.seeds} {HOLDS}"
         yield growth.more_seeds(seeds, experiment).saying(text)
     yield from by_documents(retrains=True)
+    needed = shortfall.sizes_that_decide()
     for way in ways if precision.from_seeds else ():
-        if seeds := fewest_seeds(way.most, MOST_GROWTH_OF_BOTH):
-            advice = way.advice(way.most)
+        factor, seeds = needed.documents / precision.documents, needed.seeds
+        if factor > way.most:
+            factor, seeds = way.most, fewest_seeds(way.most, MOST_GROWTH_OF_BOTH)
+        if seeds:
+            advice = way.advice(factor)
             both = advice.joined(growth.more_seeds(seeds, experiment), seeds / precision.seeds)
             yield both.saying(f"{advice.text}, with {seeds} seeds, {HOLDS}")
 

@@ -54,6 +54,7 @@ class Finding:
     metric_name: str = ""
     shortfall: Shortfall | None = None  # if more documents or seeds could decide it
     undertrained: tuple[str, ...] = ()  # those of its systems that were still improving
+    is_marked: bool = False  # it is undecided, and its table shows an effect
     advice: Advice | None = None  # in a study, which knows what could be added
 
     @property

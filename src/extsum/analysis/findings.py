@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from operator import itemgetter
 from pathlib import Path
 
 from extsum.analysis.answers import Finding, some_models
@@ -90,19 +89,21 @@ def findings_in(
         pair = group.scores.pair(group.contrasts, metric, group.comparisons(len(groups)), doubts)
         (difference,) = judge([pair])
         remarks = [pair.documents.subset, difference.left_out]
-        if difference.verdict == "undecided" and _is_marked(group, pair):
+        if is_marked := difference.verdict == "undecided" and _is_marked(group, pair):
             remarks.append("Its table, which is corrected for fewer comparisons, marks it.")
         if group.topic == Topic.SWEEP:
             grid = read_grid(choices[group.contrasts[0].tested.label])
             chosen = (point.spelled_out() for point in grid if point.chosen)
             remarks.insert(0, f"The sweep chose {'; or in other folds '.join(chosen)}.")
         found = _finding(group, difference, remarks)
-        findings.append(replace(found, undertrained=tuple(still_improving(group, analyses))))
+        undertrained = tuple(still_improving(group, analyses))
+        findings.append(replace(found, undertrained=undertrained, is_marked=is_marked))
     return findings
 
 
 def _is_marked(group: Group, pair: Pair) -> bool:
-    is_row = group.scores.comparison.controls is not None and len(group.contrasts) == 1
+    has_controls = group.scores.comparison.controls is not None
+    is_row = (has_controls or group.topic == Topic.BEST) and len(group.contrasts) == 1
     return is_row and judge([replace(pair, comparisons=group.in_table)])[0].verdict == "effect"
 
 
@@ -154,22 +155,26 @@ def _finding(group: Group, difference: Difference, remarks: list[str]) -> Findin
 
 def bound_of_all(group: Sequence[Finding]) -> Finding:
     """Word undecided findings that differ only in their subject as one, with the widest bound."""
-    gains = [found.difference.gain for found in group if found.difference]
     topic, subjects = Topic(group[0].kind), listed([found.subject for found in group], "or")
-    bounds = [-gain.low if topic in POSITION_OR_CONTENT else gain.high for gain in gains]
-    widest, gain = max(zip(bounds, zip(group, gains, strict=True), strict=True), key=itemgetter(0))[
-        1
-    ]
+
+    def bound(found: Finding) -> float:
+        assert found.difference
+        gain = found.difference.gain
+        return -gain.low if topic in POSITION_OR_CONTENT else gain.high
+
+    widest = max(group, key=bound)
     assert widest.difference
     tested = tuple(name for found in group for name in found.tested)
     change = _change(topic, subjects, tested, widest.controls, widest.experiment)
     sizes = "; ".join(f"{found.subject} {found.interval.shown('+', 2)}" for found in group)
     detail = f"Each is undecided, and changes {widest.metric_name} by these points: {sizes}."
+    if marked := [found.subject for found in group if found.is_marked]:
+        detail += f" Its table, which is corrected for fewer comparisons, marks {listed(marked)}."
     whose = f" for {some_models(widest.controls)}" * (topic in VARIANTS)
     return replace(
         widest,
         question=CLAIMS[topic][0].format(subjects, control=widest.controls[0]) + whose,
-        claim=f"{change} {_bound(topic, gain)}.",
+        claim=f"{change} {_bound(topic, widest.difference.gain)}.",
         detail=" ".join(
             filter(None, [detail, widest.difference.left_out, widest.difference.doubts])
         ),

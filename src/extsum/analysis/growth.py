@@ -20,6 +20,7 @@ from extsum.study.evaluation import Evaluation
 from extsum.study.extent import Extent
 
 FOLDS = 5
+LIMITS = ("epochs", "patience")  # on a training
 
 
 class MoreDocuments(NamedTuple):
@@ -50,19 +51,20 @@ class Growth:
     def more_seeds(self, seeds: int, probing: str = "") -> Advice:
         """Keep those that are trained. An experiment that is only `probing` has its own list."""
         extent = self.extent
-        usual = {seed for row in extent.scored for seed in row.seeds}
-        samples = [row for it in extent.probed.values() if it.documents for row in it.rows]
-        of_probes = {seed for row in samples for seed in row.seeds}
+        sampled = [row for it in extent.probed.values() if it.documents for row in it.rows]
+        usual, of_probes = (
+            {seed for row in rows for seed in row.seeds} for rows in (extent.scored, sampled)
+        )
         only_probes = bool(probing and extent.probed[probing].documents)
         kept = of_probes if only_probes else usual or of_probes
         added = set(islice((n for n in count(1) if n not in kept), max(seeds - len(kept), 0)))
         if only_probes:
-            settings = {"probe_seeds": sorted(kept - usual | added)}
+            settings = {"probe_seeds": sorted([*(of_probes - usual), *added])}
         else:
-            settings = {"seeds": sorted(kept | added)}
-            if extent.preset and samples and of_probes == kept:  # or the preset adds some
+            settings = {"seeds": sorted([*kept, *added])}
+            if extent.preset and sampled and of_probes == kept:  # or the preset would add some
                 settings["probe_seeds"] = []
-        growing = samples if only_probes else extent.rows
+        growing = sampled if only_probes else extent.rows
         return Advice("", self._of_corpus(settings), tuple(self._with_seeds(growing, added)))
 
     def _with_seeds(self, growing: Sequence[Evaluation], added: set[int]) -> Iterator[Redone]:
@@ -88,31 +90,44 @@ class Growth:
 
     def more_epochs(self, names: Sequence[str]) -> Advice:
         """`names` are the systems that were still improving."""
-        rows = [row for row in self.extent.rows if row.recipe and "epochs" in row.recipe.training]
+        networks = [row for row in self.extent.rows if _limits(row)]
         config: Layer = {}
         changed = list[Evaluation]()
-        for row in (row for row in rows if row.system.name in names):
-            assert row.recipe
-            limits = {key: row.recipe.training[key] for key in ("epochs", "patience")}
-            training = {"training": {key: 2 * limit for key, limit in limits.items() if limit}}
-            if limits.keys() & row.system.settings.get("training", {}):  # its own settings win
-                config = merge(config, {"systems": {row.system.base_name: training}})
-                changed += [it for it in rows if it.system.base_name == row.system.base_name]
+        for row in (row for row in networks if row.system.name in names):
+            if _has_own_limits(row):
+                section, name = "systems", row.system.base_name
+                sharing = [other for other in networks if other.system.base_name == name]
             else:
-                corpus = row.recipe.view.corpus
-                config = merge(config, {"corpora": {corpus: training}})
-                changed += [it for it in rows if it.recipe and it.recipe.view.corpus == corpus]
+                section, name = "corpora", row.system.arm.corpus or self._corpus
+                sharing = [
+                    other
+                    for other in networks
+                    if other.system.arm.corpus == row.system.arm.corpus
+                    and not _has_own_limits(other)
+                ]
+            swept = {key for point in row.system.arm.grid for key in point}
+            if swept & {f"training.{key}" for key in LIMITS}:
+                return Advice("Add more epochs to its sweep.")
+            if any(_limits(other) != _limits(row) for other in sharing):
+                return Advice(
+                    "The corpus's limit would change that of unlike models, so give this one a "
+                    "name under `systems`, with more epochs."
+                )
+            doubled = {key: 2 * limit for key, limit in _limits(row).items()}
+            config = merge(config, {section: {name: {"training": doubled}}})
+            changed += sharing
         redone = [Redone(Step.TRAIN, corpus, 1, 2, name) for corpus, name in _runs(changed)]
         for row in changed:
             redone += [
                 Redone(step, self._corpus, system=row.name) for step in (Step.SCORE, Step.PROBE)
             ]
-        return Advice("", config, tuple(dict.fromkeys(redone)))
+        text = "Twice the epochs would show whether training levels off."
+        return Advice(text, config, tuple(dict.fromkeys(redone)))
 
     def more_documents(self, finding: Finding, others: Iterable["Growth"]) -> list[MoreDocuments]:
         """`others` are the growths of all corpora, as they may share the finding's experiment."""
         extent, experiment = self.extent, finding.experiment
-        if extent.has_fixed_documents or experiment not in extent.splits:
+        if experiment not in extent.splits:
             return []
         split = extent.splits[experiment]
         is_sampled = finding.is_of_probes or not any(
@@ -147,6 +162,9 @@ class Growth:
             total, discount = self.sizes.total(), nadeau_bengio(FOLDS) if is_trained else 1
             folded = with_probes(total, self._folding())
             ways.append(MoreDocuments(total / now / discount, True, lambda _: folded, discount))
+        if extent.read_from_files:  # they have no summaries of further documents
+            names = {row.system.name for row in extent.probed[probing].rows} if probing else None
+            ways = ways[:1] if names and names.isdisjoint(extent.read_from_files) else []
         return [way for way in ways if way.most > 1]
 
     def _most_sampled(self, split: str) -> int:
@@ -171,7 +189,7 @@ class Growth:
             return Advice(f"A sample of {size:,}", self._of_corpus({"sample": size}), redone)
         prepared = (total + documents - self.sizes[split]) / total
         redone = self._everything(prepared, 1, factor, trainings=int(split != "test"))
-        config = self._of_corpus({"sample": {**sample, split: documents}})
+        config = self._of_corpus({"sample": {split: documents}})
         return Advice(f"Scoring {documents:,} documents", config, redone)
 
     def _folding(self) -> Advice:
@@ -203,6 +221,18 @@ class Growth:
         return tuple(redone)
 
 
+def _limits(row: Evaluation) -> dict[str, int]:
+    """Return those that are set. A model without epochs has none."""
+    training = row.recipe.training if row.recipe else {}
+    return {key: training[key] for key in LIMITS if training.get(key)}
+
+
+def _has_own_limits(row: Evaluation) -> bool:
+    """A system's own settings win over the corpus's."""
+    own = row.system.settings.get("training", {})
+    return not row.system.built_in and not own.keys().isdisjoint(LIMITS)
+
+
 def _runs(rows: Iterable[Evaluation]) -> Iterator[tuple[str, str]]:
     """Yield the corpus and the folder of their trained runs."""
     for recipe in (recipe for row in rows if row.recipe for recipe in row.recipe.trained):
@@ -218,4 +248,5 @@ def _probing_more(experiment: str, documents: int, own: Growth, all_: Iterable[G
             redone.append(
                 Redone(Step.PROBE, growth.extent.corpus, 1, after / before, experiment=name)
             )
-    return Advice("", {"experiments": {name: {"documents": documents}}}, tuple(redone))
+    sections = {one: {"documents": documents} for one in (name, experiment)}
+    return Advice("", {"experiments": sections}, tuple(redone))

@@ -37,6 +37,11 @@ class Advice:
     redone: tuple[Redone, ...] = ()
 
     @property
+    def adds_documents(self) -> bool:
+        """Then every system has more to summarise."""
+        return any(not part.system for part in self.redone)
+
+    @property
     def lines(self) -> str:
         if not self.config:
             return ""

@@ -1,12 +1,12 @@
 """Which of all that a study has judged are its findings. The rest are rows of its tables."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from extsum.analysis.answers import Finding, ProbeSummary, Trait
 from extsum.analysis.findings import bound_of_all
-from extsum.analysis.remedy import Advice
 from extsum.probes import POSITION_PROBES
 from extsum.study.contrast import PARTS, Topic
 
@@ -25,18 +25,23 @@ def of_probes(summary: ProbeSummary, is_yardstick: bool) -> list[Finding]:
     has_shares = any(found.verdict != "void" for found in shares.values())
     position = shares.get(Trait.POSITION)
     follows_position = position is not None and position.verdict == "effect"
+    losses = (found for found in summary.findings if found.kind == Trait.LOSS)
+    by_order = [found for found in losses if found.subject in POSITION_PROBES]
+    first_loss = next((found for found in by_order if found.verdict in ("effect", "void")), None)
 
     def is_worth_reading(found: Finding) -> bool:
         is_of_order = found.kind != Trait.LOSS or found.subject in POSITION_PROBES
         if found.kind == Trait.COMPARED:  # the user named a control
             return True
+        if is_yardstick and found.kind == Trait.FAVOURS:
+            return found.verdict == "effect"
         if is_yardstick:
             return not (is_of_order or (found.difference and found.difference.is_identical))
         if not has_shares or not is_of_order:
             return True
         is_effect = found.verdict == "effect"
         if found.kind == Trait.LOSS:
-            return found.subject == "shuffle" and found.verdict in ("effect", "void")
+            return found is first_loss
         if found.kind in OF_PLACES:
             return is_effect and not follows_position
         if found.kind in OF_PARTS:
@@ -69,14 +74,17 @@ def of_comparisons(judged: Sequence[Finding], baselines: Collection[str]) -> lis
 def _merged(group: Sequence[Finding]) -> Finding:
     """It has the advice of the one that is the easiest to decide."""
 
-    def effort(found: Finding) -> tuple[bool, float]:
-        advice, shortfall = found.advice or Advice(""), found.shortfall
-        work = sum(part.times * part.size for part in advice.redone)
-        return not advice.config, work or (
-            shortfall.sizes_that_decide().documents if shortfall else 0
+    def has_no_config(found: Finding) -> bool:
+        return not (found.advice and found.advice.config)
+
+    def size_needed(found: Finding) -> int:
+        return (
+            math.prod(max(size, 1) for size in found.shortfall.sizes_that_decide())
+            if found.shortfall
+            else 0
         )
 
-    easiest = min(group, key=effort)
+    easiest = min(group, key=lambda found: (has_no_config(found), size_needed(found)))
     merged = bound_of_all(group)
     if not (advice := easiest.advice):
         return merged

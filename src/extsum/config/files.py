@@ -4,15 +4,22 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from extsum.config.defaults import Layer
+from extsum.io.split_names import SPLIT_NAMES
 
-# For each place in a config, the keys that exclude each other. "*" is any name.
-_LENGTHS = {"words", "sentences"}
-ALTERNATIVES: dict[tuple[str, ...], set[str]] = {
+# For each place in a config, the sets of keys that exclude each other. "*" is any name.
+_LENGTHS = [{"words", "sentences"}]
+_SPELLINGS = [
+    {name for name in SPLIT_NAMES if SPLIT_NAMES[name] == split}
+    for split in {*SPLIT_NAMES.values()}
+]
+ALTERNATIVES: dict[tuple[str, ...], list[set[str]]] = {
     ("budget",): _LENGTHS,
     ("corpora", "*", "budget"): _LENGTHS,
     ("experiments", "*", "budget"): _LENGTHS,
-    ("systems", "*"): {"base", "summaries", "function", "huggingface", "endpoint", "run"},
-    ("corpora", "*", "columns"): {"summary", "references"},
+    ("systems", "*"): [{"base", "summaries", "function", "huggingface", "endpoint", "run"}],
+    ("corpora", "*", "columns"): [{"summary", "references"}],
+    ("corpora", "*", "path"): _SPELLINGS,
+    ("corpora", "*", "sample"): _SPELLINGS,
 }
 
 
@@ -25,10 +32,10 @@ def without_replaced_keys(merged: Any, layers: Sequence[Any], place: tuple[str, 
         key: without_replaced_keys(value, [layer.get(key) for layer in layers], (*place, key))
         for key, value in merged.items()
     }
-    choices = ALTERNATIVES.get((place[0], "*", *place[2:]) if len(place) > 1 else place, set())
-    for layer in reversed(layers):
-        if chosen := {key for key in choices if layer.get(key) is not None}:
-            return {key: value for key, value in kept.items() if key not in choices - chosen}
+    for choices in ALTERNATIVES.get((place[0], "*", *place[2:]) if place[1:] else place, []):
+        given = ({key for key in choices if layer.get(key) is not None} for layer in layers[::-1])
+        chosen = next(filter(None, given), choices)
+        kept = {key: value for key, value in kept.items() if key not in choices - chosen}
     return kept
 
 

@@ -22,7 +22,7 @@ class Extent:
     sample: Mapping[str, int] = field(default_factory=dict)  # by split, or for `all`
     valid_share: float = 0  # under cross-validation
     can_fold: bool = False
-    has_fixed_documents: bool = False  # a system's summaries come from a file
+    read_from_files: tuple[str, ...] = ()  # the systems whose summaries are
     preset: str | None = None
 
     @property

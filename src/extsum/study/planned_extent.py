@@ -18,7 +18,9 @@ def extent_of(study: Study, corpus: str) -> Extent:
         if (rows := study.probed(one, corpus))
     }
     rows = [*scored, *(row for found in probed.values() for row in found.rows)]
-    files = (families()[row.system.family].summaries(row, study.config) for row in rows)
+    files = {
+        row.system.name: families()[row.system.family].summaries(row, study.config) for row in rows
+    }
     # Folds leave no fixed training or validation split.
     needs_splits = (
         any(one.split != "test" for one in experiments)
@@ -34,6 +36,6 @@ def extent_of(study: Study, corpus: str) -> Extent:
         {str(split): size for split, size in (settings.sample or {}).items()},
         settings.split.valid,
         can_fold=bool(settings.split.valid) and not (settings.split.folds or needs_splits),
-        has_fixed_documents=any(isinstance(file, Source) for file in files),
+        read_from_files=tuple(name for name in files if isinstance(files[name], Source)),
         preset=settings.preset,
     )

@@ -1,7 +1,7 @@
 """How a Hugging Face model decodes: as its files say, under what the user has set."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,6 +26,7 @@ UNSET = {
     "forced_bos_token_id": None,
     "bad_words_ids": None,
 }
+PUBLIC_TEXTS = ("stop", "reasoning_effort", "early_stopping")
 OVERRULED_BY = {"max_length": "max_new_tokens", "min_length": "min_new_tokens"}
 
 
@@ -71,10 +72,20 @@ def choose_decoding(folder: Path, given: Mapping[str, Any], is_chat: bool) -> De
     )
 
 
+def _has_text(value: object) -> bool:
+    inner = value.values() if isinstance(value, Mapping) else value
+    return isinstance(value, str) or (isinstance(inner, Iterable) and any(map(_has_text, inner)))
+
+
+def _is_private(name: str, value: object) -> bool:
+    """A text that is passed to a server may name its user."""
+    return name not in PUBLIC_TEXTS and _has_text(value)
+
+
 def decoded_with(settings: Mapping[str, Any], rest: str) -> str:
     """Say it in words that follow a system's name. `rest` is what decides all else."""
     shown = [
-        as_code(f"{name}: {json.dumps(value, ensure_ascii=False)}")
+        as_code(name if _is_private(name, value) else f"{name}: {json.dumps(value)}")
         for name, value in settings.items()
     ]
     return (

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from itertools import islice
+from pathlib import PureWindowsPath
 from typing import Any
 
 import anyio
@@ -52,8 +53,10 @@ class Endpoint(LiveSystem):
             for name, value in sorted((decoding or {}).items())
         }
         self.samples = self._decoding.get("temperature") != 0
+        is_path = model.startswith(("/", "~", ".")) or "\\" in model  # as local servers name theirs
+        shown_model = PureWindowsPath(model).name if is_path else model
         self.describe(
-            f"is the model {as_code(model)} behind a chat endpoint",
+            f"is the model {as_code(shown_model)} behind a chat endpoint",
             f"had the prompt {as_code(self._prompt)}",
             decoded_with(self._decoding, "the server's defaults"),
         )

@@ -20,6 +20,7 @@ from extsum.study.evaluation import Evaluation
 from extsum.study.family import labelling_of
 from extsum.study.fit import Recipe
 from extsum.study.labelling import Labelling
+from extsum.study.lengths import budget_in_words
 from extsum.study.system import Kind, System
 
 # The Newsroom study's values. They take the place of Kedzie et al.'s, under all other layers.
@@ -70,9 +71,11 @@ class NeuSumFamily(NetworkFamily):
         reward = evaluation.recipe.training["neusum"]
         target = "the oracle's extract" if reward["target"] == "oracle" else "the human summary"
         history = "the oracle's" if reward["history"] == "oracle" else "its own"
+        most = "at most " * (evaluation.system.method == ADAPTIVE)
         return [
+            f"picked {most}{budget_in_words(evaluation.recipe.task.budget)}",
             f"minimised the KL divergence from a softmax of the gains in ROUGE-{reward['order']} "
-            f"F1 against {target}, after {history} earlier picks"
+            f"F1 against {target}, after {history} earlier picks",
         ]
 
     def with_length(self, system: System, sentences: int) -> System:

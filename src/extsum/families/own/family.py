@@ -54,7 +54,7 @@ class OwnRankers(RankerFamily):
     def particulars(self, evaluation: Evaluation, config: Config) -> list[str]:
         system = evaluation.system
         name = _plugin(system, config).name
-        return [] if system.arm.grid else [f"is the class {with_options(name, system.options)}"]
+        return [f"is the class {with_options(name, system.options)}"]
 
     def tuned(self, system: System, point: Layer, where: str) -> System:
         options = {key: value for key, value in point.items() if key.startswith(OPTIONS)}

@@ -19,7 +19,7 @@ from extsum.probes.following import LINEAR
 from extsum.probes.traits.table import TRAITS
 from extsum.report.evidence import Evidence
 from extsum.report.pages.bibliography import CITATION, METRIC_SOURCES, bibtex, with_names
-from extsum.report.settings import ShownCorpus, Values
+from extsum.report.settings import Pairs, ShownCorpus, Values
 from extsum.report.tables.latex import latex_text
 from extsum.report.tables.markdown import markdown_text
 from extsum.report.wording import meaning_of
@@ -81,11 +81,12 @@ def paragraphs(
     sizes = read_frame(evidence.paths.corpora)
     named = (table.with_columns(table=pl.lit(name)) for name, table in evidence.tables.items())
     rows = pl.concat(named, how="diagonal_relaxed")
+    shared = _true_everywhere(shown)
     found = [
         f"We ran extsum {__version__}, which builds on a study of content selection "
         f"[@kedzie2018]. {_of_each(pair for corpus in shown for pair in corpus.systems)}",
-        _of_each([*(pair for corpus in shown for pair in corpus.particulars), *asked]),
-        *(" ".join(_corpus(corpus, sizes, rows)) for corpus in shown),
+        _of_each([*shared, *asked]),
+        *(" ".join(_corpus(corpus, sizes, rows, shared)) for corpus in shown),
         " ".join(_edits(rows)),
         " ".join(_tests(rows, evidence.criteria, bold_follows)),
         " ".join(text for answer in answers for text in corrections(answer, rows)),
@@ -143,7 +144,18 @@ def _of_each(explained: Iterable[tuple[str, str]]) -> str:
     )
 
 
-def _corpus(shown: ShownCorpus, sizes: pl.DataFrame, rows: pl.DataFrame) -> Iterator[str]:
+def _true_everywhere(shown: Sequence[ShownCorpus]) -> Pairs:
+    """Return the particulars that hold on every corpus that has the system."""
+    return [
+        pair
+        for pair in dict.fromkeys(pair for corpus in shown for pair in corpus.particulars)
+        if all(pair in it.particulars or pair[0] not in dict(it.particulars) for it in shown)
+    ]
+
+
+def _corpus(
+    shown: ShownCorpus, sizes: pl.DataFrame, rows: pl.DataFrame, said: Pairs
+) -> Iterator[str]:
     rows = rows.filter(corpus=shown.corpus)
     counts = sizes.filter(corpus=shown.corpus).select("split", "documents").rows()
     folds = rows["folds"].max()
@@ -155,6 +167,8 @@ def _corpus(shown: ShownCorpus, sizes: pl.DataFrame, rows: pl.DataFrame) -> Iter
     scored = listed([SPLITS[split] for split in rows["split"].unique().sort()])
     yield f"Scores are means over the {scored} documents, or as many as a table states."
     yield from _settings(dict(shown.by_system))
+    if own := _of_each(pair for pair in shown.particulars if pair not in said):
+        yield own
     if chosen := [f"{name}: {value}" for name, value in shown.prepared]:
         yield f"The corpus's own settings were {_quoted(chosen)}."
     yield from _probes(rows.drop_nulls("probe"))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import islice
 from pathlib import Path
 
 import pyarrow.compute as pc
@@ -17,6 +18,7 @@ from extsum.text.languages.words import COUNTED
 from extsum.text.layout import shown_parts
 
 SHOWN = 2  # documents for each system and probe
+MOST_COMPARED = 400  # words of an answer, as comparing two that loop takes cubic time
 Marked = list[tuple[str, bool]]  # an answer's pieces, and whether the other answer lacks each
 
 
@@ -49,7 +51,8 @@ def shown_cases(cases: Sequence[Case]) -> list[Row]:
                 "probe": probe,
                 "meaning": meaning_of(probe),
                 "changed": sum(_change(*pair) > 0 for pair in pairs),
-                "documents": len(pairs),
+                "documents": sum(not _has_failed(*pair) for pair in pairs),
+                "failed": sum(_has_failed(*pair) for pair in pairs),
                 "cases": [_case(*pair) for pair in pairs[:SHOWN]],
             }
         )
@@ -60,14 +63,21 @@ def _sources(case: Case) -> set[int]:
     return {case["origins"][place] for place in case["used"] or ()}
 
 
+def _has_failed(*cases: Case) -> bool:
+    return any(case["used"] is None for case in cases)
+
+
+def _words(text: str | None) -> list[str]:
+    return sorted(COUNTED.findall(text or ""))
+
+
 def _change(original: Case, edited: Case) -> int:
-    """Return 2 for other sentences, 1 for other words only, and 0 for none or a failed call."""
-    if original["used"] is None or edited["used"] is None:
-        return 0
+    """Return 2 for other sentences, 1 for other words only, 0 for none, and -1 for no answer."""
+    if _has_failed(original, edited):
+        return -1
     if _sources(original) != _sources(edited):
         return 2
-    words = (sorted((case.get("answer") or "").split()) for case in (original, edited))
-    return int(next(words) != next(words))
+    return int(_words(original.get("answer")) != _words(edited.get("answer")))
 
 
 def _case(original: Case, edited: Case) -> Row:
@@ -82,18 +92,18 @@ def _case(original: Case, edited: Case) -> Row:
         ]
         written = (case.get("answer") or "" for case in (own, other))
         side["answer"] = lines if is_extract else _marked_words(*written)
-    return {"id": edited["id"], "is_changed": _change(original, edited) > 0, "sides": sides}
+    return {"id": edited["id"], "change": _change(original, edited), "sides": sides}
 
 
 def _is_extract(case: Case, side: Row) -> bool:
     """Tell whether it picked sentences, or wrote down exactly those that it used."""
     used = [side["sentences"][place]["text"] for place in case["used"] or ()]
     answer = case.get("answer")
-    return not answer or sorted(answer.split()) == sorted(" ".join(used).split())
+    return not answer or _words(answer) == _words(" ".join(used))
 
 
 def _marked_words(answer: str, other: str) -> Marked:
-    ours, theirs = (list(COUNTED.finditer(text)) for text in (answer, other))
+    ours, theirs = (list(islice(COUNTED.finditer(text), MOST_COMPARED)) for text in (answer, other))
     words = ([found[0] for found in side] for side in (ours, theirs))
     marked, done = Marked(), 0
     for kind, first, last, _, _ in SequenceMatcher(

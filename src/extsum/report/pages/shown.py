@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 
 from extsum.config.corpus import Corpus
 from extsum.io.file_names import file_name, without_folders
@@ -13,6 +12,7 @@ from extsum.study.family import families, trained_family
 from extsum.study.lengths import budget_in_words, length_of
 from extsum.study.study import Study
 from extsum.study.system import Kind, System
+from extsum.wording import listed
 
 SHOWN = {"language", "format", "path", "download", "preset", "tokenized", "splitter"}
 # Their defaults often do not apply, as the shares of a corpus that has its own splits.
@@ -48,10 +48,13 @@ def shown_of(study: Study, corpus: str) -> ShownCorpus:
         settings=of_corpus + _with_exceptions(_by_system(study, rows)),
         prepared=[pair for pair in of_corpus if pair[0].partition(".")[0] in PREPARING],
         by_system=_by_system(study, rivals),
-        systems=list(dict.fromkeys(pair for row, _ in rows for pair in _explained(row.system))),
+        systems=list(
+            dict.fromkeys(pair for row, _ in rows for pair in _explained(study, row.system))
+        ),
         particulars=[
             (row.system.base_name, words)
             for row, _ in rows
+            if not row.system.arm.grid  # its table says what the sweep chose
             for words in families()[row.system.family].particulars(row, study.config)
         ],
     )
@@ -113,13 +116,18 @@ def _settings_of(study: Study, evaluation: Evaluation) -> Iterator[tuple[str, ob
             yield name, value
 
 
-def _explained(system: System) -> Iterator[tuple[str, str]]:
+def _explained(study: Study, system: System) -> Iterator[tuple[str, str]]:
     """Yield its name and each of its endings, with words that follow those as a subject."""
+    family, endings = families()[system.family], system.variant.endings()
     if system.lacks:  # it is explained by the whole one
-        whole = system.base_name.removesuffix(f"-no-{system.lacks}")
-        yield from _explained(replace(system, base_name=whole, lacks=""))
-    yield system.base_name, families()[system.family].about(system)
-    for ending in system.named_variant.endings():
+        whole = next(one for one in family.systems(study.config) if not one.lacks)
+        yield from _explained(study, whole)
+    inherited = [f"`+{name}`" for name in endings if name not in system.named_variant.endings()]
+    yield (
+        system.base_name,
+        family.about(system) + (f", with {listed(inherited)}" if inherited else ""),
+    )
+    for ending in endings:
         hidden = system.variant.ablation
         tags = ", ".join(hidden.tags) if hidden else ""
         yield f"+{ending}", ENDINGS.get(ending, f"marks a model that sees no word tagged {tags}")

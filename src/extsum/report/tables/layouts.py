@@ -220,7 +220,12 @@ def lay_out(layout: str, results: Results) -> list[Grid]:
     if lengths := list(results.length_notes()):
         log.warning("%s", " ".join(lengths))
     notes = [*first.notes, *results.notes(), *lengths]
-    first = replace(first, notes=notes, signatures=results.signatures())
+    first = replace(
+        first,
+        notes=notes,
+        remarks=[*first.remarks, *results.remedies()],
+        signatures=results.signatures(),
+    )
     details = [*_for_each_target(differences, results), *_for_each_target(score_intervals, results)]
     folded = [replace(grid, is_detail=True) for grid in details]
     headings = _headings(results)

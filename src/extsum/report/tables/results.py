@@ -140,6 +140,15 @@ class Results:
             return f"ROUGE reads only the first {cut} of each."
         return "Length moves recall and precision."
 
+    def remedies(self) -> list[str]:
+        caveats = self.frame.drop_nulls("caveat").filter(
+            pl.col("metric").is_in([*self.leading.values()])
+        )
+        return [
+            f"{corpus}, {text}"
+            for corpus, text in caveats["corpus", "caveat"].unique(maintain_order=True).rows()
+        ]
+
     def signatures(self) -> list[str]:
         rows = self.frame.sort("metric", descending=True, maintain_order=True)
         return rows["signature"].unique(maintain_order=True).to_list()
@@ -178,8 +187,11 @@ def _limits(corpus: str, rows: pl.DataFrame, rouge_metric: str) -> Iterator[str]
         )
     metric = pl.col("metric")
     shown = rows.filter(metric.str.ends_with(rouge_metric[-2:]) | ~metric.is_in(ROUGE_METRICS))
-    for caveat in shown["caveat"].drop_nulls().unique(maintain_order=True):
-        yield f"{corpus}, {caveat}"
+    voids = shown.drop_nulls("caveat").group_by("caveat", maintain_order=True)
+    for caveat, metrics in voids.agg(metric.unique(maintain_order=True)).rows():
+        # Its last sentence tells the study's author what to do, and a caption is for readers.
+        cause = caveat.rpartition(". ")[0] or caveat.removesuffix(".")
+        yield f"{corpus}, {cause} (for {listed(metrics)})."
     if warned := rows["warnings"].max():
         yield (
             f"{corpus}: in up to {warned!s} of them a summary is empty, or ROUGE's tokeniser keeps "
