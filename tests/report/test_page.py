@@ -243,6 +243,9 @@ def test_on_a_phone_a_table_shows_its_leading_metric(page):
     heading = page.locator("#table-few thead tr:last-child th:not(.stub)").first
     box = heading.bounding_box()
     assert heading.inner_text() == "R-2 F1" and box["x"] + box["width"] < 340
+    page.click("#table-few summary >> text=Differences")
+    box = page.locator("#table-few th >> text=Difference").bounding_box()
+    assert box["x"] + box["width"] < 340
 
 
 def test_the_viewer_says_that_two_systems_have_different_budgets_and_jumps_to_a_pick(page):

@@ -108,7 +108,7 @@ def _in_brief(answer: Answer) -> Row:
     """Effects come first. What the opening says is not repeated."""
     opened = list(dict.fromkeys(summary.system for summary in answer.probed))[:MOST_OPENING]
     probed = [
-        finding
+        replace(finding, claim=finding.text) if finding.kind == Trait.PART_POSITION else finding
         for summary in answer.probed
         for finding in summary.findings
         if not (finding.kind in IN_OPENING and summary.system in opened)

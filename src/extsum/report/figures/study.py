@@ -87,14 +87,9 @@ def _effects(answer: Answer, margin: float) -> Iterator[Plot]:
         if finding.difference and finding.kind in POSITION_OR_CONTENT and finding.verdict != "void":
             by_metric[finding.difference.metric.name].append(finding)
     for metric, shown in by_metric.items():
-        names = ["shuffled" if f.kind == Topic.SHUFFLE else f"no {f.subject}" for f in shown]
         points = [
-            Point(
-                name if names.count(name) == 1 else f"{name}, {some_models(effect.controls)}",
-                *effect.interval,
-                COLOURS[effect.kind == Topic.SHUFFLE],
-            )
-            for name, effect in zip(names, shown, strict=True)
+            Point(some_models(found.tested), *found.interval, COLOURS[found.kind == Topic.SHUFFLE])
+            for found in shown
         ]
         caption = f"Each variant minus its control. The band is the margin of ±{margin:g}."
         figure = plots.intervals(points, f"Change in {shown[0].metric_name}", margin)

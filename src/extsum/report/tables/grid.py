@@ -47,20 +47,19 @@ class Grid:
 
 
 def with_leading_first(grid: Grid) -> Grid:
-    """Put each leading column first in its group, so that a narrow screen shows it."""
+    """Put each leading column first in its group, so that a narrow screen shows it.
+
+    Three columns of names would fill such a screen, so then only the first stays before it.
+    """
     if not grid.leading:
         return grid
-    groups = [group for group, _ in grid.header]
+    groups, stubs = [group for group, _ in grid.header], grid.stubs if grid.stubs < 3 else 1
     order = sorted(
         range(len(groups)),
-        key=lambda n: (
-            n >= grid.stubs,
-            groups.index(groups[n]) if groups[n] else n,
-            n not in grid.leading,
-        ),
+        key=lambda n: (n >= stubs, groups.index(groups[n]), n not in grid.leading),
     )
     rows = [[row[n] for n in order] for row in grid.rows]
-    return replace(grid, header=[grid.header[n] for n in order], rows=rows, leading=[])
+    return replace(grid, header=[grid.header[n] for n in order], rows=rows, stubs=stubs, leading=[])
 
 
 def group_spans(header: list[tuple[str, str]]) -> list[tuple[str, int]]:

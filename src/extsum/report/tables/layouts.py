@@ -166,7 +166,7 @@ def differences(results: Results) -> Grid:
         "as documents; the other p-value is that of Kedzie et al.'s test. All are "
         f"Bonferroni-corrected within a corpus. {DAGGER}"
     )
-    return Grid.of("Differences", names, map(cells, rows), 3, [note])
+    return replace(Grid.of("Differences", names, map(cells, rows), 3, [note]), leading=[3, 4])
 
 
 def score_intervals(results: Results) -> Grid:

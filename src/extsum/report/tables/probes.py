@@ -178,7 +178,7 @@ def _control_grid(rows: Rows) -> Grid:
     for row in (row for row in compared if row["metric"] in FOLLOWED and row["left_out"]):
         resting[row["left_out"]].append(row["metric"])
     notes = [note, *(f"{listed(names)}: {text}" for text, names in resting.items()), DAGGER]
-    return Grid.of("Which system is less biased", header, cells, 4, notes)
+    return replace(Grid.of("Which system is less biased", header, cells, 4, notes), leading=[2, 4])
 
 
 def _left_out(rows: Iterable[Row]) -> list[str]:
