@@ -14,7 +14,7 @@ import polars as pl
 from numba.core.caching import UserProvidedCacheLocator
 
 from extsum.config.files import combined
-from extsum.config.loading import merge
+from extsum.config.merging import merge
 from extsum.engine.config_files import read_layers
 from extsum.engine.supervision.staleness import Staleness
 from extsum.study.plan import StudyPlan

@@ -106,7 +106,9 @@ def test_an_undecided_finding_leads_with_its_bound_and_its_advice_decides_it(evi
     finding = only(evidence({CONTROL: drawn(20, 3), NOUNS: drawn(19, 3)}))
     assert finding.claim == "Hiding nouns from avg-rnn costs at most 2.9 points."
     assert -2.9 <= finding.interval.low < -2.8
-    seeds = int(re.match(r"(\d+) seeds in place of 3 would decide it", finding.next_step)[1])
+    seeds = int(
+        re.match(r"(\d+) seeds in place of 3 would probably decide it", finding.next_step)[1]
+    )
     assert finding.advice.config == {"corpora": {"news": {"seeds": [*range(1, seeds + 1)]}}}
     rerun = only(evidence({CONTROL: drawn(20, seeds), NOUNS: drawn(19, seeds)}))
     assert rerun.claim == "Nouns matter for avg-rnn."
@@ -119,7 +121,7 @@ def test_an_undecided_finding_leads_with_its_bound_and_its_advice_decides_it(evi
         ({}, "This corpus is too small to decide it: it has 40 scored documents, and that ", {}),
         (
             {"can_fold": True},
-            "Cross-validation on all 540 documents would decide",
+            "Cross-validation on all 540 documents would probably",
             {"split": {"folds": 5}},
         ),
         ({"can_fold": True, "read_from_files": ("llm",)}, "This corpus is too small", {}),
@@ -275,3 +277,8 @@ def test_a_finding_is_corrected_for_its_table_and_for_the_choice_of_its_pair(evi
     found = evidence({name: scores(20 + n) for n, name in enumerate(names)}, best=True).answer()
     counts = [(finding.kind, finding.difference.comparisons) for finding in found.findings]
     assert counts == [("best", 4 * 2 * 4), ("encoder", 5), ("encoder", 5), ("extractor", 5)]
+
+
+def test_two_models_that_are_the_same_with_every_seed_differ_by_nothing(evidence):
+    same = scores(20, by_seed=2)
+    assert only(evidence({CONTROL: same, NOUNS: same})).interval == (0, 0, 0)

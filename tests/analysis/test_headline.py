@@ -43,7 +43,10 @@ def test_every_study_with_a_model_holds_it_against_baselines(run, config, names)
     [
         (15.6, "avg-seq2seq loses to the baseline textrank, by 4.4 points of ROUGE-2 recall (3."),
         (19.6, "avg-seq2seq trails the baseline textrank by 0.4 points"),
-        (25, "avg-seq2seq is the best system: it beats the best baseline, textrank, by 5.0 points"),
+        (
+            25,
+            "avg-seq2seq is the best system: it beats the best baseline, textrank, by 5.00 points",
+        ),
     ],
 )
 def test_the_headline_says_when_its_model_loses(tmp_path, model, said):

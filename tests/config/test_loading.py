@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from extsum.config.loading import merge
+from extsum.config.merging import merge
 from extsum.config.reference import page
 from extsum.errors import InputError
 from extsum.study.plan import StudyPlan

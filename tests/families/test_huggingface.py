@@ -157,7 +157,7 @@ def test_a_model_decodes_as_its_files_say(tmp_path, config, generation, given, p
 
 def test_a_config_may_also_name_a_prefix_or_sample(tmp_path):
     (tmp_path / "config.json").write_text(json.dumps({"prefix": "tl;dr: ", "do_sample": True}))
-    assert choose_decoding(tmp_path, {}, is_chat=False)[2:] == (True, "tl;dr: ")
+    assert choose_decoding(tmp_path, {}, is_chat=False)[2:4] == (True, "tl;dr: ")
 
 
 @pytest.mark.parametrize("changes", [BEAMS, TASK])

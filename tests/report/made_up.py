@@ -10,7 +10,7 @@ from extsum.analysis.comparing import analyse_scores
 from extsum.analysis.concluding import analyse_findings
 from extsum.analysis.scores import ScorePaths
 from extsum.analysis.settings import Criteria
-from extsum.config.loading import merge
+from extsum.config.merging import merge
 from extsum.corpora.document_facts import FACTS
 from extsum.corpora.notices import NOTICES
 from extsum.engine.typed import as_type

@@ -29,6 +29,7 @@ def test_every_stages_hash_covers_the_code_that_its_jobs_load(tmp_path):
         "pretrained-rnn",
         "neusum-2",
         "bertsum",
+        "concepts",
         "mine",
     ]
     (tmp_path / "my.py").write_text("def first(sentences): return sentences[0]")

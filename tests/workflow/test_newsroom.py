@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 import yaml
 
-from extsum.config.loading import merge
+from extsum.config.merging import merge
 from tests.report.typesetting import typeset_study
 from tests.studies import ROOT, TINY, Study, random_rows, write_rows
 

@@ -18,7 +18,7 @@ ADVISED_DOCUMENTS = 100  # likewise, where too few were scored to know theirs
 MOST_GROWTH_OF_BOTH = 4  # of the seeds, if documents are added too
 # A job that found its answers stored took no time, so nothing says how long new calls take.
 CALLS = "A live system gets a call for each new text, and that may add to the time."
-HOLDS = "would decide it, if the estimate holds."
+HOLDS = "would probably decide it, if the estimate holds."
 
 
 class Adviser:

@@ -13,7 +13,7 @@ from extsum.analysis.precision import rounded_up
 from extsum.analysis.remedy import Advice, Redone, Step
 from extsum.analysis.significance import nadeau_bengio
 from extsum.config.defaults import Layer
-from extsum.config.loading import merge
+from extsum.config.merging import merge
 from extsum.corpora.spool import NOT_SAMPLED
 from extsum.io.storage import read_table
 from extsum.study.evaluation import Evaluation

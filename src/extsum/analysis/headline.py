@@ -29,8 +29,8 @@ def best_system(findings: Sequence[Finding]) -> list[str]:
     (system,), (baseline,), gain = finding.tested, finding.controls, difference.gain
     if difference.void or round(gain.estimate, 1) <= 0:
         return []
-    size = f"{gain.estimate:.1f} points of {finding.metric_name}"
-    size += "" if math.isnan(gain.low) else f" ({gain.bounds('z.1f')})"
+    size = f"{gain.estimate:.2f} points of {finding.metric_name}"
+    size += "" if math.isnan(gain.low) else f" ({gain.bounds('.2f')})"
     claim = {
         "better": f"is the best system: it beats the best baseline, {baseline}, by {size}",
         "negligible": f"scores highest: it does about as well as the best baseline, {baseline}",

@@ -95,16 +95,22 @@ class Pair:
         pooled = self.documents.units.pooled
         return pooled(self.tested.scores), pooled(self.control.scores)
 
+    @property
+    def shares_luck(self) -> bool:
+        """Two models that score alike with every seed are one, whatever their names."""
+        tested, control = (side.values for side in self.pooled)
+        return self.shares_models or (len(tested) > 1 and np.array_equal(tested, control))
+
     @cached_property
     def estimate(self) -> Estimate:
-        paired = compare(*self.pooled, self.level, self.shares_models)
+        paired = compare(*self.pooled, self.level, self.shares_luck)
         if (ours := self.tested.measured) and (theirs := self.control.measured):
             return recovered((ours, theirs), self.pooled, paired, self.precision)
         return paired
 
     @cached_property
     def precision(self) -> Precision:
-        return Precision.of_difference(*self.pooled, self.level, self.shares_models)
+        return Precision.of_difference(*self.pooled, self.level, self.shares_luck)
 
 
 def judge(pairs: Sequence[Pair]) -> list[Difference]:

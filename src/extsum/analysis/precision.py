@@ -108,6 +108,9 @@ class Shortfall(NamedTuple):
         precision, size = self.precision, abs(self.estimate)
         if precision.from_seeds and sizes.seeds < MIN_SEEDS:
             return False
+        if sizes.documents > precision.documents:
+            widened = _doubt_of_spread(precision.documents) * precision.from_documents
+            precision = precision._replace(from_documents=widened)
         leaves_zero = SPARE * precision.half_width(*sizes, size * self.is_bounded) < size
         width = precision.half_width(*sizes, (100 - size) * self.is_bounded)
         return leaves_zero or SPARE * width < self.margin - size
@@ -146,6 +149,12 @@ class Shortfall(NamedTuple):
             return f"About {documents:,} documents would decide it; {there_are}."
         both = f"{documents:,} documents and {seeds:,} seeds"
         return f"About {both} would decide it; {there_are} and {now.seeds}."
+
+
+def _doubt_of_spread(documents: int) -> float:
+    """Few documents may understate their variance. This factor gives its upper 75% limit."""
+    freedom = max(documents - 1, 1)
+    return freedom / scipy.special.chdtri(freedom, 0.75)
 
 
 def _factors() -> Iterator[float]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import yaml
 
 from extsum.config.defaults import Layer
-from extsum.config.loading import merge
+from extsum.config.merging import merge
 
 
 class Step(StrEnum):

@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from extsum.analysis.answers import ProbeSummary, Trait
 from extsum.analysis.rows import ROWS
+from extsum.analysis.selection import of_probes
 from extsum.analysis.settings import Criteria, ProbePlan
 from extsum.api.probe_documents import check_references, edits_for, make_documents
 from extsum.api.probe_systems import named_systems, open_systems, reader_and_language
@@ -64,6 +65,7 @@ class ProbeResult:
     findings: list[dict[str, Any]] = field(repr=False)
     _summaries: list[ProbeSummary] = field(repr=False)
     _grids: list[Grid] = field(repr=False)
+    _answers: list[str] = field(repr=False)  # the headline's parts
     _cases: dict[str, list[Case]] = field(repr=False)  # by system
     _setup: dict[str, str] = field(repr=False)  # what was asked, for the page
 
@@ -85,13 +87,17 @@ class ProbeResult:
             for summary in self._summaries
             for note in summary.notes
         )
-        return [*(finding["text"] for finding in self.findings), *notes]
+        chief = (found for summary in self._summaries for found in of_probes(summary, False))
+        ordered = sorted(chief, key=lambda found: found.kind != Trait.COMPARED)
+        return [*(found.text for found in ordered), *notes]
 
     def __str__(self) -> str:
         main, *curves = self._grids
         tables = markdown([replace(main, remarks=[]), *curves])  # the headline comes last
         remarks = (f"- {text}" for text in self._remarks())
-        return visible("\n".join([tables, "# Findings\n", *remarks, "", self.headline]))
+        return visible(
+            "\n".join([tables, "# Findings\n", *remarks, "", "\n\n".join(self._answers)])
+        )
 
     def _repr_html_(self) -> str:
         parts = [(self.headline, self._remarks())]
@@ -113,6 +119,7 @@ class ProbeResult:
             folder / "report.html",
             "probe.html",
             systems=self._summaries,
+            chief={it.system: of_probes(it, False) for it in self._summaries},
             grids=self._grids,
             picture=self._picture(),
             plots=self._plots(),
@@ -263,14 +270,16 @@ def measure(
     found = [finding for summary in summaries for finding in summary.findings]
     found.sort(key=lambda finding: finding.kind != Trait.COMPARED)
     compared = (finding.claim for finding in found if finding.kind == Trait.COMPARED)
-    headline = " ".join([*compared, *(summary.headline for summary in summaries)])
+    answers = [*compared, *(summary.headline for summary in summaries)]
     findings = [finding.as_row(None) for finding in found]
     setup = {
         "Input": f"{asked.source}: {len(originals):,} probed",
         "Seed": f"{asked.seed}, with {asked.draws} draws of each random edit",
         **{name: _about(name, system, cases[name]) for name, system in systems.items()},
     }
-    return ProbeResult(headline, table.fill_nan(None), findings, summaries, grids, cases, setup)
+    return ProbeResult(
+        " ".join(answers), table.fill_nan(None), findings, summaries, grids, answers, cases, setup
+    )
 
 
 def _about(name: str, system: Picker | Writer, cases: Sequence[Case]) -> str:

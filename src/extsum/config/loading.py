@@ -1,4 +1,4 @@
-"""Checking a config against the models, and laying settings over each other."""
+"""Checking a config against the models, and the layers of a corpus's settings."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar, get_args
@@ -8,14 +8,12 @@ from pydantic_core import ErrorDetails
 
 from extsum.config.defaults import PRESETS, Layer, language_layer
 from extsum.config.formats import format_layer
+from extsum.config.merging import merge
 from extsum.config.schema import Config
 from extsum.config.settings import Settings
 from extsum.errors import InputError, suggest
 
 M = TypeVar("M", bound=BaseModel)
-
-# Their keys exclude each other or describe one whole, so a later layer never adds to them.
-REPLACED_WHOLE = ("budget", "path", "sample")
 
 
 def validate(model: type[M], values: Mapping[str, object], where: tuple[str, ...] = ()) -> M:
@@ -58,15 +56,6 @@ def _explain(
 def given(section: BaseModel) -> Layer:
     """Return just what the user wrote."""
     return section.model_dump(exclude_unset=True)
-
-
-def merge(*layers: Layer) -> Layer:
-    merged: Layer = {}
-    for layer in layers:
-        for key, value in layer.items():
-            deep = isinstance(value, dict) and isinstance(merged.get(key), dict)
-            merged[key] = merge(merged[key], value) if deep and key not in REPLACED_WHOLE else value
-    return merged
 
 
 def corpus_layer(config: Config, name: str, is_tuned: bool = False) -> Layer:

@@ -94,6 +94,9 @@ class SystemFindings:
         name, reading, interval = self._name, self._reading, share.interval
         verdict, claim = SHARES[share.size]
         detail, shortfall = f"Of 100 picks, {share.what} decides {interval.shown()}.", None
+        detail += " Chance has 0, and noise can put a share below that." * (
+            round(interval.estimate) < 0
+        )
         if share.kind in (Trait.CONTENT, Trait.PART_CONTENT) and reading.is_too_noisy:
             verdict, claim = "undecided", "{name} is too noisy to tell whether it follows {what}."
             detail = f"Asked {phrases.how_noisy(reading)}."

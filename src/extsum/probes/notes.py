@@ -20,7 +20,7 @@ def notes_on(rows: Mapping[tuple[str | None, str], Row], facts: Facts, metric: s
     if missing := [probe for probe in expected if probe not in tested]:
         notes.append(f"Not tested: {', '.join(missing)}.")
     if not tested - {None, REPEAT, *POSITION_PROBES}:
-        notes.append("No probe changed its words.")
+        notes.append("No probe that changes words was run, such as scramble or no-nouns.")
     if (None, metric) not in rows:
         notes.append("There are no references, so no loss was measured.")
         notes += [

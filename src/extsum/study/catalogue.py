@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from extsum.config.defaults import ABLATIONS
-from extsum.config.loading import given, merge
+from extsum.config.loading import given
+from extsum.config.merging import merge
 from extsum.config.schema import Config, SystemSection
 from extsum.errors import InputError, suggest
 from extsum.study.family import families

@@ -12,7 +12,7 @@ from typing import Any
 
 from extsum.config.corpus import Corpus
 from extsum.config.defaults import Layer
-from extsum.config.loading import merge
+from extsum.config.merging import merge
 from extsum.config.schema import Config
 from extsum.engine.artifact import File
 from extsum.engine.sources import Source

@@ -25,8 +25,8 @@ class Headliner(NamedTuple):
 def headliner(study: "Study", corpus: str) -> Headliner | None:
     """Return the first system that is no baseline or oracle.
 
-    A probed one comes first, and then one that is also trained without order or some words. A
-    yardstick comes last.
+    A probed one comes first, and then one that is also trained without order or some words. Among
+    the probed, a yardstick comes last.
     """
     probed, ablated, others = list[Headliner](), list[Headliner](), list[Headliner]()
     for experiment in study.experiments_of(corpus):
@@ -38,8 +38,8 @@ def headliner(study: "Study", corpus: str) -> Headliner | None:
             for contrast in comparison.planned_contrasts()
             if comparison.target == HUMAN and contrast.question.topic in POSITION_OR_CONTENT
         )
-    rivals = [h for h in probed + ablated + others if h.evaluation.system.kind in RIVALS]
-    return min(rivals, key=lambda h: h.evaluation.system.is_yardstick, default=None)
+    probed.sort(key=lambda h: h.evaluation.system.is_yardstick)
+    return next((h for h in probed + ablated + others if h.evaluation.system.kind in RIVALS), None)
 
 
 def early_headliner(study: "Study", corpus: str) -> Headliner | None:

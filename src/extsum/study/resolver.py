@@ -7,7 +7,8 @@ from itertools import count, islice
 
 from extsum.config.corpus import Corpus
 from extsum.config.defaults import Layer
-from extsum.config.loading import corpus_layer, merge, validate
+from extsum.config.loading import corpus_layer, validate
+from extsum.config.merging import merge
 from extsum.config.schema import Config
 from extsum.errors import InputError
 from extsum.io.splits import TRAIN_AND_VALID

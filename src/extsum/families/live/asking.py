@@ -131,7 +131,9 @@ class LiveSystem(Writer):
         read, written = map(sum, zip(*tokens, strict=True))
         cost = f", which read {read:,} tokens and wrote {written:,}" if read or written else ""
         calls, spared = f"{len(keys):,}", f"{len(wanted) - len(keys):,}"
-        log.info("made %s call(s)%s; %s answer(s) were known already", calls, cost, spared)
+        log.info(
+            "made %s call(s)%s; %s text(s) were repeats or had a stored answer", calls, cost, spared
+        )
 
     def _calls(self, keys: Sequence[str], wanted: Mapping[str, Wanted]) -> Iterator[Outcome]:
         """Store and yield each outcome, and stop as soon as going on is of no use."""

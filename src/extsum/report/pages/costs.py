@@ -1,6 +1,8 @@
 """What a piece of advice would cost, from the time that the study's jobs took."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from statistics import median
 
 from extsum.analysis.remedy import Advice, Redone, Step
 from extsum.engine.records import JobRecord, Records
@@ -13,20 +15,25 @@ class Costs:
     def __init__(self, results: str, last_jobs: Iterable[str], report_seconds: float) -> None:
         """Only the jobs that lead to `last_jobs` count, as others are of earlier configs."""
         records, waiting = Records(results), list(last_jobs)
-        self._records: dict[str, JobRecord | None] = {}
+        found: dict[str, JobRecord | None] = {}
         while waiting:
-            if (name := waiting.pop()) not in self._records:
-                self._records[name] = record = records.read(name)
+            if (name := waiting.pop()) not in found:
+                found[name] = record = records.read(name)
                 waiting += record.maker_names if record else []
         self._report_seconds = report_seconds
+        # Of jobs that differ only in their seed, the first may also have compiled code.
+        self._alike: dict[object, list[tuple[JobRecord, float]]] = defaultdict(list)
+        for name, record in found.items():
+            if record and record.entry and record.entry.address:  # a download is not repeated
+                kind = name.rpartition("/")[0] if "seed" in record.key["about"] else name
+                self._alike[kind].append((record, record.entry.seconds))
 
     def seconds(self, advice: Advice) -> float:
         """Return those of one core."""
         return self._report_seconds + sum(
-            _seconds(record.entry.seconds, part)
-            for record in self._records.values()
-            if record and record.entry and record.entry.address  # a download is not repeated
-            for part in _parts_with(record, advice.redone)
+            len(alike) * _seconds(median(seconds for _, seconds in alike), part)
+            for alike in self._alike.values()
+            for part in _parts_with(alike[0][0], advice.redone)
         )
 
     def in_words(self, advice: Advice) -> str:
