@@ -36,6 +36,5 @@ experiments:
     control: avg-rnn
   learned: {systems: [avg-rnn+learned], control: avg-rnn}
   nouns: {systems: [avg-rnn+no-nouns], control: avg-rnn}
-  position: {systems: [lead, concepts, avg-rnn, avg-seq2seq, avg-seq2seq+shuffled]}
+  position: {systems: [lead, concepts, avg-seq2seq, avg-rnn]}
   curve: {systems: [concepts, avg-rnn], control: lead, train_sizes: [100, 1000, 10000]}
-  first: {systems: [avg-rnn], control: lead, split: valid}
