@@ -1,6 +1,6 @@
 """Doubts about how a comparison's models were trained."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
 import polars as pl
@@ -16,11 +16,9 @@ RISING = 0.1  # points of validation ROUGE-2, over the last third of the epochs
 LEVEL_EPOCHS = 5  # so many without a better score show that a model has levelled off
 
 
-def doubts_about(group: Group, analyses: Analyses) -> str:
-    found = (
-        missing_vectors(group, analyses),
-        next(iter(still_improving(group, analyses).values()), ""),
-    )
+def doubts_about(group: Group, analyses: Analyses, improving: Mapping[str, str]) -> str:
+    """`improving` is what `still_improving` has found of the group."""
+    found = missing_vectors(group, analyses), next(iter(improving.values()), "")
     return " ".join(filter(None, found))
 
 

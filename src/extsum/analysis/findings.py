@@ -85,7 +85,8 @@ def findings_in(
     """`compared` are one corpus's. `choices` are the files of the sweeps, by evaluation."""
     groups, findings = groups_in(compared), []
     for group in groups:
-        metric, doubts = group.scores.comparison.metric, doubts_about(group, analyses)
+        improving = still_improving(group, analyses)
+        metric, doubts = group.scores.comparison.metric, doubts_about(group, analyses, improving)
         pair = group.scores.pair(group.contrasts, metric, group.comparisons(len(groups)), doubts)
         (difference,) = judge([pair])
         remarks = [pair.documents.subset, difference.left_out]
@@ -96,8 +97,7 @@ def findings_in(
             chosen = (point.spelled_out() for point in grid if point.chosen)
             remarks.insert(0, f"The sweep chose {'; or in other folds '.join(chosen)}.")
         found = _finding(group, difference, remarks)
-        undertrained = tuple(still_improving(group, analyses))
-        findings.append(replace(found, undertrained=undertrained, is_marked=is_marked))
+        findings.append(replace(found, undertrained=tuple(improving), is_marked=is_marked))
     return findings
 
 

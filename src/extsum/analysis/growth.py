@@ -39,6 +39,11 @@ class Growth:
     def sizes(self) -> Counter[str]:
         return Counter(read_table(self._facts, ["split"])["split"].to_pylist())
 
+    @cached_property
+    def _not_sampled(self) -> Counter[str]:
+        notices = read_table(self._notices, ["split", "reason"]).to_pylist()
+        return Counter(row["split"] for row in notices if row["reason"] == NOT_SAMPLED)
+
     def probed_documents(self, experiment: str, most: int | None = None) -> int:
         """Return how many it probes, or would with a sample of `most`."""
         most = most or self.extent.probed[experiment].documents or self.sizes.total()
@@ -171,11 +176,9 @@ class Growth:
         """Return the size of the split if the corpus's `sample` left nothing out, else 0."""
         if not (sample := self.extent.sample).keys() & {split, "all"}:
             return 0
-        notices = read_table(self._notices, ["split", "reason"]).to_pylist()
-        spare = Counter(row["split"] for row in notices if row["reason"] == NOT_SAMPLED)
         if "all" in sample:
-            return int(self.sizes[split] * (1 + spare.total() / sample["all"]))
-        return self.sizes[split] + spare[split]
+            return int(self.sizes[split] * (1 + self._not_sampled.total() / sample["all"]))
+        return self.sizes[split] + self._not_sampled[split]
 
     def _sampling(self, split: str, documents: int) -> Advice:
         factor, sample, total = (
