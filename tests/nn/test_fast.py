@@ -10,7 +10,7 @@ from extsum.families.kedzie.encoders import ENCODERS
 from extsum.families.kedzie.extractors import EXTRACTORS
 from extsum.families.kedzie.learner import TaggerLearner
 from extsum.nn.embedding import Embedding
-from extsum.nn.fast import looped, products
+from extsum.nn.fast import attention, looped, products
 from extsum.nn.fast.gru import _tanh
 from extsum.nn.layers import Dropout, with_fast_products
 from extsum.nn.network import Batch
@@ -105,6 +105,34 @@ def test_a_librarys_model_keeps_its_weights_values_and_gradients(shape, device):
         for model in (plain, fast)
     ]
     torch.testing.assert_close(*results, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+@pytest.mark.parametrize("shape", [(300, 900), (301, 200)])
+def test_a_few_rows_are_multiplied_in_pairs_with_the_same_result(count, shape, monkeypatch):
+    monkeypatch.setattr(products, "IN_PAIRS", (2, 4))
+    torch.manual_seed(0)
+    rows, matrix, out = (
+        torch.randn(count, shape[0]),
+        torch.randn(shape),
+        torch.ones(count, shape[1]),
+    )
+    multiplier = products.Multiplier(matrix)
+    multiplier.write(rows, out)
+    multiplier.add(rows, out)
+    torch.testing.assert_close(out, 2 * rows @ matrix, atol=1e-3, rtol=1e-4)
+
+
+def test_attention_is_the_same_by_plain_products_and_by_the_fused_kernel(monkeypatch):
+    torch.manual_seed(0)
+    queries, keys = torch.randn(2, 3, 1, 7, 5, requires_grad=True)
+    mask = (torch.arange(7) < torch.tensor([7, 1, 4])[:, None])[:, None, None]
+    results = []
+    for most in (10**6, 0):
+        monkeypatch.setattr(attention, "MOST_SCORES", most)
+        context = attention.attend(queries, keys, keys, mask)
+        results.append([context, *torch.autograd.grad(context.sin().sum(), [queries, keys])])
+    torch.testing.assert_close(*results)
 
 
 def test_tanh_is_as_exact_as_float32_and_keeps_nan():

@@ -6,7 +6,7 @@
 results: results/full-size
 
 run:
-  corpora: [cnndm, ami]
+  corpora: [cnndm, cnndm-10k, ami]
 
 seeds: [1, 2, 3]
 meteor: {implementation: none}
@@ -14,13 +14,23 @@ training: {precision: auto}
 
 corpora:
   cnndm:  # the official splits, as tables
-    path: {train: data/cnndm-train.jsonl.xz, valid: data/cnndm-valid.jsonl.xz, test: data/cnndm-test.jsonl.xz}
+    path: &news {train: data/cnndm-train.jsonl.xz, valid: data/cnndm-valid.jsonl.xz, test: data/cnndm-test.jsonl.xz}
     columns: {text: article, summary: reference}
     paper_corpus: cnndm
     tokenized: true
     shards: 4
     training: {patience: 3}
     experiments: [news, shuffle, nouns, signals, position, curve]
+  cnndm-10k:  # the same news, with the sizes of the Newsroom study
+    path: *news
+    columns: {text: article, summary: reference}
+    tokenized: true
+    shards: 2
+    sample: {train: 10000}
+    sentence_limit: 20
+    vectors: null
+    training: {patience: 2}
+    experiments: [neusum, history]
   ami:
     format: ami
     path: data/ami.tar.xz
@@ -29,7 +39,12 @@ corpora:
     training: {patience: 6}
     experiments: [meetings, learned, shuffle, nouns, signals]
 
+systems:
+  own-history: {base: neusum-adaptive, neusum: {history: model}}
+  oracle-history: {base: neusum-adaptive, neusum: {history: oracle}}
+
 experiments:
+  history: {systems: [oracle-history, lead-3], control: own-history, budget: {sentences: 3}}
   news: {systems: [lead, avg-seq2seq, concepts, oracle], control: avg-rnn}
   meetings:
     systems: [lead, avg-seq2seq, avg-cheng-lapata, avg-summarunner, concepts, oracle]

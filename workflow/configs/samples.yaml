@@ -1,4 +1,4 @@
-# The study of docs/results.md: samples of three of Kedzie et al.'s domains, sized for two cores.
+# The small models of docs/results.md, for the questions that full-size.yaml leaves out.
 #
 # Put the data in `data/`, or give its place in a file of your own:
 #
@@ -16,27 +16,24 @@ corpora:
     tokenized: true
     split: {redraw: true, valid: 0.06, test: 0.2}  # only 66 of the stories are official test stories
     shards: 4
-    training: {epochs: 5}
-    experiments: [baselines, extractors, encoders, learned, ablation, shuffle, blocking, neusum]
+    experiments: [extractors, encoders, learned]
   ami:
     format: ami
     path: data/ami.tar.xz
     paper_corpus: ami
     shards: 1
-    training: {epochs: 5}
-    experiments: [baselines, extractors, encoders, learned, ablation, shuffle]
+    experiments: [encoders]
   pmc:
     format: jats
     path: data/pmc.tar.xz
     split: {valid: 0.08, test: 0.25}
     shards: 4
-    training: {epochs: 10}
     experiments: [baselines, extractors, encoders, learned, shuffle]
 
 seeds: [1, 2, 3, 4, 5]
 meteor: {implementation: none}
 model: {encoder_size: 32, filter_maps: [32, 32, 32], extractor_size: 64}
-training: {learning_rate: 0.001, average_weights: true}
+training: {learning_rate: 0.001, average_weights: true, patience: 5}
 
 experiments:
   extractors:
@@ -44,7 +41,6 @@ experiments:
     control: avg-rnn
   encoders: {systems: [rnn-rnn, cnn-rnn], control: avg-rnn}
   learned: {systems: [avg-rnn+learned], control: avg-rnn}
-  blocking: {systems: [avg-rnn+blocking], control: avg-rnn}
   # These two are made only as targets, and need the extra `pretrained`.
   pretrained: {systems: [pretrained-rnn], control: avg-rnn}
   pretrained-shuffle: {systems: [pretrained-rnn+shuffled], control: pretrained-rnn}

@@ -12,8 +12,9 @@ from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
+from extsum.nn.fast.attention import attend_plainly
+
 NAME = "extsum"
-BARRED = -1e9
 
 
 def attention(
@@ -33,10 +34,8 @@ def attention(
         return sdpa_attention_forward(
             module, query, key, value, attention_mask, dropout=dropout, scaling=scaling, **options
         )
-    scores = (query * (scaling or query.shape[-1] ** -0.5)) @ key.mT
-    if attention_mask is not None:
-        scores += torch.where(attention_mask, 0, BARRED).to(scores.dtype)
-    return (scores.softmax(-1) @ value).transpose(1, 2), None
+    scaled = query * (scaling or query.shape[-1] ** -0.5)
+    return attend_plainly(scaled, key, value, attention_mask).transpose(1, 2), None
 
 
 def mask(*, device: torch.device, **options: Any) -> Tensor | None:

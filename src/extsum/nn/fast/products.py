@@ -4,14 +4,17 @@ The choice rests on the processor and the shapes, and never on a timing, so that
 same weights each time.
 """
 
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import torch
 from llvmlite.binding import get_host_cpu_features
 from torch import Tensor
 from torch.nn import functional
 
-from extsum.nn.fast.choice import applies, computes_in_bfloat16
+from extsum.jit import vector_kernel
+from extsum.nn.fast.choice import applies, array, computes_in_bfloat16
 
 # torch's own library, MKL, leaves AVX-512 unused on AMD's processors. Only those have SSE4a.
 PREFERS_ONEDNN = torch.backends.mkldnn.is_available() and all(
@@ -20,6 +23,25 @@ PREFERS_ONEDNN = torch.backends.mkldnn.is_available() and all(
 # In multiplications. oneDNN takes longer to call, and compiles code for each new shape.
 WORTH_A_CALL, WORTH_COMPILING = 2 * 10**6, 10**9
 SIZES_PER_DOUBLING = 4
+# There MKL also takes as long for each of a few rows as for one, whose time is that of reading the
+# matrix. Batches of two and four are the paper's for meetings and articles.
+IN_PAIRS = (2, 4) if PREFERS_ONEDNN else ()
+LARGE_MATRIX = 50_000  # with fewer numbers, the call costs more than pairs save
+
+
+@vector_kernel
+def _add_in_pairs(rows: np.ndarray, matrix: np.ndarray, out: np.ndarray) -> None:
+    """out += rows × matrix, reading it once for two rows, and four of its rows at a time."""
+    for i in range(0, len(rows), 2):
+        first, second = out[i], out[i + 1]
+        for k in range(0, len(matrix), 4):
+            x0, x1, x2, x3 = rows[i, k : k + 4]
+            y0, y1, y2, y3 = rows[i + 1, k : k + 4]
+            m0, m1, m2, m3 = matrix[k], matrix[k + 1], matrix[k + 2], matrix[k + 3]
+            for j in range(len(first)):
+                a, b, c, d = m0[j], m1[j], m2[j], m3[j]
+                first[j] += x0 * a + x1 * b + x2 * c + x3 * d
+                second[j] += y0 * a + y1 * b + y2 * c + y3 * d
 
 
 class Multiplier:
@@ -29,6 +51,7 @@ class Multiplier:
         self._matrix, self._cast = matrix, matrix.bfloat16() if bfloat16 else matrix
         is_faster = bfloat16 or PREFERS_ONEDNN
         self._fewest_rows = WORTH_A_CALL / max(matrix.numel(), 1) if is_faster else torch.inf
+        self._suits_pairs = matrix.numel() >= LARGE_MATRIX and len(matrix) % 4 == 0
 
     def times(self, rows: Tensor) -> Tensor:
         if rows.shape[0] < self._fewest_rows:  # with `out`, autocast leaves it alone
@@ -38,16 +61,24 @@ class Multiplier:
         return self._by_onednn(rows).float().detach()
 
     def write(self, rows: Tensor, out: Tensor) -> None:
-        if rows.shape[0] < self._fewest_rows:
+        if self._suits_pairs and rows.shape[0] in IN_PAIRS:
+            self.add(rows, out.zero_())
+        elif rows.shape[0] < self._fewest_rows:
             torch.mm(rows, self._matrix, out=out)
         else:
             out.copy_(self._by_onednn(rows))
 
     def add(self, rows: Tensor, out: Tensor) -> None:
-        if rows.shape[0] < self._fewest_rows:
+        if self._suits_pairs and rows.shape[0] in IN_PAIRS:
+            _add_in_pairs(rows.numpy(), self._numbers, out.numpy())
+        elif rows.shape[0] < self._fewest_rows:
             out.addmm_(rows, self._matrix)
         else:
             out.add_(self._by_onednn(rows))
+
+    @cached_property
+    def _numbers(self) -> np.ndarray:
+        return array(self._matrix)
 
     def _by_onednn(self, rows: Tensor) -> Tensor:
         """Rows of zeros round it up to a usual shape."""

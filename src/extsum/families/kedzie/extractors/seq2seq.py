@@ -3,8 +3,8 @@
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
+from extsum.nn.fast.attention import attend
 from extsum.nn.layers import Dropout, Gru, Mlp
 from extsum.nn.ragged import Ragged
 
@@ -26,7 +26,5 @@ class Seq2Seq(nn.Module):
         z, q = self.dropout(z), self.dropout(q)
 
         keys, queries = documents.pad(z)[:, None], documents.pad(q)[:, None]
-        context = functional.scaled_dot_product_attention(
-            queries, keys, keys, attn_mask=documents.mask[:, None, None], scale=1.0
-        )  # Equation 15
+        context = attend(queries, keys, keys, documents.mask[:, None, None])  # Equation 15
         return self.mlp(torch.cat([documents.unpad(context[:, 0]), q], 1))  # Equations 16-17
