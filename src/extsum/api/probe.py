@@ -20,8 +20,7 @@ from extsum.api.probe_documents import check_references, edits_for, make_documen
 from extsum.api.probe_systems import named_systems, open_systems, reader_and_language
 from extsum.api.summarizer import Summarizer
 from extsum.errors import InputError, naming, visible
-from extsum.families.baselines import ABOUT
-from extsum.families.systems import Picker, Writer, particulars_of
+from extsum.families.systems import Picker, Writer
 from extsum.io.files import write_text
 from extsum.io.frames import save_frame
 from extsum.io.storage import Output, write_table
@@ -275,14 +274,14 @@ def measure(
     setup = {
         "Input": f"{asked.source}: {len(originals):,} probed",
         "Seed": f"{asked.seed}, with {asked.draws} draws of each random edit",
-        **{name: _about(name, system, cases[name]) for name, system in systems.items()},
+        **{name: _about(system, cases[name]) for name, system in systems.items()},
     }
     return ProbeResult(
         " ".join(answers), table.fill_nan(None), findings, summaries, grids, answers, cases, setup
     )
 
 
-def _about(name: str, system: Picker | Writer, cases: Sequence[Case]) -> str:
+def _about(system: Picker | Writer, cases: Sequence[Case]) -> str:
     """Say what it is, and how long its summaries are."""
     words = [case["words"] for case in cases if case["probe"] == UNEDITED and case.get("words")]
     length = f"Its summaries have {fmean(words or [0]):.0f} words on average"
@@ -290,5 +289,4 @@ def _about(name: str, system: Picker | Writer, cases: Sequence[Case]) -> str:
         selector = system.selector
         budget = budget_in_words(Budget(selector.words, selector.sentences))
         length += f", under a budget of {budget}" * bool(selector.words or selector.sentences)
-    about = particulars_of(system) or (isinstance(system, Picker) and ABOUT.get(name))
-    return f"It {about}. {length}." if about else f"{length}."
+    return f"It {system.particulars}. {length}." if system.particulars else f"{length}."

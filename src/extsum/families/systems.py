@@ -70,6 +70,7 @@ class Picker:
     # Given a sample of a text, it returns what splits that text's sentences into tokens.
     tokeniser: Callable[[str], Callable[[str], list[str]]] | None = None
     language: str | None = None  # the only one that it can read, if that is known
+    particulars: str = ""  # what it does, as a sentence without its subject
 
     def check_reads(self, language: str) -> None:
         if self.language not in (None, language):
@@ -79,12 +80,11 @@ class Picker:
             )
 
 
-def particulars_of(system: Picker | Writer) -> str:
-    return system.particulars if isinstance(system, Writer) else ""
-
-
-def open_untrained(*, classes: Sequence[str], seeds: Sequence[int], selector: Selector) -> Picker:
-    return Picker({NO_FOLDS: Opening(classes, seeds or [None]).rankers()}, selector)
+def open_untrained(
+    *, classes: Sequence[str], seeds: Sequence[int], selector: Selector, particulars: str = ""
+) -> Picker:
+    rankers = Opening(classes, seeds or [None]).rankers()
+    return Picker({NO_FOLDS: rankers}, selector, particulars=particulars)
 
 
 def sentences_within(question: Question, max_words: int | None) -> int:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from extsum.corpora.documents import read_documents
 from extsum.engine.typed import call_typed
 from extsum.families.predictions import check_split
-from extsum.families.systems import Picker, Writer, particulars_of
+from extsum.families.systems import Picker, Writer
 from extsum.io.plugins import function_in
 from extsum.io.storage import Output, read_table, write_table
 from extsum.metrics.protocols import Rouge
@@ -105,7 +105,7 @@ def probe(
     """`opener` makes the system. Tell whether another attempt may get more."""
     system = _open(opener, forced_in, groups)
     found = run_cases(system, _edits(edits, _documents(sentences, facts)), rouge)
-    write_table(cases.noting(particulars=particulars_of(system)), CASES, found)
+    write_table(cases.noting(particulars=system.particulars), CASES, found)
     return isinstance(system, Writer) and system.has_failed
 
 
@@ -131,7 +131,7 @@ def answer(
     check_answers(rows)
     hidden = sum(len(edit.sentences) - row["seen"] for edit, row in zip(edits, rows, strict=True))
     write_table(
-        summaries.noting(hidden_sentences=hidden, particulars=particulars_of(system)),
+        summaries.noting(hidden_sentences=hidden, particulars=system.particulars),
         SUMMARIES,
         rows,
     )

@@ -46,7 +46,8 @@ class Baselines(Family):
             return None
         seeds = [options["seed"]] if system in SEEDED else []
         selector = options.pop("selector", {"sentences": 3})
-        return PROBED, {"classes": [BASELINES[system]], "selector": selector, "seeds": seeds}
+        settings = {"classes": [BASELINES[system]], "selector": selector, "seeds": seeds}
+        return PROBED, settings | {"particulars": ABOUT[system]}
 
 
 FAMILY = Baselines
