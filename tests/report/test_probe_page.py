@@ -61,6 +61,12 @@ def test_the_page_gives_its_input_length_seed_and_rows(page, saved):
     assert saving.value.path().read_bytes() == (saved / "table.csv").read_bytes()
 
 
+def test_a_baseline_is_described_by_what_it_is_and_not_by_its_name(tmp_path):
+    extsum.probe({"lead": "random"}, STORIES, probes=["shuffle"]).save(tmp_path)
+    text = (tmp_path / "report.html").read_text()
+    assert "It takes sentences in a random order" in text and "opening sentences" not in text
+
+
 def test_each_edit_is_explained_under_its_table(page, saved):
     page.goto((saved / "report.html").as_uri())
     note = page.inner_text(".table .scroll + .note")

@@ -1,12 +1,16 @@
 import io
 import logging
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
+from extsum.engine.supervision.forecast import Expected
 from extsum.engine.terminal.screens import Screen
 from extsum.engine.terminal.timeline import Count, Guess, Timeline, count_in_log, spoken
 from extsum.io import progress
+from extsum.study.plan import StudyPlan
+from extsum.study.running.opening import timeline_of
 
 TRAIN = Guess("train", "news", 0, 10)
 
@@ -17,7 +21,7 @@ def timeline(jobs, cores=2, shares=None):
     def count_of(name):
         return Count((shares or {}).get(name, 0))
 
-    return Timeline(guesses, cores, lambda corpus: 2, count_of)
+    return Timeline(guesses, cores, lambda corpus, most: 2, count_of)
 
 
 def test_cores_share_the_jobs_but_not_one_job():
@@ -32,6 +36,21 @@ def test_after_a_tenth_of_the_jobs_a_wrong_guess_no_longer_counts(seconds):
         line.start(str(number), number * seconds)
         line.finish(str(number), (number + 1) * seconds)
     assert line.seconds_left(10 * seconds) == pytest.approx(90 * seconds, rel=0.1)
+
+
+def test_a_training_on_a_part_of_the_corpus_is_guessed_by_that_part():
+    curve = {"systems": ["avg-rnn"], "train_sizes": [100]}
+    corpora = {"news": {"format": "cnndm"}}
+    plan = StudyPlan(
+        {"run": {"corpora": ["news"]}, "corpora": corpora, "experiments": {"curve": curve}}
+    )
+
+    def seconds(system):
+        job = plan.job("train", {"corpus": "news", "system": system, "seed": "1"})
+        forecast = SimpleNamespace(running={job.name: job}, expected=lambda name: Expected())
+        return timeline_of(plan, forecast, 1).seconds_left(0)
+
+    assert seconds("avg-rnn@size-100") < seconds("avg-rnn") / 100
 
 
 def test_a_long_job_tells_its_pace_before_it_ends():
@@ -70,7 +89,7 @@ def test_a_running_jobs_count_reaches_the_screen_and_the_estimate(tmp_path, monk
         counter.advance(600)
     (tmp_path / "asking.log").write_text(caplog.text)
     guesses = dict.fromkeys(["asking", "silent"], Guess("probe", "news", 1, 0))
-    line = Timeline(guesses, 2, lambda corpus: 0, partial(count_in_log, tmp_path))
+    line = Timeline(guesses, 2, lambda corpus, most: 0, partial(count_in_log, tmp_path))
     for job in guesses:
         line.start(job, 0)
     assert line.counts() == {"asking": (1200, 4800, "answers")}

@@ -19,6 +19,7 @@ class Cost(NamedTuple):
     figures: Mapping[str, float] = {}
     uses_gpu: bool = False  # if it finds one
     less_memory: str = ""  # a sentence that says which setting to lower
+    most_documents: int = 0  # that it reads of its data set, if it has a limit
 
     def covering(self, other: "Cost") -> "Cost":
         """Return a cost that is enough for either of two jobs of one kind."""

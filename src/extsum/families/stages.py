@@ -41,7 +41,9 @@ def train(study: Study, corpus: str, system: str, seed: str) -> Work:
 
     notes = {"trigram_blocking": study.resolver.recipe_settings[corpus, system].trigram_blocking}
     checked = (artifacts.CHECKED.at(corpus=corpus),)
-    return replace(work_of(recipe, training), notes=notes, waits_for=checked)
+    work, sampled = work_of(recipe, training), (study.corpora[corpus].sample or {}).get("train")
+    cost = work.cost._replace(most_documents=recipe.task.train_size or sampled or 0)
+    return replace(work, notes=notes, waits_for=checked, cost=cost)
 
 
 @stage(

@@ -7,6 +7,7 @@ import timeit
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class Guess(NamedTuple):
     per_mb: float
     threads: int = 1
     is_download: bool = False  # its time says nothing about this machine
+    most_documents: int = 0  # that it reads of its data set, if it has a limit
 
 
 class Count(NamedTuple):
@@ -42,12 +44,13 @@ class Timeline:
         self,
         guesses: Mapping[str, Guess],
         cores: int,
-        size_mb: Callable[[str], float],
+        size_mb: Callable[[str, int], float],
         count_of: Callable[[str], Count],
         slowness: float = 1,
     ) -> None:
-        """`guesses` are by job. `size_mb` takes a data set, and `count_of` a running job.
+        """`guesses` are by job. `count_of` takes a running job.
 
+        `size_mb` takes a data set, and the most documents of it that count.
         `slowness` is the first belief of how many times its guess a job takes here.
         """
         self._slowness = slowness
@@ -105,8 +108,11 @@ class Timeline:
 
     def _expected(self, now: float, shares: Mapping[str, float]) -> dict[Guess, float]:
         """Return the seconds of each kind of job: by its kind, its data set, its stage and all."""
-        sizes = {dataset: self._size_mb(dataset) for dataset in {g.dataset for g in self._waiting}}
-        guessed = {kind: kind.fixed + kind.per_mb * sizes[kind.dataset] for kind in self._waiting}
+        size_mb = cache(self._size_mb)
+        guessed = {
+            kind: kind.fixed + kind.per_mb * size_mb(kind.dataset, kind.most_documents)
+            for kind in self._waiting
+        }
         jobs, spent = self._finished.copy(), self._spent.copy()
         for name, share in shares.items():
             if share > TELLING:

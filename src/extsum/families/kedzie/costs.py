@@ -26,9 +26,7 @@ ENCODER_COSTS: dict[str, tuple[Callable[[Options], float], float, Callable[[Opti
     "rnn": (
         lambda options: 330 + 19 * options.get("encoder_size", PAPER_SIZE),
         700,
-        lambda options: (
-            1.7 * max((options.get("encoder_size", PAPER_SIZE) / PAPER_SIZE) ** 2, 0.03)
-        ),
+        lambda options: 1.7 * max(_share_of_products(options), 0.03),
     ),
 }
 # The same minutes for an extractor of the paper's size. Those that have no size take next to none.
@@ -45,10 +43,17 @@ def _taps(filter_maps: list[int]) -> int:
     return sum(width * maps for width, maps in enumerate(filter_maps, 1))
 
 
+def _share_of_products(options: Options) -> float:
+    """Return an RNN encoder's multiplications for a word, as a share of the paper's."""
+    size = options.get("encoder_size", PAPER_SIZE)
+    return size * (size + options["embedding_size"]) / (2 * PAPER_SIZE**2)
+
+
 def model_cost(recipe: Recipe, encoder: str, extractor: str) -> Cost:
     """An encoder or an extractor of the user's counts as the dearest."""
     model, embeddings = recipe.model, recipe.model["embeddings"]
     options = {**model["encoder"]["options"], **model["extractor"]["options"]}
+    options["embedding_size"] = embeddings.get("random_size") or PAPER_SIZE
     token_floats, gaps_mb, minutes = ENCODER_COSTS.get(encoder, ENCODER_COSTS["rnn"])
     sentence_floats, padding_floats = EXTRACTOR_FLOATS.get(extractor, ATTENTION_FLOATS)
     size = options.get("extractor_size", 0)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cache, partial
+from math import inf
 from pathlib import Path
 
 from extsum.engine.job_file import Job
@@ -11,7 +12,7 @@ from extsum.engine.supervision.forecast import Forecast
 from extsum.engine.terminal.timeline import Guess, Timeline, count_in_log, machine_slowness, spoken
 from extsum.study import artifacts
 from extsum.study.plan import StudyPlan
-from extsum.study.running.sizes import USUAL_SHARE, guessed_mb, scored_share
+from extsum.study.running.sizes import DOCUMENT_MB, USUAL_SHARE, guessed_mb, scored_share
 
 RESTORED = Pace(0.15)
 
@@ -28,12 +29,16 @@ def timeline_of(plan: StudyPlan, forecast: Forecast, cores: int) -> Timeline:
         per_mb *= len(seeds) / (corpora[job.dataset].shards if "shard" in job.key["about"] else 1)
         if "system" in job.key["about"] and "seed" not in job.key["about"]:  # it reads one split
             per_mb *= share(job.dataset, job.key["about"].get("split", "test")) / USUAL_SHARE
-        return Guess(job.stage, job.dataset, pace.fixed, per_mb, job.threads, not job.cached)
+        others = job.threads, not job.cached, job.cost.most_documents
+        return Guess(job.stage, job.dataset, pace.fixed, per_mb, *others)
 
-    def size_mb(corpus: str) -> float:
+    def whole_mb(corpus: str) -> float:
         with suppress(OSError):
             return (root / artifacts.DOCUMENTS.at(corpus=corpus).path).stat().st_size / 1e6
         return guess_mb(corpus) if corpus else 0
+
+    def size_mb(corpus: str, most_documents: int) -> float:
+        return min(whole_mb(corpus), most_documents * DOCUMENT_MB or inf)
 
     guesses = {name: guess(job) for name, job in forecast.running.items()}
     return Timeline(

@@ -10,6 +10,7 @@ DOWNLOAD_MB = {"aclsum": 0.6, "plos": 1.6, "ami": 1.7, "nnsum-ami": 1.7, "reddit
 DOWNLOAD_MB |= {"cnn": 185, "cnn-tokenized": 185, "dailymail": 440, "dailymail-tokenized": 440}
 DOWNLOAD_MB |= {"nnsum-pubmed": 240}
 UNKNOWN_MB = 10
+DOCUMENT_MB = 0.002  # between a news story and a short paper
 COMPRESSED = {".gz", ".tgz", ".bz2", ".xz", ".zst", ".zip", ".parquet", ".xlsx"}
 PLAIN_TO_STORED = 0.35
 # The scored share of a small download, which the stages' paces assume, and that of a large one.
