@@ -6,7 +6,7 @@
 results: results/full-size
 
 run:
-  corpora: [cnndm, cnndm-10k, ami]
+  corpora: [cnndm, cnndm-10k, test-halves, ami]
 
 seeds: [1, 2, 3]
 meteor: {implementation: none}
@@ -31,6 +31,16 @@ corpora:
     vectors: null
     training: {patience: 2}
     experiments: [neusum, history]
+  # It learns from test stories, so it gives no result. It asks why `cnndm` is below the paper.
+  test-halves:
+    path: data/cnndm-test.jsonl.xz
+    columns: {text: article, summary: reference}
+    tokenized: true
+    shards: 1
+    split: {valid: 0.1, test: 0.45}
+    sentence_limit: 50
+    training: {patience: 3}
+    experiments: [halves, shuffled-halves]
   ami:
     format: ami
     path: data/ami.tar.xz
@@ -44,7 +54,13 @@ systems:
   oracle-history: {base: neusum-adaptive, neusum: {history: oracle}}
 
 experiments:
-  history: {systems: [oracle-history, lead-3], control: own-history, budget: {sentences: 3}}
+  history:  # it chooses a default, so it leaves the test split alone
+    systems: [oracle-history, lead-3]
+    control: own-history
+    budget: {sentences: 3}
+    split: valid
+  halves: {systems: [avg-seq2seq], control: lead, train_sizes: [500, 1500]}
+  shuffled-halves: {systems: [avg-seq2seq+shuffled], control: lead, train_sizes: [500]}
   news: {systems: [lead, avg-seq2seq, concepts, oracle], control: avg-rnn}
   meetings:
     systems: [lead, avg-seq2seq, avg-cheng-lapata, avg-summarunner, concepts, oracle]

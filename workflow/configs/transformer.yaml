@@ -1,4 +1,4 @@
-# The fine-tuned transformer of docs/results.md, on the CNN sample of samples.yaml.
+# A fine-tuned transformer beside a small model, on the CNN sample of samples.yaml.
 # It needs the extra `bertsum`. Put the data in `data/`, or give its place in a file of your own:
 #
 #   snakemake all --cores 2 --configfile workflow/configs/transformer.yaml paths.yaml
@@ -22,7 +22,7 @@ meteor: {implementation: none}
 
 systems:
   minilm: {base: bertsum, training: {epochs: 2}}
-  # The same as `avg-rnn` in samples.yaml.
+  # The sizes of `avg-rnn` in samples.yaml.
   small-avg-rnn:
     base: avg-rnn
     model: {extractor_size: 64}
