@@ -45,17 +45,21 @@ def test_memory_follows_the_largest_batch(tmp_path, train, valid, batch, tokens)
     assert tokens_in_batch(tmp_path, train, valid, **batch) == tokens
 
 
-def test_a_small_batch_of_the_rnn_encoder_declares_its_measured_peak(tmp_path, monkeypatch):
-    """The figure is that of `benchmarks/batches.py`, at the paper's sizes."""
+@pytest.mark.parametrize(
+    ("system", "batch_size", "valid", "peak"), [("rnn-rnn", 4, 2, 2118), ("avg-rnn", 2, 20, 1170)]
+)
+def test_a_small_batch_declares_its_measured_peak(
+    tmp_path, monkeypatch, system, batch_size, valid, peak
+):
+    """The peaks are those of `benchmarks/batches.py` and of AMI, at the paper's sizes."""
     monkeypatch.chdir(tmp_path)
-    study = Study.small(
-        tmp_path, model={"encoder_size": 300, "extractor_size": 300}, training={"batch_size": 4}
-    )
-    job = study.plan().job("train", {"corpus": "mine", "system": "rnn-rnn", "seed": "1"})
+    model = {"encoder_size": 300, "extractor_size": 300}
+    study = Study.small(tmp_path, model=model, training={"batch_size": batch_size})
+    job = study.plan().job("train", {"corpus": "mine", "system": system, "seed": "1"})
     (words := tmp_path / "results/corpora/mine/words/fitting").mkdir(parents=True)
-    write_lengths(words, [640] * 40, [640] * 2)
+    write_lengths(words, [640] * 40, [640] * valid)
     run = SimpleNamespace(results="results", on_cluster=False, job=lambda *_: job)
-    assert DeclaredStage(run, "train").memory({}, 1) > 2118
+    assert DeclaredStage(run, "train").memory({}, 1) > peak
 
 
 def test_running_out_of_memory_names_the_setting(tmp_path):

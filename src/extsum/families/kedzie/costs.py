@@ -11,6 +11,7 @@ from extsum.study.fit import Recipe
 PAPER_SIZE = 300  # of its GRUs; embeddings are taken to be as wide
 FLOAT_MB = 1.3 * 4e-6  # with room for freed blocks that are too small to be used again
 WEIGHTS_MB = 100  # at the paper's sizes, with Adam's moments and the best epoch's copy
+GAPS_MB = 300  # at those sizes, of the gaps that many epochs of long documents leave
 EMBEDDING_COPIES = 10  # of a learned table, for the same reasons, and as each step frees a gradient
 
 Options = Mapping[str, Any]
@@ -69,7 +70,7 @@ def model_cost(recipe: Recipe, encoder: str, extractor: str) -> Cost:
         learned_words=embeddings.get("max_vocabulary", 0),
     )
     return Cost(
-        more_memory_mb=WEIGHTS_MB * scale**2 + gaps_mb * scale,
+        more_memory_mb=(WEIGHTS_MB + GAPS_MB) * scale**2 + gaps_mb * scale,
         time_factor=minutes(options) + extractor_minutes,
         estimator="extsum.study.batches:batch_mb",
         figures=figures._asdict(),
