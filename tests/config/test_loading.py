@@ -198,6 +198,12 @@ def test_the_reference_page_is_current():
     assert "| None" not in page(), "a setting has no docstring"
 
 
+def test_the_study_of_the_results_page_has_its_documented_size():
+    study = Study(yaml.safe_load((ROOT / "workflow/configs/samples.yaml").read_text()))
+    trainings = sum(len(evaluation.fits) for evaluation in study.trained)
+    assert trainings == 7 * 3 + 3 * 3 + 8 * 5  # systems times seeds, on CNN, AMI and PMC
+
+
 @pytest.mark.parametrize("name", ["samples", "full-size"])
 def test_the_networks_of_the_results_page_train_until_they_level_off(name):
     study = Study(yaml.safe_load((ROOT / f"workflow/configs/{name}.yaml").read_text()))
