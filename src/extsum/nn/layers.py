@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
@@ -16,6 +17,9 @@ from extsum.nn.fast.products import linear
 from extsum.nn.ragged import Ragged
 
 M = TypeVar("M", bound=nn.Module)
+
+# On a CPU. The gates of more rows fall out of the cache, and leave large gaps in the heap.
+ROWS_AT_ONCE = 10_000
 
 
 def xavier(module: M) -> M:
@@ -76,7 +80,12 @@ class Gru(nn.Module):
 
     def final(self, rows: Tensor, ragged: Ragged) -> Tensor:
         """Return only the final states, which spares joining the outputs."""
-        return (self._fast(rows, ragged, None) if applies(rows) else self(rows, ragged))[1]
+        if not applies(rows):
+            return self(rows, ragged)[1]
+        count = min(len(rows) // ROWS_AT_ONCE + 1, len(ragged))
+        groups = np.array_split(ragged.lengths, count)
+        parts = zip(rows.split([int(lengths.sum()) for lengths in groups]), groups, strict=True)
+        return torch.cat([self._fast(part, Ragged(lengths), None)[1] for part, lengths in parts], 1)
 
     def _fast(
         self, rows: Tensor, ragged: Ragged, initial: Tensor | None

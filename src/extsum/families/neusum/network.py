@@ -11,11 +11,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from extsum.nn.embedding import Embedding
+from extsum.nn.fast.attention import BARRED
 from extsum.nn.layers import Dropout, Gru, Linear, xavier
 from extsum.nn.network import Batch, WordNetwork, checked_scores
 from extsum.text.selection import Ranking, by_score
-
-BARRED = -1e9  # finite, so that a step with no candidate gives no NaN
 
 
 class Decisions(NamedTuple):

@@ -3,7 +3,7 @@
 from torch import Tensor
 from torch.nn import functional
 
-BARRED = -1e9
+BARRED = -1e9  # finite, so that a softmax with no candidate gives no NaN
 MOST_SCORES = 2**23  # plain products hold them all at once, which the fused kernel never does
 
 
