@@ -6,21 +6,25 @@
 results: results/full-size
 
 run:
-  corpora: [cnndm, cnndm-10k, test-halves, ami]
+  corpora: [cnndm, cnndm-lg, cnndm-10k, test-halves, ami]
 
 seeds: [1, 2, 3]
 meteor: {implementation: none}
 training: {precision: auto}
 
 corpora:
-  cnndm:  # the official splits, as tables
+  cnndm: &cnndm  # the official splits, as tables
     path: &news {train: data/cnndm-train.jsonl.xz, valid: data/cnndm-valid.jsonl.xz, test: data/cnndm-test.jsonl.xz}
     columns: {text: article, summary: reference}
     paper_corpus: cnndm
     tokenized: true
     shards: 4
     training: {patience: 3}
-    experiments: [news, shuffle, nouns, signals, position, curve]
+    experiments: [news, shuffle, nouns, signals, position, curve, zhou]
+  cnndm-lg:  # the same, with a vector for each word, as GloVe has
+    <<: *cnndm
+    vectors: en_core_web_lg
+    experiments: [vectors]
   cnndm-10k:  # the same news, with the sizes of the Newsroom study
     path: *news
     columns: {text: article, summary: reference}
@@ -52,6 +56,12 @@ corpora:
 systems:
   own-history: {base: neusum-adaptive, neusum: {history: model}}
   oracle-history: {base: neusum-adaptive, neusum: {history: oracle}}
+  neusum-zhou:  # the way and the sizes of Zhou et al. (2018)
+    base: neusum
+    neusum: {history: oracle, target: human, order: 2}
+    oracle: {method: forward-adaptive, order: 2, window: 50}
+    model: {encoder_size: 128, mlp_size: 256}
+    training: {batch_size: 64, patience: 2}
 
 experiments:
   history:  # it chooses a default, so it leaves the test split alone
@@ -61,6 +71,8 @@ experiments:
     split: valid
   halves: {systems: [avg-seq2seq], control: lead, train_sizes: [500, 1500]}
   shuffled-halves: {systems: [avg-seq2seq+shuffled], control: lead, train_sizes: [500]}
+  zhou: {systems: [neusum-zhou], control: lead, budget: {sentences: 3}}
+  vectors: {systems: [avg-seq2seq+shuffled], control: lead}
   news: {systems: [lead, avg-seq2seq, concepts, oracle], control: avg-rnn}
   meetings:
     systems: [lead, avg-seq2seq, avg-cheng-lapata, avg-summarunner, concepts, oracle]

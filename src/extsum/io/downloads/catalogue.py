@@ -111,6 +111,7 @@ DOWNLOADS: NamedEntries[Download] = {
         da_core_news_md="0b3bf4552567df6336f000f72794e5ade5431ac79932a81cde13301e2564c5df",
         de_core_news_md="c893399593b3beefb3feef6366c1f82a35cbaa3376f3045f6563d5039f91b1fc",
         el_core_news_md="d6824e2fa3f880f4277a032d2864022523de888d1f9bf95c27c9f8a87e0a90ea",
+        en_core_web_lg="7f327ddbca8c1a72d9e2540dfdb11c1a6a0d2303b56d0f0f9420a8c8565850c5",
         en_core_web_md="7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c",
         es_core_news_md="d9326356f53a8dc9c140d7475989ccf737dc1e66748ad22fe51ea8f64fa26037",
         fi_core_news_md="800e82ff50de47c277de6b371b34bbbc051abe3d763a0cd7cdda585f869d48d8",
