@@ -1,6 +1,7 @@
 """The fast layers, and the GPU's, against the plain ones that float64 selects."""
 
 from copy import deepcopy
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import torch
 from extsum.families.kedzie.encoders import ENCODERS
 from extsum.families.kedzie.extractors import EXTRACTORS
 from extsum.families.kedzie.learner import TaggerLearner
+from extsum.nn import layers
 from extsum.nn.embedding import Embedding
 from extsum.nn.fast import attention, looped, products
 from extsum.nn.fast.gru import _tanh
@@ -53,6 +55,7 @@ def device(request, monkeypatch):
     if request.param == "large":
         monkeypatch.setattr(products, "PREFERS_ONEDNN", torch.backends.mkldnn.is_available())
         monkeypatch.setattr(products, "WORTH_A_CALL", 50)
+        monkeypatch.setattr(layers, "ROWS_AT_ONCE", 100)
         monkeypatch.setattr(looped, "FEWEST_WEIGHTS", 1)
     return "cuda" if request.param == "cuda" else "cpu"
 
@@ -121,6 +124,18 @@ def test_a_few_rows_are_multiplied_in_pairs_with_the_same_result(count, shape, m
     multiplier.write(rows, out)
     multiplier.add(rows, out)
     torch.testing.assert_close(out, 2 * rows @ matrix, atol=1e-3, rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("lengths", "rows"), [([3] * 9, [9, 9, 9]), ([40, 2], [40, 2]), ([4, 5], [9])]
+)
+def test_an_encoder_takes_many_words_in_parts_of_whole_sentences(lengths, rows, monkeypatch):
+    monkeypatch.setattr(layers, "ROWS_AT_ONCE", 10)
+    layer, words = layers.Gru(3, 4, bidirectional=True), torch.randn(sum(lengths), 3)
+    whole = layer(words, sentences := Ragged(np.array(lengths)))[1]
+    monkeypatch.setattr(layers.gru, "gru", calls := Mock(wraps=layers.gru.gru))
+    torch.testing.assert_close(layer.final(words, sentences), whole)
+    assert [len(call.args[0]) for call in calls.call_args_list] == rows
 
 
 def test_attention_is_the_same_by_plain_products_and_by_the_fused_kernel(monkeypatch):

@@ -22,6 +22,7 @@ from extsum.study.view import Ablation, View
 
 PREPARED_RANKER = "extsum.families.networks.prepared_ranker:PreparedRanker"
 TEXT_RANKER = "extsum.families.networks.text_ranker:TextRanker"
+PREDICTION_TIME = 2.5  # as a multiple of what the stage's pace gives, measured on news
 
 
 class NetworkFamily(RankerFamily):
@@ -107,6 +108,11 @@ class NetworkFamily(RankerFamily):
                 or f"Lower `training.batch_size` (it is {size}) or `sentence_limit`.",
             ),
         )
+
+    def prediction(self, evaluation: Evaluation, config: Config) -> Work:
+        work = super().prediction(evaluation, config)
+        factor = work.cost.time_factor * (1 if evaluation.folds else PREDICTION_TIME)
+        return replace(work, cost=work.cost._replace(time_factor=factor))
 
     def probing(self, evaluation: Evaluation, config: Config) -> Work:
         work = super().probing(evaluation, config)
