@@ -59,6 +59,20 @@ def test_csv_in_another_encoding(command):
     assert (row["id"], row["rouge1_r"], row["rouge1_p"]) == ("é", 0.5, 0.75)
 
 
+@pytest.mark.parametrize("column", ["reference", "references"])
+@pytest.mark.parametrize(
+    ("rows", "cause"), [("", "has no rows"), ("é,red,red\n", "cannot be decoded")]
+)
+def test_a_table_that_cannot_be_read_is_not_said_to_lack_a_column(command, column, rows, cause):
+    Path("in.csv").write_text(f"name,summary,{column}\n{rows}", encoding="cp1252")
+    assert cause in command("score in.csv").err
+
+
+def test_scores_print_as_their_means():
+    shown = repr(extsum.score(["red"] * 500, ["red blue"] * 500, verbatim=True))
+    assert shown.startswith("Scores(means={'rouge1_r': 0.5, ") and len(shown) < 400
+
+
 def test_paragraphs_are_split_unless_verbatim_and_no_file_is_needed(command):
     first, second = "Ferries stopped early.", "Storms closed ports."
     rows = [{"summary": f"{first} {second}", "references": [f"{second} {first}"]}]

@@ -60,6 +60,10 @@ class Scores:
     def left_out(self) -> int:
         return int(np.isnan(next(iter(self.values.values()))).sum())
 
+    def __repr__(self) -> str:
+        means = {metric: round(mean, 5) for metric, mean in self.means.items()}
+        return f"Scores(means={means}, left_out={self.left_out}, signature={self.signature!r})"
+
 
 @dataclass
 class Scorer:

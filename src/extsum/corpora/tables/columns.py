@@ -19,6 +19,10 @@ SUMMARIES = (
 # fmt: on
 
 
+class WrongColumns(InputError):
+    """The table can be read, but a wanted column is missing or in doubt."""
+
+
 @dataclass(frozen=True)
 class Columns:
     """The columns that a caller wants. Letter case and stray spaces do not count.
@@ -46,20 +50,20 @@ class Columns:
             found = self._places(name, header)
             if len(titles := {normalised(header[place]) for place in found}) > 1:
                 rivals = " and ".join(map(repr, sorted(titles)))
-                raise InputError(
+                raise WrongColumns(
                     f"{where} has no column {name!r}, and {rivals} could each stand for it. Name "
                     "the one to use."
                 )
             if len(found) > 1:
-                raise InputError(f"{where} has {len(found)} columns named {titles.pop()!r}")
+                raise WrongColumns(f"{where} has {len(found)} columns named {titles.pop()!r}")
             if found:
                 positions[name] = found[0]
             elif name in self.required and name in SUMMARIES and QUERIES in header:
-                raise InputError(f"{where}: {OnlyQueries.REASON}")
+                raise WrongColumns(f"{where}: {OnlyQueries.REASON}")
             elif name in self.required:
                 shown = [repr(str(title)[:40]) for title in header[:20] if title not in ("", None)]
                 has = ", ".join(shown)
-                raise InputError(f"{where} has no column {name!r}. Its columns are: {has}")
+                raise WrongColumns(f"{where} has no column {name!r}. Its columns are: {has}")
         return positions
 
     def _places(self, name: str, header: Sequence[Any]) -> list[int]:

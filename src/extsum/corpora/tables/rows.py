@@ -11,7 +11,7 @@ from extsum.corpora.files import ARCHIVES, Entry, reading, suffix_of, walk
 from extsum.corpora.tables.aligned import PARTNERS, aligned_rows, partners_of, with_partner
 from extsum.corpora.tables.cells import Row
 from extsum.corpora.tables.columnar import arrow_rows, parquet_rows
-from extsum.corpora.tables.columns import HEADER_SEARCH_ROWS, Columns, grid_rows
+from extsum.corpora.tables.columns import HEADER_SEARCH_ROWS, Columns, WrongColumns, grid_rows
 from extsum.corpora.tables.decoded import decoded_rows
 from extsum.corpora.tables.delimited import delimited_rows
 from extsum.corpora.tables.objects import Objects, json_lists
@@ -200,7 +200,8 @@ def is_table(path: Path, options: ReadOptions) -> bool:
 
 
 def has_columns(path: Path, columns: Columns, options: ReadOptions) -> bool:
+    """A file that cannot be read says why."""
     try:
         return bool(next(read_rows(path, columns, options)))
-    except InputError:
+    except WrongColumns:
         return False
