@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -61,11 +62,22 @@ def test_csv_in_another_encoding(command):
 
 @pytest.mark.parametrize("column", ["reference", "references"])
 @pytest.mark.parametrize(
-    ("rows", "cause"), [("", "has no rows"), ("é,red,red\n", "cannot be decoded")]
+    ("rows", "cause"),
+    [("", "has no rows"), ("a,b\n", "has 2 cell(s)"), ("é,a,b\n", "cannot be decoded")],
 )
 def test_a_table_that_cannot_be_read_is_not_said_to_lack_a_column(command, column, rows, cause):
     Path("in.csv").write_text(f"name,summary,{column}\n{rows}", encoding="cp1252")
     assert cause in command("score in.csv").err
+
+
+@pytest.mark.parametrize(
+    ("column", "said"), [("reference", "documents: 2"), ("gold", "has no column 'references'")]
+)
+def test_a_json_file_with_a_list_for_each_split(command, column, said):
+    rows = [{"summary": "red", column: "red blue"}]
+    Path("in.json").write_text(json.dumps({"train": rows, "test": rows}))
+    result = command("score in.json")
+    assert said in result.out + result.err
 
 
 def test_scores_print_as_their_means():

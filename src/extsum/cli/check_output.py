@@ -16,7 +16,7 @@ from extsum.corpora.fold_view import training_sizes
 from extsum.corpora.notices import remedy_for
 from extsum.corpora.tables.aligned import with_partner
 from extsum.corpora.tables.columns import TEXTS, Columns
-from extsum.corpora.tables.rows import ReadOptions, has_columns
+from extsum.corpora.tables.rows import ReadOptions, has_columns, lacks_columns
 from extsum.engine.job_file import Job
 from extsum.engine.making import arguments_of
 from extsum.engine.typed import call_typed
@@ -50,7 +50,7 @@ def table_roles(
     columns: dict[str, str | None] = {"text": text or "text"}
     if file.suffix.lower() in SUBTITLES:
         return columns | {"summary": None}
-    if summary or has("summary") or not has("references"):
+    if summary or has("summary") or lacks_columns(file, Columns(["references"]), saved):
         return columns | {"summary": summary or "summary"}
     return columns | {"references": "references"}
 

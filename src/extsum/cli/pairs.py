@@ -16,6 +16,7 @@ from extsum.corpora.tables.rows import (
     ReadOptions,
     has_columns,
     is_table,
+    lacks_columns,
     read_rows,
 )
 from extsum.corpora.tables.texts import ABOUT_PARTS, document_in
@@ -88,10 +89,11 @@ class PairReader:
             optional += ABOUT_PARTS * self.has_documents
             return Columns([self.text, *filter(None, [name, self.source])], optional, self.synonyms)
 
-        def has(name: str | None) -> bool:
-            return bool(name) and has_columns(file, columns(name), self.saved)
-
-        takes_single = not self.references or (not has(self.references) and has(self.reference))
+        takes_single = not self.references or (
+            self.reference
+            and not has_columns(file, columns(self.references), self.saved)
+            and not lacks_columns(file, columns(self.reference), self.saved)
+        )
         return read_rows(
             file, columns(self.reference if takes_single else self.references), self.saved
         )

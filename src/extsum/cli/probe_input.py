@@ -31,6 +31,7 @@ def read_probed_documents(
 ) -> list[Document]:
     """Without their names, the columns are found as a corpus's are."""
     if not text and not any(has_columns(file, Columns([name]), saved) for name in TEXTS):
+        next(read_rows(file, Columns((), TEXTS), saved))  # a file that cannot be read says why
         raise InputError(
             f"{file} has none of the columns {', '.join(TEXTS)}. Name yours with --text."
         )

@@ -82,7 +82,7 @@ class Gru(nn.Module):
         """Return only the final states, which spares joining the outputs."""
         if not applies(rows):
             return self(rows, ragged)[1]
-        count = min(len(rows) // ROWS_AT_ONCE + 1, len(ragged))
+        count = min(len(rows) // ROWS_AT_ONCE + 1, len(ragged) or 1)
         groups = np.array_split(ragged.lengths, count)
         parts = zip(rows.split([int(lengths.sum()) for lengths in groups]), groups, strict=True)
         return torch.cat([self._fast(part, Ragged(lengths), None)[1] for part, lengths in parts], 1)

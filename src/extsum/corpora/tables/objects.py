@@ -131,4 +131,6 @@ def _lists(
             )
     if is_record(content) or not lists:
         return {"": [content]}
-    return {key: items for key, items in lists.items() if len(lists) == 1 or is_record(items[0])}
+    wanted = {key: items for key, items in lists.items() if len(lists) == 1 or is_record(items[0])}
+    # Where no list has the columns, one record's are named in the error.
+    return wanted or {"": max(lists.values(), key=len)[:1]}

@@ -200,8 +200,17 @@ def is_table(path: Path, options: ReadOptions) -> bool:
 
 
 def has_columns(path: Path, columns: Columns, options: ReadOptions) -> bool:
-    """A file that cannot be read says why."""
+    return _first_error(path, columns, options) is None
+
+
+def lacks_columns(path: Path, columns: Columns, options: ReadOptions) -> bool:
+    """A table that fails for another reason, such as having no rows, neither has nor lacks them."""
+    return isinstance(_first_error(path, columns, options), WrongColumns)
+
+
+def _first_error(path: Path, columns: Columns, options: ReadOptions) -> InputError | None:
     try:
-        return bool(next(read_rows(path, columns, options)))
-    except WrongColumns:
-        return False
+        next(read_rows(path, columns, options))
+    except InputError as error:
+        return error
+    return None

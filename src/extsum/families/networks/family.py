@@ -22,7 +22,8 @@ from extsum.study.view import Ablation, View
 
 PREPARED_RANKER = "extsum.families.networks.prepared_ranker:PreparedRanker"
 TEXT_RANKER = "extsum.families.networks.text_ranker:TextRanker"
-PREDICTION_TIME = 2.5  # as a multiple of what the stage's pace gives, measured on news
+# A prediction takes this many times what its stage allows for an epoch's cost, as measured on news.
+PREDICTION_TIME = 2.5
 
 
 class NetworkFamily(RankerFamily):
