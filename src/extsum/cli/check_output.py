@@ -44,13 +44,16 @@ def table_roles(
     def has(*names: str) -> bool:
         return has_columns(file, Columns(names, (), [TEXTS]), saved)
 
+    def lacks(name: str) -> bool:
+        return lacks_columns(file, Columns([name]), saved)
+
     is_scored = has("summary", "references") or has("summary", "reference")
     if not text and not has("text") and is_scored:
         return {}
     columns: dict[str, str | None] = {"text": text or "text"}
     if file.suffix.lower() in SUBTITLES:
         return columns | {"summary": None}
-    if summary or has("summary") or lacks_columns(file, Columns(["references"]), saved):
+    if summary or not lacks("summary") or lacks("references"):
         return columns | {"summary": summary or "summary"}
     return columns | {"references": "references"}
 
