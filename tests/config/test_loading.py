@@ -201,7 +201,7 @@ def test_the_reference_page_is_current():
 def test_the_study_of_the_results_page_has_its_documented_size():
     study = Study(yaml.safe_load((ROOT / "workflow/configs/samples.yaml").read_text()))
     trainings = sum(len(evaluation.fits) for evaluation in study.trained)
-    assert trainings == 7 * 3 + 3 * 3 + 8 * 5  # systems times seeds, on CNN, AMI and PMC
+    assert trainings == (7 + 3 + 8) * 5  # the systems on CNN, AMI and PMC, times the seeds
 
 
 @pytest.mark.parametrize("name", ["samples", "full-size"])

@@ -24,6 +24,7 @@ corpora:
   cnndm-lg:  # the same, with a vector for each word, as GloVe has
     <<: *cnndm
     vectors: en_core_web_lg
+    seeds: [1]
     experiments: [vectors]
   cnndm-10k:  # the same news, with the sizes of the Newsroom study
     path: *news
@@ -56,7 +57,7 @@ corpora:
 systems:
   own-history: {base: neusum-adaptive, neusum: {history: model}}
   oracle-history: {base: neusum-adaptive, neusum: {history: oracle}}
-  neusum-zhou:  # the way and the sizes of Zhou et al. (2018)
+  neusum-zhou:  # near to Zhou et al. (2018); docs/departures.md has what differs
     base: neusum
     neusum: {history: oracle, target: human, order: 2}
     oracle: {method: forward-adaptive, order: 2, window: 50}

@@ -27,11 +27,10 @@ corpora:
     format: jats
     path: data/pmc.tar.xz
     split: {valid: 0.08, test: 0.25}
-    seeds: [1, 2, 3, 4, 5]
     shards: 4
     experiments: [baselines, extractors, encoders, learned, shuffle]
 
-seeds: [1, 2, 3]
+seeds: [1, 2, 3, 4, 5]
 meteor: {implementation: none}
 model: {encoder_size: 32, filter_maps: [32, 32, 32], extractor_size: 64}
 training: {learning_rate: 0.001, average_weights: true, patience: 5}

@@ -151,7 +151,7 @@ class CommonSettings(Section):
     splitter: Text | None = "en_core_web_md"
     """The spaCy pipeline that splits and tags: a download's name, a folder, or null for rules."""
     vectors: Text | None = "en_core_web_md"
-    """Word vectors: a download's name, a spaCy pipeline, or a GloVe or word2vec text file."""
+    """A download such as `en_core_web_lg`, a spaCy pipeline, or a GloVe or word2vec text file."""
     trigram_blocking: bool = False
     """Skip a sentence that shares three words in a row with one already picked."""
     model: Model = Model()
