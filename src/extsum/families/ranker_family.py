@@ -39,6 +39,7 @@ class RankerFamily(TrainedFamily):
     # Kinds of file: a job's memory grows with the first, and a training's time with the second.
     loaded_files: tuple[Artifact, ...] = ()
     document_files: tuple[Artifact, ...] = (artifacts.SPLIT,)
+    prediction_time: float = 1  # how many times the time of its `cost` a prediction takes
 
     def model(self, system: System, settings: Corpus, config: Config) -> dict[str, Any]:
         """Return what its ranker is built from, as plain data. A trained run stores this."""
@@ -102,8 +103,10 @@ class RankerFamily(TrainedFamily):
 
         def predicting(recipe: Recipe) -> Work:
             classes, files = self.on_split(recipe, evaluation)
+            work = self.job(recipe, classes, config)
             return replace(
-                self.job(recipe, classes, config),
+                work,
+                cost=work.cost._replace(time_factor=work.cost.time_factor * self.prediction_time),
                 function=PREDICT,
                 inputs={"files": files, "weights": weights},
                 settings={"classes": classes, "model": recipe.model}

@@ -22,8 +22,6 @@ from extsum.study.view import Ablation, View
 
 PREPARED_RANKER = "extsum.families.networks.prepared_ranker:PreparedRanker"
 TEXT_RANKER = "extsum.families.networks.text_ranker:TextRanker"
-# A prediction takes this many times what its stage allows for an epoch's cost, as measured on news.
-PREDICTION_TIME = 2.5
 
 
 class NetworkFamily(RankerFamily):
@@ -34,6 +32,7 @@ class NetworkFamily(RankerFamily):
     libraries: tuple[str, ...] = ("numba", "torch")
     loaded_files = (*embed.outputs.values(), artifacts.VARIANT)
     document_files = (artifacts.IDS,)
+    prediction_time = 2.5  # measured on news
     learner: str  # its `Learner`, as `module:class`
     text_reader = "extsum.families.networks.word_reader:WordReader"  # makes its input of new text
     is_large = False  # it takes a GPU wherever there is one
@@ -109,11 +108,6 @@ class NetworkFamily(RankerFamily):
                 or f"Lower `training.batch_size` (it is {size}) or `sentence_limit`.",
             ),
         )
-
-    def prediction(self, evaluation: Evaluation, config: Config) -> Work:
-        work = super().prediction(evaluation, config)
-        factor = work.cost.time_factor * (1 if evaluation.folds else PREDICTION_TIME)
-        return replace(work, cost=work.cost._replace(time_factor=factor))
 
     def probing(self, evaluation: Evaluation, config: Config) -> Work:
         work = super().probing(evaluation, config)
